@@ -1,0 +1,251 @@
+import type { PrimitiveSet } from "./primitives.ts";
+import { scramble } from "./random.ts";
+
+/** A subtree, as an index into one forest. It never leaves that forest's actor, and compaction renumbers it. */
+export type Node = number;
+
+export const NO_NODE: Node = -1;
+
+/** Keeps data by node, and so must follow when the forest grows or renumbers. */
+export interface ForestListener {
+  grown(capacity: number): void;
+  /** Node `n` is the one that was `survivors[n]`. The survivors ascend. */
+  compacted(survivors: Int32Array): void;
+}
+
+// A node is one record of 32-bit words, so that visiting it touches one cache line.
+const HEADER = 0; // symbol: 16 bits, arity: 5 bits, depth: 10 bits
+const SIZE = 1;
+const FUNCTIONS = 2;
+const HASH_LOW = 3;
+const HASH_HIGH = 4;
+const SLOTS = 5; // the children, or the two halves of a constant
+
+const DEEPEST_RECORD = 1023;
+const LARGEST_RECORD = 2 ** 26;
+const FIRST_CAPACITY = 256;
+const GARBAGE_PER_LIVE_NODE = 3;
+
+const constantValue = new Float64Array(1);
+const constantWords = new Int32Array(constantValue.buffer);
+
+/**
+ * All of one actor's programs as a single graph, in which equal subtrees are the same node.
+ * Nodes are immutable, and a child's index is always below its parent's.
+ */
+export class Forest {
+  readonly primitives: PrimitiveSet;
+  /** The nodes are 0 up to `count`. */
+  count = 0;
+  capacity = FIRST_CAPACITY;
+  private readonly stride: number;
+  private records: Int32Array;
+  /** Open addressing by content hash, at most half full. */
+  private table = new Int32Array(2 * FIRST_CAPACITY).fill(NO_NODE);
+  private liveCount = 0;
+  private readonly listeners: ForestListener[] = [];
+
+  constructor(primitives: PrimitiveSet) {
+    this.primitives = primitives;
+    this.stride = SLOTS + Math.max(2, primitives.maxArity);
+    this.records = new Int32Array(this.capacity * this.stride);
+  }
+
+  /** The place of the node's primitive in the set. */
+  symbol(node: Node): number {
+    return this.records[node * this.stride + HEADER] & 0xffff;
+  }
+
+  arity(node: Node): number {
+    return (this.records[node * this.stride + HEADER] >> 16) & 31;
+  }
+
+  /** A lone terminal has depth 1. */
+  depth(node: Node): number {
+    return this.records[node * this.stride + HEADER] >> 21;
+  }
+
+  size(node: Node): number {
+    return this.records[node * this.stride + SIZE];
+  }
+
+  functionCount(node: Node): number {
+    return this.records[node * this.stride + FUNCTIONS];
+  }
+
+  child(node: Node, slot: number): Node {
+    return this.records[node * this.stride + SLOTS + slot];
+  }
+
+  /** The value of a constant. */
+  value(node: Node): number {
+    constantWords[0] = this.child(node, 0);
+    constantWords[1] = this.child(node, 1);
+    return constantValue[0];
+  }
+
+  /** With `hashHigh`, the 64 bits that identify this subtree in every forest of the same primitives. */
+  hashLow(node: Node): number {
+    return this.records[node * this.stride + HASH_LOW];
+  }
+
+  hashHigh(node: Node): number {
+    return this.records[node * this.stride + HASH_HIGH];
+  }
+
+  /** The node that applies a primitive to children, of which it takes as many as its arity. */
+  add(symbol: number, children: ArrayLike<Node> = []): Node {
+    const { arity } = this.primitives.all[symbol];
+    const draft = this.draft();
+    for (let slot = 0; slot < arity; slot++) {
+      const child = children[slot];
+      if (!(child >= 0 && child < this.count)) throw new RangeError(`child ${child} is not a node of this forest`);
+      this.records[draft + SLOTS + slot] = child;
+    }
+    return this.intern(symbol, arity, false);
+  }
+
+  addConstant(value: number): Node {
+    if (!Number.isFinite(value)) throw new RangeError(`a constant must be finite, not ${value}`);
+    constantValue[0] = value;
+    const draft = this.draft();
+    this.records[draft + SLOTS] = constantWords[0];
+    this.records[draft + SLOTS + 1] = constantWords[1];
+    return this.intern(this.primitives.constant, 0, false);
+  }
+
+  /** The node that is `parent` but for one child. */
+  withChild(parent: Node, slot: number, child: Node): Node {
+    const draft = this.draft();
+    const { records } = this;
+    const source = parent * this.stride;
+    const arity = this.arity(parent);
+    for (let other = 0; other < arity; other++) records[draft + SLOTS + other] = records[source + SLOTS + other];
+    records[draft + SLOTS + slot] = child;
+    // Nothing can hold the newest node yet, so there is no twin to look for.
+    return this.intern(this.symbol(parent), arity, child === this.count - 1);
+  }
+
+  listen(listener: ForestListener): void {
+    this.listeners.push(listener);
+  }
+
+  /** Whether enough has been added since the last compaction for another to pay. */
+  get crowded(): boolean {
+    return this.count > (1 + GARBAGE_PER_LIVE_NODE) * this.liveCount + FIRST_CAPACITY;
+  }
+
+  /** Drops every node that the roots do not reach, and renumbers the roots in place. The arrays must not overlap. */
+  compact(rootLists: readonly Int32Array[]): void {
+    const { records, stride } = this;
+    const renamed = new Int32Array(this.count);
+    const survivors = this.reachable(rootLists, renamed);
+    this.table.fill(NO_NODE);
+    for (let node = 0; node < survivors.length; node++) {
+      const from = survivors[node] * stride;
+      const to = node * stride;
+      renamed[survivors[node]] = node;
+      for (let word = 0; word < stride; word++) records[to + word] = records[from + word];
+      for (let slot = this.arity(node) - 1; slot >= 0; slot--) {
+        records[to + SLOTS + slot] = renamed[records[to + SLOTS + slot]];
+      }
+      this.enter(node);
+    }
+    for (const roots of rootLists) {
+      for (let index = 0; index < roots.length; index++) roots[index] = renamed[roots[index]];
+    }
+    this.count = survivors.length;
+    this.liveCount = survivors.length;
+    for (const listener of this.listeners) listener.compacted(survivors);
+  }
+
+  /** One sweep from the top finds them all, because children lie below their parents. */
+  private reachable(rootLists: readonly Int32Array[], marks: Int32Array): Int32Array {
+    for (const roots of rootLists) for (let index = 0; index < roots.length; index++) marks[roots[index]] = 1;
+    // The table is rebuilt afterwards, so until then it serves as scratch space.
+    const found = this.table;
+    let first = found.length;
+    for (let node = this.count - 1; node >= 0; node--) {
+      if (marks[node] === 0) continue;
+      found[--first] = node;
+      for (let slot = this.arity(node) - 1; slot >= 0; slot--) marks[this.child(node, slot)] = 1;
+    }
+    return found.slice(first);
+  }
+
+  /** Where the next node's record starts. It is written there, and kept only if it has no twin. */
+  private draft(): number {
+    if (this.count === this.capacity) this.grow();
+    return this.count * this.stride;
+  }
+
+  private intern(symbol: number, arity: number, certainlyNew: boolean): Node {
+    const { records, stride, count } = this;
+    const draft = count * stride;
+    let size = 1;
+    let functions = arity > 0 ? 1 : 0;
+    let deepest = 0;
+    let low = Math.imul(symbol + 1, 0x9e3779b1);
+    let high = Math.imul(symbol + 1, 0x7feb352d);
+    for (let slot = 0; slot < arity; slot++) {
+      const child = records[draft + SLOTS + slot] * stride;
+      size += records[child + SIZE];
+      functions += records[child + FUNCTIONS];
+      deepest = Math.max(deepest, records[child + HEADER] >> 21);
+      low = Math.imul(low ^ records[child + HASH_LOW], 0x2c1b3c6d);
+      high = Math.imul(high ^ records[child + HASH_HIGH], 0x297a2d39);
+      low ^= (high << 17) | (high >>> 15);
+      high = (high + ((low << 13) | (low >>> 19))) | 0;
+    }
+    const isConstant = symbol === this.primitives.constant;
+    if (isConstant) {
+      low ^= records[draft + SLOTS];
+      high ^= records[draft + SLOTS + 1];
+    }
+    high = scramble(high ^ low);
+    low = (low + high) | 0;
+    if (deepest >= DEEPEST_RECORD || size > LARGEST_RECORD) throw new RangeError("the program is too large to build");
+
+    records[draft + HEADER] = symbol | (arity << 16) | ((deepest + 1) << 21);
+    records[draft + SIZE] = size;
+    records[draft + FUNCTIONS] = functions;
+    records[draft + HASH_LOW] = low;
+    records[draft + HASH_HIGH] = high;
+    const twin = certainlyNew ? NO_NODE : this.twinOf(draft, isConstant ? 2 : arity);
+    if (twin !== NO_NODE) return twin;
+    this.enter(count);
+    return this.count++;
+  }
+
+  private twinOf(draft: number, slots: number): Node {
+    const { records, table, stride } = this;
+    const mask = table.length - 1;
+    const hash = records[draft + HASH_HIGH];
+    for (let bucket = hash & mask; table[bucket] !== NO_NODE; bucket = (bucket + 1) & mask) {
+      const other = table[bucket] * stride;
+      if (records[other + HASH_HIGH] !== hash || records[other + HEADER] !== records[draft + HEADER]) continue;
+      let slot = 0;
+      while (slot < slots && records[other + SLOTS + slot] === records[draft + SLOTS + slot]) slot++;
+      if (slot === slots) return table[bucket];
+    }
+    return NO_NODE;
+  }
+
+  private enter(node: Node): void {
+    const { table } = this;
+    const mask = table.length - 1;
+    let bucket = this.hashHigh(node) & mask;
+    while (table[bucket] !== NO_NODE) bucket = (bucket + 1) & mask;
+    table[bucket] = node;
+  }
+
+  private grow(): void {
+    this.capacity *= 2;
+    const records = new Int32Array(this.capacity * this.stride);
+    records.set(this.records);
+    this.records = records;
+    this.table = new Int32Array(2 * this.capacity).fill(NO_NODE);
+    for (let node = 0; node < this.count; node++) this.enter(node);
+    for (const listener of this.listeners) listener.grown(this.capacity);
+  }
+}

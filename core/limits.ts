@@ -1,0 +1,13 @@
+import type { Forest, Node } from "./forest.ts";
+
+export interface Limits {
+  readonly maxDepth: number;
+  readonly maxSize: number;
+}
+
+/** No setting, text or message may go past these. */
+export const HARD_LIMITS: Limits = { maxDepth: 500, maxSize: 1_000_000 };
+
+export function withinLimits(forest: Forest, root: Node, { maxDepth, maxSize }: Limits): boolean {
+  return forest.depth(root) <= maxDepth && forest.size(root) <= maxSize;
+}

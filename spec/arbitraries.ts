@@ -1,0 +1,65 @@
+import fc from "fast-check";
+import { demeBreeder } from "../core/deme-breeder.ts";
+import { Forest } from "../core/forest.ts";
+import { createScorer } from "../core/scorer.ts";
+import { tournament } from "../core/selection.ts";
+import { nameToken, numberToken } from "../core/text-form.ts";
+import { subtreeCrossover, subtreeMutation } from "../core/variation.ts";
+
+export const seeds = fc.maxSafeNat();
+
+const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
+
+/** The text of a program over the primitives, which shrinks toward a lone terminal. */
+export function programTexts(primitives, { maxDepth = 6, constants = finite } = {}) {
+  const terminal = fc.oneof(
+    ...primitives.terminals.map((symbol) =>
+      symbol === primitives.constant ? constants.map(numberToken) : fc.constant(nameToken(primitives.all[symbol].name)),
+    ),
+  );
+  let tree = terminal;
+  for (let depth = 2; depth <= maxDepth; depth++) {
+    const child = tree;
+    const application = fc.oneof(
+      ...primitives.functions.map((symbol) => {
+        const { name, arity } = primitives.all[symbol];
+        return fc.tuple(...Array(arity).fill(child)).map((children) => `(${nameToken(name)} ${children.join(" ")})`);
+      }),
+    );
+    tree = fc.oneof(
+      { withCrossShrink: true },
+      { arbitrary: terminal, weight: 1 },
+      { arbitrary: application, weight: 3 },
+    );
+  }
+  return tree;
+}
+
+export function breeding(overrides = {}) {
+  return {
+    initialDepth: [2, 6],
+    maxDepth: 17,
+    maxSize: 1_000_000,
+    selection: tournament({ size: 10 }),
+    crossover: subtreeCrossover(),
+    mutation: subtreeMutation(),
+    crossoverRate: 0.95,
+    mutationRate: 0.001,
+    elite: 1,
+    ...overrides,
+  };
+}
+
+/** Each generation of one deme, bred without actors. A population is good until the next is asked for. */
+export function* generationsOf(problem, { seed = 1, size = 100, generations = 20, compact = true, ...overrides } = {}) {
+  const forest = new Forest(problem.primitives);
+  const scorer = createScorer(problem, forest, seed);
+  const breeder = demeBreeder(forest, { seed, deme: 0, size, breeding: breeding(overrides) });
+  for (let generation = 0, brood = breeder.seed(); ; ) {
+    const population = brood.survivors(scorer(brood.roots, brood.parents));
+    yield population;
+    if (++generation > generations) return;
+    if (compact && forest.crowded) forest.compact([population.roots]);
+    brood = breeder.breed(population, generation);
+  }
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["spec/**/*.spec.ts"],
+    setupFiles: ["spec/seed-properties.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // The built package runs as Node loads it, threads included.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
