@@ -1,0 +1,66 @@
+export type DecimalMark = "." | ",";
+
+export interface NumberCell {
+  readonly value: number;
+  /** The decimal mark that the spelling shows, if any. */
+  readonly mark: DecimalMark | undefined;
+  /** True for the likes of 1,234: `value` takes the mark as decimal, but it may group thousands. */
+  readonly ambiguous: boolean;
+  /** A percent or currency sign, or "". */
+  readonly unit: string;
+}
+
+export type Cell = NumberCell | "missing" | "word";
+
+const missing = /^(?:|na|n\/a|n\.a\.|#n\/a|#na|#nv|<na>|-?nan|null|\\n|none|nil|missing|[?.–—]|-+)$/i;
+const ungrouped = /^[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:e[-+]?\d+)?$/i;
+const maybeThousands = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
+// Groups of two are India's: 12,34,567.
+const grouped = /^([-+]?[1-9]\d{0,2}(?:([., '’])\d{3}(?:\2\d{3})*|(?:,\d\d)+,\d{3}))(?:([.,])(\d+))?$/;
+const unitAtEitherEnd = /^([-+]?)((?:[A-Z]{1,2}(?=\$))?\p{Sc}) ?| ?(%|\p{Sc})$/u;
+const dateOrTime = /^(?:\d{1,4}[-/.] ?\d{1,2}[-/.] ?\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d)/;
+const namedMonth = /^(?:\d{1,2}[-. ]+)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-., ]+\d/i;
+
+/** Reads one trimmed cell. */
+export function readCell(text: string): Cell {
+  return readUngrouped(text) ?? (missing.test(text) ? "missing" : (readFormatted(text) ?? "word"));
+}
+
+export function isNumber(cell: Cell | undefined): cell is NumberCell {
+  return typeof cell === "object";
+}
+
+export function looksLikeDate(text: string): boolean {
+  return dateOrTime.test(text) || namedMonth.test(text);
+}
+
+function readUngrouped(text: string): NumberCell | undefined {
+  if (!ungrouped.test(text)) return undefined;
+  const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
+  const value = Number(mark === "," ? text.replace(",", ".") : text);
+  if (!Number.isFinite(value)) return undefined;
+  return { value, mark, ambiguous: text.length <= 8 && mark !== undefined && maybeThousands.test(text), unit: "" };
+}
+
+/** A number as a spreadsheet displays it: −5, (5), $5, 5 %, 1 234,5. */
+function readFormatted(text: string): NumberCell | undefined {
+  if (text.length > 60 || !/\d/.test(text)) return undefined;
+  const signed = text
+    .replace(/\s+/g, " ")
+    .replace(/[−–]/g, "-")
+    .replace(/^(\p{Sc}? ?)\((.+)\)$/u, "-$1$2");
+  const found = unitAtEitherEnd.exec(signed);
+  const digits = found ? signed.replace(unitAtEitherEnd, "$1") : signed;
+  const number = readUngrouped(digits) ?? readGrouped(digits);
+  return number && found ? { ...number, unit: found[2] ?? found[3] } : number;
+}
+
+function readGrouped(text: string): NumberCell | undefined {
+  const found = grouped.exec(text);
+  if (!found) return undefined;
+  const [, whole, groupMark = ",", decimalMark, fraction = "0"] = found;
+  if (groupMark === decimalMark) return undefined;
+  const implied = groupMark === "," ? "." : groupMark === "." ? "," : undefined;
+  const value = Number(`${whole.replaceAll(groupMark, "")}.${fraction}`);
+  return { value, mark: (decimalMark as DecimalMark | undefined) ?? implied, ambiguous: false, unit: "" };
+}

@@ -1,0 +1,133 @@
+import { InputError } from "../../core/input-error.ts";
+import { type Cell, isNumber, readCell } from "./cell.ts";
+import { type Row, splitRows } from "./rows.ts";
+import { pastLimit, quote, tableLimits, tidyName } from "./table.ts";
+
+export interface Layout {
+  readonly separator: string;
+  readonly header: Row;
+  /** One for each column, "" where the header has none. */
+  readonly names: readonly string[];
+  /** The last line of the header, or of the units under it. */
+  readonly dataAfterLine: number;
+}
+
+interface SampledRow extends Row {
+  readonly read: readonly Cell[];
+}
+
+/** The start of a file, as one separator would split it. */
+interface Reading {
+  readonly separator: string;
+  readonly rows: readonly SampledRow[];
+  readonly usualExtent: number;
+  readonly numberColumns: readonly number[];
+  readonly header: SampledRow | undefined;
+  readonly headerFits: boolean;
+}
+
+const separators = [",", ";", "\t", "|"];
+const sampledRows = 300;
+
+/** Finds the separator and the header from the start of a file. */
+export function findLayout(start: string, moreFollows: boolean, file: string): Layout {
+  const declared = /^"?sep=(.)"?[,;\t ]*\n/i.exec(start);
+  const text = declared ? start.slice(declared[0].length) : start;
+  const readings = (declared ? [declared[1]] : separators).map((separator) => {
+    const { rows } = splitRows(text, separator, declared ? 2 : 1, moreFollows);
+    return readWith(separator, rows.slice(0, sampledRows));
+  });
+  if (!moreFollows && readings.some(({ rows }) => rows.length === 0)) throw new InputError(`${file} is empty.`);
+  const reading = best(readings, plausibility);
+  const { separator, header, rows, usualExtent } = reading;
+  if (rows.length === 0) throw overlongRow(file, 1);
+  if (rows[0].extent > tableLimits.columns) throw pastLimit(file, tableLimits.columns, "columns");
+  if (!header) {
+    throw new InputError(
+      `${file}, line ${rows[0].line}: ${quote(rows[0].cells.join(separator))} looks like data, not column names. ` +
+        "Add a line above it that names the columns.",
+    );
+  }
+  const names = header.cells.slice(0, Math.max(header.extent, usualExtent)).map(tidyName);
+  if (names.length > tableLimits.columns) throw pastLimit(file, tableLimits.columns, "columns");
+  return { separator, header, names, dataAfterLine: (unitsRow(reading, header, file) ?? header).line };
+}
+
+export function overlongRow(file: string, line: number): InputError {
+  const limit = tableLimits.charactersInRow.toLocaleString("en");
+  return new InputError(`${file}, line ${line}: the row runs past the limit of ${limit} characters. Is a quote open?`);
+}
+
+function readWith(separator: string, sample: readonly Row[]): Reading {
+  const rows = sample.map((row) => ({ ...row, read: row.cells.slice(0, tableLimits.columns).map(readCell) }));
+  const withNumbers = rows.filter((row) => row.read.some(isNumber));
+  const body = withNumbers.length > 0 ? withNumbers : rows;
+  const usualLength = commonest(body.map((row) => row.cells.length));
+  const usualExtent = commonest(body.map((row) => row.extent));
+  const numberColumns = Array.from({ length: Math.min(usualLength, tableLimits.columns) }, (_, at) => at).filter(
+    (at) => count(body, (row) => isNumber(row.read[at])) > count(body, (row) => row.read[at] === "word"),
+  );
+  const isData = ({ read }: SampledRow): boolean =>
+    numberColumns.every((at) => read[at] !== "word") &&
+    count(numberColumns, (at) => isNumber(read[at])) > numberColumns.length / 2;
+  const fits = (row: Row): boolean => row.extent <= usualLength && row.cells.length >= usualExtent;
+
+  const firstData = rows.findIndex(isData);
+  const above = (firstData < 0 ? rows : rows.slice(0, firstData)).filter((row) => row.read.includes("word"));
+  const rank = (row: SampledRow, at: number): number[] => [
+    Number(fits(row)),
+    namesIn(row),
+    Number(!row.cells[0].startsWith("#")),
+    Number(!standsApart(row, above[at + 1])),
+  ];
+  const header = above.length > 0 ? best(above, rank) : undefined;
+  return { separator, rows, usualExtent, numberColumns, header, headerFits: header !== undefined && fits(header) };
+}
+
+/** A number may be a name, such as a year, and a row index has none. */
+function namesIn({ read, cells }: SampledRow): number {
+  return count(read, (cell) => cell === "word") + count(read, isNumber) / 2 + Number(cells[0] === "");
+}
+
+/** A title is often parted from the header by a blank line. */
+function standsApart(row: Row, next: SampledRow | undefined): boolean {
+  return next !== undefined && next.line > row.line + 1 && !next.read.some(isNumber);
+}
+
+/** The right separator gives a header as wide as the rows, and leaves the most text in whole numbers. */
+function plausibility({ rows, headerFits, usualExtent, numberColumns }: Reading): number[] {
+  let inNumbers = 0;
+  for (const { read, cells } of rows) {
+    for (const at of numberColumns) if (isNumber(read[at])) inNumbers += cells[at].length + 1;
+  }
+  return [Number(headerFits && usualExtent > 1 && inNumbers > 0), inNumbers, Number(headerFits), usualExtent];
+}
+
+/** Units in brackets are plain to see. Any other words under the header might be the real header. */
+function unitsRow({ rows, numberColumns }: Reading, header: SampledRow, file: string): Row | undefined {
+  const next = rows[rows.indexOf(header) + 1];
+  if (!next || next.read.some(isNumber) || next.cells[0].startsWith("#")) return undefined;
+  const words = numberColumns.filter((at) => next.read[at] === "word" && next.cells[at] !== header.cells[at]);
+  if (words.length === 0 || next.badQuote) return undefined;
+  if (words.every((at) => /^[[(].*[\])]$/.test(next.cells[at]))) return next;
+  if (words.length === 1) return undefined;
+  throw new InputError(
+    `${file}, line ${next.line}, column ${quote(header.cells[words[0]] ?? "")}: ${quote(next.cells[words[0]])} is not a ` +
+      `number, so lines ${header.line} and ${next.line} both look like headers. Keep the one that names the columns.`,
+  );
+}
+
+/** The first item with the highest rank, where ranks compare like words in a dictionary. */
+function best<Item>(items: readonly Item[], rankOf: (item: Item, at: number) => number[]): Item {
+  const ranked = items.map((item, at) => ({ item, rank: rankOf(item, at) }));
+  ranked.sort((a, b) => b.rank.map((part, at) => part - a.rank[at]).find((gap) => gap !== 0) ?? 0);
+  return ranked[0].item;
+}
+
+function commonest(values: readonly number[]): number {
+  return values.length === 0 ? 0 : best([...new Set(values)], (value) => [count(values, (v) => v === value), value]);
+}
+
+function count<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+  return items.filter(test).length;
+}

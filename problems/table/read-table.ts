@@ -1,0 +1,83 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { InputError, messageOf } from "../../core/input-error.ts";
+import { findLayout, overlongRow } from "./layout.ts";
+import { splitRows } from "./rows.ts";
+import { pastLimit, type Table, tableLimits } from "./table.ts";
+import { TableBuilder } from "./table-builder.ts";
+
+const pieceLength = 65_536;
+
+/** Reads a file of separated values piece by piece, so that only its numbers are held in memory. */
+export async function readTable(path: string): Promise<Table> {
+  const parser = new TableParser(path);
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  try {
+    if ((await stat(path)).size > tableLimits.bytes) throw pastLimit(path, tableLimits.bytes, "bytes");
+    for await (const bytes of createReadStream(path, { highWaterMark: pieceLength })) {
+      parser.write(decoder.decode(bytes, { stream: true }));
+    }
+    parser.write(decoder.decode());
+  } catch (error) {
+    throw explain(error, path);
+  }
+  return parser.end();
+}
+
+/** Reads a table from text. `name` is what errors call it. */
+export function parseTable(text: string, name = "the table"): Table {
+  const parser = new TableParser(name);
+  for (let at = text.startsWith("\uFEFF") ? 1 : 0; at < text.length; at += pieceLength) {
+    parser.write(text.slice(at, at + pieceLength));
+  }
+  return parser.end();
+}
+
+class TableParser {
+  readonly #file: string;
+  #builder: TableBuilder | undefined;
+  #unread = "";
+  #line = 1;
+  #endedInReturn = false;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  write(piece: string): void {
+    if (piece.includes("\0")) throw notText(this.#file);
+    const halfOfLineEnd = this.#endedInReturn && piece.startsWith("\n");
+    this.#endedInReturn = piece.endsWith("\r");
+    this.#unread += piece.slice(Number(halfOfLineEnd)).replace(/\r\n?/g, "\n");
+    // The layout is judged from a start long enough to hold any row.
+    if (this.#builder || this.#unread.length > tableLimits.charactersInRow) this.#read(true);
+  }
+
+  end(): Table {
+    this.#unread += "\n";
+    return this.#read(false).finish();
+  }
+
+  #read(moreFollows: boolean): TableBuilder {
+    this.#builder ??= new TableBuilder(this.#file, findLayout(this.#unread, moreFollows, this.#file));
+    const { rows, rest, nextLine } = splitRows(this.#unread, this.#builder.layout.separator, this.#line, moreFollows);
+    for (const row of rows) this.#builder.add(row);
+    if (rest.length > tableLimits.charactersInRow) throw overlongRow(this.#file, nextLine);
+    this.#unread = rest;
+    this.#line = nextLine;
+    return this.#builder;
+  }
+}
+
+function explain(error: unknown, path: string): unknown {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === undefined) return error;
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return notText(path);
+  if (code === "ENOENT") return new InputError(`${path} does not exist.`);
+  if (code === "EISDIR") return new InputError(`${path} is a folder, not a table.`);
+  return new InputError(`${path} cannot be read (${messageOf(error)}).`);
+}
+
+function notText(file: string): InputError {
+  return new InputError(`${file} is not UTF-8 text. Save it as UTF-8; in a spreadsheet, choose "CSV UTF-8".`);
+}
