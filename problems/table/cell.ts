@@ -23,7 +23,9 @@ const namedMonth = /^(?:\d{1,2}[-. ]+)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oc
 
 /** Reads one trimmed cell. */
 export function readCell(text: string): Cell {
-  return readUngrouped(text) ?? (missing.test(text) ? "missing" : (readFormatted(text) ?? "word"));
+  return (
+    readShortDecimal(text) ?? readUngrouped(text) ?? (missing.test(text) ? "missing" : (readFormatted(text) ?? "word"))
+  );
 }
 
 export function isNumber(cell: Cell | undefined): cell is NumberCell {
@@ -34,6 +36,29 @@ export function looksLikeDate(text: string): boolean {
   return dateOrTime.test(text) || namedMonth.test(text);
 }
 
+/** The fast path. Fifteen digits and their power of ten are exact doubles, so one division rounds correctly. */
+function readShortDecimal(text: string): NumberCell | undefined {
+  if (text.length > 15) return undefined;
+  const start = text[0] === "-" ? 1 : 0;
+  let mark: DecimalMark | undefined;
+  let digits = 0;
+  let scale = 1;
+  for (let at = start; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (digit >= 0 && digit <= 9) {
+      digits = digits * 10 + digit;
+      if (mark) scale *= 10;
+    } else {
+      const character = text[at];
+      if (mark || (character !== "." && character !== ",")) return undefined;
+      mark = character;
+    }
+  }
+  if (mark ? scale === 1 : text.length === start) return undefined;
+  const ambiguous = scale === 1000 && maybeThousands.test(text);
+  return { value: (start ? -digits : digits) / scale, mark, ambiguous, unit: "" };
+}
+
 function readUngrouped(text: string): NumberCell | undefined {
   if (!ungrouped.test(text)) return undefined;
   const mark = text.includes(".") ? "." : text.includes(",") ? "," : undefined;
@@ -42,13 +67,14 @@ function readUngrouped(text: string): NumberCell | undefined {
   return { value, mark, ambiguous: text.length <= 8 && mark !== undefined && maybeThousands.test(text), unit: "" };
 }
 
-/** A number as a spreadsheet displays it: −5, (5), $5, 5 %, 1 234,5. */
+/** A number as a spreadsheet displays it: −5, (5), 5-, $5, 5 %, 1 234,5. */
 function readFormatted(text: string): NumberCell | undefined {
   if (text.length > 60 || !/\d/.test(text)) return undefined;
   const signed = text
     .replace(/\s+/g, " ")
     .replace(/[−–]/g, "-")
-    .replace(/^(\p{Sc}? ?)\((.+)\)$/u, "-$1$2");
+    .replace(/^(\p{Sc}? ?)\((.+)\)$/u, "-$1$2")
+    .replace(/^(.+\d)-$/, "-$1");
   const found = unitAtEitherEnd.exec(signed);
   const digits = found ? signed.replace(unitAtEitherEnd, "$1") : signed;
   const number = readUngrouped(digits) ?? readGrouped(digits);

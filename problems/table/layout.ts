@@ -28,6 +28,7 @@ interface Reading {
 
 const separators = [",", ";", "\t", "|"];
 const sampledRows = 300;
+const plainUnit = /^(?:\[.*\]|\(.*\)|-+|%|\p{Sc})$/u;
 
 /** Finds the separator and the header from the start of a file. */
 export function findLayout(start: string, moreFollows: boolean, file: string): Layout {
@@ -103,14 +104,14 @@ function plausibility({ rows, headerFits, usualExtent, numberColumns }: Reading)
   return [Number(headerFits && usualExtent > 1 && inNumbers > 0), inNumbers, Number(headerFits), usualExtent];
 }
 
-/** Units in brackets are plain to see. Any other words under the header might be the real header. */
+/** Brackets, dashes and signs are plainly units. Any other words under the header might be the real header. */
 function unitsRow({ rows, numberColumns }: Reading, header: SampledRow, file: string): Row | undefined {
   const next = rows[rows.indexOf(header) + 1];
   if (!next || next.read.some(isNumber) || next.cells[0].startsWith("#")) return undefined;
   const words = numberColumns.filter((at) => next.read[at] === "word" && next.cells[at] !== header.cells[at]);
-  if (words.length === 0 || next.badQuote) return undefined;
-  if (words.every((at) => /^[[(].*[\])]$/.test(next.cells[at]))) return next;
-  if (words.length === 1) return undefined;
+  const units = numberColumns.map((at) => next.cells[at] ?? "").filter((cell) => cell !== "");
+  if (units.length > 1 && units.every((cell) => plainUnit.test(cell))) return next;
+  if (words.length < 2 || next.badQuote) return undefined;
   throw new InputError(
     `${file}, line ${next.line}, column ${quote(header.cells[words[0]] ?? "")}: ${quote(next.cells[words[0]])} is not a ` +
       `number, so lines ${header.line} and ${next.line} both look like headers. Keep the one that names the columns.`,

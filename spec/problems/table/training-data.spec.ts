@@ -1,0 +1,52 @@
+import { expect, it } from "vitest";
+import { parseTable } from "../../../problems/table/read-table.ts";
+import { trainingData } from "../../../problems/table/training-data.ts";
+
+const train = (text, target) => trainingData(parseTable(text, "t.csv"), { target });
+
+it("sets columns aside by name, and drops only rows that lack a number in use", () => {
+  const text = `,site,day,g,blank,late,x,y
+0,Oslo,2024-01-05,9.8,,1,1,10
+1,,2024-01-06,,,1,2,20
+2,Lima,2024-01-07,9.8,,2,NA,30
+3,Rome,2024-01-08,9.8,,1,4,?
+4,Bern,2024-01-09,9.8,,1,5,50`;
+  expect(train(text, "y")).toEqual({
+    inputs: [{ name: "x", values: Float64Array.of(1, 2, 5) }],
+    target: { name: "y", values: Float64Array.of(10, 20, 50) },
+    setAside: [
+      { name: "column 1", reason: "row index" },
+      { name: "site", reason: "text" },
+      { name: "day", reason: "dates" },
+      { name: "g", reason: "constant" },
+      { name: "blank", reason: "empty" },
+      { name: "late", reason: "constant" },
+    ],
+    droppedRows: 2,
+  });
+});
+
+it.each(['""', "Unnamed: 0", "...1"])("takes a first column called %s for a row index", (name) => {
+  const { setAside } = train(`${name},x,y\n"1",5,6\n"2",7,8`, "y");
+  expect(setAside.map(({ reason }) => reason)).toEqual(["row index"]);
+});
+
+it("finds the target in another letter case or Unicode form, preferring the exact name", () => {
+  expect(train("x,Größe\n1,2\n3,4", "GRÖSSE".normalize("NFD")).target.name).toBe("Größe");
+  expect(train("t,T\n1,2\n3,4", "T").target.values).toEqual(Float64Array.of(2, 4));
+});
+
+it.each([
+  ["x,y\n1,2\n3,4", undefined, 'name the target, the column to predict. Its columns are "x", "y".'],
+  ["x,y\n1,2\n3,4", "z", 'no column "z". Its columns are "x", "y".'],
+  ["ab,AB\n1,2\n3,4", "Ab", 'could mean "ab" or "AB"'],
+  ["x,y\n1,2", "y", "only one row"],
+  ["x,y\n1,a\n3,b", "y", "the column holds text"],
+  ["x,y\n1,2\n3,2", "y", "never varies"],
+  ["x,y\na,1\nb,2", "y", 'no column of numbers to predict "y" from. Set aside: "x" (text)'],
+  ["x,y\n1,1\nten,2\n3,3", "y", 't.csv, line 3, column "x": "ten" is not a number'],
+  ["x,y\n1,\n2,\n3,5\n,6\n,7\n,8", "y", 'fewer than two complete rows. Column "x" is missing in 3 of 6'],
+  ["x,y\n1,2\n2,3\n3,5\n4,7\n5,11\n15,28", "y", "line 7: each number is the sum of those above it"],
+])("refuses %j with target %s", (text, target, message) => {
+  expect(() => train(text, target)).toThrow(message);
+});
