@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { wholeNumber } from "../../core/options.ts";
+import { definePart } from "../../core/part.ts";
+import type { Problem } from "../../core/problem.ts";
+import { antPrimitives } from "./branch-table.ts";
+import { SANTA_FE } from "./santa-fe.ts";
+import { SkeletonMemo } from "./skeleton-memo.ts";
+import { parseTrail } from "./trail.ts";
+import { World } from "./world.ts";
+
+/**
+ * Koza's artificial ant, whose fitness is the pellets that it misses in `steps` turns and moves (default 400).
+ * `trail` is the text of a trail file (default: Santa Fe). The ant starts at the top left, facing east, and eats
+ * only by moving onto food, so a pellet under it at the start counts once it comes back.
+ */
+export const ant = definePart(
+  "ant",
+  z.strictObject({
+    steps: wholeNumber(1, 1_000_000).default(400),
+    trail: z.string({ error: "must be the text of a trail" }).optional(),
+  }),
+  ({ steps, trail = SANTA_FE }): Problem => {
+    const world = new World(parseTrail(trail), steps);
+    return {
+      name: "ant",
+      primitives: antPrimitives,
+      population: 1000,
+      evaluator(forest) {
+        const memo = new SkeletonMemo(forest, world);
+        return ({ roots, fitness }) => {
+          for (let index = 0; index < roots.length; index++) fitness[index] = memo.pelletsMissed(roots[index]);
+        };
+      },
+    };
+  },
+);

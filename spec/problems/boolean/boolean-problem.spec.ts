@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { Forest } from "../../../core/forest.ts";
+import { Program } from "../../../core/program.ts";
+import { score } from "../../../core/scorer.ts";
+import { parseInto } from "../../../core/text-form.ts";
+import { multiplexer } from "../../../problems/boolean/multiplexer.ts";
+import { parity } from "../../../problems/boolean/parity.ts";
+import { generationsOf, programTexts } from "../../arbitraries.ts";
+
+const GATES = {
+  and: (a, b) => a && b,
+  or: (a, b) => a || b,
+  nand: (a, b) => !(a && b),
+  nor: (a, b) => !(a || b),
+  not: (a) => !a,
+  if: (test, yes, no) => (test ? yes : no),
+};
+
+function rightAnswer(name, on) {
+  if (name.startsWith("parity")) return Object.values(on).filter(Boolean).length % 2 === 0;
+  return on[`d${[on.a0, on.a1, on.a2].reduce((address, bit, place) => address + (bit ? 2 ** place : 0), 0)}`];
+}
+
+/** Counts the wrong cases one at a time. */
+function plainInterpreter({ name, primitives }) {
+  const inputs = primitives.terminals.map((symbol) => primitives.all[symbol].name);
+  const cases = Array.from({ length: 2 ** inputs.length }, (_, setting) =>
+    Object.fromEntries(inputs.map((input, bit) => [input, ((setting >> bit) & 1) === 1])),
+  );
+  const answers = cases.map((on) => rightAnswer(name, on));
+  const compile = (program) => {
+    const [gate, [a, b, c]] = [GATES[program.name], program.children.map(compile)];
+    return gate ? (on) => gate(a(on), b?.(on), c?.(on)) : (on) => on[program.name];
+  };
+  return (program) => {
+    const output = compile(program);
+    return cases.filter((on, index) => output(on) !== answers[index]).length;
+  };
+}
+
+function solvedMultiplexer(bit, address = 0) {
+  if (bit < 0) return `d${address}`;
+  return `(if a${bit} ${solvedMultiplexer(bit - 1, address + 2 ** bit)} ${solvedMultiplexer(bit - 1, address)})`;
+}
+
+function solvedParity(from, to) {
+  if (to - from === 1) return `d${from}`;
+  const halves = `${solvedParity(from, (from + to) >> 1)} ${solvedParity((from + to) >> 1, to)}`;
+  return `(and (or ${halves}) (nand ${halves}))`;
+}
+
+describe("Boolean problems", () => {
+  it("list their primitives in the order that gives their codes", () => {
+    const listed = ({ name, primitives }) => `${name}: ${primitives.all.map((each) => each.name).join(" ")}`;
+    expect(listed(parity({ bits: 3 }))).toBe("parity3: and or nand nor d0 d1 d2");
+    expect(listed(multiplexer({ addressBits: 2 }))).toBe("mux6: and or not if a0 a1 d0 d1 d2 d3");
+  });
+
+  it.each([1, 2, 3, 4])("score a solution for %i address bits 0, and its opposite every case", (addressBits) => {
+    const problem = multiplexer({ addressBits });
+    expect(score(problem, solvedMultiplexer(addressBits - 1))).toBe(0);
+    expect(score(problem, `(not ${solvedMultiplexer(addressBits - 1)})`)).toBe(2 ** (addressBits + 2 ** addressBits));
+  });
+
+  it.each([2, 5, 12, 13, 20])("score even parity of %i bits 0, and odd parity every case", (bits) => {
+    const odd = solvedParity(0, bits);
+    expect(score(parity({ bits }), `(nor ${odd} ${odd})`)).toBe(0);
+    expect(score(parity({ bits }), odd)).toBe(2 ** bits);
+  });
+
+  it("refuse sizes past their limits", () => {
+    expect(() => parity({ bits: 21 })).toThrow("parity: bits must be a whole number from 2 to 20, not 21");
+    expect(() => multiplexer({ addressBits: 5 })).toThrow("addressBits must be a whole number from 1 to 4, not 5");
+  });
+});
+
+describe.each([
+  { problem: parity({ bits: 3 }), numRuns: 50, generations: 20 },
+  { problem: parity({ bits: 5 }), numRuns: 50, generations: 100 },
+  { problem: parity({ bits: 14 }), numRuns: 5, generations: 1 },
+  { problem: multiplexer({ addressBits: 2 }), numRuns: 100, generations: 100 },
+  { problem: multiplexer({ addressBits: 3 }), numRuns: 10, generations: 10 },
+])("$problem.name", ({ problem, numRuns, generations }) => {
+  const wrongCases = plainInterpreter(problem);
+
+  it("agrees with a plain interpreter, before and after it keeps tables", () => {
+    fc.assert(
+      fc.property(fc.array(programTexts(problem.primitives), { minLength: 1 }), (texts) => {
+        const forest = new Forest(problem.primitives);
+        const evaluate = problem.evaluator(forest, 0);
+        const roots = Int32Array.from(texts, (text) => parseInto(forest, text));
+        const expected = Program.detach(forest, roots).map(wrongCases);
+        for (let round = 0; round < 3; round++) {
+          const fitness = new Float64Array(roots.length).fill(Number.NaN);
+          evaluate({ roots, parents: roots, fitness });
+          expect([...fitness]).toEqual(expected);
+        }
+      }),
+      { numRuns },
+    );
+  });
+
+  it("agrees with it over the generations of a compacting forest", () => {
+    for (const { forest, roots, fitness } of generationsOf(problem, { size: 30, generations, maxDepth: 9 })) {
+      expect([...fitness]).toEqual(Program.detach(forest, roots).map(wrongCases));
+    }
+  });
+});
