@@ -1,0 +1,104 @@
+import { createRequire } from "node:module";
+import { BLOCK_BYTES, CODE, CODE_MASK, INSTRUCTION_WORDS, LEFT, OUT, RIGHT, UNIFORM } from "./layout.ts";
+import { OPERATORS, type Operator, SINKS, type Sink } from "./operators.ts";
+import { shiftedSine } from "./sine.ts";
+import { get, int, locals, loop, repeat, set, store, VECTOR_BYTES, type Wat } from "./wat.ts";
+
+/** The caller fills an `input`'s slot. A `constant` carries its value in place of operands. */
+type Instruction = "input" | "constant" | Operator | Sink;
+
+const BODIES = { ...OPERATORS, ...SINKS };
+const INSTRUCTIONS = ["input", "constant", ...Object.keys(BODIES)];
+const PAGE_BYTES = 65_536;
+
+export function codeOf(instruction: Instruction): number {
+  return INSTRUCTIONS.indexOf(instruction);
+}
+
+interface Exports {
+  readonly memory: WebAssembly.Memory;
+  /** Runs the instructions from `tape` to `end` over one tile. All are addresses or lengths in bytes. */
+  run(
+    tape: number,
+    end: number,
+    sums: number,
+    slots: number,
+    slotBytes: number,
+    tileBytes: number,
+    tolerance: number,
+  ): void;
+}
+
+export interface Kernel {
+  readonly run: Exports["run"];
+  readonly words: Int32Array;
+  readonly doubles: Float64Array;
+}
+
+let instance: Exports | undefined;
+let kernel: Kernel | undefined;
+
+/**
+ * This thread's one kernel, compiled on first use, with at least so much memory. Its views are good until the next
+ * call. Nothing is kept in it from one batch to the next, so any number of runs can take turns with it.
+ */
+export function kernelWith(bytes: number): Kernel {
+  if (kernel && kernel.words.byteLength >= bytes) return kernel;
+  instance ??= instantiate();
+  const { memory, run } = instance;
+  memory.grow(Math.ceil(Math.max(0, bytes - memory.buffer.byteLength) / PAGE_BYTES));
+  kernel = { run, words: new Int32Array(memory.buffer), doubles: new Float64Array(memory.buffer) };
+  return kernel;
+}
+
+function instantiate(): Exports {
+  // Required here and not imported, so that only regression pays for loading the assembler.
+  const assemble: typeof import("watr/compile").default = createRequire(import.meta.url)("watr/compile").default;
+  const binary = Uint8Array.from(assemble(moduleText()));
+  return new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as Exports;
+}
+
+function moduleText(): Wat {
+  const parameters = "(param $out i32) (param $left i32) (param $right i32) (param $bytes i32) (param $flags i32)";
+  const functions = Object.entries(BODIES).map(([name, body]) => `(func $${name} ${parameters} ${body()})`);
+  return `(module
+    (memory (export "memory") 16)
+    (global $tolerance (mut f64) (f64.const 0))
+    ${shiftedSine()}
+    ${functions.join("\n")}
+    ${interpreter()})`;
+}
+
+function interpreter(): Wat {
+  const word = (index: number): Wat => `(i32.load offset=${4 * index} ${get("tape")})`;
+  const slot = (index: number): Wat => `(i32.add ${get("slots")} (i32.mul ${word(index)} ${get("slotBytes")}))`;
+  const isUniform = `(i32.eq (i32.and ${get("flags")} ${int(UNIFORM)}) ${int(UNIFORM)})`;
+  const call = (name: string, out: Wat, bytes: Wat): Wat =>
+    `(call $${name} ${out} ${get("left")} ${get("right")} ${bytes} ${get("flags")})`;
+  const constant = `(v128.load64_splat offset=${4 * LEFT} ${get("tape")})`;
+  const ownSums = `(i32.add ${get("sums")} (i32.mul ${word(OUT)} ${int(BLOCK_BYTES)}))`;
+  const cases = [
+    "",
+    repeat(BLOCK_BYTES / VECTOR_BYTES, (index) => store("out", index * VECTOR_BYTES, constant)),
+    ...Object.keys(OPERATORS).map((name) => call(name, get("out"), get("bytes"))),
+    ...Object.keys(SINKS).map((name) => call(name, ownSums, get("tileBytes"))),
+  ];
+  const jump = `(br_table ${INSTRUCTIONS.map((name) => `$${name}`).join(" ")} (i32.and ${get("flags")} ${int(CODE_MASK)}))`;
+  const dispatch = cases.reduce(
+    (inner, code, index) => `(block $${INSTRUCTIONS[index]} ${inner}) ${code} (br $done)`,
+    jump,
+  );
+  const step = [
+    set("flags", word(CODE)),
+    set("out", slot(OUT)),
+    set("left", slot(LEFT)),
+    set("right", slot(RIGHT)),
+    set("bytes", `(select ${int(BLOCK_BYTES)} ${get("tileBytes")} ${isUniform})`),
+    `(block $done ${dispatch})`,
+  ];
+  return `(func (export "run") (param $tape i32) (param $end i32) (param $sums i32) (param $slots i32)
+      (param $slotBytes i32) (param $tileBytes i32) (param $tolerance f64)
+    ${locals("i32", "flags out left right bytes")}
+    (global.set $tolerance ${get("tolerance")})
+    ${loop("tape", 4 * INSTRUCTION_WORDS, step.join("\n"))})`;
+}

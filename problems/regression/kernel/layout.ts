@@ -1,0 +1,25 @@
+/** The kernel works through rows in blocks of this many. Row `i` always adds to partial sum `i % BLOCK_ROWS`. */
+export const BLOCK_ROWS = 8;
+export const BLOCK_BYTES = 8 * BLOCK_ROWS;
+export const MAX_TILE_ROWS = 512;
+
+/** An instruction is four 32-bit words. The last three are slots: places that each hold one tile of one column. */
+export const INSTRUCTION_WORDS = 4;
+export const CODE = 0;
+export const OUT = 1;
+export const LEFT = 2;
+export const RIGHT = 3;
+
+// Flags above the operator's code. A uniform operand is the same in every row, so only its first block exists.
+export const CODE_MASK = 0xff;
+export const LEFT_UNIFORM = 0x100;
+export const RIGHT_UNIFORM = 0x200;
+export const UNIFORM = LEFT_UNIFORM | RIGHT_UNIFORM;
+
+// Addresses in the kernel's memory.
+export const TWO_OVER_PI = 0;
+export const QUADRANT_SERIES = 256;
+export const REDUCED_ANGLES = 3072;
+export const QUADRANTS = REDUCED_ANGLES + 8 * MAX_TILE_ROWS + BLOCK_BYTES;
+/** From here on, memory belongs to the caller. */
+export const WORKSPACE = QUADRANTS + 8 * MAX_TILE_ROWS;

@@ -1,0 +1,115 @@
+import { EXP_LOG_LOCALS, exp, logOfMagnitude } from "./exp-log.ts";
+import { BLOCK_BYTES, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
+import {
+  abs,
+  add,
+  advance,
+  and,
+  both,
+  choose,
+  divide,
+  equal,
+  get,
+  int,
+  less,
+  load,
+  locals,
+  loop,
+  multiply,
+  op,
+  repeat,
+  set,
+  store,
+  subtract,
+  VECTOR_BYTES,
+  type Wat,
+  zeroWhere,
+} from "./wat.ts";
+
+const BLOCK_VECTORS = BLOCK_BYTES / VECTOR_BYTES;
+
+/**
+ * The body of a function of the addresses `out`, `left` and `right`, the `bytes` in a column and the instruction's
+ * `flags`. It may run on to the end of the last block, and `out` may be an operand's address.
+ */
+type Body = () => Wat;
+
+/** What programs can compute. A row's result depends on that row alone. */
+export const OPERATORS = {
+  add: () => arithmetic(2, add),
+  subtract: () => arithmetic(2, subtract),
+  multiply: () => arithmetic(2, multiply),
+  divideOrZero: () => arithmetic(2, (x, y) => zeroWhere(divide(x, y), equal(y, both(0)))),
+  divideOrOne: () => arithmetic(2, (x, y) => choose(equal(y, both(0)), both(1), divide(x, y))),
+  square: () => arithmetic(1, (x) => multiply(x, x)),
+  sqrtOfMagnitude: () => arithmetic(1, (x) => op("f64x2.sqrt")(abs(x))),
+  sin: () => sine(0),
+  cos: () => sine(1),
+  exp: () => transcendental(exp()),
+  logOfMagnitudeOrZero: () => transcendental(logOfMagnitude(0)),
+} satisfies Record<string, Body>;
+
+/** What can become of a program's outputs, in `left`, given the target, in `right`. `out` is a block of its own. */
+export const SINKS = {
+  squaredError: () => sumOfSquares((error) => error),
+  squaredErrorPastTolerance: () =>
+    sumOfSquares((error) => zeroWhere(error, less(abs(error), "(f64x2.splat (global.get $tolerance))"))),
+} satisfies Record<string, Body>;
+
+export type Operator = keyof typeof OPERATORS;
+export type Sink = keyof typeof SINKS;
+
+const endOf = (address: string): Wat => set("end", `(i32.add ${get(address)} ${get("bytes")})`);
+
+/** How far an operand moves for each block: a uniform one stays where it is. */
+const stepUnless = (flag: number): Wat =>
+  `(select ${int(0)} ${int(BLOCK_BYTES)} (i32.and ${get("flags")} ${int(flag)}))`;
+
+function arithmetic(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat {
+  const vector = (index: number): Wat => `
+    ${set("x", load("left", index * VECTOR_BYTES))}
+    ${arity === 2 ? set("y", load("right", index * VECTOR_BYTES)) : ""}
+    ${store("out", index * VECTOR_BYTES, formula(get("x"), get("y")))}`;
+  const block = [repeat(BLOCK_VECTORS, vector), advance("left", get("leftStep")), advance("right", get("rightStep"))];
+  return `${locals("i32", "end leftStep rightStep")} ${locals("v128", "x y")}
+    ${endOf("out")}
+    ${set("leftStep", stepUnless(LEFT_UNIFORM))}
+    ${set("rightStep", stepUnless(RIGHT_UNIFORM))}
+    ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
+}
+
+function transcendental(yFromX: Wat): Wat {
+  const vector = [set("x", load("left")), yFromX, store("out", 0, get("y")), advance("left", int(VECTOR_BYTES))];
+  return `${locals("i32", "end")} ${locals("v128", `x y ${EXP_LOG_LOCALS}`)}
+    ${endOf("out")}
+    ${loop("out", VECTOR_BYTES, vector.join("\n"))}`;
+}
+
+function sine(phase: number): Wat {
+  return `(call $shiftedSine ${get("out")} ${get("left")} ${get("bytes")} ${int(phase)})`;
+}
+
+/** Each row of a block has a running sum of its own, so the order of additions is the same for any tile size. */
+function sumOfSquares(counted: (error: Wat) => Wat): Wat {
+  const addBlock = (kept: (square: Wat, index: number) => Wat): Wat =>
+    repeat(
+      BLOCK_VECTORS,
+      (index) => `
+      ${set("error", subtract(load("left", index * VECTOR_BYTES), load("right", index * VECTOR_BYTES)))}
+      ${set("error", counted(get("error")))}
+      ${set(`sum${index}`, add(get(`sum${index}`), kept(multiply(get("error"), get("error")), index)))}`,
+    );
+  const spareBytes = `(i32.and ${get("bytes")} ${int(BLOCK_BYTES - 1)})`;
+  const insideTable = (square: Wat, index: number): Wat => {
+    const places = `(v128.const i64x2 ${index * VECTOR_BYTES} ${index * VECTOR_BYTES + 8})`;
+    return and(square, `(i64x2.lt_s ${places} (i64x2.splat (i64.extend_i32_u ${spareBytes})))`);
+  };
+  return `${locals("i32", "end leftStep")} ${locals("v128", `error ${repeat(BLOCK_VECTORS, (index) => `sum${index}`)}`)}
+    ${set("end", `(i32.add ${get("right")} (i32.sub ${get("bytes")} ${spareBytes}))`)}
+    ${set("leftStep", stepUnless(LEFT_UNIFORM))}
+    ${repeat(BLOCK_VECTORS, (index) => set(`sum${index}`, load("out", index * VECTOR_BYTES)))}
+    (if (i32.lt_u ${get("right")} ${get("end")})
+      (then ${loop("right", BLOCK_BYTES, addBlock((square) => square) + advance("left", get("leftStep")))}))
+    (if ${spareBytes} (then ${addBlock(insideTable)}))
+    ${repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, get(`sum${index}`)))}`;
+}

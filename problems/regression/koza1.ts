@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { definePart } from "../../core/part.ts";
+import type { Problem } from "../../core/problem.ts";
+import { Random } from "../../core/random.ts";
+import { ARITHMETIC, languageOf } from "./language.ts";
+import { quarticCases } from "./quartic.ts";
+import { squaredError } from "./squared-error.ts";
+
+const POINTS = 20;
+/** Forgives the rounding of a right answer that is written another way. */
+const TOLERANCE = 1.11e-15;
+
+/** Koza's regression: x⁴ + x³ + x² + x at 20 points that the run's seed draws from [−1, 1], where x/0 = 1. */
+export const koza1 = definePart("koza1", z.strictObject({}), (): Problem => {
+  const language = languageOf({
+    functions: [...ARITHMETIC, "sin", "cos", "exp", "log"],
+    inputs: ["x"],
+    meanings: { "/": "divideOrOne" },
+  });
+  return {
+    name: "koza1",
+    primitives: language.primitives,
+    evaluator(forest, seed) {
+      const random = new Random({ seed, purpose: "koza1 points" });
+      const points = Float64Array.from({ length: POINTS }, () => 2 * random.float() - 1);
+      return squaredError(forest, language, { ...quarticCases(points), tolerance: TOLERANCE });
+    },
+  };
+});

@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { oneOf } from "../../core/options.ts";
+import { definePart } from "../../core/part.ts";
+import type { Problem } from "../../core/problem.ts";
+import { ARITHMETIC, FUNCTION_NAMES, languageOf } from "./language.ts";
+import { squaredError } from "./squared-error.ts";
+
+/** The largest table that `regression` takes. Its cells are its rows times its columns, the target included. */
+export const TABLE_LIMITS = { rows: 10_000_000, inputs: 10_000, cells: 100_000_000 } as const;
+
+const count = (value: number): string => value.toLocaleString("en");
+
+const column = z.strictObject(
+  {
+    name: z.string({ error: "must be text" }).min(1, { error: "must have at least one character" }),
+    values: z.custom<Float64Array | readonly number[]>(
+      (values) => values instanceof Float64Array || Array.isArray(values),
+      { error: "must be a Float64Array or an array of numbers" },
+    ),
+  },
+  { error: "must be a column: { name, values }" },
+);
+
+type Column = z.output<typeof column>;
+
+const options = z
+  .strictObject({
+    inputs: z
+      .array(column, { error: "must be a list of columns" })
+      .min(1, { error: "must hold at least one column" })
+      .max(TABLE_LIMITS.inputs, { error: `must hold at most ${count(TABLE_LIMITS.inputs)} columns` }),
+    target: column,
+    functions: z
+      .array(oneOf(FUNCTION_NAMES), { error: "must be a list of names" })
+      .min(1, { error: "must name at least one function" })
+      .readonly()
+      .default(ARITHMETIC),
+    constants: z.boolean({ error: "must be true or false" }).default(false),
+  })
+  .transform(({ inputs, target, functions, constants }, context) => {
+    const complaints = {
+      functions: repetitionIn(functions),
+      target: sizeComplaint(target.values.length, inputs.length + 1),
+      inputs: repetitionIn([target, ...inputs].map(({ name }) => name)),
+    };
+    complaints.target ??= valuesComplaint([target], target);
+    if (!complaints.target) complaints.inputs ??= valuesComplaint(inputs, target);
+    const [option, message] = Object.entries(complaints).find(([, complaint]) => complaint) ?? [];
+    if (option) {
+      context.addIssue({ code: "custom", path: [option], message });
+      return z.NEVER;
+    }
+    return {
+      inputs: inputs.map(packed),
+      target: packed(target),
+      functions: FUNCTION_NAMES.filter((name) => functions.includes(name)),
+      constants,
+    };
+  });
+
+/**
+ * Symbolic regression on a table, scored by summed squared error. The functions are protected: x/0 = 0, `sqrt` and
+ * `log` take the magnitude, and log 0 = 0. A `Float64Array` is used without a copy, so leave it unchanged.
+ */
+export const regression = definePart("regression", options, ({ inputs, target, functions, constants }): Problem => {
+  const language = languageOf({ functions, inputs: inputs.map(({ name }) => name), constants });
+  const cases = { inputs: inputs.map(({ values }) => values), target: target.values };
+  return {
+    name: target.name,
+    primitives: language.primitives,
+    evaluator: (forest) => squaredError(forest, language, cases),
+  };
+});
+
+function packed({ name, values }: Column): { name: string; values: Float64Array } {
+  return { name, values: values instanceof Float64Array ? values : Float64Array.from(values) };
+}
+
+function repetitionIn(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) return `must not repeat a name, but ${JSON.stringify(name)} is used twice`;
+    seen.add(name);
+  }
+  return undefined;
+}
+
+function sizeComplaint(rows: number, columns: number): string | undefined {
+  const most = Math.min(TABLE_LIMITS.rows, Math.floor(TABLE_LIMITS.cells / columns));
+  if (rows >= 1 && rows <= most) return undefined;
+  return `must have from 1 to ${count(most)} rows in a table of ${count(columns)} columns, not ${count(rows)}`;
+}
+
+function valuesComplaint(columns: readonly Column[], target: Column): string | undefined {
+  const rows = target.values.length;
+  for (const { name, values } of columns) {
+    const quoted = JSON.stringify(name);
+    if (values.length !== rows) {
+      return `must have as many rows as the target (${count(rows)}), but ${quoted} has ${count(values.length)}`;
+    }
+    for (let row = 0; row < rows; row++) {
+      if (Number.isFinite(values[row])) continue;
+      const found = typeof values[row] === "number" ? values[row] : "not a number";
+      return `must hold only finite numbers, but row ${count(row + 1)} of ${quoted} is ${found}`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,123 @@
+import { type Forest, NO_NODE, type Node } from "../../core/forest.ts";
+import { codeOf } from "./kernel/kernel.ts";
+import { CODE, INSTRUCTION_WORDS, LEFT, LEFT_UNIFORM, OUT, RIGHT, RIGHT_UNIFORM, UNIFORM } from "./kernel/layout.ts";
+
+export const TARGET_SLOT = 0;
+
+const INPUT = codeOf("input");
+const CONSTANT = codeOf("constant");
+const NO_SLOT = -1;
+
+/**
+ * Kernel instructions that compute each distinct node of some programs once, and pass each program's outputs to a
+ * sink. While it is recorded, an operand is the place of the instruction that makes it; `assignSlots` ends that.
+ */
+export class Tape {
+  words = new Int32Array(1024 * INSTRUCTION_WORDS);
+  length = 0;
+  programs = 0;
+  slots = 0;
+  /** The inputs that the programs read, as pairs of symbol and slot. */
+  readonly inputs: number[] = [];
+  /** The node of each instruction. */
+  private nodes = new Int32Array(1024);
+  /** The instruction of each node. An entry counts only if `nodes` agrees, so it is never cleared. */
+  private places = new Int32Array(0);
+  private freeSlots = new Int32Array(1024);
+
+  clear(forest: Forest): void {
+    if (this.places.length < forest.count) this.places = new Int32Array(forest.capacity);
+    this.length = 0;
+    this.programs = 0;
+  }
+
+  /** @param codes The instruction of each symbol. */
+  record(forest: Forest, root: Node, codes: Uint8Array, sink: number): void {
+    const result = this.placeOf(forest, root, codes);
+    const place = this.append(NO_NODE, sink | (this.isUniform(result) ? LEFT_UNIFORM : 0), result, TARGET_SLOT);
+    this.words[place * INSTRUCTION_WORDS + OUT] = this.programs++;
+  }
+
+  /**
+   * Going backward, a value takes a slot at its last use and gives it up where it is made.
+   * The slot freed last is taken first, as it is the likeliest to be in the cache.
+   */
+  assignSlots(forest: Forest): void {
+    const { words, nodes, freeSlots, inputs } = this;
+    let slots = TARGET_SLOT + 1;
+    let free = 0;
+    const slotOf = (place: number): number => {
+      const out = place * INSTRUCTION_WORDS + OUT;
+      if (words[out] === NO_SLOT) words[out] = free > 0 ? freeSlots[--free] : slots++;
+      return words[out];
+    };
+    inputs.length = 0;
+    for (let place = this.length - 1; place >= 0; place--) {
+      const at = place * INSTRUCTION_WORDS;
+      const code = words[at + CODE];
+      if (nodes[place] === NO_NODE) {
+        words[at + LEFT] = slotOf(words[at + LEFT]);
+      } else if (code === INPUT) {
+        // Inputs are filled in before the tape runs, so no earlier instruction may have the slot.
+        inputs.push(forest.symbol(nodes[place]), words[at + OUT]);
+      } else if (code === (CONSTANT | UNIFORM)) {
+        freeSlots[free++] = words[at + OUT];
+      } else {
+        // A result may overwrite an operand, but not a uniform one, which is read again for every block.
+        if (code & LEFT_UNIFORM) slotOf(words[at + LEFT]);
+        if (code & RIGHT_UNIFORM) slotOf(words[at + RIGHT]);
+        freeSlots[free++] = words[at + OUT];
+        words[at + LEFT] = slotOf(words[at + LEFT]);
+        words[at + RIGHT] = slotOf(words[at + RIGHT]);
+      }
+    }
+    this.slots = slots;
+  }
+
+  private placeOf(forest: Forest, node: Node, codes: Uint8Array): number {
+    const known = this.places[node];
+    if (known < this.length && this.nodes[known] === node) return known;
+    let code = codes[forest.symbol(node)];
+    // For a constant, these are the two halves of its value.
+    let left = forest.child(node, 0);
+    let right = forest.child(node, 1);
+    const arity = forest.arity(node);
+    if (arity > 0) {
+      left = this.placeOf(forest, left, codes);
+      right = arity === 1 ? left : this.placeOf(forest, right, codes);
+      code |= (this.isUniform(left) ? LEFT_UNIFORM : 0) | (this.isUniform(right) ? RIGHT_UNIFORM : 0);
+    } else if (code === CONSTANT) {
+      code |= UNIFORM;
+    }
+    this.places[node] = this.length;
+    return this.append(node, code, left, right);
+  }
+
+  private isUniform(place: number): boolean {
+    return (this.words[place * INSTRUCTION_WORDS + CODE] & UNIFORM) === UNIFORM;
+  }
+
+  private append(node: Node, code: number, left: number, right: number): number {
+    if (this.length === this.nodes.length) this.grow();
+    const { words } = this;
+    const at = this.length * INSTRUCTION_WORDS;
+    words[at + CODE] = code;
+    words[at + OUT] = NO_SLOT;
+    words[at + LEFT] = left;
+    words[at + RIGHT] = right;
+    this.nodes[this.length] = node;
+    return this.length++;
+  }
+
+  private grow(): void {
+    this.words = doubled(this.words);
+    this.nodes = doubled(this.nodes);
+    this.freeSlots = doubled(this.freeSlots);
+  }
+}
+
+function doubled(array: Int32Array): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(2 * array.length);
+  larger.set(array);
+  return larger;
+}
