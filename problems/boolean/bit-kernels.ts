@@ -1,75 +1,56 @@
-/**
- * A truth table within an array of words, one bit a case: twice the index at which it starts, plus 1 if it is to be
- * read inverted. So `table ^ 1` negates a table without touching its words.
- */
+import { createRequire } from "node:module";
+
+/** A truth table in memory, one bit a case: its address, plus 1 if it is to be read inverted. */
 export type Table = number;
 
-/** Every array of tables starts with one of all zeros. */
+/** Memory starts with a table of zeros. */
 export const FALSE: Table = 0;
 export const TRUE: Table = 1;
-
-export function tableAt(start: number): Table {
-  return start << 1;
-}
-
-export function startOf(table: Table): number {
-  return table >> 1;
-}
 
 export function not(table: Table): Table {
   return table ^ 1;
 }
 
-function inversion(table: Table): number {
-  return -(table & 1);
+/** Work on tables of `bytes` each, a multiple of 16. */
+export interface BitKernels {
+  /** Writes `test ? yes : no` at an address, which may be where any of the three lies. */
+  choose(bytes: number, address: number, test: Table, yes: Table, no: Table): void;
+  /** In how many bits two tables differ. */
+  countDifferences(bytes: number, left: Table, right: Table): number;
 }
 
-/** Writes `left and right` from `start`, which may be where either of them lies. */
-export function writeAnd(words: Int32Array, length: number, start: number, left: Table, right: Table): void {
-  const a = startOf(left);
-  const b = startOf(right);
-  const flipA = inversion(left);
-  const flipB = inversion(right);
-  for (let word = 0; word < length; word++) words[start + word] = (words[a + word] ^ flipA) & (words[b + word] ^ flipB);
-}
+const inversion = (table: string): string =>
+  `(i32x4.splat (i32.sub (i32.const 0) (i32.and (local.get ${table}) (i32.const 1))))`;
 
-/** Writes `test ? yes : no` from `start`, which may be where any of them lies. */
-export function writeIf(words: Int32Array, length: number, start: number, test: Table, yes: Table, no: Table): void {
-  const t = startOf(test);
-  const a = startOf(yes);
-  const b = startOf(no);
-  const flipT = inversion(test);
-  const flipA = inversion(yes);
-  const flipB = inversion(no);
-  for (let word = 0; word < length; word++) {
-    words[start + word] = choose(words[t + word] ^ flipT, words[a + word] ^ flipA, words[b + word] ^ flipB);
-  }
-}
+const vectorOf = (table: string): string => `(v128.xor
+  (v128.load (i32.add (i32.and (local.get ${table}) (i32.const -2)) (local.get $bytes)))
+  ${inversion(table)})`;
 
-/** The bits of `yes` where `test` has a 1, and of `no` elsewhere. */
-export function choose(test: number, yes: number, no: number): number {
-  return no ^ (test & (yes ^ no));
-}
+const forEachVector = (body: string): string => `(loop $next
+  (local.set $bytes (i32.sub (local.get $bytes) (i32.const 16)))
+  ${body}
+  (br_if $next (local.get $bytes)))`;
 
-/** In how many bits a table differs from the words of `answers` that begin at `from`. */
-export function countDifferences(
-  words: Int32Array,
-  length: number,
-  table: Table,
-  answers: Int32Array,
-  from: number,
-): number {
-  const start = startOf(table);
-  const flip = inversion(table);
-  let count = 0;
-  for (let word = 0; word < length; word++) count += countOnes(words[start + word] ^ flip ^ answers[from + word]);
-  return count;
-}
+const SOURCE = `(module
+  (import "tables" "memory" (memory 1))
+  (func (export "choose") (param $bytes i32) (param $address i32) (param $test i32) (param $yes i32) (param $no i32)
+    ${forEachVector(`(v128.store (i32.add (local.get $address) (local.get $bytes))
+      (v128.bitselect ${vectorOf("$yes")} ${vectorOf("$no")} ${vectorOf("$test")}))`)})
+  (func (export "countDifferences") (param $bytes i32) (param $left i32) (param $right i32) (result i32)
+    (local $differing v128) (local $count i64)
+    ${forEachVector(`(local.set $differing (v128.xor ${vectorOf("$left")} ${vectorOf("$right")}))
+      (local.set $count (i64.add (local.get $count) (i64.add
+        (i64.popcnt (i64x2.extract_lane 0 (local.get $differing)))
+        (i64.popcnt (i64x2.extract_lane 1 (local.get $differing))))))`)}
+    (i32.wrap_i64 (local.get $count))))`;
 
-function countOnes(word: number): number {
-  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+let compiled: WebAssembly.Module | undefined;
+
+export function bitKernels(memory: WebAssembly.Memory): BitKernels {
+  // The assembler is loaded on demand, so that other problems start without it.
+  const assemble: typeof import("watr/compile").default = createRequire(import.meta.url)("watr/compile").default;
+  compiled ??= new WebAssembly.Module(assemble(SOURCE));
+  return new WebAssembly.Instance(compiled, { tables: { memory } }).exports as unknown as BitKernels;
 }
 
 const BITS_WITHIN_WORD = [0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000];

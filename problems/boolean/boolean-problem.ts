@@ -1,7 +1,7 @@
 import { PrimitiveSet } from "../../core/primitives.ts";
 import type { Problem } from "../../core/problem.ts";
-import { type Answer, Cases } from "./cases.ts";
-import { GATES, type Gate, TruthTables } from "./truth-tables.ts";
+import { Circuit, type Gate } from "./circuit.ts";
+import { type Answer, TableStore } from "./table-store.ts";
 
 interface BooleanFunction {
   readonly name: string;
@@ -12,23 +12,21 @@ interface BooleanFunction {
 
 /** The problem of building a function from gates. Fitness is the number of settings of the inputs answered wrongly. */
 export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction): Problem {
-  const cases = new Cases(inputs.length, answer);
+  let store: TableStore | undefined;
   return {
     name,
     primitives: new PrimitiveSet([
-      ...gates.map((gate) => ({ name: gate, arity: GATES[gate].arity })),
+      ...gates.map((gate) => ({ name: gate.name, arity: gate.arity })),
       ...inputs.map((input) => ({ name: input, arity: 0 })),
     ]),
     evaluator(forest) {
-      const tables = new TruthTables(forest, gates, cases);
+      store ??= new TableStore(inputs.length, answer);
+      const { tileCount } = store;
+      const circuit = new Circuit(forest, gates, store);
       return ({ roots, fitness }) => {
-        let depth = 0;
-        for (let index = 0; index < roots.length; index++) depth = Math.max(depth, forest.depth(roots[index]));
         fitness.fill(0);
-        for (let tile = 0; tile < cases.tileCount; tile++) {
-          tables.prepare(tile, depth);
-          for (let index = 0; index < roots.length; index++)
-            fitness[index] += tables.errors(roots[index]) / cases.copies;
+        for (let tile = 0; tile < tileCount; tile++) {
+          for (let index = 0; index < roots.length; index++) fitness[index] += circuit.wrongCases(roots[index], tile);
         }
       };
     },

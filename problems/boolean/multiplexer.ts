@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { wholeNumber } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
-import { choose } from "./bit-kernels.ts";
 import { booleanProblem, numbered } from "./boolean-problem.ts";
+import { GATES } from "./circuit.ts";
 
 /** The data input that the address names, `a0` being its low bit. 1 to 4 `addressBits` give mux3, 6, 11 and 20. */
 export const multiplexer = definePart(
@@ -14,10 +14,11 @@ export const multiplexer = definePart(
     const addressed = (words: Int32Array, bit: number, address: number): number =>
       bit === addressBits
         ? words[addressBits + address]
-        : choose(words[bit], addressed(words, bit + 1, address + (1 << bit)), addressed(words, bit + 1, address));
+        : (words[bit] & addressed(words, bit + 1, address + (1 << bit))) |
+          (~words[bit] & addressed(words, bit + 1, address));
     return booleanProblem({
       name: `mux${inputs.length}`,
-      gates: ["and", "or", "not", "if"],
+      gates: [GATES.and, GATES.or, GATES.not, GATES.if],
       inputs,
       answer: (words) => addressed(words, 0, 0),
     });
