@@ -44,6 +44,7 @@ export class Forest {
   private table = new Int32Array(2 * FIRST_CAPACITY).fill(NO_NODE);
   private liveCount = 0;
   private readonly listeners: ForestListener[] = [];
+  private readonly caches = new Map<string, unknown>();
 
   constructor(primitives: PrimitiveSet) {
     this.primitives = primitives;
@@ -128,6 +129,12 @@ export class Forest {
 
   listen(listener: ForestListener): void {
     this.listeners.push(listener);
+  }
+
+  /** What `create` made the first time this key was asked for: how several parts share work on one forest. */
+  cached<Value>(key: string, create: (forest: Forest) => Value): Value {
+    if (!this.caches.has(key)) this.caches.set(key, create(this));
+    return this.caches.get(key) as Value;
   }
 
   /** Whether enough has been added since the last compaction for another to pay. */

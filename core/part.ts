@@ -8,7 +8,7 @@ export interface Description {
 }
 
 /** Options may be left out when none of them is required. */
-type Arguments<Options> = Partial<Options> extends Options ? [options?: Options] : [options: Options];
+type Arguments<Options> = Record<never, never> extends Options ? [options?: Options] : [options: Options];
 
 export interface PartFactory<Options, Part> {
   (...options: Arguments<Options>): Part;

@@ -1,0 +1,28 @@
+import { type Distance, depthWeightedDistance, overlapDistance } from "../core/distances.ts";
+import { builtInMeasure } from "./built-in.ts";
+import type { Measure } from "./measure.ts";
+import { mean, mergeTallies, type Tally, tallyBy } from "./tally.ts";
+
+function meanDistanceToBest(distance: Distance): Omit<Measure<string, Tally>, "name" | "meaning"> {
+  return {
+    needs: ["best"],
+    summarize({ forest, roots }, { best }) {
+      const between = distance(forest);
+      return tallyBy(roots, (root) => between(root, best));
+    },
+    merge: mergeTallies,
+    value: mean,
+  };
+}
+
+export const editDistance1 = builtInMeasure({
+  name: "editDistance1",
+  meaning: "The share of nodes in which a program differs from the best, on average",
+  ...meanDistanceToBest(overlapDistance()),
+});
+
+export const editDistance2 = builtInMeasure({
+  name: "editDistance2",
+  meaning: "How far programs are from the best on average, counting most near the root",
+  ...meanDistanceToBest(depthWeightedDistance()),
+});

@@ -1,0 +1,30 @@
+import { type EkartNemethOptions, ekartNemethOptions, originDistance } from "../core/distances.ts";
+import { definePart } from "../core/part.ts";
+import { type Census, defineMeasure } from "./measure.ts";
+import { deviation, entropy, mergeTallies, type Tally, tallyBy } from "./tally.ts";
+
+const byOriginDistance =
+  (options: EkartNemethOptions) =>
+  ({ forest, roots }: Census): Tally =>
+    tallyBy(roots, originDistance(forest, options));
+
+/** Folino et al.'s entropy over the classes of equal distance to the empty tree. */
+export const genotypicEntropy = definePart("genotypicEntropy", ekartNemethOptions, (options) =>
+  defineMeasure({
+    name: "genotypicEntropy",
+    meaning: "How evenly the programs spread over distances from the empty tree",
+    summarize: byOriginDistance(options),
+    merge: mergeTallies,
+    value: entropy,
+  }),
+);
+
+export const genotypicSd = definePart("genotypicSd", ekartNemethOptions, (options) =>
+  defineMeasure({
+    name: "genotypicSd",
+    meaning: "How widely the programs' distance from the empty tree varies",
+    summarize: byOriginDistance(options),
+    merge: mergeTallies,
+    value: deviation,
+  }),
+);

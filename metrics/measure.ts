@@ -1,0 +1,54 @@
+import type { Node } from "../core/forest.ts";
+import type { Population } from "../core/population.ts";
+import type { Block } from "../core/torus.ts";
+
+/** One actor's individuals in one generation. The arrays are the measure's own copies. */
+export interface Census extends Population {
+  readonly seed: number;
+  readonly generation: number;
+  readonly deme: number;
+  /** The index in the deme of the first individual: more than 0 only in a later block of a grid. */
+  readonly first: number;
+  /** For a measure that needs `"neighbors"`, on a grid: the block, and the individual at each of its places. */
+  readonly grid?: { readonly block: Block; readonly population: Population };
+}
+
+/** What the first round found, for the population being measured: one deme, or all of them. */
+export interface Briefing<Shared> {
+  /** For a measure that needs `"best"`: the best program of the run so far, as a node of the census's forest. */
+  readonly best: Node;
+  /** What the measure's `share` came to, merged over that population. */
+  readonly shared: Shared;
+}
+
+/**
+ * A figure of a population that lies spread over actors. Each actor summarizes its part, the summaries are merged,
+ * and the value is read off the result. Summaries travel, so they are plain data and typed arrays.
+ */
+export interface Measure<Name extends string = string, Summary = unknown, Shared = unknown> {
+  readonly name: Name;
+  /** One plain line on what the figure says. */
+  readonly meaning: string;
+  readonly needs?: readonly ("best" | "neighbors")[];
+  /** An earlier round: something small from each actor, merged and sent back to all before they summarize. */
+  readonly share?: {
+    summarize(census: Census): Shared;
+    merge(a: Shared, b: Shared): Shared;
+  };
+  /** Measures that have the same `summarize`, `merge` and `share` are summarized once between them. */
+  summarize(census: Census, briefing: Briefing<Shared>): Summary;
+  /**
+   * Must leave its arguments alone, and give the same bits however the population was cut.
+   * Counts and tallies do; a running sum of fractions does not.
+   */
+  merge(a: Summary, b: Summary): Summary;
+  /** NaN where the figure is undefined. */
+  value(summary: Summary, settings: { readonly logBase: number }): number;
+}
+
+/** Gives a measure its types: the name becomes a key of `measures` in the run's events. */
+export function defineMeasure<const Name extends string, Summary, Shared = undefined>(
+  measure: Measure<Name, Summary, Shared>,
+): Measure<Name, Summary, Shared> {
+  return measure;
+}

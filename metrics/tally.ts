@@ -1,0 +1,94 @@
+/** How often each value occurs, by ascending value. Merging tallies is exact, so it does not depend on the cut. */
+export interface Tally {
+  readonly values: readonly number[];
+  readonly counts: readonly number[];
+}
+
+/** Tallies numbers, which it sorts in place. NaN is counted as `Infinity`, the class of the invalid. */
+export function tally(numbers: Float64Array): Tally {
+  const values: number[] = [];
+  const counts: number[] = [];
+  let last = -1;
+  numbers.sort();
+  for (let index = 0; index < numbers.length; index++) {
+    const value = Number.isNaN(numbers[index]) ? Number.POSITIVE_INFINITY : numbers[index] + 0;
+    if (last >= 0 && value === values[last]) {
+      counts[last]++;
+    } else {
+      last = values.push(value) - 1;
+      counts.push(1);
+    }
+  }
+  return { values, counts };
+}
+
+/** Tallies one number for each program. */
+export function tallyBy(roots: Int32Array, numberOf: (root: number) => number): Tally {
+  const numbers = new Float64Array(roots.length);
+  for (let index = 0; index < roots.length; index++) numbers[index] = numberOf(roots[index]);
+  return tally(numbers);
+}
+
+export function mergeTallies(a: Tally, b: Tally): Tally {
+  const values: number[] = [];
+  const counts: number[] = [];
+  for (let inA = 0, inB = 0; inA < a.values.length || inB < b.values.length; ) {
+    const takeA = inB === b.values.length || (inA < a.values.length && a.values[inA] <= b.values[inB]);
+    const takeB = inA === a.values.length || (inB < b.values.length && b.values[inB] <= a.values[inA]);
+    values.push(takeA ? a.values[inA] : b.values[inB]);
+    counts.push((takeA ? a.counts[inA++] : 0) + (takeB ? b.counts[inB++] : 0));
+  }
+  return { values, counts };
+}
+
+export function distinct({ values }: Tally): number {
+  return values.length;
+}
+
+/** −Σ p log p, where p is a class's share of everything tallied. */
+export function entropy({ counts }: Tally, { logBase }: { readonly logBase: number }): number {
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  return counts.reduce((sum, count) => sum - (count / total) * Math.log(count / total), 0) / Math.log(logBase);
+}
+
+/** The mean of the finite values. */
+export function mean(tallied: Tally): number {
+  const scale = scaleOf(tallied);
+  return scale * average(tallied, (value) => value / scale);
+}
+
+/** The standard deviation of the finite values, with divisor n. */
+export function deviation(tallied: Tally): number {
+  const scale = scaleOf(tallied);
+  // Measured from one of the values, equal values differ from their mean by exactly nothing.
+  const origin = (tallied.values.find(Number.isFinite) ?? 0) / scale;
+  const centre = average(tallied, (value) => value / scale - origin);
+  const variance = average(tallied, (value) => {
+    const offset = value / scale - origin - centre;
+    return offset * offset;
+  });
+  return scale * Math.sqrt(variance);
+}
+
+const HUGE = 2 ** 600;
+
+/** A power of two by which to divide, exactly, so that sums of squares neither overflow nor vanish. */
+function scaleOf({ values }: Tally): number {
+  const largest = Math.max(
+    Math.abs(values.find(Number.isFinite) ?? 0),
+    Math.abs(values.findLast(Number.isFinite) ?? 0),
+  );
+  if (largest > 1e120) return HUGE;
+  return largest < 1e-120 ? 1 / HUGE : 1;
+}
+
+function average({ values, counts }: Tally, term: (value: number) => number): number {
+  let sum = 0;
+  let total = 0;
+  for (let index = 0; index < values.length; index++) {
+    if (!Number.isFinite(values[index])) continue;
+    sum += counts[index] * term(values[index]);
+    total += counts[index];
+  }
+  return sum / total;
+}
