@@ -2,8 +2,8 @@ import { z } from "zod";
 import { wholeNumber } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import type { Problem } from "../../core/problem.ts";
-import { antPrimitives } from "./branch-table.ts";
 import { SANTA_FE } from "./santa-fe.ts";
+import { antPrimitives, Simulation } from "./simulation.ts";
 import { SkeletonMemo } from "./skeleton-memo.ts";
 import { parseTrail } from "./trail.ts";
 import { World } from "./world.ts";
@@ -20,13 +20,13 @@ export const ant = definePart(
     trail: z.string({ error: "must be the text of a trail" }).optional(),
   }),
   ({ steps, trail = SANTA_FE }): Problem => {
-    const world = new World(parseTrail(trail), steps);
+    const world = new World(parseTrail(trail));
     return {
       name: "ant",
       primitives: antPrimitives,
       population: 1000,
       evaluator(forest) {
-        const memo = new SkeletonMemo(forest, world);
+        const memo = new SkeletonMemo(forest, new Simulation(forest, world, steps));
         return ({ roots, fitness }) => {
           for (let index = 0; index < roots.length; index++) fitness[index] = memo.pelletsMissed(roots[index]);
         };

@@ -1,6 +1,5 @@
 import type { Forest, Node } from "../../core/forest.ts";
-import { BranchTable, START } from "./branch-table.ts";
-import type { World } from "./world.ts";
+import type { Simulation } from "./simulation.ts";
 
 // An entry is one record of 32-bit words, and is named by where that starts. Its first child comes straight after it.
 const SYMBOL = 0;
@@ -20,25 +19,22 @@ const ENTRIES_PER_FOREST_NODE = 4;
  */
 export class SkeletonMemo {
   private readonly forest: Forest;
-  private readonly world: World;
-  private readonly table: BranchTable;
+  private readonly simulation: Simulation;
   private entries = new Int32Array(64 * RECORD);
   private end = 0;
 
-  constructor(forest: Forest, world: World) {
+  constructor(forest: Forest, simulation: Simulation) {
     this.forest = forest;
-    this.world = world;
-    this.table = new BranchTable(forest);
+    this.simulation = simulation;
   }
 
   pelletsMissed(root: Node): number {
     // Starting afresh keeps memory in step with the forest's, and the skeletons in use soon come back.
     if (this.end > this.forest.capacity * ENTRIES_PER_FOREST_NODE * RECORD) this.end = 0;
-    const { table, entries } = this;
-    table.load(root);
-    let site = START;
+    const { simulation, entries } = this;
+    let site = simulation.load(root);
     for (let entry = 0; site >= 0; entry += RECORD) {
-      const symbol = table.read(site);
+      const symbol = simulation.read(site);
       if (this.end === 0) return this.learn(symbol);
       while (entries[entry + SYMBOL] !== symbol) {
         if (entries[entry + OTHERWISE] === NONE) {
@@ -52,16 +48,16 @@ export class SkeletonMemo {
     return ~site;
   }
 
-  /** For the world, when the ant comes to a site beyond the known part of its skeleton. */
+  /** For the simulation, when the ant comes to a site beyond the known part of its skeleton. */
   read(site: number): void {
     this.entries[this.end - RECORD + OUTCOME] = site;
-    this.append(this.table.read(site));
+    this.append(this.simulation.read(site));
   }
 
   /** Runs the ant, and records its skeleton from the symbol at which it left the trie. */
   private learn(symbol: number): number {
     this.append(symbol);
-    const missed = this.world.pelletsMissed(this.table, this);
+    const missed = this.simulation.pelletsMissed(this);
     this.entries[this.end - RECORD + OUTCOME] = ~missed;
     return missed;
   }

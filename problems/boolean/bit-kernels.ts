@@ -52,10 +52,3 @@ export function bitKernels(memory: WebAssembly.Memory): BitKernels {
   compiled ??= new WebAssembly.Module(assemble(SOURCE));
   return new WebAssembly.Instance(compiled, { tables: { memory } }).exports as unknown as BitKernels;
 }
-
-const BITS_WITHIN_WORD = [0xaaaaaaaa, 0xcccccccc, 0xf0f0f0f0, 0xff00ff00, 0xffff0000];
-
-/** One bit of the case's number, for each of the 32 cases in a word of a table. */
-export function caseBit(bit: number, word: number): number {
-  return bit < 5 ? BITS_WITHIN_WORD[bit] | 0 : -((word >> (bit - 5)) & 1);
-}

@@ -1,7 +1,10 @@
 import { PrimitiveSet } from "../../core/primitives.ts";
 import type { Problem } from "../../core/problem.ts";
-import { Circuit, type Gate } from "./circuit.ts";
-import { type Answer, TableStore } from "./table-store.ts";
+import { type Answer, WORD_BITS } from "./cases.ts";
+import { Circuit } from "./circuit.ts";
+import type { Gate } from "./gates.ts";
+import { oneWordEvaluator } from "./one-word.ts";
+import { TableStore } from "./table-store.ts";
 
 interface BooleanFunction {
   readonly name: string;
@@ -20,6 +23,7 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
       ...inputs.map((input) => ({ name: input, arity: 0 })),
     ]),
     evaluator(forest) {
+      if (inputs.length <= WORD_BITS) return oneWordEvaluator(forest, gates, answer);
       store ??= new TableStore(inputs.length, answer);
       const { tileCount } = store;
       const circuit = new Circuit(forest, gates, store);

@@ -1,28 +1,7 @@
 import type { Forest, Node } from "../../core/forest.ts";
 import { FALSE, not, type Table, TRUE } from "./bit-kernels.ts";
+import { type Gate, OFF } from "./gates.ts";
 import type { TableStore } from "./table-store.ts";
-
-// Where a gate's output comes from, besides its arguments 1 and 2.
-const OFF = -1;
-const ON = -2;
-
-/** A gate is a choice by its first argument, which it may then negate. */
-export interface Gate {
-  readonly name: string;
-  readonly arity: number;
-  readonly yes: number;
-  readonly no: number;
-  readonly negated: boolean;
-}
-
-export const GATES = {
-  and: { name: "and", arity: 2, yes: 1, no: OFF, negated: false },
-  or: { name: "or", arity: 2, yes: ON, no: 1, negated: false },
-  nand: { name: "nand", arity: 2, yes: 1, no: OFF, negated: true },
-  nor: { name: "nor", arity: 2, yes: ON, no: 1, negated: true },
-  not: { name: "not", arity: 1, yes: OFF, no: ON, negated: false },
-  if: { name: "if", arity: 3, yes: 1, no: 2, negated: false },
-} satisfies Record<string, Gate>;
 
 // What is known of a node that has no table.
 const UNSEEN = -1;
@@ -93,7 +72,7 @@ export class Circuit {
         const no = this.branch(node, gate.no, top + 2 * store.tableBytes);
         table = store.choose(test, yes, no, top, keep);
       }
-      if (gate.negated) table = not(table);
+      if (gate.negated !== OFF) table = not(table);
     }
     this.tables[node] = table < store.stack ? table : SEEN;
     return table;
@@ -101,6 +80,6 @@ export class Circuit {
 
   private branch(node: Node, source: number, top: number): Table {
     if (source > 0) return this.tableOf(this.forest.child(node, source), top);
-    return source === ON ? TRUE : FALSE;
+    return source === OFF ? FALSE : TRUE;
   }
 }

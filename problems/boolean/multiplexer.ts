@@ -2,7 +2,7 @@ import { z } from "zod";
 import { wholeNumber } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import { booleanProblem, numbered } from "./boolean-problem.ts";
-import { GATES } from "./circuit.ts";
+import { GATES } from "./gates.ts";
 
 /** The data input that the address names, `a0` being its low bit. 1 to 4 `addressBits` give mux3, 6, 11 and 20. */
 export const multiplexer = definePart(

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { wholeNumber } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import { booleanProblem, numbered } from "./boolean-problem.ts";
-import { GATES } from "./circuit.ts";
+import { GATES } from "./gates.ts";
 
 /** Even parity of 2 to 20 `bits`: true when an even number of the inputs are true. */
 export const parity = definePart("parity", z.strictObject({ bits: wholeNumber(2, 20) }), ({ bits }) =>

@@ -1,7 +1,5 @@
-import { type BitKernels, bitKernels, caseBit, FALSE, not, type Table, TRUE } from "./bit-kernels.ts";
-
-/** The right output for 32 cases at once, given one word for each input. */
-export type Answer = (inputs: Int32Array) => number;
+import { type BitKernels, bitKernels, FALSE, not, type Table, TRUE } from "./bit-kernels.ts";
+import { type Answer, inputWord } from "./cases.ts";
 
 /** The cases of up to 14 inputs make one tile, of 2 KB a table. */
 const TILE_BITS = 14;
@@ -63,7 +61,7 @@ export class TableStore {
 
   input(input: number): Table {
     if (input >= this.fixedCount) return (1 + input - this.fixedCount) * this.tableBytes;
-    return this.inputWord(input, (this.tile * this.tableBytes) >> 2) === 0 ? FALSE : TRUE;
+    return inputWord(this.inputCount, input, (this.tile * this.tableBytes) >> 2) === 0 ? FALSE : TRUE;
   }
 
   /** The table of `test ? yes : no`. A new one is written at `top` of the stack, unless it is to be kept and fits. */
@@ -91,17 +89,12 @@ export class TableStore {
     const tableWords = this.tableBytes >> 2;
     for (let input = this.fixedCount; input < this.inputCount; input++) {
       for (let word = 0; word < tableWords; word++)
-        words[(this.input(input) >> 2) + word] = this.inputWord(input, word);
+        words[(this.input(input) >> 2) + word] = inputWord(this.inputCount, input, word);
     }
     const inputs = new Int32Array(this.inputCount);
     for (let word = 0; word < this.tileCount * tableWords; word++) {
-      for (let input = 0; input < inputs.length; input++) inputs[input] = this.inputWord(input, word);
+      for (let input = 0; input < inputs.length; input++) inputs[input] = inputWord(this.inputCount, input, word);
       words[(this.answers >> 2) + word] = answer(inputs);
     }
-  }
-
-  /** The first inputs change slowest, so that a tile settles a multiplexer's address. */
-  private inputWord(input: number, word: number): number {
-    return caseBit(this.inputCount - 1 - input, word);
   }
 }

@@ -82,10 +82,7 @@ describe("ant", () => {
   });
 
   it("runs a program of the greatest depth", () => {
-    const text = `${"(progn3 ".repeat(499)}move${" (if-food-ahead move right) move)".repeat(498)} left move)`.replace(
-      "move (if-food-ahead move right)",
-      "move right",
-    );
+    const text = `${"(progn3 ".repeat(498)}(progn2 move left)${" (if-food-ahead move right) move)".repeat(498)}`;
     const program = Program.parse(primitives, text);
     expect(program.depth).toBe(500);
     expect(score(ant({ steps: 5000 }), program)).toBe(plainSimulation(program, SANTA_FE, 5000));

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Forest } from "../../../core/forest.ts";
 import { Program } from "../../../core/program.ts";
+import { Random } from "../../../core/random.ts";
 import { score } from "../../../core/scorer.ts";
 import { parseInto } from "../../../core/text-form.ts";
 import { multiplexer } from "../../../problems/boolean/multiplexer.ts";
@@ -63,10 +64,43 @@ describe("Boolean problems", () => {
     expect(score(problem, `(not ${solvedMultiplexer(addressBits - 1)})`)).toBe(2 ** (addressBits + 2 ** addressBits));
   });
 
-  it.each([2, 5, 12, 13, 20])("score even parity of %i bits 0, and odd parity every case", (bits) => {
+  it.each([2, 5, 7, 14, 15, 20])("score even parity of %i bits 0, and odd parity every case", (bits) => {
     const odd = solvedParity(0, bits);
     expect(score(parity({ bits }), `(nor ${odd} ${odd})`)).toBe(0);
     expect(score(parity({ bits }), odd)).toBe(2 ** bits);
+  });
+
+  it("score the same when the forests that share a problem outgrow its budget", () => {
+    // The tables of 14 bits are the largest, and about 16,000 fill the store.
+    const shared = parity({ bits: 14 });
+    const runs = [1, 2, 3].map((seed) => generationsOf(shared, { seed, size: 300, generations: 40 }));
+    const together = Array.from({ length: 41 }, () => runs.map((run) => run.next().value.fitness));
+    const alone = [...generationsOf(parity({ bits: 14 }), { seed: 3, size: 300, generations: 40 })];
+    expect(together.map((each) => each[2])).toEqual(alone.map(({ fitness }) => fitness));
+  });
+
+  it("score a program of the greatest depth that alone outgrows the budget", () => {
+    const problem = parity({ bits: 14 });
+    const forest = new Forest(problem.primitives);
+    const random = new Random({ seed: 1, purpose: "test" });
+    const [AND, OR, NOR] = [0, 1, 3];
+    const bush = (depth) =>
+      depth === 1
+        ? forest.add(random.pick(problem.primitives.terminals))
+        : forest.add(random.int(4), [bush(depth - 1), bush(depth - 1)]);
+    // (x and y) or (y and (x nor x)) is y, whatever x is.
+    const disguise = (y, x) => forest.add(OR, [forest.add(AND, [x, y]), forest.add(AND, [y, forest.add(NOR, [x, x])])]);
+    const odd = parseInto(forest, solvedParity(0, 14));
+    const even = forest.add(NOR, [odd, odd]);
+    let root = disguise(even, bush(18));
+    // (even or x) and y is y, while y is even.
+    while (forest.depth(root) < 500) root = forest.add(AND, [forest.add(OR, [even, bush(3)]), root]);
+    const evaluate = problem.evaluator(forest, 0);
+    const batch = { roots: Int32Array.of(root), parents: Int32Array.of(root), fitness: Float64Array.of(Number.NaN) };
+    for (let round = 0; round < 3; round++) {
+      evaluate(batch);
+      expect(batch.fitness[0]).toBe(0);
+    }
   });
 
   it("refuse sizes past their limits", () => {
@@ -78,7 +112,9 @@ describe("Boolean problems", () => {
 describe.each([
   { problem: parity({ bits: 3 }), numRuns: 50, generations: 20 },
   { problem: parity({ bits: 5 }), numRuns: 50, generations: 100 },
-  { problem: parity({ bits: 14 }), numRuns: 5, generations: 1 },
+  { problem: parity({ bits: 6 }), numRuns: 50, generations: 20 },
+  { problem: parity({ bits: 16 }), numRuns: 3, generations: 1 },
+  { problem: multiplexer({ addressBits: 1 }), numRuns: 50, generations: 20 },
   { problem: multiplexer({ addressBits: 2 }), numRuns: 100, generations: 100 },
   { problem: multiplexer({ addressBits: 3 }), numRuns: 10, generations: 10 },
 ])("$problem.name", ({ problem, numRuns, generations }) => {

@@ -1,0 +1,50 @@
+import type { Forest, Node } from "../../core/forest.ts";
+import type { Evaluator } from "../../core/problem.ts";
+import { type Answer, inputWord, WORD_BITS } from "./cases.ts";
+import type { Gate } from "./gates.ts";
+
+/**
+ * For problems whose truth table is a single word. Computing one is then cheaper than asking whether it is needed,
+ * so each batch sweeps up through all the nodes that are new.
+ */
+export function oneWordEvaluator(forest: Forest, gates: readonly Gate[], answer: Answer): Evaluator {
+  const inputCount = forest.primitives.terminals.length;
+  const inputs = new Int32Array(inputCount).map((_, input) => inputWord(inputCount, input, 0));
+  const answers = answer(inputs);
+  let words = new Int32Array(0);
+  let swept = 0;
+  const startOver = (): void => {
+    swept = 0;
+  };
+  forest.listen({ grown: startOver, compacted: startOver });
+
+  return ({ roots, fitness }) => {
+    if (words.length < forest.capacity) words = new Int32Array(forest.capacity);
+    sweep(forest, gates, inputs, words, swept);
+    swept = forest.count;
+    for (let index = 0; index < roots.length; index++) {
+      fitness[index] = countOnes(words[roots[index]] ^ answers) >> (WORD_BITS - inputCount);
+    }
+  };
+}
+
+function sweep(forest: Forest, gates: readonly Gate[], inputs: Int32Array, words: Int32Array, first: Node): void {
+  for (let node = first; node < forest.count; node++) {
+    const symbol = forest.symbol(node);
+    if (symbol >= gates.length) {
+      words[node] = inputs[symbol - gates.length];
+      continue;
+    }
+    const { yes, no, negated } = gates[symbol];
+    const test = words[forest.child(node, 0)];
+    const ifOn = yes > 0 ? words[forest.child(node, yes)] : yes;
+    const ifOff = no > 0 ? words[forest.child(node, no)] : no;
+    words[node] = ((test & ifOn) | (~test & ifOff)) ^ negated;
+  }
+}
+
+function countOnes(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
