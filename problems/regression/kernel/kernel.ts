@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
-import { BLOCK_BYTES, CODE, CODE_MASK, INSTRUCTION_WORDS, LEFT, OUT, RIGHT, UNIFORM } from "./layout.ts";
+import { BLOCK_BYTES, BLOCK_VECTORS, CODE, CODE_MASK, INSTRUCTION_WORDS, LEFT, OUT, RIGHT, UNIFORM } from "./layout.ts";
 import { OPERATORS, type Operator, SINKS, type Sink } from "./operators.ts";
 import { shiftedSine } from "./sine.ts";
+import { writeTables } from "./tables.ts";
 import { get, int, locals, loop, repeat, set, store, VECTOR_BYTES, type Wat } from "./wat.ts";
 
 /** The caller fills an `input`'s slot. A `constant` carries its value in place of operands. */
@@ -55,7 +56,9 @@ function instantiate(): Exports {
   // Required here and not imported, so that only regression pays for loading the assembler.
   const assemble: typeof import("watr/compile").default = createRequire(import.meta.url)("watr/compile").default;
   const binary = Uint8Array.from(assemble(moduleText()));
-  return new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as Exports;
+  const exports = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as Exports;
+  writeTables(exports.memory.buffer);
+  return exports;
 }
 
 function moduleText(): Wat {
@@ -79,7 +82,7 @@ function interpreter(): Wat {
   const ownSums = `(i32.add ${get("sums")} (i32.mul ${word(OUT)} ${int(BLOCK_BYTES)}))`;
   const cases = [
     "",
-    repeat(BLOCK_BYTES / VECTOR_BYTES, (index) => store("out", index * VECTOR_BYTES, constant)),
+    repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, constant)),
     ...Object.keys(OPERATORS).map((name) => call(name, get("out"), get("bytes"))),
     ...Object.keys(SINKS).map((name) => call(name, ownSums, get("tileBytes"))),
   ];

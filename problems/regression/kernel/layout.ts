@@ -1,6 +1,7 @@
 /** The kernel works through rows in blocks of this many. Row `i` always adds to partial sum `i % BLOCK_ROWS`. */
 export const BLOCK_ROWS = 8;
 export const BLOCK_BYTES = 8 * BLOCK_ROWS;
+export const BLOCK_VECTORS = BLOCK_ROWS / 2;
 export const MAX_TILE_ROWS = 512;
 
 /** An instruction is four 32-bit words. The last three are slots: places that each hold one tile of one column. */
@@ -16,10 +17,18 @@ export const LEFT_UNIFORM = 0x100;
 export const RIGHT_UNIFORM = 0x200;
 export const UNIFORM = LEFT_UNIFORM | RIGHT_UNIFORM;
 
-// Addresses in the kernel's memory.
+/** Enough bits of 2/π to leave 190 below the point after multiplying by the largest double. */
+export const TWO_OVER_PI_BITS = 1168;
+/** The numbers that give the sine in one quadrant: two for the leading term, then eight coefficients. */
+export const SERIES_LENGTH = 10;
+/** The bits of an exponent's fraction that `exp` looks up. */
+export const FRACTION_BITS = 8;
+
+// Addresses in the kernel's memory: three tables, the first of them followed by zeros, then the sine's scratch space.
 export const TWO_OVER_PI = 0;
 export const QUADRANT_SERIES = 256;
-export const REDUCED_ANGLES = 3072;
+export const POWERS_OF_TWO = QUADRANT_SERIES + 4 * 4 * SERIES_LENGTH * 16;
+export const REDUCED_ANGLES = POWERS_OF_TWO + 8 * 2 ** FRACTION_BITS;
 export const QUADRANTS = REDUCED_ANGLES + 8 * MAX_TILE_ROWS + BLOCK_BYTES;
 /** From here on, memory belongs to the caller. */
 export const WORKSPACE = QUADRANTS + 8 * MAX_TILE_ROWS;

@@ -1,5 +1,5 @@
-import { EXP_LOG_LOCALS, exp, logOfMagnitude } from "./exp-log.ts";
-import { BLOCK_BYTES, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
+import { EXP_LOG_LOCALS, exp, logOfMagnitudeOrZero } from "./exp-log.ts";
+import { BLOCK_BYTES, BLOCK_VECTORS, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
 import {
   abs,
   add,
@@ -26,8 +26,6 @@ import {
   zeroWhere,
 } from "./wat.ts";
 
-const BLOCK_VECTORS = BLOCK_BYTES / VECTOR_BYTES;
-
 /**
  * The body of a function of the addresses `out`, `left` and `right`, the `bytes` in a column and the instruction's
  * `flags`. It may run on to the end of the last block, and `out` may be an operand's address.
@@ -45,8 +43,8 @@ export const OPERATORS = {
   sqrtOfMagnitude: () => arithmetic(1, (x) => op("f64x2.sqrt")(abs(x))),
   sin: () => sine(0),
   cos: () => sine(1),
-  exp: () => transcendental(exp()),
-  logOfMagnitudeOrZero: () => transcendental(logOfMagnitude(0)),
+  exp: () => transcendental(exp),
+  logOfMagnitudeOrZero: () => transcendental(logOfMagnitudeOrZero),
 } satisfies Record<string, Body>;
 
 /** What can become of a program's outputs, in `left`, given the target, in `right`. `out` is a block of its own. */
@@ -78,11 +76,16 @@ function arithmetic(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat {
     ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
 }
 
-function transcendental(yFromX: Wat): Wat {
-  const vector = [set("x", load("left")), yFromX, store("out", 0, get("y")), advance("left", int(VECTOR_BYTES))];
-  return `${locals("i32", "end")} ${locals("v128", `x y ${EXP_LOG_LOCALS}`)}
+/** A whole block is computed before any of it is stored, so that the compiler can interleave the long chains. */
+function transcendental(formula: (x: Wat) => Wat): Wat {
+  const block = [
+    repeat(BLOCK_VECTORS, (index) => set(`y${index}`, formula(load("left", index * VECTOR_BYTES)))),
+    repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, get(`y${index}`))),
+    advance("left", int(BLOCK_BYTES)),
+  ];
+  return `${locals("i32", "end")} ${locals("v128", `${EXP_LOG_LOCALS} ${repeat(BLOCK_VECTORS, (index) => `y${index}`)}`)}
     ${endOf("out")}
-    ${loop("out", VECTOR_BYTES, vector.join("\n"))}`;
+    ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
 }
 
 function sine(phase: number): Wat {

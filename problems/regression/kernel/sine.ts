@@ -1,10 +1,9 @@
-import { QUADRANT_SERIES, QUADRANTS, REDUCED_ANGLES, TWO_OVER_PI } from "./layout.ts";
+import { QUADRANT_SERIES, QUADRANTS, REDUCED_ANGLES, SERIES_LENGTH, TWO_OVER_PI, TWO_OVER_PI_BITS } from "./layout.ts";
 import {
   abs,
   add,
   advance,
   both,
-  factorial,
   get,
   int,
   less,
@@ -31,16 +30,9 @@ const HALF_PI_TAIL = 6.123233995736766e-17;
 /** A remainder under x² times this is in doubt: x is too large for the three parts, or too near a multiple of π/2. */
 const DOUBT = 1 / 2 ** 50;
 
-const SERIES_TERMS = 8;
-const SERIES_BYTES = (2 + SERIES_TERMS) * VECTOR_BYTES;
-/** Enough bits of 2/π to leave 190 below the point after multiplying by the largest double. */
-const TWO_OVER_PI_BITS = 1168;
-
 /** Defines `$shiftedSine`: sin(x + phase π/2) for a column, so the sine for phase 0 and the cosine for 1. */
 export function shiftedSine(): Wat {
   return `
-    ${dataAt(TWO_OVER_PI, littleEndian(twoOverPi()))}
-    ${dataAt(QUADRANT_SERIES, new Uint8Array(quadrantSeries().buffer))}
     ${quickReduction()}
     ${exactReduction()}
     ${sineOfReduced()}
@@ -141,13 +133,16 @@ function exactReduction(): Wat {
 function sineOfReduced(): Wat {
   const [r, z, z2, lead] = "r z z2 lead".split(" ").map(get);
   const quadrant = (lane: number): Wat => `(i32.and (i32.load offset=${QUADRANTS + 8 * lane} ${get("at")}) ${int(3)})`;
-  const [slope, intercept, first, ...rest] = Array.from({ length: 2 + SERIES_TERMS }, (_, index) =>
+  const [slope, intercept, first, ...rest] = Array.from({ length: SERIES_LENGTH }, (_, index) =>
     load("series", QUADRANT_SERIES + index * VECTOR_BYTES),
   );
   // With the first term apart, the sum is +0 at r = 0, which keeps sin(-0) = -0.
   const series = add(multiply(z, first), multiply(z2, polynomial(rest, [z, z2, multiply(z2, z2)])));
   const step = [
-    set("series", `(i32.mul (i32.add ${quadrant(0)} (i32.shl ${quadrant(1)} ${int(2)})) ${int(SERIES_BYTES)})`),
+    set(
+      "series",
+      `(i32.mul (i32.add ${quadrant(0)} (i32.shl ${quadrant(1)} ${int(2)})) ${int(SERIES_LENGTH * VECTOR_BYTES)})`,
+    ),
     set("r", load("at", REDUCED_ANGLES)),
     set("z", multiply(r, r)),
     set("z2", multiply(z, z)),
@@ -158,37 +153,4 @@ function sineOfReduced(): Wat {
   return `(func $sineOfReduced (param $out i32) (param $end i32)
     ${locals("i32", "at series")} ${locals("v128", "r z z2 lead")}
     ${loop("at", VECTOR_BYTES, step.join("\n"))})`;
-}
-
-/** For each pair of quadrants, side by side: the lead's slope and intercept in r, then the Taylor coefficients. */
-function quadrantSeries(): Float64Array {
-  const quadrants = [0, 1, 2, 3].map((quadrant) => {
-    const sign = quadrant < 2 ? 1 : -1;
-    const isSine = quadrant % 2 === 0;
-    const coefficient = (term: number): number => (term % 2 ? -1 : 1) / factorial(2 * term + (isSine ? 1 : 0));
-    const coefficients = Array.from({ length: SERIES_TERMS }, (_, index) => coefficient(index + 1));
-    return [...(isSine ? [sign, -0] : [0, sign]), ...coefficients];
-  });
-  return Float64Array.from(
-    quadrants.flatMap((second) => quadrants.flatMap((first) => first.flatMap((value, at) => [value, second[at]]))),
-  );
-}
-
-/** 2/π in fixed point, from Machin's formula π = 16 atan(1/5) − 4 atan(1/239). */
-function twoOverPi(): bigint {
-  const one = 1n << BigInt(TWO_OVER_PI_BITS + 32);
-  const atanOfInverse = (n: bigint): bigint => {
-    let sum = 0n;
-    for (let power = one / n, odd = 1n; power !== 0n; power /= -n * n, odd += 2n) sum += power / odd;
-    return sum;
-  };
-  return (one << BigInt(TWO_OVER_PI_BITS + 1)) / (16n * atanOfInverse(5n) - 4n * atanOfInverse(239n));
-}
-
-function littleEndian(value: bigint): Uint8Array {
-  return Uint8Array.from({ length: TWO_OVER_PI_BITS / 8 }, (_, byte) => Number((value >> BigInt(8 * byte)) & 255n));
-}
-
-function dataAt(address: number, bytes: Uint8Array): Wat {
-  return `(data ${int(address)} "${Buffer.from(bytes).toString("hex").replace(/../g, "\\$&")}")`;
 }

@@ -46,6 +46,9 @@ export function repeat(count: number, code: (index: number) => Wat): Wat {
   return Array.from({ length: count }, (_, index) => code(index)).join("\n");
 }
 
+/** An expression that runs some statements and then has the last one's value. */
+export const steps = (...code: Wat[]): Wat => `(block (result v128) ${code.join("\n")})`;
+
 /** Runs the body, at least once, moving the local `cursor` on by `step` until it reaches the local `end`. */
 export function loop(cursor: string, step: number, body: Wat): Wat {
   return `(loop $next ${body} ${advance(cursor, int(step))} (br_if $next (i32.lt_u ${get(cursor)} ${get("end")})))`;
@@ -61,8 +64,4 @@ export function polynomial(coefficients: readonly Wat[], powers: readonly Wat[])
   const level = 31 - Math.clz32(coefficients.length - 1);
   const [low, high] = [coefficients.slice(0, 1 << level), coefficients.slice(1 << level)];
   return add(polynomial(low, powers), multiply(powers[level], polynomial(high, powers)));
-}
-
-export function factorial(n: number): number {
-  return n < 2 ? 1 : n * factorial(n - 1);
 }

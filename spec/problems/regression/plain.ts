@@ -1,0 +1,65 @@
+import { Forest, NO_NODE } from "../../../core/forest.ts";
+import { parseInto } from "../../../core/text-form.ts";
+import { codeOf, kernelWith } from "../../../problems/regression/kernel/kernel.ts";
+import { BLOCK_ROWS, MAX_TILE_ROWS, WORKSPACE } from "../../../problems/regression/kernel/layout.ts";
+
+/** One of the kernel's functions of one argument, applied to each value. */
+export function inKernel(operator, values) {
+  const slotBytes = 8 * MAX_TILE_ROWS;
+  const [tape, slots] = [WORKSPACE, WORKSPACE + 64];
+  const { run, words, doubles } = kernelWith(slots + slotBytes);
+  words.set([codeOf(operator), 0, 0, 0], tape / 4);
+  const results = new Float64Array(values.length);
+  for (let start = 0; start < values.length; start += MAX_TILE_ROWS) {
+    const tile = values.slice(start, start + MAX_TILE_ROWS);
+    doubles.set(tile, slots / 8);
+    run(tape, tape + 16, 0, slots, slotBytes, 8 * tile.length, 0);
+    results.set(doubles.subarray(slots / 8, slots / 8 + tile.length), start);
+  }
+  return results;
+}
+
+// Programs amplify a last-place difference without bound, so these four are borrowed from the kernel, one value at
+// a time. kernel.spec.ts holds them to their true values.
+const borrowed = (operator) => (x) => inKernel(operator, [x])[0];
+
+const FUNCTIONS = {
+  "+": (x, y) => x + y,
+  "-": (x, y) => x - y,
+  "*": (x, y) => x * y,
+  "/": (x, y, overZero) => (y === 0 ? overZero : x / y),
+  square: (x) => x * x,
+  sqrt: (x) => Math.sqrt(Math.abs(x)),
+  sin: borrowed("sin"),
+  cos: borrowed("cos"),
+  exp: borrowed("exp"),
+  log: borrowed("logOfMagnitudeOrZero"),
+};
+
+/** A program's summed squared error, by walking its tree for each row. */
+export function plainFitness(forest, root, { inputs, target }, { overZero = 0, tolerance = 0 } = {}) {
+  const outputOf = (node, row) => {
+    const { name, arity, draw } = forest.primitives.all[forest.symbol(node)];
+    if (draw) return forest.value(node);
+    if (arity === 0) return inputs.find((input) => input.name === name).values[row];
+    const first = outputOf(forest.child(node, 0), row);
+    return FUNCTIONS[name](first, arity === 2 && outputOf(forest.child(node, 1), row), overZero);
+  };
+  const sums = Array(BLOCK_ROWS).fill(0);
+  for (const [row, wanted] of target.values.entries()) {
+    const error = outputOf(root, row) - wanted;
+    if (!(Math.abs(error) < tolerance)) sums[row % BLOCK_ROWS] += error * error;
+  }
+  return sums.reduce((total, sum) => total + sum);
+}
+
+export function fitnessOf(evaluate, roots) {
+  const fitness = new Float64Array(roots.length).fill(-1);
+  evaluate({ roots: Int32Array.from(roots), parents: new Int32Array(roots.length).fill(NO_NODE), fitness });
+  return [...fitness];
+}
+
+export function planted(primitives, texts) {
+  const forest = new Forest(primitives);
+  return { forest, roots: [...new Set(texts.map((text) => parseInto(forest, text)))] };
+}
