@@ -1,7 +1,8 @@
-import { FRACTION_BITS, POWERS_OF_TWO } from "./layout.ts";
+import { FRACTION_BITS, MULTIPLES, POWERS_OF_TWO, REMAINDERS } from "./layout.ts";
 import {
   abs,
   add,
+  advance,
   and,
   bitsOf,
   both,
@@ -11,14 +12,18 @@ import {
   get,
   int,
   less,
+  load,
+  locals,
+  loop,
   multiply,
   op,
   or,
   polynomial,
   ROUNDER,
   set,
-  steps,
+  store,
   subtract,
+  VECTOR_BYTES,
   type Wat,
   zeroWhere,
 } from "./wat.ts";
@@ -32,63 +37,76 @@ const LN2_HEAD = 2977044471 / 2 ** 32;
 const LN2_TAIL = 1.9082149292705877e-10;
 const SMALLEST_NORMAL = 2.2250738585072014e-308;
 
-export const EXP_LOG_LOCALS = "x tiny k r z z2 z4 rounded half power f s";
+const LOCALS = "x k r s z z2 z4 tiny half power";
+const [x, k, r, s, z, z2, z4, tiny, half, power] = LOCALS.split(" ").map(get);
 
 /** eˣ = 2ᵏ eʳ, where k is a multiple of 1/256 and |r| ≤ ln 2 / 512. */
-export function exp(argument: Wat): Wat {
-  const [x, k, r, tiny, rounded, half, power] = "x k r tiny rounded half power".split(" ").map(get);
-  // Horner's scheme, because r² would underflow for a tiny x, and a product that underflows is slow.
-  const expOfRLessOne = [1 / 6, 1 / 2, 1].reduce(
-    (sum, next) => multiply(r, add(sum, both(next))),
-    multiply(r, both(1 / 24)),
-  );
-  const entry = (lane: number): Wat => `(i32.shl (i8x16.extract_lane_u ${8 * lane} ${rounded}) ${int(3)})`;
+export function exp(): Wat {
+  const rounder = ROUNDER / 2 ** FRACTION_BITS;
+  const multiple = subtract(k, both(rounder));
+  const reduce = [
+    // Past these bounds the answer is 0 or infinite. NaN passes through both.
+    set("x", op("f64x2.pmin")(op("f64x2.pmax")(x, both(-747)), both(710))),
+    set("k", add(multiply(x, both(Math.LOG2E)), both(rounder))),
+    set("r", subtract(subtract(x, multiply(multiple, both(LN2_HEAD))), multiply(multiple, both(LN2_TAIL)))),
+  ];
+
+  const entry = (lane: number): Wat => `(i32.shl (i32.load8_u offset=${MULTIPLES + 8 * lane} ${get("at")}) ${int(3)})`;
   const fractionalPower = `(v128.load64_lane offset=${POWERS_OF_TWO} 1 ${entry(1)}
     (v128.load64_zero offset=${POWERS_OF_TWO} ${entry(0)}))`;
-  const exponent = (droppedBits: number): Wat => shiftLeft(shiftRight(rounded, int(droppedBits)), int(52));
-  return steps(
-    // Past these bounds the answer is 0 or infinite. NaN passes through both.
-    set("tiny", less(argument, both(-746))),
-    set("x", op("f64x2.pmin")(zeroWhere(argument, tiny), both(710))),
-    set("rounded", add(multiply(x, both(Math.LOG2E)), both(ROUNDER / 2 ** FRACTION_BITS))),
-    set("k", subtract(rounded, both(ROUNDER / 2 ** FRACTION_BITS))),
-    set("r", subtract(subtract(x, multiply(k, both(LN2_HEAD))), multiply(k, both(LN2_TAIL)))),
+  const exponent = (droppedBits: number): Wat => shiftLeft(shiftRight(k, int(droppedBits)), int(52));
+  // A product that underflows is slow. So the series has no r², and a result of 0 comes from multiplying by 0.
+  const series = [1 / 6, 1 / 2, 1].reduce((sum, next) => multiply(r, add(sum, both(next))), multiply(r, both(1 / 24)));
+  const otherHalf = zeroWhere(
+    addBits(op("i64x2.sub")(exponent(FRACTION_BITS), half), both(1)),
+    less(k, both(rounder - 1076)),
+  );
+  return inTwoPasses(reduce, [
     // The whole power of two is applied in halves, since it may be out of range when the answer is not.
     set("half", exponent(FRACTION_BITS + 1)),
     set("power", addBits(fractionalPower, half)),
-    multiply(
-      add(power, multiply(power, expOfRLessOne)),
-      zeroWhere(addBits(op("i64x2.sub")(exponent(FRACTION_BITS), half), both(1)), tiny),
-    ),
-  );
+    set("x", multiply(add(power, multiply(power, series)), otherHalf)),
+  ]);
 }
 
-export function logOfMagnitudeOrZero(argument: Wat): Wat {
-  const [x, tiny] = [get("x"), get("tiny")];
-  const normalized = multiply(x, addBits(both(1), and(tiny, bothBits(54n << 52n))));
-  const log = logOfNormal(normalized, add(both(2 ** 52 + 1023), and(tiny, both(54))));
+/** With |x| = 2ᵏ (1 + r), √½ ≤ 1 + r < √2 and s = r / (2 + r), ln|x| = k ln 2 + 2 atanh s. */
+export function logOfMagnitudeOrZero(): Wat {
+  const exponentBias = add(both(2 ** 52 + 1023), and(tiny, both(54)));
   const unlessFinite = zeroWhere(x, less(x, both(Number.POSITIVE_INFINITY)));
-  return steps(
-    set("x", abs(argument)),
+  const reduce = [
+    set("x", or(abs(x), and(equal(x, both(0)), both(1)))),
     set("tiny", less(x, both(SMALLEST_NORMAL))),
-    zeroWhere(add(log, unlessFinite), equal(x, both(0))),
-  );
-}
+    set("z", multiply(x, addBits(both(1), and(tiny, bothBits(54n << 52n))))),
+    set("z", addBits(z, bothBits(bitsOf(1) - bitsOf(Math.SQRT1_2)))),
+    // An infinity or NaN reaches the answer through k.
+    set("k", add(subtract(or(shiftRight(z, int(52)), both(2 ** 52)), exponentBias), unlessFinite)),
+    set("r", subtract(addBits(and(z, bothBits(2n ** 52n - 1n)), both(Math.SQRT1_2)), both(1))),
+    store("out", 0, divide(r, add(r, both(2)))),
+  ];
 
-/** With x = 2ᵏ (1 + f), √½ ≤ 1 + f < √2 and s = f / (2 + f), ln x = k ln 2 + 2 atanh s. */
-function logOfNormal(x: Wat, exponentBias: Wat): Wat {
-  const [k, z, z2, z4, rounded, f, s] = "k z z2 z4 rounded f s".split(" ").map(get);
-  const series = Array.from({ length: 9 }, (_, term) => both(2 / (2 * term + 3)));
-  const seriesTail = multiply(z, polynomial(series, [z, z2, z4, multiply(z4, z4)]));
-  const correction = subtract(multiply(s, subtract(f, seriesTail)), multiply(k, both(LN2_TAIL)));
-  return steps(
-    set("rounded", addBits(x, bothBits(bitsOf(1) - bitsOf(Math.SQRT1_2)))),
-    set("k", subtract(or(shiftRight(rounded, int(52)), both(2 ** 52)), exponentBias)),
-    set("f", subtract(addBits(and(rounded, bothBits(2n ** 52n - 1n)), both(Math.SQRT1_2)), both(1))),
-    set("s", divide(f, add(f, both(2)))),
+  const coefficients = Array.from({ length: 9 }, (_, term) => both(2 / (2 * term + 3)));
+  const series = multiply(z, polynomial(coefficients, [z, z2, z4, multiply(z4, z4)]));
+  const correction = subtract(multiply(s, subtract(r, series)), multiply(k, both(LN2_TAIL)));
+  return inTwoPasses(reduce, [
+    set("s", load("out")),
     set("z", multiply(s, s)),
     set("z2", multiply(z, z)),
     set("z4", multiply(z2, z2)),
-    add(multiply(k, both(LN2_HEAD)), subtract(f, correction)),
-  );
+    set("x", add(multiply(k, both(LN2_HEAD)), subtract(r, correction))),
+  ]);
+}
+
+/**
+ * An operator's body: one pass over the column turns `x` into `k` and `r`, and another turns those into the new `x`.
+ * Two short chains of dependent operations let the processor work on more rows at once than a long one does.
+ * The first pass may leave a third value in `out`.
+ */
+function inTwoPasses(reduce: readonly Wat[], finish: readonly Wat[]): Wat {
+  const pass = (...code: Wat[]): Wat => `${set("at", int(0))}
+    ${loop("at", VECTOR_BYTES, set("out", `(i32.add ${get("start")} ${get("at")})`) + code.join("\n"))}`;
+  return `${locals("i32", "at start end")} ${locals("v128", LOCALS)}
+    ${set("start", get("out"))}
+    ${set("end", get("bytes"))}
+    ${pass(set("x", load("left")), ...reduce, store("at", MULTIPLES, k), store("at", REMAINDERS, r), advance("left", int(VECTOR_BYTES)))}
+    ${pass(set("k", load("at", MULTIPLES)), set("r", load("at", REMAINDERS)), ...finish, store("out", 0, x))}`;
 }

@@ -1,4 +1,4 @@
-import { EXP_LOG_LOCALS, exp, logOfMagnitudeOrZero } from "./exp-log.ts";
+import { exp, logOfMagnitudeOrZero } from "./exp-log.ts";
 import { BLOCK_BYTES, BLOCK_VECTORS, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
 import {
   abs,
@@ -43,8 +43,8 @@ export const OPERATORS = {
   sqrtOfMagnitude: () => arithmetic(1, (x) => op("f64x2.sqrt")(abs(x))),
   sin: () => sine(0),
   cos: () => sine(1),
-  exp: () => transcendental(exp),
-  logOfMagnitudeOrZero: () => transcendental(logOfMagnitudeOrZero),
+  exp,
+  logOfMagnitudeOrZero,
 } satisfies Record<string, Body>;
 
 /** What can become of a program's outputs, in `left`, given the target, in `right`. `out` is a block of its own. */
@@ -73,18 +73,6 @@ function arithmetic(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat {
     ${endOf("out")}
     ${set("leftStep", stepUnless(LEFT_UNIFORM))}
     ${set("rightStep", stepUnless(RIGHT_UNIFORM))}
-    ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
-}
-
-/** A whole block is computed before any of it is stored, so that the compiler can interleave the long chains. */
-function transcendental(formula: (x: Wat) => Wat): Wat {
-  const block = [
-    repeat(BLOCK_VECTORS, (index) => set(`y${index}`, formula(load("left", index * VECTOR_BYTES)))),
-    repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, get(`y${index}`))),
-    advance("left", int(BLOCK_BYTES)),
-  ];
-  return `${locals("i32", "end")} ${locals("v128", `${EXP_LOG_LOCALS} ${repeat(BLOCK_VECTORS, (index) => `y${index}`)}`)}
-    ${endOf("out")}
     ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
 }
 

@@ -1,4 +1,4 @@
-import { QUADRANT_SERIES, QUADRANTS, REDUCED_ANGLES, SERIES_LENGTH, TWO_OVER_PI, TWO_OVER_PI_BITS } from "./layout.ts";
+import { MULTIPLES, QUADRANT_SERIES, REMAINDERS, SERIES_LENGTH, TWO_OVER_PI, TWO_OVER_PI_BITS } from "./layout.ts";
 import {
   abs,
   add,
@@ -44,7 +44,7 @@ export function shiftedSine(): Wat {
           8,
           `
           ${set("x", `(f64.load (i32.add ${get("left")} ${get("at")}))`)}
-          (if (f64.lt (f64.abs (f64.load offset=${REDUCED_ANGLES} ${get("at")}))
+          (if (f64.lt (f64.abs (f64.load offset=${REMAINDERS} ${get("at")}))
                       (f64.mul (f64.mul ${get("x")} ${get("x")}) (f64.const ${DOUBT})))
             (then (call $reduceExactly ${get("x")} ${get("at")} ${get("phase")})))`,
         )}))
@@ -64,8 +64,8 @@ function quickReduction(): Wat {
       parts.reduce((rest, part) => subtract(rest, multiply(k, both(part))), x),
     ),
     set("doubts", or(doubts, less(abs(r), multiply(multiply(x, x), both(DOUBT))))),
-    store("at", REDUCED_ANGLES, r),
-    store("at", QUADRANTS, rounded),
+    store("at", REMAINDERS, r),
+    store("at", MULTIPLES, rounded),
     advance("left", int(VECTOR_BYTES)),
   ];
   return `(func $reduceQuickly (param $left i32) (param $end i32) (param $phase i32) (result i32)
@@ -117,14 +117,14 @@ function exactReduction(): Wat {
     ${set("sign", `(i64.shr_s ${bits} ${long(63)})`)}
     ${set("first", `(i64.sub ${long(TWO_OVER_PI_BITS - 190 + 1075)} ${exponent})`)}
     ${repeat(6, multiplyLimb)}
-    (i32.store offset=${QUADRANTS} ${get("at")}
+    (i32.store offset=${MULTIPLES} ${get("at")}
       (i32.add ${get("phase")} (i32.wrap_i64 (i64.sub (i64.xor ${quadrant} ${sign}) ${sign}))))
     ;; What is left is a signed fraction. Its leading bits move to the top, and the first 26 multiply exactly.
     ${shiftUp(long(2))}
     ${set("shift", `(i64.sub (i64.clz (i64.xor ${high} (i64.shr_s ${high} ${long(63)}))) ${long(1)})`)}
     ${shiftUp(shift)}
     ${set("head", `(i64.and ${high} ${long(-(2 ** 38))})`)}
-    (f64.store offset=${REDUCED_ANGLES} ${get("at")} (f64.mul ${signedScale}
+    (f64.store offset=${REMAINDERS} ${get("at")} (f64.mul ${signedScale}
       (f64.add ${times(head, HALF_PI_HEAD)}
         (f64.add ${times(head, HALF_PI_MIDDLE + HALF_PI_TAIL)} ${times(`(i64.sub ${high} ${head})`, Math.PI / 2)})))))`;
 }
@@ -132,7 +132,7 @@ function exactReduction(): Wat {
 /** ±sin r and ±cos r are all lead × (1 + c₁r² + c₂r⁴ + …), so each lane just looks up its quadrant's numbers. */
 function sineOfReduced(): Wat {
   const [r, z, z2, lead] = "r z z2 lead".split(" ").map(get);
-  const quadrant = (lane: number): Wat => `(i32.and (i32.load offset=${QUADRANTS + 8 * lane} ${get("at")}) ${int(3)})`;
+  const quadrant = (lane: number): Wat => `(i32.and (i32.load offset=${MULTIPLES + 8 * lane} ${get("at")}) ${int(3)})`;
   const [slope, intercept, first, ...rest] = Array.from({ length: SERIES_LENGTH }, (_, index) =>
     load("series", QUADRANT_SERIES + index * VECTOR_BYTES),
   );
@@ -143,7 +143,7 @@ function sineOfReduced(): Wat {
       "series",
       `(i32.mul (i32.add ${quadrant(0)} (i32.shl ${quadrant(1)} ${int(2)})) ${int(SERIES_LENGTH * VECTOR_BYTES)})`,
     ),
-    set("r", load("at", REDUCED_ANGLES)),
+    set("r", load("at", REMAINDERS)),
     set("z", multiply(r, r)),
     set("z2", multiply(z, z)),
     set("lead", add(multiply(r, slope), intercept)),

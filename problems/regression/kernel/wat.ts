@@ -46,9 +46,6 @@ export function repeat(count: number, code: (index: number) => Wat): Wat {
   return Array.from({ length: count }, (_, index) => code(index)).join("\n");
 }
 
-/** An expression that runs some statements and then has the last one's value. */
-export const steps = (...code: Wat[]): Wat => `(block (result v128) ${code.join("\n")})`;
-
 /** Runs the body, at least once, moving the local `cursor` on by `step` until it reaches the local `end`. */
 export function loop(cursor: string, step: number, body: Wat): Wat {
   return `(loop $next ${body} ${advance(cursor, int(step))} (br_if $next (i32.lt_u ${get(cursor)} ${get("end")})))`;
