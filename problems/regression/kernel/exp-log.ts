@@ -104,9 +104,10 @@ export function logOfMagnitudeOrZero(): Wat {
 function inTwoPasses(reduce: readonly Wat[], finish: readonly Wat[]): Wat {
   const pass = (...code: Wat[]): Wat => `${set("at", int(0))}
     ${loop("at", VECTOR_BYTES, set("out", `(i32.add ${get("start")} ${get("at")})`) + code.join("\n"))}`;
+  const keep = [store("at", MULTIPLES, k), store("at", REMAINDERS, r)];
   return `${locals("i32", "at start end")} ${locals("v128", LOCALS)}
     ${set("start", get("out"))}
     ${set("end", get("bytes"))}
-    ${pass(set("x", load("left")), ...reduce, store("at", MULTIPLES, k), store("at", REMAINDERS, r), advance("left", int(VECTOR_BYTES)))}
+    ${pass(set("x", load("left")), ...reduce, ...keep, advance("left", int(VECTOR_BYTES)))}
     ${pass(set("k", load("at", MULTIPLES)), set("r", load("at", REMAINDERS)), ...finish, store("out", 0, x))}`;
 }

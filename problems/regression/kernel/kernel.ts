@@ -86,7 +86,8 @@ function interpreter(): Wat {
     ...Object.keys(OPERATORS).map((name) => call(name, get("out"), get("bytes"))),
     ...Object.keys(SINKS).map((name) => call(name, ownSums, get("tileBytes"))),
   ];
-  const jump = `(br_table ${INSTRUCTIONS.map((name) => `$${name}`).join(" ")} (i32.and ${get("flags")} ${int(CODE_MASK)}))`;
+  const labels = INSTRUCTIONS.map((name) => `$${name}`).join(" ");
+  const jump = `(br_table ${labels} (i32.and ${get("flags")} ${int(CODE_MASK)}))`;
   const dispatch = cases.reduce(
     (inner, code, index) => `(block $${INSTRUCTIONS[index]} ${inner}) ${code} (br $done)`,
     jump,
