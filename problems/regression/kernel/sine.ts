@@ -126,7 +126,8 @@ function exactReduction(): Wat {
     ${set("head", `(i64.and ${high} ${long(-(2 ** 38))})`)}
     (f64.store offset=${REMAINDERS} ${get("at")} (f64.mul ${signedScale}
       (f64.add ${times(head, HALF_PI_HEAD)}
-        (f64.add ${times(head, HALF_PI_MIDDLE + HALF_PI_TAIL)} ${times(`(i64.sub ${high} ${head})`, Math.PI / 2)})))))`;
+        (f64.add ${times(head, HALF_PI_MIDDLE + HALF_PI_TAIL)}
+          ${times(`(i64.sub ${high} ${head})`, Math.PI / 2)})))))`;
 }
 
 /** ±sin r and ±cos r are all lead × (1 + c₁r² + c₂r⁴ + …), so each lane just looks up its quadrant's numbers. */
