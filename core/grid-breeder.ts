@@ -1,6 +1,6 @@
 import { type Breeder, type Breeding, type Brood, Nursery, parentSource } from "./breeding.ts";
 import { type Forest, NO_NODE, type Node } from "./forest.ts";
-import type { Population } from "./population.ts";
+import { type Population, vacantPopulation } from "./population.ts";
 import { Random } from "./random.ts";
 import type { Replacement } from "./replacement.ts";
 import type { Block } from "./torus.ts";
@@ -22,11 +22,7 @@ export function gridBreeder(forest: Forest, { seed, deme, block, breeding, repla
   const nursery = new Nursery(forest, breeding, 2 * size);
   /** The children of the cell at place p are at firstChild[p] up to firstChild[p + 1]. */
   const firstChild = new Int32Array(size + 1);
-  const neighborhood = vacant(degree);
-
-  function vacant(places: number): Population {
-    return { forest, roots: new Int32Array(places), fitness: new Float64Array(places) };
-  }
+  const neighborhood = vacantPopulation(forest, degree);
 
   function brood(survivors: Brood["survivors"]): Brood {
     return { roots: nursery.roots.subarray(0, nursery.count), parents: nursery.parents, survivors };
@@ -54,7 +50,7 @@ export function gridBreeder(forest: Forest, { seed, deme, block, breeding, repla
   function contest(population: Population, childFitness: Float64Array, generation: number): Population {
     const random = new Random({ seed, purpose: "replacement", deme, generation });
     const replaces = replacement(generation);
-    const next = vacant(cells.length);
+    const next = vacantPopulation(forest, cells.length);
     for (let place = 0; place < size; place++) {
       const [first, last] = [firstChild[place], firstChild[place + 1] - 1];
       const child = childFitness[last] < childFitness[first] ? last : first;
@@ -73,7 +69,7 @@ export function gridBreeder(forest: Forest, { seed, deme, block, breeding, repla
       nursery.count = 0;
       for (let place = 0; place < size; place++) nursery.admit(nursery.founder(random.forCell(cells[place])), NO_NODE);
       return brood((fitness) => {
-        const founders = vacant(cells.length);
+        const founders = vacantPopulation(forest, cells.length);
         founders.roots.set(nursery.roots.subarray(0, size));
         founders.fitness.set(fitness);
         return founders;

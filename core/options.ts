@@ -21,6 +21,12 @@ export function callable<Part>(example: string): z.ZodType<Part, Part> {
   return z.custom<Part>((value) => typeof value === "function", { error: `must be a function, such as ${example}` });
 }
 
+/** An object of the user's that has this shape. It passes through as it is, not as a copy. */
+export function shaped<Part>(shape: z.ZodRawShape, expectation: string): z.ZodType<Part, Part> {
+  const schema = z.object(shape);
+  return z.custom<Part>((value) => schema.safeParse(value).success, { error: `must be ${expectation}` });
+}
+
 /** Checks a call's options and fills in their defaults, or throws an error that names the option. */
 export function parseOptions<Schema extends z.ZodType>(call: string, schema: Schema, given: unknown): z.output<Schema> {
   const parsed = schema.safeParse(given, { reportInput: true });

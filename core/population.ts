@@ -28,8 +28,18 @@ export function lowestIndices(scores: Float64Array, count: number): number[] {
   return [...below.sort((a, b) => scores[a] - scores[b]), ...level].slice(0, count);
 }
 
+/** Places that the caller will fill. */
+export function vacantPopulation(forest: Forest, size: number): Population {
+  return { forest, roots: new Int32Array(size), fitness: new Float64Array(size) };
+}
+
+/** A copy of all the individuals, or of the first `count`. */
+export function copyOf({ forest, roots, fitness }: Population, count = roots.length): Population {
+  return { forest, roots: roots.slice(0, count), fitness: fitness.slice(0, count) };
+}
+
 export function subset({ forest, roots, fitness }: Population, indices: ArrayLike<number>): Population {
-  const chosen = { forest, roots: new Int32Array(indices.length), fitness: new Float64Array(indices.length) };
+  const chosen = vacantPopulation(forest, indices.length);
   for (let index = 0; index < indices.length; index++) {
     chosen.roots[index] = roots[indices[index]];
     chosen.fitness[index] = fitness[indices[index]];

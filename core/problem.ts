@@ -1,4 +1,6 @@
+import { z } from "zod";
 import type { Forest } from "./forest.ts";
+import { shaped } from "./options.ts";
 import type { PrimitiveSet } from "./primitives.ts";
 
 /** The programs of one generation whose fitness is not known yet. They are distinct. */
@@ -23,3 +25,8 @@ export interface Problem {
    */
   evaluator(forest: Forest, seed: number): Evaluator;
 }
+
+export const problemSchema = shaped<Problem>(
+  { name: z.string(), primitives: z.object({ all: z.array(z.unknown()) }), evaluator: z.function() },
+  "a problem, such as ant()",
+);

@@ -1,4 +1,6 @@
+import { z } from "zod";
 import type { Node } from "../core/forest.ts";
+import { shaped } from "../core/options.ts";
 import type { Population } from "../core/population.ts";
 import type { Block } from "../core/torus.ts";
 
@@ -45,6 +47,11 @@ export interface Measure<Name extends string = string, Summary = unknown, Shared
   /** NaN where the figure is undefined. */
   value(summary: Summary, settings: { readonly logBase: number }): number;
 }
+
+export const measureSchema = shaped<Measure>(
+  { name: z.string().min(1), summarize: z.function(), merge: z.function(), value: z.function() },
+  "a measure, such as genotypes()",
+);
 
 /** Gives a measure its types: the name becomes a key of `measures` in the run's events. */
 export function defineMeasure<const Name extends string, Summary, Shared = undefined>(

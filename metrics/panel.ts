@@ -1,6 +1,6 @@
 import type { Node } from "../core/forest.ts";
 import { messageOf } from "../core/input-error.ts";
-import type { Population } from "../core/population.ts";
+import { copyOf } from "../core/population.ts";
 import type { Census, Measure } from "./measure.ts";
 
 /** A summary, or why there is none: a measure that throws must not fail the run that it watches. */
@@ -104,16 +104,11 @@ function mergeColumn(lists: readonly (readonly Finding[])[], index: number, merg
 
 /** A measure that sorts or overwrites what it is shown must not change the run. */
 function copyFor({ needs }: Measure, census: Census): Census {
-  const copy = ({ forest, roots, fitness }: Population): Population => ({
-    forest,
-    roots: roots.slice(),
-    fitness: fitness.slice(),
-  });
   const { grid } = census;
   const seesGrid = grid && needs?.includes("neighbors");
   return {
     ...census,
-    ...copy(census),
-    grid: seesGrid ? { block: grid.block, population: copy(grid.population) } : undefined,
+    ...copyOf(census),
+    grid: seesGrid ? { block: grid.block, population: copyOf(grid.population) } : undefined,
   };
 }

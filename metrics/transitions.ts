@@ -4,7 +4,7 @@ import type { Population } from "../core/population.ts";
 import { builtInMeasure } from "./built-in.ts";
 import { defineMeasure, type Measure } from "./measure.ts";
 
-interface Pairs {
+export interface Pairs {
   readonly differing: number;
   readonly all: number;
 }

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import type { Breeding } from "../core/breeding.ts";
+import { OptionError } from "../core/input-error.ts";
+import { HARD_LIMITS } from "../core/limits.ts";
+import { callable, probability, wholeNumber } from "../core/options.ts";
+import type { PrimitiveSet } from "../core/primitives.ts";
+import type { Selection } from "../core/selection.ts";
+import type { Crossover, Mutation } from "../core/variation.ts";
+
+export const MAX_POPULATION = 2_000_000;
+/** How many nodes a deme's generation 0 may be expected to have. */
+const MAX_FOUNDING_NODES = 200_000_000;
+
+const depth = wholeNumber(1, HARD_LIMITS.maxDepth);
+
+/** What an experiment, or one of its islands, may say about breeding. The preset fills in the rest. */
+export const breedingOptions = z
+  .object({
+    /** The depths of generation 0, as [min, max]. */
+    initialDepth: z
+      .tuple([depth, depth], { error: "must be a pair of depths, such as [2, 6]" })
+      .readonly()
+      .refine(([min, max]) => min <= max, { error: "must give the smaller depth first" }),
+    maxDepth: depth,
+    /** The most nodes in a program. */
+    maxSize: wholeNumber(1, HARD_LIMITS.maxSize),
+    /** Picks parents in a deme, and a cell's mate among its neighbours on a grid. */
+    selection: callable<Selection>("tournament({ size: 7 })"),
+    crossover: callable<Crossover>("subtreeCrossover()"),
+    mutation: callable<Mutation>("subtreeMutation()"),
+    crossoverRate: probability,
+    mutationRate: probability,
+    /** How many of a deme's best pass on unchanged. On a grid, any number above 0 protects each local best. */
+    elite: wholeNumber(0, MAX_POPULATION),
+  })
+  .partial();
+
+export type BreedingOptions = z.output<typeof breedingOptions>;
+
+/** Lays options over inherited ones. An inherited value gives way to a chosen one that it conflicts with. */
+export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): Breeding {
+  const maxDepth = chosen.maxDepth ?? Math.max(inherited.maxDepth, chosen.initialDepth?.[1] ?? 0);
+  const [shallowest, deepest] = inherited.initialDepth;
+  const initialDepth = chosen.initialDepth ?? [Math.min(shallowest, maxDepth), Math.min(deepest, maxDepth)];
+  if (initialDepth[1] > maxDepth) {
+    throw new OptionError("evolve", "initialDepth", `reaches ${initialDepth[1]}, past the depth limit of ${maxDepth}`);
+  }
+  const crossoverRate = chosen.crossoverRate ?? Math.min(inherited.crossoverRate, 1 - (chosen.mutationRate ?? 0));
+  const mutationRate = chosen.mutationRate ?? Math.min(inherited.mutationRate, 1 - crossoverRate);
+  if (crossoverRate + mutationRate > 1 + Number.EPSILON) {
+    const complaint = `of ${mutationRate} and the crossover rate of ${crossoverRate} add up to more than 1`;
+    throw new OptionError("evolve", "mutationRate", complaint);
+  }
+  return {
+    initialDepth,
+    maxDepth,
+    maxSize: chosen.maxSize ?? inherited.maxSize,
+    selection: chosen.selection ?? inherited.selection,
+    crossover: chosen.crossover ?? inherited.crossover,
+    mutation: chosen.mutation ?? inherited.mutation,
+    crossoverRate,
+    mutationRate,
+    elite: chosen.elite ?? inherited.elite,
+  };
+}
+
+/** FULL trees grow exponentially with depth, so a careless range would fill the memory before the run began. */
+export function refuseHugeFounders(
+  { initialDepth: [min, max] }: Breeding,
+  primitives: PrimitiveSet,
+  size: number,
+): void {
+  const { all, functions } = primitives;
+  const meanArity = functions.reduce((sum, symbol) => sum + all[symbol].arity, 0) / functions.length;
+  let fullSize = 0;
+  let meanSize = 0;
+  for (let level = 1; level <= max; level++) {
+    fullSize = 1 + meanArity * fullSize;
+    if (level >= min) meanSize += fullSize / (2 * (max - min + 1));
+  }
+  if (fullSize > HARD_LIMITS.maxSize || meanSize * size > MAX_FOUNDING_NODES) {
+    const complaint = `of ${max} makes full trees of about ${fullSize.toPrecision(2)} nodes, too large for ${size} individuals`;
+    throw new OptionError("evolve", "initialDepth", complaint);
+  }
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError, messageOf } from "../core/input-error.ts";
+import { type Recipe, recipeSchema } from "./recipe.ts";
+import { retrieve, store } from "./stored-file.ts";
+import { cutSchema } from "./supervisor/ledger.ts";
+
+// The experiment, which may hold a large table, is written once. Only the progress is written again and again.
+const RUN = {
+  file: "run.skerry",
+  name: "skerry-run",
+  version: 1,
+  schema: z.object({ id: z.string(), recipe: recipeSchema, every: z.int().positive().optional() }),
+};
+const PROGRESS = {
+  file: "progress.skerry",
+  name: "skerry-progress",
+  version: 1,
+  schema: z.object({ id: z.string(), cut: cutSchema, seconds: z.number() }),
+};
+
+export type Progress = Omit<z.output<typeof PROGRESS.schema>, "id">;
+
+/** A run's checkpoint folder. */
+export class Checkpoints {
+  readonly recipe: Recipe;
+  /** Generations between checkpoints. Without it they go by the clock. */
+  readonly every?: number;
+  private readonly folder: string;
+  private readonly id: string;
+  private readonly isNew: boolean;
+  private writing: Promise<unknown> = Promise.resolve();
+  private unwritten?: Progress;
+
+  constructor(folder: string, recipe: Recipe, every?: number, existingId?: string) {
+    this.folder = folder;
+    this.recipe = recipe;
+    this.every = every;
+    this.id = existingId ?? randomUUID();
+    this.isNew = existingId === undefined;
+  }
+
+  /** `progress` is absent if the run was stopped before its first snapshot. */
+  static async read(folder: string, every?: number): Promise<{ checkpoints: Checkpoints; progress?: Progress }> {
+    const [runPath, progressPath] = [join(folder, RUN.file), join(folder, PROGRESS.file)];
+    if (!existsSync(runPath)) throw new InputError(`${folder} holds no checkpoint: there is no ${RUN.file} in it`);
+    const run = await retrieve(runPath, RUN);
+    const progress = existsSync(progressPath) ? await retrieve(progressPath, PROGRESS) : undefined;
+    if (progress && progress.id !== run.id)
+      throw new InputError(`${progressPath} belongs to another run than ${runPath}`);
+    return { checkpoints: new Checkpoints(folder, run.recipe, every ?? run.every, run.id), progress };
+  }
+
+  /** Claims the folder for a new run. */
+  async open(): Promise<void> {
+    const { folder, id, recipe, every } = this;
+    if (!this.isNew) return;
+    if ([RUN, PROGRESS].some(({ file }) => existsSync(join(folder, file)))) {
+      throw new InputError(
+        `${folder} already holds a checkpoint; continue it with "skerry resume", or name another folder`,
+      );
+    }
+    try {
+      await mkdir(folder, { recursive: true });
+      await store(join(folder, RUN.file), RUN, { id, recipe, every }, false);
+    } catch (cause) {
+      throw new InputError(`cannot keep checkpoints in ${folder}: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  /** Writes one at a time. When the disk falls behind, only the newest is written. */
+  save(progress: Progress): Promise<void> {
+    this.unwritten = progress;
+    const saved = this.writing.then(async () => {
+      const newest = this.unwritten;
+      this.unwritten = undefined;
+      if (newest) await store(join(this.folder, PROGRESS.file), PROGRESS, { id: this.id, ...newest }, true);
+    });
+    this.writing = saved.catch(() => {});
+    return saved;
+  }
+
+  async idle(): Promise<void> {
+    await this.writing;
+  }
+}

@@ -1,0 +1,183 @@
+import type { Breeder, Brood } from "../../core/breeding.ts";
+import { demeBreeder } from "../../core/deme-breeder.ts";
+import { Forest } from "../../core/forest.ts";
+import { gridBreeder } from "../../core/grid-breeder.ts";
+import { pack, packParcel, unpack, unpackParcel } from "../../core/pack.ts";
+import { fittestIndex, type Population, vacantPopulation } from "../../core/population.ts";
+import { createScorer, type Scorer } from "../../core/scorer.ts";
+import { type Block, blockOf } from "../../core/torus.ts";
+import type { Census } from "../../metrics/measure.ts";
+import type { Panel } from "../../metrics/panel.ts";
+import type { Plan } from "../plan.ts";
+import type { Champion, ExchangeMemory, MessageOf, Packet, Shard } from "../protocol.ts";
+import type { Seat } from "../seats.ts";
+import { borderExchange } from "./border-exchange.ts";
+import type { Exchange, Inbox } from "./exchange.ts";
+import { migrationExchange } from "./migration-exchange.ts";
+
+interface Past {
+  readonly population: Population;
+  readonly memory?: ExchangeMemory;
+}
+
+/** The work of one actor: its forest, its population, and the recent generations that may still be asked about. */
+export class Habitat {
+  private readonly plan: Plan;
+  private readonly actor: number;
+  private readonly seat: Seat;
+  private readonly forest: Forest;
+  private readonly block?: Block;
+  private readonly breeder: Breeder;
+  private readonly scorer: Scorer;
+  private readonly exchange: Exchange;
+  private readonly past = new Map<number, Past>();
+  private generation = 0;
+  private population: Population;
+  private evaluations = 0;
+  /** The best that this actor has reported, or that its deme had when the actor took over. */
+  private record?: Champion;
+
+  constructor(plan: Plan, seats: readonly Seat[], actor: number) {
+    const { seed, problem, migration } = plan;
+    const { deme, first, size } = seats[actor];
+    const { breeding, grid } = plan.demes[deme];
+    const forest = new Forest(problem.primitives);
+    const block = grid && blockOf(grid, first, size);
+    this.plan = plan;
+    this.actor = actor;
+    this.seat = seats[actor];
+    this.forest = forest;
+    this.block = block;
+    this.scorer = createScorer(problem, forest, seed);
+    this.breeder =
+      grid && block
+        ? gridBreeder(forest, { seed, deme, block, breeding, replacement: grid.replacement })
+        : demeBreeder(forest, { seed, deme, size, breeding });
+    this.exchange = migration
+      ? migrationExchange({ seed, deme, migration, read: (panel) => this.readOwn(panel) })
+      : borderExchange(actor, seats, block);
+    this.population = vacantPopulation(forest, block?.cells.length ?? size);
+  }
+
+  seed(): Brood {
+    return this.breeder.seed();
+  }
+
+  breed(): Brood {
+    if (this.forest.crowded) {
+      const live = new Set([this.population, ...Array.from(this.past.values(), ({ population }) => population)]);
+      this.forest.compact(Array.from(live, ({ roots }) => roots));
+    }
+    return this.breeder.breed(this.population, ++this.generation);
+  }
+
+  evaluate(brood: Brood): void {
+    this.evaluations = brood.roots.length;
+    this.population = brood.survivors(this.scorer(brood.roots, brood.parents));
+  }
+
+  offer(): readonly Packet[] {
+    return this.exchange.offer(this.population, this.generation);
+  }
+
+  /** Ends the generation with its report, unless a packet is still missing. */
+  conclude(inbox: Inbox): MessageOf<"report"> | undefined {
+    const { actor, generation, population, exchange, forest, evaluations } = this;
+    const packets = inbox.take(generation, exchange.senders(generation));
+    if (!packets) return undefined;
+    const arrivals = exchange.absorb(population, packets, generation);
+    this.past.set(generation, { population, memory: exchange.memory });
+
+    const census = this.censusOf(population, generation);
+    const { roots, fitness } = census;
+    let nodes = 0;
+    for (let index = 0; index < roots.length; index++) nodes += forest.size(roots[index]);
+    const earlier = this.record;
+    this.record = this.bestSoFar(census);
+    const record = this.record === earlier ? undefined : this.record.program;
+    const best = fitness[fittestIndex(fitness)];
+    return {
+      type: "report",
+      actor,
+      generation,
+      best,
+      record,
+      nodes,
+      evaluations,
+      arrivals,
+      shares: this.plan.panel.share(census),
+    };
+  }
+
+  /** Takes over from a snapshot, which may have been cut into other blocks. Gives the packets to send again. */
+  restore({ generation, shards, best }: NonNullable<MessageOf<"begin">["from"]>): readonly Packet[] {
+    const { population, block, exchange } = this;
+    for (const { first, parcel, memory } of shards) {
+      const { roots, fitness } = unpackParcel(this.forest, parcel);
+      for (let place = 0; place < population.roots.length; place++) {
+        const index = (block?.cells[place] ?? place) - first;
+        if (index < 0 || index >= roots.length) continue;
+        population.roots[place] = roots[index];
+        population.fitness[place] = fitness[index];
+      }
+      exchange.memory = memory;
+    }
+    this.generation = generation;
+    this.record = best;
+    this.past.set(generation, { population, memory: exchange.memory });
+    return exchange.memory?.outbox ?? [];
+  }
+
+  census(generation: number): Census | undefined {
+    const past = this.past.get(generation);
+    return past && this.censusOf(past.population, generation);
+  }
+
+  shard(generation: number): Shard | undefined {
+    const census = this.census(generation);
+    return (
+      census && {
+        deme: census.deme,
+        first: census.first,
+        parcel: packParcel(census),
+        memory: this.past.get(generation)?.memory,
+      }
+    );
+  }
+
+  forgetBefore(generation: number): void {
+    for (const kept of this.past.keys()) if (kept < generation) this.past.delete(kept);
+  }
+
+  private censusOf(population: Population, generation: number): Census {
+    const { forest, block } = this;
+    const { deme, first, size } = this.seat;
+    const roots = population.roots.subarray(0, size);
+    const fitness = population.fitness.subarray(0, size);
+    return {
+      forest,
+      roots,
+      fitness,
+      seed: this.plan.seed,
+      generation,
+      deme,
+      first,
+      grid: block && { block, population },
+    };
+  }
+
+  private bestSoFar({ roots, fitness }: Population): Champion {
+    const best = fittestIndex(fitness);
+    if (this.record && this.record.fitness <= fitness[best]) return this.record;
+    return { fitness: fitness[best], program: pack(this.forest, [roots[best]]) };
+  }
+
+  /** A migration rule is a setting, not an observer, so here a measure that throws does fail the run. */
+  private readOwn(panel: Panel): Record<string, number> {
+    const census = this.censusOf(this.population, this.generation);
+    const [best] = unpack(this.forest, this.bestSoFar(census).program);
+    const { values, errors } = panel.readAlone(census, best, this.plan.logBase);
+    for (const [name, message] of errors) throw new Error(`the migration rule's measure ${name} failed: ${message}`);
+    return values;
+  }
+}

@@ -1,0 +1,70 @@
+import { packParcel, unpackParcel } from "../../core/pack.ts";
+import { copyOf, overwrite, type Population, subset } from "../../core/population.ts";
+import { Random } from "../../core/random.ts";
+import { Panel } from "../../metrics/panel.ts";
+import type { Plan } from "../plan.ts";
+import type { Packet } from "../protocol.ts";
+import type { Exchange } from "./exchange.ts";
+
+export interface Island {
+  readonly seed: number;
+  readonly deme: number;
+  readonly migration: NonNullable<Plan["migration"]>;
+  /** The panel's values for the deme as it stands. */
+  read(panel: Panel): Record<string, number>;
+}
+
+/** In every epoch an island sends copies along the topology, and `lag` generations later takes in what it was sent. */
+export function migrationExchange({ seed, deme, migration, read }: Island): Exchange {
+  const { every, rate, lag, send, replace, when, routes } = migration;
+  const panel = new Panel(when?.measures ?? []);
+  const isEpoch = (generation: number): boolean => generation > 0 && generation % every === 0 && rate > 0;
+
+  function emigrants(residents: Population, generation: number): Population {
+    const count = Math.max(1, Math.round(rate * residents.roots.length));
+    const random = new Random({ seed, purpose: "emigration", deme, generation });
+    return subset(residents, checked("send", send({ residents: copyOf(residents), count, random }), count, residents));
+  }
+
+  const exchange: Exchange = {
+    offer(residents, generation) {
+      const before = exchange.memory?.readings;
+      const readings = when && (generation === 0 || isEpoch(generation)) ? read(panel) : before;
+      let packets: Packet[] = [];
+      if (isEpoch(generation)) {
+        // Its receivers wait for a packet either way, so a deme that keeps to itself sends an empty one.
+        const sends = when && readings && before ? when.holds(readings, before) : true;
+        const parcel = packParcel(sends ? emigrants(residents, generation) : subset(residents, []));
+        const targets = routes(generation / every - 1).targets[deme];
+        packets = targets.map((to) => ({ type: "packet", generation: generation + lag, from: deme, to, parcel }));
+      }
+      const outbox = [...(exchange.memory?.outbox ?? []), ...packets].filter(
+        (packet) => packet.generation > generation,
+      );
+      exchange.memory = { outbox, readings };
+      return packets;
+    },
+
+    senders: (generation) => (isEpoch(generation - lag) ? routes((generation - lag) / every - 1).senders[deme] : []),
+
+    absorb(residents, packets, generation) {
+      if (packets.length === 0) return [];
+      const random = new Random({ seed, purpose: "immigration", deme, generation });
+      return packets.flatMap(({ from, parcel }) => {
+        const sent = unpackParcel(residents.forest, parcel);
+        const count = Math.min(sent.roots.length, residents.roots.length);
+        if (count === 0) return [];
+        const migrants = copyOf(sent, count);
+        const places = replace({ residents: copyOf(residents), migrants, random });
+        overwrite(residents, checked("replace", places, count, residents), sent);
+        return [{ from, count }];
+      });
+    },
+  };
+  return exchange;
+}
+
+function checked(policy: string, places: readonly number[], count: number, { roots }: Population): readonly number[] {
+  if (places.length === count && places.every((place) => roots[place] !== undefined)) return places;
+  throw new RangeError(`the migration's "${policy}" must give ${count} places from 0 to ${roots.length - 1}`);
+}

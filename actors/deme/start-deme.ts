@@ -1,0 +1,129 @@
+import { Subject, Subscription } from "rxjs";
+import { match } from "ts-pattern";
+import { createActor } from "xstate";
+import type { Brood } from "../../core/breeding.ts";
+import { type BriefedCensus, summarizeGenerations } from "../../metrics/observers.ts";
+import { failureOf } from "../failure.ts";
+import type { Plan } from "../plan.ts";
+import type { Message, MessageOf, Packet } from "../protocol.ts";
+import type { Seat } from "../seats.ts";
+import type { TaskQueue } from "../transport/task-queue.ts";
+import { SUPERVISOR, type Transport } from "../transport/transport.ts";
+import { Inbox } from "./exchange.ts";
+import { Habitat } from "./habitat.ts";
+import { demeMachine, type Step } from "./machine.ts";
+
+export interface Hosting {
+  readonly plan: Plan;
+  readonly seats: readonly Seat[];
+  readonly transport: Transport;
+  readonly tasks: TaskQueue;
+}
+
+/** Starts the actors whose seats are on this host. They wait for the supervisor's `begin`. */
+export function startDemes(hosting: Hosting, host: number): Subscription {
+  const running = new Subscription();
+  for (const [actor, seat] of hosting.seats.entries()) if (seat.host === host) running.add(startDeme(hosting, actor));
+  return running;
+}
+
+/** Joins one machine to its work, its observer and the transport. */
+function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): Subscription {
+  const inbox = new Inbox();
+  const briefed = new Subject<BriefedCensus>();
+  const machine = createActor(demeMachine, { input: { lastGeneration: plan.generations, perform } });
+  const tell = (message: Message): void => transport.publish(SUPERVISOR, message);
+  const post = (packets: readonly Packet[]): void => {
+    for (const packet of packets) transport.publish(packet.to, packet);
+  };
+  const finish = (): void => machine.send({ type: "finished" });
+  let habitat: Habitat | undefined;
+  let origin: MessageOf<"begin">["from"];
+  let brood: Brood;
+
+  const steps: Record<Step, (habitat: Habitat) => void> = {
+    seed(habitat) {
+      brood = habitat.seed();
+      finish();
+    },
+    restore(habitat) {
+      if (origin) post(habitat.restore(origin));
+      origin = undefined;
+      finish();
+    },
+    evaluate(habitat) {
+      habitat.evaluate(brood);
+      finish();
+    },
+    exchange(habitat) {
+      post(habitat.offer());
+      conclude(habitat);
+    },
+    breed(habitat) {
+      brood = habitat.breed();
+      finish();
+    },
+  };
+
+  /** Tried again at each packet, until none is missing. */
+  function conclude(habitat: Habitat): void {
+    const report = habitat.conclude(inbox);
+    if (!report) return;
+    tell(report);
+    finish();
+  }
+
+  function attempt(work: (habitat: Habitat) => void): void {
+    try {
+      habitat ??= new Habitat(plan, seats, actor);
+      work(habitat);
+    } catch (error) {
+      tell(failureOf(error, actor, machine.getSnapshot().context.generation));
+      machine.send({ type: "threw" });
+    }
+  }
+
+  // Steps run outside the machine's own transitions. A generation's first is a task of its own, so that messages
+  // and other actors get their turn; the rest follow at once, while the forest is still in the cache.
+  function perform(step: Step): void {
+    const task = (): void => attempt(steps[step]);
+    if (step === "evaluate" || step === "exchange") tasks.pushFront(task);
+    else tasks.push(task);
+  }
+
+  function receive(message: Message): void {
+    const life = machine.getSnapshot();
+    match(message)
+      .with({ type: "advance" }, ({ through, keep }) => {
+        habitat?.forgetBefore(keep);
+        if (life.status === "active") machine.send({ type: "advance", through });
+      })
+      .with({ type: "packet" }, (packet) => {
+        inbox.add(packet);
+        if (life.value === "exchanging") attempt(conclude);
+      })
+      .with({ type: "brief" }, ({ generation, deme, whole }) => {
+        const census = habitat?.census(generation);
+        if (census) briefed.next({ census, deme, whole });
+      })
+      .with({ type: "collect" }, ({ generation }) => {
+        const shard = habitat?.shard(generation);
+        if (shard) tell({ type: "snapshot", actor, generation, shard });
+      })
+      .with({ type: "begin" }, ({ through, from }) => {
+        if (life.value !== "waiting") return;
+        origin = from;
+        machine.send({ type: "begin", through, restoredAt: from?.generation });
+      })
+      .with({ type: "report" }, { type: "summary" }, { type: "snapshot" }, { type: "failure" }, () => {})
+      .exhaustive();
+  }
+
+  machine.start();
+  const running = new Subscription(() => machine.stop());
+  running.add(
+    briefed.pipe(summarizeGenerations(plan.panel)).subscribe((found) => tell({ type: "summary", actor, ...found })),
+  );
+  running.add(transport.messages(actor).subscribe(receive));
+  return running;
+}

@@ -1,0 +1,123 @@
+import type { Program } from "../core/program.ts";
+
+/** The version of the events' shape, as `--json` prints them. */
+export const EVENT_FORMAT = 1;
+
+export interface StartEvent {
+  readonly type: "start";
+  readonly format: typeof EVENT_FORMAT;
+  /** Skerry's version. */
+  readonly version: string;
+  readonly seed: number;
+  /** Every setting, as plain data. */
+  readonly settings: SettingsSummary;
+  /** For a resumed run, the generation that its checkpoint held. */
+  readonly resumedAt?: number;
+}
+
+export interface SettingsSummary {
+  readonly problem: { readonly name: string; readonly [detail: string]: unknown };
+  readonly model: { readonly kind: string; readonly [option: string]: unknown };
+  readonly population: number;
+  readonly generations: number;
+  readonly measures: readonly string[];
+  readonly [setting: string]: unknown;
+}
+
+export interface Figures<Name extends string = string> {
+  readonly generation: number;
+  /** The best fitness in this generation: `Infinity` if all are invalid. */
+  readonly best: number;
+  readonly meanSize: number;
+  /** NaN where a measure is undefined. */
+  readonly measures: Readonly<Record<Name, number>>;
+}
+
+/** The whole population in one generation. It holds no time or host, so equal runs give equal events. */
+export interface GenerationEvent<Name extends string = string> extends Figures<Name> {
+  readonly type: "generation";
+  /** Programs made so far. A cell of a grid makes up to two in a generation. */
+  readonly evaluations: number;
+}
+
+/** One of several demes in one generation. */
+export interface DemeEvent<Name extends string = string> extends Figures<Name> {
+  readonly type: "deme";
+  readonly deme: number;
+}
+
+export interface MigrationEvent {
+  readonly type: "migration";
+  /** The generation in which the migrants arrived. */
+  readonly generation: number;
+  readonly from: number;
+  readonly to: number;
+  readonly count: number;
+}
+
+export interface Scored {
+  readonly fitness: number;
+  readonly program: Program;
+}
+
+/** The run has a new best program. */
+export interface BestEvent extends Scored {
+  readonly type: "best";
+  readonly generation: number;
+}
+
+/** The actors have been placed, for the first time or again. */
+export interface PlacementEvent {
+  readonly type: "placement";
+  readonly actors: readonly {
+    readonly name: string;
+    readonly deme: number;
+    readonly first: number;
+    readonly size: number;
+    readonly host: string;
+  }[];
+}
+
+/** Something that the user should know, though the run goes on. */
+export interface NoticeEvent {
+  readonly type: "notice";
+  readonly message: string;
+}
+
+export interface Individual extends Scored {
+  readonly deme: number;
+  readonly index: number;
+}
+
+export type Ending = "solved" | "finished" | "aborted";
+
+export interface Result<Name extends string = string> {
+  readonly type: "result";
+  readonly seed: number;
+  /** The last generation. */
+  readonly generation: number;
+  readonly ending: Ending;
+  /** The best of the run. */
+  readonly best: Scored;
+  /** The last generation's measures. */
+  readonly measures: Readonly<Record<Name, number>>;
+  /** The population's count, and its total size, added up over all generations. */
+  readonly individuals: number;
+  readonly nodes: number;
+  readonly evaluations: number;
+  /** Wall time from seeding to the last event. */
+  readonly seconds: number;
+  /** The last generation, by deme, then index. A run aborted while its workers are away gives its last snapshot. */
+  population(): Individual[];
+}
+
+/** A generation's events come in the order of this list, and its `generation` event closes them. */
+export type RunEvent<Name extends string = string> =
+  | StartEvent
+  | PlacementEvent
+  | NoticeEvent
+  | MigrationEvent
+  | BestEvent
+  | DemeEvent<Name>
+  | GenerationEvent<Name>
+  | Result<Name>;

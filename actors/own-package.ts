@@ -1,0 +1,11 @@
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+
+const require = createRequire(import.meta.url);
+
+export const VERSION: string = require("skerry/package.json").version;
+
+/** Where this very copy of the package keeps an entry point, such as "skerry". */
+export function ownEntry(specifier: string): URL {
+  return pathToFileURL(require.resolve(specifier));
+}

@@ -1,0 +1,31 @@
+import { availableParallelism } from "node:os";
+import { filter, map, type Observable, take } from "rxjs";
+import type { GenerationEvent } from "../events.ts";
+import type { Plan } from "../plan.ts";
+import { usefulHosts } from "../seats.ts";
+
+/** Long enough to see past the first, slow generations of a cold process. */
+const SAMPLE_MS = 400;
+/** Starting and warming threads costs about half a second of work. */
+const LEAST_REMAINING_MS = 2500;
+/** Below this, a thread would spend its generations on messages. */
+const LEAST_MS_PER_THREAD = 0.75;
+
+/** Watches a run that began in process, and says at most once how many threads would now finish it sooner. */
+export function threadsWorthStarting(plan: Plan, generations: Observable<GenerationEvent>): Observable<number> {
+  const most = Math.min(availableParallelism(), usefulHosts(plan));
+  let sample: { generation: number; at: number } | undefined;
+  return generations.pipe(
+    map(({ generation }) => {
+      const at = performance.now();
+      sample ??= { generation, at };
+      if (at - sample.at < SAMPLE_MS) return 1;
+      const pace = (at - sample.at) / (generation - sample.generation);
+      sample = { generation, at };
+      if (pace * (plan.generations - generation) < LEAST_REMAINING_MS) return 1;
+      return Math.min(most, Math.floor(pace / LEAST_MS_PER_THREAD));
+    }),
+    filter((threads) => threads > 1),
+    take(1),
+  );
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+
+// Every message may be repeated, delayed or overtaken without changing a result. None is lost: where one could be,
+// the supervisor starts all the actors again from a snapshot.
+
+const natural = z.int().nonnegative();
+/** Unlike `z.number()`, this lets the infinities and NaN through. */
+const figure = z.custom<number>((value) => typeof value === "number");
+const programs = z.custom<Int32Array>((value) => value instanceof Int32Array);
+const parcel = z.object({ programs, fitness: z.custom<Float64Array>((value) => value instanceof Float64Array) });
+const findings = z
+  .array(z.union([z.object({ error: z.string() }), z.object({ summary: z.unknown().optional() })]))
+  .readonly();
+const briefing = z.object({ best: programs.optional(), shares: findings });
+
+export const figuresSchema = z.record(z.string(), figure);
+export const championSchema = z.object({ fitness: figure, program: programs });
+
+/** Migrants or border cells, from actor to actor. `generation` is the one in which they are taken in. */
+const packet = z.object({ type: z.literal("packet"), generation: natural, from: natural, to: natural, parcel });
+
+/** What an island must remember besides its residents. */
+const exchangeMemory = z.object({
+  /** Packets that it has sent and that are still on their way. */
+  outbox: z.array(packet).readonly(),
+  /** Its migration rule's measures at the last epoch. */
+  readings: figuresSchema.optional(),
+});
+
+/** One actor's state at the end of a generation. Randomness is keyed, so none of that is in it. */
+export const shardSchema = z.object({ deme: natural, first: natural, parcel, memory: exchangeMemory.optional() });
+
+const begin = z.object({
+  type: z.literal("begin"),
+  /** The last generation that the actor may make. */
+  through: natural,
+  from: z.object({ generation: natural, shards: z.array(shardSchema).readonly(), best: championSchema }).optional(),
+});
+/** `keep` is the oldest generation that the supervisor may still ask about. */
+const advance = z.object({ type: z.literal("advance"), through: natural, keep: natural });
+const brief = z.object({ type: z.literal("brief"), generation: natural, deme: briefing, whole: briefing.optional() });
+const collect = z.object({ type: z.literal("collect"), generation: natural });
+
+const fromActor = z.object({ actor: natural, generation: natural });
+const report = fromActor.extend({
+  type: z.literal("report"),
+  best: figure,
+  /** The program of that fitness, when the actor has seen none as good before. */
+  record: programs.optional(),
+  nodes: natural,
+  evaluations: natural,
+  arrivals: z.array(z.object({ from: natural, count: natural })).readonly(),
+  shares: findings,
+});
+const summary = fromActor.extend({ type: z.literal("summary"), deme: findings, whole: findings.optional() });
+const snapshot = fromActor.extend({ type: z.literal("snapshot"), shard: shardSchema });
+const failure = fromActor.extend({
+  type: z.literal("failure"),
+  message: z.string(),
+  stack: z.string().optional(),
+  badInput: z.boolean(),
+});
+
+export const messageSchema = z.discriminatedUnion("type", [
+  begin,
+  advance,
+  brief,
+  collect,
+  packet,
+  report,
+  summary,
+  snapshot,
+  failure,
+]);
+
+export type Message = z.output<typeof messageSchema>;
+export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
+export type Packet = MessageOf<"packet">;
+export type Shard = z.output<typeof shardSchema>;
+export type Champion = z.output<typeof championSchema>;
+export type ExchangeMemory = z.output<typeof exchangeMemory>;
+export type Arrivals = MessageOf<"report">["arrivals"];

@@ -1,0 +1,92 @@
+import { filter, type Observable } from "rxjs";
+import type { GenerationEvent, Result, RunEvent } from "./events.ts";
+import { ShieldedObservable } from "./shielded-observable.ts";
+import type { Supervisor } from "./supervisor/supervisor.ts";
+
+/** A run under way. Its streams are hot: whoever subscribes straight away misses nothing. */
+export class Run<Name extends string = string> implements AsyncIterable<GenerationEvent<Name>> {
+  /** Every event, from `start` to `result`. */
+  readonly events$: Observable<RunEvent<Name>>;
+  readonly generations$: Observable<GenerationEvent<Name>>;
+  /** Rejects if the run fails, or is aborted before its generation 0. */
+  readonly result: Promise<Result<Name>>;
+  private readonly supervisor: Supervisor;
+
+  constructor(supervisor: Supervisor) {
+    this.supervisor = supervisor;
+    this.result = supervisor.result;
+    // A failure that a subscriber has handled is no unhandled rejection.
+    this.events$ = new ShieldedObservable(supervisor.outlet.events, () => void this.result.catch(() => {}));
+    this.generations$ = this.events$.pipe(filter((event) => event.type === "generation"));
+  }
+
+  get paused(): boolean {
+    return this.supervisor.outlet.paused;
+  }
+
+  /** No further generation is published until `resume` or `step`. */
+  pause(): void {
+    this.supervisor.outlet.pause();
+  }
+
+  resume(): void {
+    this.supervisor.outlet.resume();
+  }
+
+  /** Publishes exactly one more generation, then pauses. Gives nothing if the run ends first. */
+  step(): Promise<GenerationEvent<Name> | undefined> {
+    return this.supervisor.outlet.step();
+  }
+
+  /** Ends the run at the last generation published. `result` then has the best so far. */
+  abort(reason: unknown = new DOMException("the run was aborted before its first generation", "AbortError")): void {
+    this.supervisor.abort(reason);
+  }
+
+  /** Backpressure for a reader that must lose nothing: the run waits until the function returned is called. */
+  hold(): () => void {
+    return this.supervisor.outlet.hold();
+  }
+
+  /** The generations from now on. The run waits for the loop's body, and goes on alone if the loop is left. */
+  [Symbol.asyncIterator](): AsyncIterator<GenerationEvent<Name>> {
+    let release = (): void => {};
+    let wake = (): void => {};
+    let unread: GenerationEvent<Name> | undefined;
+    let end: { readonly error?: unknown; readonly failed?: boolean } | undefined;
+    const finish = (how: typeof end): void => {
+      end ??= how;
+      wake();
+    };
+    const subscription = this.generations$.subscribe({
+      next: (event) => {
+        unread = event;
+        release = this.hold();
+        wake();
+      },
+      error: (error) => finish({ error, failed: true }),
+      complete: () => finish({}),
+    });
+    return {
+      async next() {
+        if (!unread && !end) {
+          release();
+          await new Promise<void>((resolve) => {
+            wake = resolve;
+          });
+        }
+        const value = unread;
+        unread = undefined;
+        if (value) return { value };
+        if (end?.failed) throw end.error;
+        return { done: true, value };
+      },
+      async return() {
+        subscription.unsubscribe();
+        release();
+        finish({});
+        return { done: true, value: undefined };
+      },
+    };
+  }
+}

@@ -1,0 +1,51 @@
+import { Observable, type Observer, type Operator, Subscriber, type Subscription } from "rxjs";
+import { messageOf } from "../core/input-error.ts";
+
+/**
+ * RxJS turns a subscriber's exception, or an error that it has no handler for, into a crash of the process, and so
+ * of the run. Here the first becomes a process warning and the second is left to the run's `result`.
+ */
+export class ShieldedObservable<Value> extends Observable<Value> {
+  private readonly errorHeard: () => void;
+
+  /** @param errorHeard Called when a subscriber has been told of the stream's error. */
+  constructor(source: Observable<Value>, errorHeard: () => void) {
+    super((subscriber) => source.subscribe(subscriber));
+    this.errorHeard = errorHeard;
+  }
+
+  /** What `pipe` builds on, so that a subscriber at the end of a chain is shielded too. */
+  override lift<Next>(operator?: Operator<Value, Next>): Observable<Next> {
+    return new ShieldedObservable(super.lift(operator), this.errorHeard);
+  }
+
+  override subscribe(
+    observerOrNext?: Partial<Observer<Value>> | ((value: Value) => void) | null,
+    error?: ((error: unknown) => void) | null,
+    complete?: (() => void) | null,
+  ): Subscription {
+    if (observerOrNext instanceof Subscriber) return super.subscribe(observerOrNext);
+    const observer =
+      observerOrNext && typeof observerOrNext === "object"
+        ? observerOrNext
+        : { next: observerOrNext ?? undefined, error: error ?? undefined, complete: complete ?? undefined };
+    let warned = false;
+    const shield = (call: () => void): void => {
+      try {
+        call();
+      } catch (thrown) {
+        if (!warned)
+          process.emitWarning(`a subscriber threw: ${messageOf(thrown)}`, { detail: (thrown as Error)?.stack });
+        warned = true;
+      }
+    };
+    return super.subscribe({
+      next: (value) => shield(() => observer.next?.(value)),
+      error: (failure) => {
+        if (observer.error) this.errorHeard();
+        shield(() => observer.error?.(failure));
+      },
+      complete: () => shield(() => observer.complete?.()),
+    });
+  }
+}

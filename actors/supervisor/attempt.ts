@@ -1,0 +1,148 @@
+import { Subject, Subscription } from "rxjs";
+import { blockOf } from "../../core/torus.ts";
+import { errorOf } from "../failure.ts";
+import type { Crew } from "../placement/placement.ts";
+import type { Plan } from "../plan.ts";
+import type { Message, MessageOf, Shard } from "../protocol.ts";
+import type { Seat } from "../seats.ts";
+import { SUPERVISOR } from "../transport/transport.ts";
+import { type Chapter, chronicle } from "./chronicle.ts";
+import type { Cut, Ledger } from "./ledger.ts";
+import type { Outlet } from "./outlet.ts";
+
+export interface AttemptOrder {
+  readonly plan: Plan;
+  readonly crew: Crew;
+  readonly outlet: Outlet;
+  /** Where to start, if not by seeding. */
+  readonly origin?: Cut;
+  /** A generation has passed the outlet. */
+  passed(ledger: Ledger): void;
+  failed(error: unknown): void;
+}
+
+interface Collection {
+  readonly shards: Map<number, Shard>;
+  readonly cut: Promise<Cut>;
+  complete(shards: Shard[]): void;
+}
+
+/** One placement of the actors: it starts them, keeps them a bounded way ahead of the outlet, and snapshots them. */
+export class Attempt {
+  private readonly order: AttemptOrder;
+  private readonly running = new Subscription();
+  private readonly ready: Chapter[] = [];
+  private readonly collections = new Map<number, Collection>();
+  /** Of the last generation that passed the outlet. */
+  private ledger?: Ledger;
+  private failure?: MessageOf<"failure">;
+  private halted = false;
+
+  constructor(order: AttemptOrder) {
+    const { plan, crew, outlet, origin, failed } = order;
+    const { seats, transport } = crew;
+    const inbox = new Subject<Message>();
+    this.order = order;
+    this.ledger = origin?.ledger;
+
+    const chapters = chronicle({ plan, seats, transport, inbox, origin: origin?.ledger });
+    const enqueue = (chapter: Chapter): void => {
+      this.ready.push(chapter);
+      this.release();
+    };
+    this.running.add(chapters.subscribe({ next: enqueue, error: failed }));
+    this.running.add(outlet.opened.subscribe(() => this.release()));
+    this.running.add(
+      transport.messages(SUPERVISOR).subscribe((message) => {
+        if (message.type === "snapshot") this.gather(message);
+        else if (message.type === "failure") this.heed(message);
+        else inbox.next(message);
+      }),
+    );
+    for (const [actor, seat] of seats.entries()) {
+      transport.publish(actor, { type: "begin", through: this.through, from: origin && shareOf(plan, origin, seat) });
+    }
+  }
+
+  private get generation(): number {
+    return this.ledger?.generation ?? -1;
+  }
+
+  private get through(): number {
+    return this.generation + this.order.crew.runAhead;
+  }
+
+  /** Lets no further generation pass. Snapshots can still be taken. */
+  halt(): void {
+    this.halted = true;
+  }
+
+  stop(): void {
+    this.halted = true;
+    this.running.unsubscribe();
+  }
+
+  /** The run as of the last generation that passed, which the actors still hold however far ahead they are. */
+  snapshot(): Promise<Cut | undefined> {
+    const { ledger, generation } = this;
+    const { origin } = this.order;
+    if (!ledger || ledger === origin?.ledger) return Promise.resolve(origin);
+    const underWay = this.collections.get(generation);
+    if (underWay) return underWay.cut;
+    let complete: Collection["complete"] = () => {};
+    const cut = new Promise<Cut>((resolve) => {
+      complete = (shards) => resolve({ ledger, shards });
+    });
+    this.collections.set(generation, { shards: new Map(), cut, complete });
+    this.broadcast({ type: "collect", generation });
+    return cut;
+  }
+
+  private gather({ actor, generation, shard }: MessageOf<"snapshot">): void {
+    const { seats } = this.order.crew;
+    const collection = this.collections.get(generation);
+    if (!collection || actor >= seats.length || collection.shards.set(actor, shard).size < seats.length) return;
+    this.collections.delete(generation);
+    collection.complete([...collection.shards].sort(([a], [b]) => a - b).map(([, shard]) => shard));
+  }
+
+  private heed(failure: MessageOf<"failure">): void {
+    if (!this.failure || failure.generation < this.failure.generation) this.failure = failure;
+    this.release();
+  }
+
+  private release(): void {
+    const { outlet, passed, failed, crew } = this.order;
+    while (!this.halted && this.ready.length > 0 && outlet.admits(this.generation + 1)) {
+      const [chapter] = this.ready.splice(0, 1);
+      this.ledger = chapter.ledger;
+      outlet.publish(chapter);
+      passed(chapter.ledger);
+      if (this.halted) return;
+      this.broadcast({
+        type: "advance",
+        through: this.through,
+        keep: Math.min(this.generation, ...this.collections.keys()),
+      });
+    }
+    // An actor that is ahead may fail in a generation that the run never reaches.
+    if (!this.halted && this.failure && this.failure.generation <= this.generation + 1) {
+      failed(errorOf(this.failure, crew.seats[this.failure.actor]?.name ?? "an actor"));
+    }
+  }
+
+  private broadcast(message: Message): void {
+    const { seats, transport } = this.order.crew;
+    for (let actor = 0; actor < seats.length; actor++) transport.publish(actor, message);
+  }
+}
+
+/** What one actor needs of a cut: the shards that hold its individuals and, on a grid, its border. */
+function shareOf(plan: Plan, { ledger, shards }: Cut, { deme, first, size }: Seat): MessageOf<"begin">["from"] {
+  const { grid } = plan.demes[deme];
+  const cells = grid ? blockOf(grid, first, size).cells : [first];
+  const holdsAny = (shard: Shard): boolean =>
+    shard.deme === deme &&
+    cells.some((cell) => cell >= shard.first && cell < shard.first + shard.parcel.fitness.length);
+  return { generation: ledger.generation, shards: shards.filter(holdsAny), best: ledger.demeBests[deme] };
+}

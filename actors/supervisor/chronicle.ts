@@ -1,0 +1,148 @@
+import { filter, map, type Observable, takeWhile, tap, zip } from "rxjs";
+import { unpackPrograms } from "../../core/pack.ts";
+import type { Program } from "../../core/program.ts";
+import { gatherGenerations, type PackedBriefing } from "../../metrics/observers.ts";
+import type { Finding } from "../../metrics/panel.ts";
+import type { BestEvent, Figures, RunEvent } from "../events.ts";
+import type { Plan } from "../plan.ts";
+import type { Champion, Message, MessageOf } from "../protocol.ts";
+import type { Seat } from "../seats.ts";
+import type { Transport } from "../transport/transport.ts";
+import { type Ledger, type Report, settle } from "./ledger.ts";
+
+/** One generation of the whole run, ready to be published. */
+export interface Chapter {
+  readonly ledger: Ledger;
+  readonly events: readonly RunEvent[];
+  /** By name, the measures that threw. */
+  readonly measureErrors: ReadonlyMap<string, string>;
+}
+
+interface Settled {
+  readonly ledger: Ledger;
+  readonly improved: boolean;
+  readonly reportsByDeme: readonly (readonly Report[])[];
+}
+
+type Summary = MessageOf<"summary">;
+
+export interface Chronicling {
+  readonly plan: Plan;
+  readonly seats: readonly Seat[];
+  readonly transport: Transport;
+  readonly inbox: Observable<Message>;
+  readonly origin?: Ledger;
+}
+
+/** Merges the actors' messages into generations: their reports, then a briefing back to each, then their summaries. */
+export function chronicle({ plan, seats, transport, inbox, origin }: Chronicling): Observable<Chapter> {
+  const { panel, demes } = plan;
+  const first = (origin?.generation ?? -1) + 1;
+  let latest = origin;
+
+  function byDeme<Item extends { actor: number }>(items: readonly Item[]): Item[][] {
+    const groups = demes.map((): Item[] => []);
+    for (const item of items) groups[seats[item.actor].deme].push(item);
+    return groups;
+  }
+
+  function settleNext(reports: readonly Report[]): Settled {
+    const reportsByDeme = byDeme(reports);
+    const ledger = settle(plan, latest, reportsByDeme);
+    const improved = ledger.best !== latest?.best;
+    latest = ledger;
+    return { ledger, improved, reportsByDeme };
+  }
+
+  function brief({ ledger, reportsByDeme }: Settled): void {
+    const briefingOf = (best: Champion, shares: readonly (readonly Finding[])[]): PackedBriefing => ({
+      best: panel.needsBest ? best.program : undefined,
+      shares: panel.mergeShares(shares),
+    });
+    const own = reportsByDeme.map((reports, deme) =>
+      briefingOf(
+        ledger.demeBests[deme],
+        reports.map(({ shares }) => shares),
+      ),
+    );
+    const whole =
+      demes.length > 1
+        ? briefingOf(
+            ledger.best,
+            own.map(({ shares }) => shares),
+          )
+        : undefined;
+    for (const [actor, { deme }] of seats.entries()) {
+      transport.publish(actor, { type: "brief", generation: ledger.generation, deme: own[deme], whole });
+    }
+  }
+
+  const settled = inbox.pipe(
+    filter((message) => message.type === "report"),
+    gatherGenerations<Report>(seats.length, first),
+    map(settleNext),
+    takeWhile(({ ledger }) => !ledger.ending, true),
+  );
+  if (panel.measures.length === 0) return settled.pipe(map((generation) => chapterOf(plan, generation, [])));
+
+  const summaries = inbox.pipe(
+    filter((message) => message.type === "summary"),
+    gatherGenerations<Summary>(seats.length, first),
+  );
+  return zip(settled.pipe(tap(brief)), summaries).pipe(
+    map(([generation, found]) => chapterOf(plan, generation, byDeme(found))),
+  );
+}
+
+function chapterOf(plan: Plan, settled: Settled, summariesByDeme: readonly (readonly Summary[])[]): Chapter {
+  const { panel, demes, logBase } = plan;
+  const { ledger, improved, reportsByDeme } = settled;
+  const { generation, evaluations } = ledger;
+  const measureErrors = new Map<string, string>();
+
+  function figuresOf(
+    reports: readonly Report[],
+    size: number,
+    found: readonly (readonly Finding[])[],
+  ): Omit<Figures, "generation"> {
+    const { values, errors } = panel.read(panel.merge(found), logBase);
+    for (const [name, message] of errors) measureErrors.set(name, message);
+    return {
+      best: reports.reduce((lowest, { best }) => Math.min(lowest, best), Number.POSITIVE_INFINITY),
+      meanSize: reports.reduce((sum, { nodes }) => sum + nodes, 0) / size,
+      measures: Object.freeze(values),
+    };
+  }
+
+  const events: RunEvent[] = [];
+  const reports = reportsByDeme.flat();
+  for (const { actor, arrivals } of reports) {
+    for (const { from, count } of arrivals) events.push({ type: "migration", generation, from, to: actor, count });
+  }
+  if (improved) events.push(bestEventOf(plan, ledger));
+  for (const [deme, own] of demes.length > 1 ? reportsByDeme.entries() : []) {
+    const found = summariesByDeme[deme]?.map((summary) => summary.deme) ?? [];
+    events.push({ type: "deme", generation, deme, ...figuresOf(own, demes[deme].size, found) });
+  }
+  const figures = figuresOf(
+    reports,
+    plan.population,
+    summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme),
+  );
+  events.push({ type: "generation", generation, ...figures, evaluations });
+  return { ledger: { ...ledger, measures: figures.measures }, events, measureErrors };
+}
+
+function bestEventOf({ problem }: Plan, { generation, best }: Ledger): BestEvent {
+  let program: Program | undefined;
+  return {
+    type: "best",
+    generation,
+    fitness: best.fitness,
+    // Most runs have nobody who reads it.
+    get program() {
+      program ??= unpackPrograms(problem.primitives, best.program)[0];
+      return program;
+    },
+  };
+}

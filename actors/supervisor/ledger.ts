@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { Plan } from "../plan.ts";
+import { type Champion, championSchema, figuresSchema, type MessageOf, shardSchema } from "../protocol.ts";
+
+const natural = z.int().nonnegative();
+
+const ledgerSchema = z.object({
+  generation: natural,
+  /** The best so far of the run, and of each deme. */
+  best: championSchema,
+  demeBests: z.array(championSchema).readonly(),
+  nodes: z.number(),
+  evaluations: z.number(),
+  measures: figuresSchema,
+  ending: z.enum(["solved", "finished"]).optional(),
+});
+
+export const cutSchema = z.object({ ledger: ledgerSchema, shards: z.array(shardSchema).readonly() });
+
+/** What the supervisor knows at the end of a generation. */
+export type Ledger = z.output<typeof ledgerSchema>;
+
+/** The whole run at the end of one generation: all that it takes to go on from there, on any placement. */
+export type Cut = z.output<typeof cutSchema>;
+
+export type Report = MessageOf<"report">;
+
+/** The ledger after one more generation, but for its measures. */
+export function settle(plan: Plan, before: Ledger | undefined, reportsByDeme: readonly (readonly Report[])[]): Ledger {
+  const reports = reportsByDeme.flat();
+  const { generation } = reports[0];
+  const demeBests = reportsByDeme.map((own, deme) =>
+    fittestOf(
+      before?.demeBests[deme],
+      own.flatMap(({ best, record }) => (record ? [{ fitness: best, program: record }] : [])),
+    ),
+  );
+  const best = fittestOf(before?.best, demeBests);
+  const solved = plan.earlyStop && best.fitness === 0;
+  return {
+    generation,
+    best,
+    demeBests,
+    nodes: reports.reduce((sum, { nodes }) => sum + nodes, before?.nodes ?? 0),
+    evaluations: reports.reduce((sum, { evaluations }) => sum + evaluations, before?.evaluations ?? 0),
+    measures: {},
+    ending: solved ? "solved" : generation >= plan.generations ? "finished" : undefined,
+  };
+}
+
+/** Only a strictly fitter rival takes the title, so a tie goes to the earlier generation, then to the earlier actor. */
+function fittestOf(holder: Champion | undefined, rivals: readonly Champion[]): Champion {
+  return rivals.reduce((best, rival) => (rival.fitness < best.fitness ? rival : best), holder ?? rivals[0]);
+}

@@ -1,0 +1,188 @@
+import { Subscription } from "rxjs";
+import { type Actor, createActor } from "xstate";
+import { messageOf } from "../../core/input-error.ts";
+import type { Checkpoints, Progress } from "../checkpoint.ts";
+import { EVENT_FORMAT, type Result } from "../events.ts";
+import { VERSION } from "../own-package.ts";
+import type { Commission, Crew, Placement } from "../placement/placement.ts";
+import type { Plan } from "../plan.ts";
+import type { Recipe } from "../recipe.ts";
+import { summarizeSettings } from "../settings-summary.ts";
+import { Attempt } from "./attempt.ts";
+import type { Cut, Ledger } from "./ledger.ts";
+import { type Duties, supervisorMachine } from "./machine.ts";
+import { Outlet } from "./outlet.ts";
+import { resultOf } from "./result.ts";
+
+/** The most work that a lost worker or a killed process can cost. */
+const SNAPSHOT_EVERY_MS = 3000;
+const PATIENCE_WITH_WORKERS_MS = 5000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface Mandate {
+  readonly plan: Plan;
+  /** Throws if the experiment cannot leave this process. */
+  readonly recipe: () => Recipe;
+  readonly placement: Placement;
+  readonly checkpoints?: Checkpoints;
+  readonly resumed?: Progress;
+}
+
+/** Sees a run through: places its actors, snapshots them, places them again when it must, and gives the result. */
+export class Supervisor implements Duties {
+  readonly outlet: Outlet;
+  readonly result: Promise<Result>;
+  private readonly mandate: Mandate;
+  private readonly machine: Actor<typeof supervisorMachine>;
+  private readonly closed = new AbortController();
+  private settle?: { resolve(result: Result): void; reject(error: unknown): void };
+  private crew?: Crew;
+  private attempt?: Attempt;
+  private watching = new Subscription();
+  private readonly dismissals = new Set<Promise<void>>();
+  private cut?: Cut;
+  private startedAt?: number;
+  private lastSnapshotAt = 0;
+  private abortReason: unknown;
+
+  constructor(mandate: Mandate) {
+    this.mandate = mandate;
+    this.cut = mandate.resumed?.cut;
+    this.outlet = new Outlet(this.cut?.ledger);
+    this.result = new Promise((resolve, reject) => {
+      this.settle = { resolve, reject };
+    });
+    this.machine = createActor(supervisorMachine, { input: this });
+    // Whoever subscribes straight away misses nothing, even if they got the run through a chain of promises.
+    setImmediate(() => this.machine.start());
+  }
+
+  abort(reason: unknown): void {
+    this.abortReason ??= reason;
+    if (!this.closed.signal.aborted) this.machine.send({ type: "abort" });
+  }
+
+  /** Gets another crew ready while the run goes on, then hands over to it. If that fails, the run stays where it is. */
+  async moveTo(placement: Placement): Promise<void> {
+    const { signal } = this.closed;
+    const crew = await placement(this.commission(signal)).catch(() => undefined);
+    if (!crew) return;
+    if (!this.machine.getSnapshot().can({ type: "move", crew })) return crew.dismiss();
+    // The run may end before the handover does.
+    signal.addEventListener("abort", () => this.dismiss(crew));
+    this.machine.send({ type: "move", crew });
+  }
+
+  async open(): Promise<void> {
+    const { plan, checkpoints } = this.mandate;
+    await checkpoints?.open();
+    const resumed = this.cut && { resumedAt: this.cut.ledger.generation };
+    const settings = summarizeSettings(plan);
+    this.outlet.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
+  }
+
+  async recruit(signal: AbortSignal): Promise<Crew> {
+    this.letGo();
+    const crew = await this.mandate.placement(this.commission(signal));
+    if (signal.aborted) this.dismiss(crew);
+    else this.crew = crew;
+    return crew;
+  }
+
+  launch(crew: Crew): void {
+    const { outlet, machine, cut } = this;
+    if (crew !== this.crew) this.letGo();
+    this.crew = crew;
+    this.lastSnapshotAt = performance.now();
+    this.startedAt ??= this.lastSnapshotAt;
+    const failed = (error: unknown): void => machine.send({ type: "failed", error });
+    this.attempt = new Attempt({
+      plan: this.mandate.plan,
+      crew,
+      outlet,
+      origin: cut,
+      passed: (ledger) => this.passed(ledger),
+      failed,
+    });
+    outlet.emit({ type: "placement", actors: crew.seats.map((seat) => ({ ...seat, host: crew.hosts[seat.host] })) });
+    this.watching = crew.losses.subscribe({
+      next: (loss) => {
+        outlet.notify(`${loss}; going back to ${this.cut ? `generation ${this.cut.ledger.generation}` : "the start"}`);
+        machine.send({ type: "lost" });
+      },
+      error: failed,
+    });
+    if (cut?.ledger.ending) machine.send({ type: "ended" });
+  }
+
+  halt(): void {
+    this.attempt?.halt();
+  }
+
+  async snapshot(): Promise<void> {
+    this.lastSnapshotAt = performance.now();
+    const cut = await this.attempt?.snapshot();
+    if (!cut || cut.ledger.generation <= (this.cut?.ledger.generation ?? -1)) return;
+    this.cut = cut;
+    this.mandate.checkpoints
+      ?.save({ cut, seconds: this.seconds() })
+      .catch((error) => this.outlet.notify(`generation ${cut.ledger.generation} was not saved: ${messageOf(error)}`));
+  }
+
+  patience(): number {
+    return this.crew?.fallible ? PATIENCE_WITH_WORKERS_MS : LONGEST_TIMER_MS;
+  }
+
+  async close(failure?: { readonly error: unknown }): Promise<void> {
+    const { outlet, mandate } = this;
+    const seconds = this.seconds();
+    this.closed.abort();
+    this.letGo();
+    await Promise.allSettled([...this.dismissals, mandate.checkpoints?.idle()]);
+    try {
+      if (failure) throw failure.error;
+      if (!outlet.ledger) throw this.abortReason;
+      const result = resultOf(mandate.plan, outlet.ledger, this.cut, seconds);
+      outlet.emit(result);
+      outlet.close();
+      this.settle?.resolve(result);
+    } catch (error) {
+      outlet.close({ error });
+      this.settle?.reject(error);
+    }
+  }
+
+  private passed({ generation, ending }: Ledger): void {
+    const { checkpoints } = this.mandate;
+    if (ending) {
+      this.machine.send({ type: "ended" });
+      return;
+    }
+    const byClock = this.crew?.fallible || (checkpoints && !checkpoints.every);
+    const overdue = byClock && performance.now() - this.lastSnapshotAt > SNAPSHOT_EVERY_MS;
+    if (overdue || (checkpoints?.every && generation % checkpoints.every === 0)) void this.snapshot();
+  }
+
+  private commission(signal: AbortSignal): Commission {
+    const { plan, recipe } = this.mandate;
+    return { plan, recipe, signal, notify: (message) => this.outlet.notify(message) };
+  }
+
+  private seconds(): number {
+    const now = performance.now();
+    return (this.mandate.resumed?.seconds ?? 0) + (now - (this.startedAt ?? now)) / 1000;
+  }
+
+  private letGo(): void {
+    this.watching.unsubscribe();
+    this.attempt?.stop();
+    if (this.crew) this.dismiss(this.crew);
+    this.attempt = undefined;
+    this.crew = undefined;
+  }
+
+  private dismiss(crew: Crew): void {
+    const dismissal = crew.dismiss().finally(() => this.dismissals.delete(dismissal));
+    this.dismissals.add(dismissal);
+  }
+}

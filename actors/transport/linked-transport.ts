@@ -1,0 +1,55 @@
+import type { Observable } from "rxjs";
+import type { Message } from "../protocol.ts";
+import type { TaskQueue } from "./task-queue.ts";
+import { memoryTransport, SUPERVISOR, type Subject, type Transport } from "./transport.ts";
+
+export interface Letter {
+  readonly subject: Subject;
+  readonly message: Message;
+}
+
+/** A host's connection to a run's other hosts. The supervisor's host has the number `SUPERVISOR`. */
+export interface Link {
+  send(host: number, letters: readonly Letter[]): void;
+  /** What was sent before this is subscribed to must not be lost. */
+  readonly incoming: Observable<readonly Letter[]>;
+}
+
+export interface Whereabouts {
+  readonly here: number;
+  /** The host of each actor. */
+  readonly hosts: readonly number[];
+}
+
+/** A transport that spans hosts: memory for the subjects that live here, and batches over the link for the rest. */
+export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: Whereabouts): Transport {
+  const local = memoryTransport(tasks);
+  const batches = new Map<number, Letter[]>();
+  link.incoming.subscribe((letters) => {
+    for (const { subject, message } of letters) local.publish(subject, message);
+  });
+
+  function flush(host: number): void {
+    const letters = batches.get(host);
+    batches.delete(host);
+    if (letters) link.send(host, letters);
+  }
+
+  function publish(subject: Subject, message: Message): void {
+    const host = subject === SUPERVISOR ? SUPERVISOR : hosts[subject];
+    if (host === here) local.publish(subject, message);
+    else post(host, { subject, message });
+  }
+
+  function post(host: number, letter: Letter): void {
+    if (!batches.has(host)) {
+      batches.set(host, []);
+      setImmediate(flush, host);
+    }
+    batches.get(host)?.push(letter);
+    // Another actor may be idle until it has this, whereas the supervisor's answers are needed only generations later.
+    if (letter.message.type === "packet") flush(host);
+  }
+
+  return { publish, messages: local.messages };
+}

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { evolve } from "../../actors/evolve.ts";
+import { seedSchema } from "../../actors/experiment.ts";
+import { drawSeed } from "../../actors/plan.ts";
+import { parseOptions, wholeNumber } from "../../core/options.ts";
+import { overridden, refuseFlags } from "../flags/choices.ts";
+import { experimentFrom } from "../flags/experiment.ts";
+import { placementFrom } from "../flags/placement.ts";
+import { checkOutputFile } from "../output/dump.ts";
+import type { ExperimentFlags } from "../usage/experiment.ts";
+import type { OutputFlags } from "../usage/output.ts";
+import type { PlacementFlags } from "../usage/placement.ts";
+import { present } from "./present.ts";
+
+export interface RunFlags extends ExperimentFlags, PlacementFlags, OutputFlags {
+  readonly checkpoint?: string;
+  readonly checkpointEvery?: number;
+}
+
+const repetition = z.object({ runs: wholeNumber(1, 1_000_000).default(1), seed: seedSchema.default(drawSeed) });
+
+export async function runCommand(argument: string, flags: RunFlags): Promise<void> {
+  const { checkpoint, checkpointEvery, dump } = flags;
+  const experiment = await experimentFrom(argument, flags);
+  const { runs, seed } = parseOptions("run", repetition, { runs: flags.runs, seed: experiment.seed });
+  if (runs > 1) refuseFlags(flags, ["checkpoint"], "keeps one run, so it cannot go with --runs");
+  if (dump !== undefined) await checkOutputFile("--dump", dump, [argument, flags.trail]);
+  const options = overridden(experiment, { ...placementFrom(flags), checkpoint, checkpointEvery });
+  await present(runs, (number, signal) => evolve({ ...options, seed: seed + number, signal }), flags);
+}

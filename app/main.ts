@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { VERSION } from "../actors/own-package.ts";
+import { InputError, messageOf } from "../core/input-error.ts";
+import { explain } from "./flags/explain.ts";
+import { examples } from "./usage/examples.ts";
+import { addFitCommands } from "./usage/fit.ts";
+import { addRunCommands } from "./usage/run.ts";
+import { addStudyCommand } from "./usage/study.ts";
+import { addWatchCommand } from "./usage/watch.ts";
+import { addWorkerCommand } from "./usage/worker.ts";
+
+// Each command is imported when it is called, so that --help does not wait for the engine.
+const skerry = new Command("skerry")
+  .description("Parallel genetic programming that shows its diversity live.")
+  .version(VERSION)
+  .exitOverride()
+  .addHelpText(
+    "after",
+    examples("skerry run ant", "skerry run parity5 --model cellular --seed 1", "skerry run --help"),
+  );
+
+for (const addCommands of [addRunCommands, addFitCommands, addStudyCommand, addWatchCommand, addWorkerCommand])
+  addCommands(skerry);
+
+process.setSourceMapsEnabled(true);
+try {
+  await skerry.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else if (error instanceof InputError) {
+    console.error(`skerry: ${explain(error)}`);
+    process.exitCode = 2;
+  } else {
+    console.error(`skerry: ${messageOf(error)}`);
+    if (error instanceof Error) console.error(error.cause instanceof Error ? error.cause.stack : error.stack);
+    process.exitCode = 1;
+  }
+}
