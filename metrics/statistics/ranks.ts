@@ -1,0 +1,11 @@
+/** Ranks from 1 upward, where equal values share the mean of their ranks. No value may be NaN. */
+export function ranks(values: ArrayLike<number>): Float64Array {
+  // Infinity − Infinity is NaN, which `sort` reads as "equal".
+  const order = Array.from(values, (_, index) => index).sort((a, b) => values[a] - values[b]);
+  const ranked = new Float64Array(order.length);
+  for (let first = 0, end = 1; first < order.length; first = end++) {
+    while (end < order.length && values[order[end]] === values[order[first]]) end++;
+    for (let place = first; place < end; place++) ranked[order[place]] = (first + end + 1) / 2;
+  }
+  return ranked;
+}
