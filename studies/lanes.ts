@@ -1,0 +1,72 @@
+import { availableParallelism } from "node:os";
+import type { Experiment } from "../actors/experiment.ts";
+import { moduleOf } from "../actors/experiment-module.ts";
+import { inProcess } from "../actors/placement/in-process.ts";
+import type { Placement } from "../actors/placement/placement.ts";
+import { onThreads } from "../actors/placement/threads.ts";
+import { type Recipe, recipeOf } from "../actors/recipe.ts";
+import { InputError } from "../core/input-error.ts";
+
+/** Where many runs go. Each has one host to itself, which spares the messages between its demes. */
+export interface Lanes {
+  /** For `evolveOn`. */
+  readonly placement: Placement;
+  /** How many runs to keep going. It is asked again for each run, since workers come and go. */
+  count(): Promise<number>;
+}
+
+/** A lane for each thread, by default one a core. A single lane is the caller's own thread. */
+export function localLanes(threads = availableParallelism()): Lanes {
+  return { placement: threads > 1 ? onThreads(1) : inProcess, count: async () => threads };
+}
+
+/** The experiment as it would travel, or nothing if it holds code that cannot leave this process. */
+export function portableRecipe(experiment: Experiment): Recipe | undefined {
+  try {
+    return recipeOf(experiment, moduleOf(experiment));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * Starts `work` on each item in order, as lanes fall free, until the items run out or the signal aborts.
+ * The first failure starts nothing more, and is thrown once the work under way has ended.
+ */
+export async function inLanes<Item>(
+  lanes: Lanes,
+  items: Iterable<Item>,
+  work: (item: Item) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const failures: unknown[] = [];
+  let busy = 0;
+  let onFree = (): void => {};
+  const freeLane = (): Promise<void> =>
+    new Promise((resolve) => {
+      onFree = resolve;
+    });
+
+  async function occupy(item: Item): Promise<void> {
+    busy++;
+    try {
+      await work(item);
+    } catch (error) {
+      failures.push(error);
+    }
+    busy--;
+    onFree();
+  }
+
+  try {
+    for (const item of items) {
+      while (Math.max(await lanes.count(), 1) <= busy) await freeLane();
+      if (failures.length > 0 || signal?.aborted) break;
+      void occupy(item);
+    }
+  } finally {
+    while (busy > 0) await freeLane();
+  }
+  if (failures.length > 0) throw failures[0];
+}
