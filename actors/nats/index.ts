@@ -1,1 +1,2 @@
-export {};
+export type { NatsOptions } from "./connection.ts";
+export { startWorker, type Worker, type WorkerOptions } from "./worker.ts";
