@@ -6,6 +6,8 @@ import { Checkpoints } from "./checkpoint.ts";
 import type { Experiment } from "./experiment.ts";
 import { loadModule, moduleOf, withModule } from "./experiment-module.ts";
 import { MAX_GENERATIONS } from "./models.ts";
+import type { NatsOptions } from "./nats/connection.ts";
+import { OwnCluster } from "./nats/own-cluster.ts";
 import { threadsWorthStarting } from "./placement/automatic.ts";
 import { inProcess } from "./placement/in-process.ts";
 import type { Placement } from "./placement/placement.ts";
@@ -19,6 +21,8 @@ import { type Mandate, Supervisor } from "./supervisor/supervisor.ts";
 export interface RunOptions {
   /** 1 runs in process. @default starts in process, and moves to threads if that would finish sooner */
   readonly threads?: number;
+  /** Runs on the workers of this NATS server. Each of them chooses its own `threads`. */
+  readonly nats?: string | NatsOptions;
   /** Generations between checkpoints. @default every few seconds */
   readonly checkpointEvery?: number;
   /** Aborts the run. */
@@ -32,6 +36,7 @@ export interface EvolveOptions<Name extends string = string> extends Experiment<
 
 const runOptions = z.strictObject({
   threads: wholeNumber(1, MAX_THREADS).optional(),
+  nats: z.custom<string | NatsOptions>().optional(),
   checkpointEvery: wholeNumber(1, MAX_GENERATIONS).optional(),
   signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
 });
@@ -41,7 +46,7 @@ const evolveOptions = runOptions
 
 /** Starts a run. A wrong option throws an `InputError` at once. */
 export function evolve<Name extends string = never>(options: EvolveOptions<Name>): Run<Name> {
-  const { threads, checkpoint, checkpointEvery, signal, ...experiment } = parseOptions(
+  const { threads, nats, checkpoint, checkpointEvery, signal, ...experiment } = parseOptions(
     "evolve",
     evolveOptions,
     options,
@@ -49,7 +54,7 @@ export function evolve<Name extends string = never>(options: EvolveOptions<Name>
   const { plan, recipe } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
   if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
   const checkpoints = checkpoint ? new Checkpoints(checkpoint, recipe(), checkpointEvery) : undefined;
-  return start({ plan, recipe, checkpoints }, { threads, signal });
+  return start({ plan, recipe, checkpoints }, { threads, nats, signal });
 }
 
 /** Starts a run on a placement of the caller's, as a study does with each of its runs. */
@@ -82,7 +87,11 @@ export async function resumeWith(catalogue: Catalogue, folder: string, options: 
 }
 
 function start<Name extends string>(mandate: Omit<Mandate, "placement">, options: RunOptions): Run<Name> {
-  const { threads, signal } = options;
+  const { threads, nats, signal } = options;
+  if (nats !== undefined) {
+    if (threads) throw new OptionError("evolve", "threads", "cannot go with nats: give it to each worker instead");
+    return abortable(startOnWorkers<Name>(mandate, nats), signal);
+  }
   const placement: Placement = threads && threads > 1 ? onThreads(threads) : inProcess;
   // An experiment that cannot travel is refused now, like any other wrong option.
   if (placement !== inProcess) mandate.recipe();
@@ -92,6 +101,19 @@ function start<Name extends string>(mandate: Omit<Mandate, "placement">, options
     threadsWorthStarting(mandate.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
   }
   return abortable(run, signal);
+}
+
+function startOnWorkers<Name extends string>(
+  mandate: Omit<Mandate, "placement">,
+  nats: string | NatsOptions,
+): Run<Name> {
+  const cluster = new OwnCluster(nats);
+  mandate.recipe();
+  const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
+  const supervisor = new Supervisor({ ...mandate, placement });
+  const run = new Run<Name>(supervisor);
+  run.events$.pipe(finalize(() => void cluster.close())).subscribe();
+  return run;
 }
 
 function abortable<Name extends string>(run: Run<Name>, signal?: AbortSignal): Run<Name> {

@@ -93,7 +93,8 @@ async function authenticatorsOf(options: Partial<NatsOptions>): Promise<Authenti
     }
   };
   const creds = (text: string): Authenticator => library.credsAuthenticator(Buffer.from(`${text}\n`));
-  const nkey = (text: string): Authenticator => library.nkeyAuthenticator(Buffer.from(/SU\w{56}/.exec(text)?.[0] ?? ""));
+  const nkey = (text: string): Authenticator =>
+    library.nkeyAuthenticator(Buffer.from(/SU\w{56}/.exec(text)?.[0] ?? ""));
   return [
     ...(user ? [library.usernamePasswordAuthenticator(user, password)] : []),
     ...(token ? [library.tokenAuthenticator(token)] : []),

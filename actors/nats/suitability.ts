@@ -5,7 +5,10 @@ import type { Presence } from "./wire.ts";
 export type Need = Pick<Recipe, "version" | "module">;
 
 /** Why a worker cannot take a run, as the rest of a sentence that begins with its name. */
-export function objectionTo(need: Need, { version, modules }: Pick<Presence, "version" | "modules">): string | undefined {
+export function objectionTo(
+  need: Need,
+  { version, modules }: Pick<Presence, "version" | "modules">,
+): string | undefined {
   if (need.version !== version) return `has Skerry ${version}, and the run has ${need.version}`;
   if (!need.module || modules.includes(need.module.digest)) return undefined;
   const file = basename(need.module.path);

@@ -11,7 +11,10 @@ export function addWorkerCommand(skerry: Command): void {
     .option("--threads <n>", "how many it offers each run (default: this machine's cores)", numberFlag)
     .addHelpText(
       "after",
-      examples("skerry worker --nats nats://localhost:4222", "skerry worker --nats tls://hub --threads 8 experiment.ts"),
+      examples(
+        "skerry worker --nats nats://localhost:4222",
+        "skerry worker --nats tls://hub --threads 8 experiment.ts",
+      ),
     )
     .action(async (modules, flags) => (await import("../commands/worker.ts")).workerCommand(modules, flags));
   addNatsFlags(worker);
