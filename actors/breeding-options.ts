@@ -3,13 +3,11 @@ import type { Breeding } from "../core/breeding.ts";
 import { OptionError } from "../core/input-error.ts";
 import { HARD_LIMITS } from "../core/limits.ts";
 import { callable, probability, wholeNumber } from "../core/options.ts";
-import type { PrimitiveSet } from "../core/primitives.ts";
+import { Program } from "../core/program.ts";
 import type { Selection } from "../core/selection.ts";
 import type { Crossover, Mutation } from "../core/variation.ts";
 
 export const MAX_POPULATION = 2_000_000;
-/** How many nodes a deme's generation 0 may be expected to have. */
-const MAX_FOUNDING_NODES = 200_000_000;
 
 const depth = wholeNumber(1, HARD_LIMITS.maxDepth);
 
@@ -21,6 +19,12 @@ export const breedingOptions = z
       .tuple([depth, depth], { error: "must be a pair of depths, such as [2, 6]" })
       .readonly()
       .refine(([min, max]) => min <= max, { error: "must give the smaller depth first" }),
+    /** Programs, or their text, that take the first places of each deme in generation 0. */
+    initialPrograms: z
+      .array(z.union([z.string(), z.custom<Program>((value) => value instanceof Program)]).transform(String), {
+        error: "must be a list of programs",
+      })
+      .readonly(),
     maxDepth: depth,
     /** The most nodes in a program. */
     maxSize: wholeNumber(1, HARD_LIMITS.maxSize),
@@ -36,6 +40,7 @@ export const breedingOptions = z
   .partial();
 
 export type BreedingOptions = z.output<typeof breedingOptions>;
+export type GivenBreedingOptions = z.input<typeof breedingOptions>;
 
 /** Lays options over inherited ones. An inherited value gives way to a chosen one that it conflicts with. */
 export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): Breeding {
@@ -53,6 +58,7 @@ export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): B
   }
   return {
     initialDepth,
+    initialPrograms: chosen.initialPrograms ?? inherited.initialPrograms,
     maxDepth,
     maxSize: chosen.maxSize ?? inherited.maxSize,
     selection: chosen.selection ?? inherited.selection,
@@ -62,24 +68,4 @@ export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): B
     mutationRate,
     elite: chosen.elite ?? inherited.elite,
   };
-}
-
-/** FULL trees grow exponentially with depth, so a careless range would fill the memory before the run began. */
-export function refuseHugeFounders(
-  { initialDepth: [min, max] }: Breeding,
-  primitives: PrimitiveSet,
-  size: number,
-): void {
-  const { all, functions } = primitives;
-  const meanArity = functions.reduce((sum, symbol) => sum + all[symbol].arity, 0) / functions.length;
-  let fullSize = 0;
-  let meanSize = 0;
-  for (let level = 1; level <= max; level++) {
-    fullSize = 1 + meanArity * fullSize;
-    if (level >= min) meanSize += fullSize / (2 * (max - min + 1));
-  }
-  if (fullSize > HARD_LIMITS.maxSize || meanSize * size > MAX_FOUNDING_NODES) {
-    const complaint = `of ${max} makes full trees of about ${fullSize.toPrecision(2)} nodes, too large for ${size} individuals`;
-    throw new OptionError("evolve", "initialDepth", complaint);
-  }
 }

@@ -1,4 +1,5 @@
 import type { Program } from "../core/program.ts";
+import type { Figures, RunFigures } from "../metrics/figures.ts";
 
 /** The version of the events' shape, as `--json` prints them. */
 export const EVENT_FORMAT = 1;
@@ -18,26 +19,16 @@ export interface StartEvent {
 export interface SettingsSummary {
   readonly problem: { readonly name: string; readonly [detail: string]: unknown };
   readonly model: { readonly kind: string; readonly [option: string]: unknown };
+  readonly maximize: boolean;
   readonly population: number;
   readonly generations: number;
   readonly measures: readonly string[];
   readonly [setting: string]: unknown;
 }
 
-export interface Figures<Name extends string = string> {
-  readonly generation: number;
-  /** The best fitness in this generation: `Infinity` if all are invalid. */
-  readonly best: number;
-  readonly meanSize: number;
-  /** NaN where a measure is undefined. */
-  readonly measures: Readonly<Record<Name, number>>;
-}
-
-/** The whole population in one generation. It holds no time or host, so equal runs give equal events. */
-export interface GenerationEvent<Name extends string = string> extends Figures<Name> {
+/** It holds no time or host, so equal runs give equal events. */
+export interface GenerationEvent<Name extends string = string> extends RunFigures<Name> {
   readonly type: "generation";
-  /** Programs made so far. A cell of a grid makes up to two in a generation. */
-  readonly evaluations: number;
 }
 
 /** One of several demes in one generation. */
@@ -89,7 +80,7 @@ export interface Individual extends Scored {
   readonly index: number;
 }
 
-export type Ending = "solved" | "finished" | "aborted";
+export type Ending = "solved" | "finished" | "stopped" | "aborted";
 
 export interface Result<Name extends string = string> {
   readonly type: "result";
@@ -97,8 +88,14 @@ export interface Result<Name extends string = string> {
   /** The last generation. */
   readonly generation: number;
   readonly ending: Ending;
+  /** The name of the stop rule that ended the run. */
+  readonly stoppedBy?: string;
+  /** Whether the best reached the problem's goal, also in a run that went on from there. */
+  readonly solved: boolean;
   /** The best of the run. */
   readonly best: Scored;
+  /** With `front: true`: each program of the run that was fitter than all smaller ones, by ascending size. */
+  readonly front?: readonly Scored[];
   /** The last generation's measures. */
   readonly measures: Readonly<Record<Name, number>>;
   /** The population's count, and its total size, added up over all generations. */

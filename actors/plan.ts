@@ -1,11 +1,12 @@
 import { randomInt } from "node:crypto";
-import { OptionError } from "../core/input-error.ts";
+import type { Lineage } from "../core/lineage.ts";
 import { parseOptions } from "../core/options.ts";
 import type { Problem } from "../core/problem.ts";
 import { Panel } from "../metrics/panel.ts";
-import { refuseHugeFounders } from "./breeding-options.ts";
+import type { StopRule } from "../metrics/stop-rule.ts";
 import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
+import { checkDeme, checkMeasures } from "./feasibility.ts";
 import { createRouter, type Routes } from "./migration/topology.ts";
 import type { Migration, Model } from "./models.ts";
 import { PRESETS } from "./presets.ts";
@@ -20,6 +21,9 @@ export interface Plan {
   readonly population: number;
   readonly generations: number;
   readonly earlyStop: boolean;
+  readonly stop: readonly StopRule[];
+  readonly front: boolean;
+  readonly lineage: Lineage;
   readonly logBase: number;
   readonly demes: readonly DemePlan[];
   readonly panel: Panel;
@@ -33,19 +37,16 @@ export function drawSeed(): number {
 export function planOf(given: Experiment): Plan {
   const experiment = parseOptions("evolve", experimentSchema, given);
   const preset = PRESETS[experiment.preset];
-  const { problem, earlyStop, measures, seed = drawSeed() } = experiment;
+  const { problem, earlyStop, stop, front, seed = drawSeed() } = experiment;
   const { model = preset.model, generations = preset.generations, logBase = preset.logBase } = experiment;
   const demes = planDemes(model, experiment, { population: preset.population(problem), breeding: preset.breeding });
   const population = demes.reduce((sum, { size }) => sum + size, 0);
-  for (const { breeding } of demes) refuseHugeFounders(breeding, problem.primitives, population);
-
-  for (const [index, { name, needs }] of measures.entries()) {
-    if (measures.findIndex((other) => other.name === name) < index)
-      throw new OptionError("evolve", "measures", `lists ${name} twice`);
-    if (needs?.includes("neighbors") && !demes.some(({ grid }) => grid)) {
-      throw new OptionError("evolve", "measures", `lists ${name}, which needs the cellular model`);
-    }
+  const measures = [...experiment.measures];
+  for (const measure of stop.flatMap((rule) => rule.measures ?? [])) {
+    if (!measures.some(({ name }) => name === measure.name)) measures.push(measure);
   }
+  for (const deme of demes) checkDeme(problem, deme, population);
+  checkMeasures(problem, demes, measures);
 
   const migration =
     model.kind === "islands"
@@ -54,12 +55,20 @@ export function planOf(given: Experiment): Plan {
   // Most faults of a topology show in its first epoch, and are better refused before any work is done.
   migration?.routes(0);
 
+  const ruleMeasures = migration?.when?.measures ?? [];
+  checkMeasures(problem, demes, ruleMeasures);
+  const needs = new Set([...measures, ...ruleMeasures].flatMap((measure) => measure.needs ?? []));
+  const lineage = { ancestors: needs.has("ancestors"), tags: needs.has("tags") };
+
   const settled = { model, seed, population, generations, logBase };
   return {
     ...settled,
     experiment: { ...experiment, ...settled },
     problem,
     earlyStop,
+    stop,
+    front,
+    lineage,
     demes,
     panel: new Panel(measures),
     migration,

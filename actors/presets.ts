@@ -16,7 +16,12 @@ export interface Preset {
   readonly breeding: Breeding;
 }
 
-const kozaOperators = { crossover: subtreeCrossover(), mutation: subtreeMutation(), maxSize: HARD_LIMITS.maxSize };
+const kozaOperators = {
+  crossover: subtreeCrossover(),
+  mutation: subtreeMutation(),
+  maxSize: HARD_LIMITS.maxSize,
+  initialPrograms: [],
+};
 
 /** The settings of the two papers: Folino et al. (2003) and Burke et al. (2002). */
 export const PRESETS: Readonly<Record<PresetName, Preset>> = {

@@ -6,8 +6,10 @@ import { z } from "zod";
 const natural = z.int().nonnegative();
 /** Unlike `z.number()`, this lets the infinities and NaN through. */
 const figure = z.custom<number>((value) => typeof value === "number");
-const programs = z.custom<Int32Array>((value) => value instanceof Int32Array);
-const parcel = z.object({ programs, fitness: z.custom<Float64Array>((value) => value instanceof Float64Array) });
+const words = z.custom<Int32Array>((value) => value instanceof Int32Array);
+const doubles = z.custom<Float64Array>((value) => value instanceof Float64Array);
+const programs = words;
+const parcel = z.object({ programs, fitness: doubles, ancestors: words.optional() });
 const findings = z
   .array(z.union([z.object({ error: z.string() }), z.object({ summary: z.unknown().optional() })]))
   .readonly();
@@ -15,6 +17,8 @@ const briefing = z.object({ best: programs.optional(), shares: findings });
 
 export const figuresSchema = z.record(z.string(), figure);
 export const championSchema = z.object({ fitness: figure, program: programs });
+
+export const frontMemberSchema = championSchema.extend({ size: natural });
 
 /** Migrants or border cells, from actor to actor. `generation` is the one in which they are taken in. */
 const packet = z.object({ type: z.literal("packet"), generation: natural, from: natural, to: natural, parcel });
@@ -41,12 +45,18 @@ const advance = z.object({ type: z.literal("advance"), through: natural, keep: n
 const brief = z.object({ type: z.literal("brief"), generation: natural, deme: briefing, whole: briefing.optional() });
 const collect = z.object({ type: z.literal("collect"), generation: natural });
 
+const inspect = z.object({ type: z.literal("inspect"), generation: natural });
+/** Asks for `status` messages from now on. */
+const watch = z.object({ type: z.literal("watch") });
+
 const fromActor = z.object({ actor: natural, generation: natural });
 const report = fromActor.extend({
   type: z.literal("report"),
   best: figure,
   /** The program of that fitness, when the actor has seen none as good before. */
   record: programs.optional(),
+  /** The same for the front of size against fitness, in a run that keeps one. */
+  entrants: z.array(frontMemberSchema).readonly(),
   nodes: natural,
   evaluations: natural,
   arrivals: z.array(z.object({ from: natural, count: natural })).readonly(),
@@ -54,6 +64,11 @@ const report = fromActor.extend({
 });
 const summary = fromActor.extend({ type: z.literal("summary"), deme: findings, whole: findings.optional() });
 const snapshot = fromActor.extend({ type: z.literal("snapshot"), shard: shardSchema });
+const sketch = fromActor.extend({ type: z.literal("sketch"), fitness: doubles, genotypes: words, origins: doubles });
+const status = fromActor.extend({
+  type: z.literal("status"),
+  state: z.enum(["idle", "seeding", "restoring", "evaluating", "exchanging", "paused", "breeding", "done", "failed"]),
+});
 const failure = fromActor.extend({
   type: z.literal("failure"),
   message: z.string(),
@@ -66,10 +81,14 @@ export const messageSchema = z.discriminatedUnion("type", [
   advance,
   brief,
   collect,
+  inspect,
+  watch,
   packet,
   report,
   summary,
   snapshot,
+  sketch,
+  status,
   failure,
 ]);
 
@@ -78,5 +97,6 @@ export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: T
 export type Packet = MessageOf<"packet">;
 export type Shard = z.output<typeof shardSchema>;
 export type Champion = z.output<typeof championSchema>;
+export type FrontMember = z.output<typeof frontMemberSchema>;
 export type ExchangeMemory = z.output<typeof exchangeMemory>;
 export type Arrivals = MessageOf<"report">["arrivals"];

@@ -1,13 +1,18 @@
-import { filter, type Observable } from "rxjs";
+import { defer, filter, type Observable } from "rxjs";
+import type { Problem } from "../core/problem.ts";
 import type { GenerationEvent, Result, RunEvent } from "./events.ts";
 import { ShieldedObservable } from "./shielded-observable.ts";
 import type { Supervisor } from "./supervisor/supervisor.ts";
+import type { ActorState, DemeView } from "./supervisor/views.ts";
 
 /** A run under way. Its streams are hot: whoever subscribes straight away misses nothing. */
 export class Run<Name extends string = string> implements AsyncIterable<GenerationEvent<Name>> {
   /** Every event, from `start` to `result`. */
   readonly events$: Observable<RunEvent<Name>>;
   readonly generations$: Observable<GenerationEvent<Name>>;
+  /** Each actor's lifecycle state, at once and then a few times a second while it changes. */
+  readonly actorStates$: Observable<ActorState>;
+  readonly problem: Problem;
   /** Rejects if the run fails, or is aborted before its generation 0. */
   readonly result: Promise<Result<Name>>;
   private readonly supervisor: Supervisor;
@@ -18,6 +23,12 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
     // A failure that a subscriber has handled is no unhandled rejection.
     this.events$ = new ShieldedObservable(supervisor.outlet.events, () => void this.result.catch(() => {}));
     this.generations$ = this.events$.pipe(filter((event) => event.type === "generation"));
+    const actorStates = defer(() => {
+      supervisor.watchActors();
+      return supervisor.outlet.actorStates;
+    });
+    this.actorStates$ = new ShieldedObservable(actorStates, () => {});
+    this.problem = supervisor.mandate.plan.problem;
   }
 
   get paused(): boolean {
@@ -26,7 +37,7 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
 
   /** No further generation is published until `resume` or `step`. */
   pause(): void {
-    this.supervisor.outlet.pause();
+    this.supervisor.pause();
   }
 
   resume(): void {
@@ -41,6 +52,14 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
   /** Ends the run at the last generation published. `result` then has the best so far. */
   abort(reason: unknown = new DOMException("the run was aborted before its first generation", "AbortError")): void {
     this.supervisor.abort(reason);
+  }
+
+  /**
+   * Every deme, individual by individual, in the last generation published: call it from that generation's subscriber
+   * to get that one. Gives nothing before the first generation, while the actors are being placed, or after the end.
+   */
+  inspect(): Promise<DemeView[] | undefined> {
+    return this.supervisor.views();
   }
 
   /** Backpressure for a reader that must lose nothing: the run waits until the function returned is called. */

@@ -36,6 +36,7 @@ export function summarizeSettings(plan: Plan): SettingsSummary {
   const alike = new Set(demes.map((deme) => JSON.stringify(deme))).size === 1;
   return {
     problem: { ...(show(problem) as object), name: problem.name },
+    maximize: problem.maximize ?? false,
     preset: experiment.preset,
     model: { ...(show(model) as object), kind: model.kind, ...(model.kind === "islands" && { count: demes.length }) },
     population,
@@ -43,6 +44,7 @@ export function summarizeSettings(plan: Plan): SettingsSummary {
     earlyStop,
     logBase,
     ...(alike ? shared : { demes }),
+    stop: show(plan.stop),
     measures: plan.panel.measures.map(({ name }) => name),
   };
 }

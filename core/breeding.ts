@@ -1,14 +1,19 @@
+import type { Cases } from "./cases.ts";
 import type { Forest, Node } from "./forest.ts";
 import { type Limits, withinLimits } from "./limits.ts";
 import type { Population } from "./population.ts";
+import type { Refiner } from "./problem.ts";
 import type { Random } from "./random.ts";
 import { type DepthRange, rampedHalfAndHalf } from "./random-trees.ts";
-import type { Selection } from "./selection.ts";
+import type { Selection, Selector } from "./selection.ts";
+import { parseInto } from "./text-form.ts";
 import type { Crossover, Mutation } from "./variation.ts";
 
 /** How one deme makes its programs. */
 export interface Breeding extends Limits {
   readonly initialDepth: DepthRange;
+  /** As text. They take the deme's first places in generation 0. */
+  readonly initialPrograms: readonly string[];
   readonly selection: Selection;
   readonly crossover: Crossover;
   readonly mutation: Mutation;
@@ -17,11 +22,19 @@ export interface Breeding extends Limits {
   readonly elite: number;
 }
 
+/** What a breeder works with. */
+export interface Workshop {
+  readonly forest: Forest;
+  readonly seed: number;
+  readonly deme: number;
+  readonly breeding: Breeding;
+  readonly cases: Cases;
+  readonly refine?: Refiner;
+}
+
 /** Programs that await their fitness. */
 export interface Brood {
   readonly roots: Int32Array;
-  /** For each program, the parent that gave its root, or `NO_NODE`. */
-  readonly parents: Int32Array;
   /** The next generation, given the fitness of each of `roots`. */
   survivors(fitness: Float64Array): Population;
 }
@@ -32,62 +45,82 @@ export interface Breeder {
   breed(population: Population, generation: number): Brood;
 }
 
+export const NOBODY = -1;
+
 /** Makes offspring by a deme's operators and rates, and holds them all to its limits. */
 export class Nursery {
   readonly roots: Int32Array;
+  /** For each child, the place of the parent that gave its root, and of the other parent or `NOBODY`. */
   readonly parents: Int32Array;
+  readonly mates: Int32Array;
   count = 0;
   private readonly forest: Forest;
   private readonly breeding: Breeding;
+  private readonly refine?: Refiner;
   private readonly cross: ReturnType<Crossover>;
   private readonly mutate: ReturnType<Mutation>;
 
-  constructor(forest: Forest, breeding: Breeding, capacity: number) {
+  constructor({ forest, breeding, refine }: Workshop, capacity: number) {
     this.forest = forest;
     this.breeding = breeding;
+    this.refine = refine;
     this.cross = breeding.crossover(forest, breeding);
     this.mutate = breeding.mutation(forest, breeding);
     this.roots = new Int32Array(capacity);
     this.parents = new Int32Array(capacity);
+    this.mates = new Int32Array(capacity);
   }
 
-  /** A program for generation 0. One over the size limit is drawn again, a level shallower. */
-  founder(random: Random): Node {
-    for (let [min, max] = this.breeding.initialDepth; ; max--) {
-      const root = rampedHalfAndHalf(this.forest, random, [Math.min(min, max), max]);
-      if (withinLimits(this.forest, root, this.breeding)) return root;
+  /** The program for one place of generation 0. A random one over the size limit is drawn again, a level shallower. */
+  founder(random: Random, index: number): Node {
+    const { forest, breeding } = this;
+    if (index < breeding.initialPrograms.length) return parseInto(forest, breeding.initialPrograms[index]);
+    for (let [min, max] = breeding.initialDepth; ; max--) {
+      const root = rampedHalfAndHalf(forest, random, [Math.min(min, max), max]);
+      if (withinLimits(forest, root, breeding)) return this.refined(random, root);
     }
   }
 
   /** One breeding step: two children by crossover with a mate, or one by mutation or copying. */
-  reproduce(random: Random, parent: Node, findMate: (random: Random) => Node): void {
+  reproduce(random: Random, roots: Int32Array, parent: number, findMate: Selector): void {
     const { crossoverRate, mutationRate } = this.breeding;
     const draw = random.float();
     if (draw < crossoverRate) {
-      const mate = findMate(random);
-      const children = this.cross(random, parent, mate);
-      this.admit(children[0], parent);
-      this.admit(children[1], mate);
+      const mate = findMate(random, roots[parent]);
+      const children = this.cross(random, roots[parent], roots[mate]);
+      this.admit(this.vetted(random, children[0], roots[parent]), parent, mate);
+      this.admit(this.vetted(random, children[1], roots[mate]), mate, parent);
+    } else if (draw < crossoverRate + mutationRate) {
+      this.admit(this.vetted(random, this.mutate(random, roots[parent]), roots[parent]), parent, NOBODY);
     } else {
-      this.admit(draw < crossoverRate + mutationRate ? this.mutate(random, parent) : parent, parent);
+      this.admit(roots[parent], parent, NOBODY);
     }
   }
 
-  admit(child: Node, parent: Node): void {
-    if (!(child >= 0 && child < this.forest.count)) throw new RangeError(`an operator gave ${child}, which is no node`);
-    this.roots[this.count] = withinLimits(this.forest, child, this.breeding) ? child : parent;
-    this.parents[this.count++] = parent;
+  admit(root: Node, parent: number, mate: number): void {
+    this.roots[this.count] = root;
+    this.parents[this.count] = parent;
+    this.mates[this.count++] = mate;
+  }
+
+  private vetted(random: Random, child: Node, parent: Node): Node {
+    return this.refined(random, this.allowed(child) ? child : parent);
+  }
+
+  private refined(random: Random, root: Node): Node {
+    if (!this.refine) return root;
+    const better = this.refine(random, root);
+    return this.allowed(better) ? better : root;
+  }
+
+  private allowed(root: Node): boolean {
+    if (!this.forest.has(root)) throw new RangeError(`an operator gave ${root}, which is not a node of its forest`);
+    return withinLimits(this.forest, root, this.breeding);
   }
 }
 
-/** Turns a selection into a source of parents, and refuses a place that is not among the candidates. */
-export function parentSource(selection: Selection, candidates: Population): (random: Random) => Node {
-  const select = selection(candidates);
-  const { roots } = candidates;
-  return (random) => {
-    const place = select(random);
-    const parent: Node | undefined = roots[place];
-    if (parent === undefined) throw new RangeError(`the selection chose place ${place} of ${roots.length} candidates`);
-    return parent;
-  };
+/** Refuses a choice that is not among the candidates. */
+export function checkedPlace(place: number, candidates: number): number {
+  if (place >>> 0 === place && place < candidates) return place;
+  throw new RangeError(`the selection chose place ${place} of ${candidates} candidates`);
 }

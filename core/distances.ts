@@ -22,7 +22,7 @@ interface Overlay {
 function overlay(forest: Forest, { labels, falloff, unpaired }: Overlay): (a: Node, b: Node) => number {
   const known = new PairMemo(forest);
   return function distance(a: Node, b: Node): number {
-    if (a === b) return 0;
+    if (forest.same(a, b)) return 0;
     const remembered = known.get(a, b);
     if (!Number.isNaN(remembered)) return remembered;
     const arityA = forest.arity(a);

@@ -19,7 +19,9 @@ const SIZE = 1;
 const FUNCTIONS = 2;
 const HASH_LOW = 3;
 const HASH_HIGH = 4;
-const SLOTS = 5; // the children, or the two halves of a constant
+const SLOTS = 5; // the children, or the two halves of a constant; then, in a tagged forest, two words of tag
+
+const TAG_SPLIT = 2 ** 24;
 
 const DEEPEST_RECORD = 1023;
 const LARGEST_RECORD = 2 ** 26;
@@ -35,6 +37,8 @@ const constantWords = new Int32Array(constantValue.buffer);
  */
 export class Forest {
   readonly primitives: PrimitiveSet;
+  /** Whether nodes carry tags. Equal subtrees with different tags are then different nodes: see `same`. */
+  readonly tagged: boolean;
   /** The nodes are 0 up to `count`. */
   count = 0;
   capacity = FIRST_CAPACITY;
@@ -46,10 +50,26 @@ export class Forest {
   private readonly listeners: ForestListener[] = [];
   private readonly caches = new Map<string, unknown>();
 
-  constructor(primitives: PrimitiveSet) {
+  constructor(primitives: PrimitiveSet, tagged = false) {
+    this.tagged = tagged;
     this.primitives = primitives;
-    this.stride = SLOTS + Math.max(2, primitives.maxArity);
+    this.stride = SLOTS + Math.max(2, primitives.maxArity) + (tagged ? 2 : 0);
     this.records = new Int32Array(this.capacity * this.stride);
+  }
+
+  has(node: Node): boolean {
+    return node >>> 0 === node && node < this.count;
+  }
+
+  /** Whether two nodes are the same subtree. Use this, not `===`, so that following tags changes no result. */
+  same(a: Node, b: Node): boolean {
+    return a === b || (this.tagged && this.hashLow(a) === this.hashLow(b) && this.hashHigh(a) === this.hashHigh(b));
+  }
+
+  /** Which node of generation 0 this one is a copy of, or 0. It stays with a node whose children change. */
+  tag(node: Node): number {
+    const end = (node + 1) * this.stride;
+    return this.tagged ? this.records[end - 2] * TAG_SPLIT + this.records[end - 1] : 0;
   }
 
   /** The place of the node's primitive in the set. */
@@ -95,21 +115,21 @@ export class Forest {
   }
 
   /** The node that applies a primitive to children, of which it takes as many as its arity. */
-  add(symbol: number, children: ArrayLike<Node> = []): Node {
+  add(symbol: number, children: ArrayLike<Node> = [], tag = 0): Node {
     const { arity } = this.primitives.all[symbol];
-    const draft = this.draft();
+    const draft = this.draft(tag);
     for (let slot = 0; slot < arity; slot++) {
       const child = children[slot];
-      if (!(child >= 0 && child < this.count)) throw new RangeError(`child ${child} is not a node of this forest`);
+      if (!this.has(child)) throw new RangeError(`child ${child} is not a node of this forest`);
       this.records[draft + SLOTS + slot] = child;
     }
     return this.intern(symbol, arity, false);
   }
 
-  addConstant(value: number): Node {
+  addConstant(value: number, tag = 0): Node {
     if (!Number.isFinite(value)) throw new RangeError(`a constant must be finite, not ${value}`);
     constantValue[0] = value;
-    const draft = this.draft();
+    const draft = this.draft(tag);
     this.records[draft + SLOTS] = constantWords[0];
     this.records[draft + SLOTS + 1] = constantWords[1];
     return this.intern(this.primitives.constant, 0, false);
@@ -117,7 +137,7 @@ export class Forest {
 
   /** The node that is `parent` but for one child. */
   withChild(parent: Node, slot: number, child: Node): Node {
-    const draft = this.draft();
+    const draft = this.draft(this.tag(parent));
     const { records } = this;
     const source = parent * this.stride;
     const arity = this.arity(parent);
@@ -181,9 +201,14 @@ export class Forest {
   }
 
   /** Where the next node's record starts. It is written there, and kept only if it has no twin. */
-  private draft(): number {
+  private draft(tag: number): number {
     if (this.count === this.capacity) this.grow();
-    return this.count * this.stride;
+    const start = this.count * this.stride;
+    if (this.tagged) {
+      this.records[start + this.stride - 2] = Math.floor(tag / TAG_SPLIT);
+      this.records[start + this.stride - 1] = tag % TAG_SPLIT;
+    }
+    return start;
   }
 
   private intern(symbol: number, arity: number, certainlyNew: boolean): Node {
@@ -228,20 +253,28 @@ export class Forest {
     const { records, table, stride } = this;
     const mask = table.length - 1;
     const hash = records[draft + HASH_HIGH];
-    for (let bucket = hash & mask; table[bucket] !== NO_NODE; bucket = (bucket + 1) & mask) {
+    for (let bucket = this.keyOf(this.count) & mask; table[bucket] !== NO_NODE; bucket = (bucket + 1) & mask) {
       const other = table[bucket] * stride;
       if (records[other + HASH_HIGH] !== hash || records[other + HEADER] !== records[draft + HEADER]) continue;
       let slot = 0;
       while (slot < slots && records[other + SLOTS + slot] === records[draft + SLOTS + slot]) slot++;
-      if (slot === slots) return table[bucket];
+      if (slot === slots && this.tag(table[bucket]) === this.tag(this.count)) return table[bucket];
     }
     return NO_NODE;
+  }
+
+  /** Thousands of tagged nodes may share a content hash, so there the key also tells them apart. */
+  private keyOf(node: Node): number {
+    let key = this.hashHigh(node);
+    if (!this.tagged) return key;
+    for (let slot = this.arity(node) - 1; slot >= 0; slot--) key = scramble(key ^ this.child(node, slot));
+    return scramble(key ^ this.tag(node));
   }
 
   private enter(node: Node): void {
     const { table } = this;
     const mask = table.length - 1;
-    let bucket = this.hashHigh(node) & mask;
+    let bucket = this.keyOf(node) & mask;
     while (table[bucket] !== NO_NODE) bucket = (bucket + 1) & mask;
     table[bucket] = node;
   }

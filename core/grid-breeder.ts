@@ -1,41 +1,20 @@
-import { type Breeder, type Breeding, type Brood, Nursery, parentSource } from "./breeding.ts";
-import { type Forest, NO_NODE, type Node } from "./forest.ts";
-import { type Population, vacantPopulation } from "./population.ts";
+import { type Breeder, type Brood, checkedPlace, Nursery, type Workshop } from "./breeding.ts";
+import { copyIndividual, type Population, vacantPopulation } from "./population.ts";
 import { Random } from "./random.ts";
 import type { Replacement } from "./replacement.ts";
+import type { Selector } from "./selection.ts";
 import type { Block } from "./torus.ts";
-
-export interface GridBlock {
-  readonly seed: number;
-  readonly deme: number;
-  readonly block: Block;
-  readonly breeding: Breeding;
-  readonly replacement: Replacement;
-}
 
 /**
  * Folino et al.'s CAGE: every cell breeds with a neighbour at once, and its fitter child may take its place.
  * A population here has a place for each of the block's `cells`; the caller fills in the border.
  */
-export function gridBreeder(forest: Forest, { seed, deme, block, breeding, replacement }: GridBlock): Breeder {
+export function gridBreeder(workshop: Workshop, block: Block, replacement: Replacement): Breeder {
+  const { forest, seed, deme, breeding, cases } = workshop;
   const { size, cells, degree, neighbors } = block;
-  const nursery = new Nursery(forest, breeding, 2 * size);
+  const nursery = new Nursery(workshop, 2 * size);
   /** The children of the cell at place p are at firstChild[p] up to firstChild[p + 1]. */
   const firstChild = new Int32Array(size + 1);
-  const neighborhood = vacantPopulation(forest, degree);
-
-  function brood(survivors: Brood["survivors"]): Brood {
-    return { roots: nursery.roots.subarray(0, nursery.count), parents: nursery.parents, survivors };
-  }
-
-  function mateFor(place: number, { roots, fitness }: Population, random: Random): Node {
-    for (let index = 0; index < degree; index++) {
-      const neighbor = neighbors[place * degree + index];
-      neighborhood.roots[index] = roots[neighbor];
-      neighborhood.fitness[index] = fitness[neighbor];
-    }
-    return parentSource(breeding.selection, neighborhood)(random);
-  }
 
   /** Elitism without global state: the best of the grid always comes before all its neighbours. */
   function leadsNeighbors(place: number, fitness: Float64Array): boolean {
@@ -50,41 +29,57 @@ export function gridBreeder(forest: Forest, { seed, deme, block, breeding, repla
   function contest(population: Population, childFitness: Float64Array, generation: number): Population {
     const random = new Random({ seed, purpose: "replacement", deme, generation });
     const replaces = replacement(generation);
-    const next = vacantPopulation(forest, cells.length);
+    const next = vacantPopulation(population, cells.length);
+    const ancestors = population.ancestors && nursery.parents.map((parent) => population.ancestors?.[parent] ?? 0);
+    const children = { forest, roots: nursery.roots, fitness: childFitness, ancestors };
     for (let place = 0; place < size; place++) {
-      const [first, last] = [firstChild[place], firstChild[place + 1] - 1];
+      const first = firstChild[place];
+      const last = firstChild[place + 1] - 1;
       const child = childFitness[last] < childFitness[first] ? last : first;
-      const [candidate, incumbent] = [childFitness[child], population.fitness[place]];
+      const candidate = childFitness[child];
+      const incumbent = population.fitness[place];
       const shielded = breeding.elite > 0 && candidate > incumbent && leadsNeighbors(place, population.fitness);
-      const replaced = !shielded && replaces(candidate, incumbent, random.forCell(cells[place]));
-      next.roots[place] = replaced ? nursery.roots[child] : population.roots[place];
-      next.fitness[place] = replaced ? candidate : incumbent;
+      if (!shielded && replaces(candidate, incumbent, random.forCell(cells[place])))
+        copyIndividual(children, child, next, place);
+      else copyIndividual(population, place, next, place);
     }
     return next;
   }
 
   return {
-    seed() {
+    seed(): Brood {
       const random = new Random({ seed, purpose: "seeding", deme });
-      nursery.count = 0;
-      for (let place = 0; place < size; place++) nursery.admit(nursery.founder(random.forCell(cells[place])), NO_NODE);
-      return brood((fitness) => {
-        const founders = vacantPopulation(forest, cells.length);
-        founders.roots.set(nursery.roots.subarray(0, size));
+      const founders = vacantPopulation({ forest }, cells.length);
+      for (let place = 0; place < size; place++)
+        founders.roots[place] = nursery.founder(random.forCell(cells[place]), cells[place]);
+      const survivors = (fitness: Float64Array): Population => {
         founders.fitness.set(fitness);
         return founders;
-      });
+      };
+      return { roots: founders.roots.subarray(0, size), survivors };
     },
 
-    breed(population, generation) {
+    breed(population, generation): Brood {
       const random = new Random({ seed, purpose: "breeding", deme, generation });
+      const context = { generation, cases };
+      const neighborhood = vacantPopulation(population, degree);
+      // Asked for together, the whole block's cases are worked out as one batch.
+      if (breeding.selection.needs?.includes("cases")) cases.errors(population.roots);
       let place = 0;
-      const findMate = (): Node => mateFor(place, population, random);
+      const findMate: Selector = (stream, partner) => {
+        const first = place * degree;
+        for (let index = 0; index < degree; index++)
+          copyIndividual(population, neighbors[first + index], neighborhood, index);
+        return neighbors[first + checkedPlace(breeding.selection(neighborhood, context)(stream, partner), degree)];
+      };
       for (nursery.count = 0; place < size; place++) {
-        nursery.reproduce(random.forCell(cells[place]), population.roots[place], findMate);
+        nursery.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
         firstChild[place + 1] = nursery.count;
       }
-      return brood((childFitness) => contest(population, childFitness, generation));
+      return {
+        roots: nursery.roots.subarray(0, nursery.count),
+        survivors: (fitness) => contest(population, fitness, generation),
+      };
     },
   };
 }

@@ -5,6 +5,8 @@ export interface Population {
   readonly forest: Forest;
   readonly roots: Int32Array;
   readonly fitness: Float64Array;
+  /** While a measure needs `"ancestors"`: the founder that each reaches by following the parents that gave its root. */
+  readonly ancestors?: Int32Array;
 }
 
 /** The first of the fittest. */
@@ -28,29 +30,43 @@ export function lowestIndices(scores: Float64Array, count: number): number[] {
   return [...below.sort((a, b) => scores[a] - scores[b]), ...level].slice(0, count);
 }
 
-/** Places that the caller will fill. */
-export function vacantPopulation(forest: Forest, size: number): Population {
-  return { forest, roots: new Int32Array(size), fitness: new Float64Array(size) };
+/** Places that the caller will fill, with ancestors if `like` has them. */
+export function vacantPopulation(like: Pick<Population, "forest" | "ancestors">, size: number): Population {
+  const ancestors = like.ancestors && new Int32Array(size);
+  return { forest: like.forest, roots: new Int32Array(size), fitness: new Float64Array(size), ancestors };
 }
 
 /** A copy of all the individuals, or of the first `count`. */
-export function copyOf({ forest, roots, fitness }: Population, count = roots.length): Population {
-  return { forest, roots: roots.slice(0, count), fitness: fitness.slice(0, count) };
+export function copyOf({ forest, roots, fitness, ancestors }: Population, count = roots.length): Population {
+  return {
+    forest,
+    roots: roots.slice(0, count),
+    fitness: fitness.slice(0, count),
+    ancestors: ancestors?.slice(0, count),
+  };
 }
 
-export function subset({ forest, roots, fitness }: Population, indices: ArrayLike<number>): Population {
-  const chosen = vacantPopulation(forest, indices.length);
-  for (let index = 0; index < indices.length; index++) {
-    chosen.roots[index] = roots[indices[index]];
-    chosen.fitness[index] = fitness[indices[index]];
-  }
+export function copyIndividual(from: Population, fromPlace: number, to: Population, toPlace: number): void {
+  to.roots[toPlace] = from.roots[fromPlace];
+  to.fitness[toPlace] = from.fitness[fromPlace];
+  if (to.ancestors && from.ancestors) to.ancestors[toPlace] = from.ancestors[fromPlace];
+}
+
+export function subset(population: Population, places: ArrayLike<number>): Population {
+  const chosen = vacantPopulation(population, places.length);
+  for (let index = 0; index < places.length; index++) copyIndividual(population, places[index], chosen, index);
   return chosen;
+}
+
+export function joined(first: Population, second: Population): Population {
+  const both = vacantPopulation(first, first.roots.length + second.roots.length);
+  for (let place = 0; place < first.roots.length; place++) copyIndividual(first, place, both, place);
+  for (let place = 0; place < second.roots.length; place++)
+    copyIndividual(second, place, both, first.roots.length + place);
+  return both;
 }
 
 /** Writes each newcomer over the individual at the matching place. */
 export function overwrite(population: Population, places: ArrayLike<number>, newcomers: Population): void {
-  for (let index = 0; index < places.length; index++) {
-    population.roots[places[index]] = newcomers.roots[index];
-    population.fitness[places[index]] = newcomers.fitness[index];
-  }
+  for (let index = 0; index < places.length; index++) copyIndividual(newcomers, index, population, places[index]);
 }

@@ -1,32 +1,59 @@
 import { z } from "zod";
-import type { Forest } from "./forest.ts";
+import type { Forest, Node } from "./forest.ts";
 import { shaped } from "./options.ts";
 import type { PrimitiveSet } from "./primitives.ts";
+import type { Random } from "./random.ts";
 
-/** The programs of one generation whose fitness is not known yet. They are distinct. */
+/** The programs of one generation whose fitness is not known yet. They are distinct nodes. */
 export interface Batch {
   readonly roots: Int32Array;
-  /** For each program, the parent that gave its root, or `NO_NODE`. A hint: fitness must not depend on it. */
-  readonly parents: Int32Array;
-  /** To be filled in. Lower is better and 0 is ideal; NaN or an infinity marks a program as invalid. */
+  /** To be filled in. NaN or an infinity marks a program as invalid. */
   readonly fitness: Float64Array;
 }
 
 export type Evaluator = (batch: Batch) => void;
 
+/** A program's behaviour case by case: one row for each root, all of one length, which the engine may keep. */
+export interface CaseEvaluator {
+  /** 0 where a case is solved, and more the further off it is. */
+  errors(roots: Int32Array): Float64Array[];
+  /** What the program answers. @default its errors */
+  outputs?(roots: Int32Array): Float64Array[];
+}
+
+/** Local search or repair: gives the program to use in place of a new one, which may be that one. */
+export type Refiner = (random: Random, root: Node) => Node;
+
+/**
+ * The methods are called once for each actor. What they return must be pure functions of the program and the run's
+ * seed, bit for bit, whatever else is in a batch or was evaluated before.
+ */
 export interface Problem {
   readonly name: string;
   readonly primitives: PrimitiveSet;
+  /** Whether higher fitness is better. Operators and measures then see it negated, so for them lower always is. */
+  readonly maximize?: boolean;
+  /** A fitness this good or better solves the problem. @default exactly 0, or none when maximizing */
+  readonly goal?: number;
   /** The population that the default preset gives this problem. @default 500 */
   readonly population?: number;
-  /**
-   * Called once for each actor. Fitness must be a pure function of the program and the run's seed,
-   * bit for bit, whatever else is in the batch or was evaluated before.
-   */
   evaluator(forest: Forest, seed: number): Evaluator;
+  /** For the selections and measures that need `"cases"`. */
+  cases?(forest: Forest, seed: number): CaseEvaluator;
+  refiner?(forest: Forest, seed: number): Refiner;
 }
 
 export const problemSchema = shaped<Problem>(
   { name: z.string(), primitives: z.object({ all: z.array(z.unknown()) }), evaluator: z.function() },
   "a problem, such as ant()",
 );
+
+/** Turns the problem's fitness into the engine's, where lower is better, and back again. */
+export function oriented({ maximize }: Problem, fitness: number): number {
+  return maximize ? 0 - fitness : fitness;
+}
+
+/** @param fitness As the engine has it. */
+export function solves(problem: Problem, fitness: number): boolean {
+  return problem.goal === undefined ? fitness === 0 && !problem.maximize : fitness <= oriented(problem, problem.goal);
+}

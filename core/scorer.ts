@@ -1,10 +1,11 @@
-import { Forest, NO_NODE } from "./forest.ts";
+import { Forest } from "./forest.ts";
 import { NodeMemo } from "./node-memo.ts";
-import type { Problem } from "./problem.ts";
+import { oriented, type Problem } from "./problem.ts";
 import type { Program } from "./program.ts";
 import { parseInto } from "./text-form.ts";
 
-export type Scorer = (roots: Int32Array, parents: Int32Array) => Float64Array;
+/** Fitness as the engine has it: lower is better, and invalid is `Infinity`. */
+export type Scorer = (roots: Int32Array) => Float64Array;
 
 /** Stands in the memo for a program that is already in the batch. No stored fitness has this value. */
 const QUEUED = Number.NEGATIVE_INFINITY;
@@ -13,34 +14,24 @@ const QUEUED = Number.NEGATIVE_INFINITY;
 export function createScorer(problem: Problem, forest: Forest, seed: number): Scorer {
   const evaluate = problem.evaluator(forest, seed);
   const known = new NodeMemo(forest);
-  let unknownRoots = new Int32Array(0);
-  let unknownParents = new Int32Array(0);
+  let unknown = new Int32Array(0);
 
-  return (roots, parents) => {
-    if (unknownRoots.length < roots.length) {
-      unknownRoots = new Int32Array(roots.length);
-      unknownParents = new Int32Array(roots.length);
-    }
+  return (roots) => {
+    if (unknown.length < roots.length) unknown = new Int32Array(roots.length);
     let count = 0;
     for (let index = 0; index < roots.length; index++) {
       if (!Number.isNaN(known.values[roots[index]])) continue;
       known.values[roots[index]] = QUEUED;
-      unknownRoots[count] = roots[index];
-      unknownParents[count++] = parents[index];
+      unknown[count++] = roots[index];
     }
-    const fitness = new Float64Array(roots.length);
-    if (count > 0) {
-      const batch = {
-        roots: unknownRoots.subarray(0, count),
-        parents: unknownParents.subarray(0, count),
-        fitness: fitness.subarray(0, count).fill(Number.NaN),
-      };
-      evaluate(batch);
-    }
+    const fitness = new Float64Array(roots.length).fill(Number.NaN);
+    if (count > 0) evaluate({ roots: unknown.subarray(0, count), fitness: fitness.subarray(0, count) });
     const { values } = known;
     for (let index = 0; index < count; index++) {
       // Adding 0 turns -0 into 0, so that equal fitness is equal bits.
-      values[unknownRoots[index]] = Number.isFinite(fitness[index]) ? fitness[index] + 0 : Number.POSITIVE_INFINITY;
+      values[unknown[index]] = Number.isFinite(fitness[index])
+        ? oriented(problem, fitness[index]) + 0
+        : Number.POSITIVE_INFINITY;
     }
     for (let index = 0; index < roots.length; index++) fitness[index] = values[roots[index]];
     return fitness;
@@ -48,11 +39,11 @@ export function createScorer(problem: Problem, forest: Forest, seed: number): Sc
 }
 
 /**
- * The fitness of one program, or `Infinity` if it is invalid.
+ * The fitness of one program, which is infinite if it is invalid.
  * @param seed Matters only to a problem that draws its cases from the run's seed.
  */
 export function score(problem: Problem, program: Program | string, seed = 0): number {
   const forest = new Forest(problem.primitives);
   const scorer = createScorer(problem, forest, seed);
-  return scorer(Int32Array.of(parseInto(forest, String(program))), Int32Array.of(NO_NODE))[0];
+  return oriented(problem, scorer(Int32Array.of(parseInto(forest, String(program))))[0]);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Cases } from "../core/cases.ts";
 import type { Node } from "../core/forest.ts";
 import { shaped } from "../core/options.ts";
 import type { Population } from "../core/population.ts";
@@ -11,6 +12,8 @@ export interface Census extends Population {
   readonly deme: number;
   /** The index in the deme of the first individual: more than 0 only in a later block of a grid. */
   readonly first: number;
+  /** For a measure that needs `"cases"`. */
+  readonly cases: Cases;
   /** For a measure that needs `"neighbors"`, on a grid: the block, and the individual at each of its places. */
   readonly grid?: { readonly block: Block; readonly population: Population };
 }
@@ -23,6 +26,9 @@ export interface Briefing<Shared> {
   readonly shared: Shared;
 }
 
+/** What a measure may ask the engine for. With `"tags"`, `forest.tag` tells which node of generation 0 a node copies. */
+export type Need = "best" | "neighbors" | "cases" | "ancestors" | "tags";
+
 /**
  * A figure of a population that lies spread over actors. Each actor summarizes its part, the summaries are merged,
  * and the value is read off the result. Summaries travel, so they are plain data and typed arrays.
@@ -31,7 +37,7 @@ export interface Measure<Name extends string = string, Summary = unknown, Shared
   readonly name: Name;
   /** One plain line on what the figure says. */
   readonly meaning: string;
-  readonly needs?: readonly ("best" | "neighbors")[];
+  readonly needs?: readonly Need[];
   /** An earlier round: something small from each actor, merged and sent back to all before they summarize. */
   readonly share?: {
     summarize(census: Census): Shared;

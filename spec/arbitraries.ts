@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { CaseCache } from "../core/cases.ts";
 import { demeBreeder } from "../core/deme-breeder.ts";
 import { Forest } from "../core/forest.ts";
 import { createScorer } from "../core/scorer.ts";
@@ -38,6 +39,7 @@ export function programTexts(primitives, { maxDepth = 6, constants = finite } = 
 export function breeding(overrides = {}) {
   return {
     initialDepth: [2, 6],
+    initialPrograms: [],
     maxDepth: 17,
     maxSize: 1_000_000,
     selection: tournament({ size: 10 }),
@@ -54,12 +56,17 @@ export function breeding(overrides = {}) {
 export function* generationsOf(problem, { seed = 1, size = 100, generations = 20, compact = true, ...overrides } = {}) {
   const forest = new Forest(problem.primitives);
   const scorer = createScorer(problem, forest, seed);
-  const breeder = demeBreeder(forest, { seed, deme: 0, size, breeding: breeding(overrides) });
+  const cases = new CaseCache(problem, forest, seed);
+  const breeder = demeBreeder(
+    { forest, seed, deme: 0, breeding: breeding(overrides), cases, refine: problem.refiner?.(forest, seed) },
+    size,
+  );
   for (let generation = 0, brood = breeder.seed(); ; ) {
-    const population = brood.survivors(scorer(brood.roots, brood.parents));
+    const population = brood.survivors(scorer(brood.roots));
     yield population;
     if (++generation > generations) return;
     if (compact && forest.crowded) forest.compact([population.roots]);
+    cases.nextGeneration();
     brood = breeder.breed(population, generation);
   }
 }

@@ -1,19 +1,22 @@
 import type { Breeder, Brood } from "../../core/breeding.ts";
+import { CaseCache } from "../../core/cases.ts";
 import { demeBreeder } from "../../core/deme-breeder.ts";
 import { Forest } from "../../core/forest.ts";
 import { gridBreeder } from "../../core/grid-breeder.ts";
-import { pack, packParcel, unpack, unpackParcel } from "../../core/pack.ts";
-import { fittestIndex, type Population, vacantPopulation } from "../../core/population.ts";
+import { asFounders } from "../../core/lineage.ts";
+import { packParcel, unpack, unpackParcel } from "../../core/pack.ts";
+import { copyIndividual, fittestIndex, type Population, vacantPopulation } from "../../core/population.ts";
 import { createScorer, type Scorer } from "../../core/scorer.ts";
 import { type Block, blockOf } from "../../core/torus.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { Panel } from "../../metrics/panel.ts";
 import type { Plan } from "../plan.ts";
-import type { Champion, ExchangeMemory, MessageOf, Packet, Shard } from "../protocol.ts";
+import type { ExchangeMemory, MessageOf, Packet, Shard } from "../protocol.ts";
 import type { Seat } from "../seats.ts";
 import { borderExchange } from "./border-exchange.ts";
 import type { Exchange, Inbox } from "./exchange.ts";
 import { migrationExchange } from "./migration-exchange.ts";
+import { Records } from "./records.ts";
 
 interface Past {
   readonly population: Population;
@@ -31,17 +34,19 @@ export class Habitat {
   private readonly scorer: Scorer;
   private readonly exchange: Exchange;
   private readonly past = new Map<number, Past>();
+  private readonly records = new Records();
+  // Apart, so that a measure that writes to its rows cannot change a selection.
+  private readonly breedingCases: CaseCache;
+  private readonly censusCases: CaseCache;
   private generation = 0;
   private population: Population;
   private evaluations = 0;
-  /** The best that this actor has reported, or that its deme had when the actor took over. */
-  private record?: Champion;
 
   constructor(plan: Plan, seats: readonly Seat[], actor: number) {
     const { seed, problem, migration } = plan;
     const { deme, first, size } = seats[actor];
     const { breeding, grid } = plan.demes[deme];
-    const forest = new Forest(problem.primitives);
+    const forest = new Forest(problem.primitives, plan.lineage.tags);
     const block = grid && blockOf(grid, first, size);
     this.plan = plan;
     this.actor = actor;
@@ -49,14 +54,21 @@ export class Habitat {
     this.forest = forest;
     this.block = block;
     this.scorer = createScorer(problem, forest, seed);
-    this.breeder =
-      grid && block
-        ? gridBreeder(forest, { seed, deme, block, breeding, replacement: grid.replacement })
-        : demeBreeder(forest, { seed, deme, size, breeding });
+    this.breedingCases = new CaseCache(problem, forest, seed);
+    this.censusCases = new CaseCache(problem, forest, seed);
+    const workshop = {
+      forest,
+      seed,
+      deme,
+      breeding,
+      cases: this.breedingCases,
+      refine: problem.refiner?.(forest, seed),
+    };
+    this.breeder = grid && block ? gridBreeder(workshop, block, grid.replacement) : demeBreeder(workshop, size);
     this.exchange = migration
       ? migrationExchange({ seed, deme, migration, read: (panel) => this.readOwn(panel) })
       : borderExchange(actor, seats, block);
-    this.population = vacantPopulation(forest, block?.cells.length ?? size);
+    this.population = vacantPopulation({ forest }, 0);
   }
 
   seed(): Brood {
@@ -68,12 +80,18 @@ export class Habitat {
       const live = new Set([this.population, ...Array.from(this.past.values(), ({ population }) => population)]);
       this.forest.compact(Array.from(live, ({ roots }) => roots));
     }
+    this.breedingCases.nextGeneration();
+    this.censusCases.nextGeneration();
     return this.breeder.breed(this.population, ++this.generation);
   }
 
   evaluate(brood: Brood): void {
     this.evaluations = brood.roots.length;
-    this.population = brood.survivors(this.scorer(brood.roots, brood.parents));
+    this.population = brood.survivors(this.scorer(brood.roots));
+    if (this.generation > 0) return;
+    const { deme, first, size } = this.seat;
+    const firstFounder = this.plan.demes.slice(0, deme).reduce((sum, earlier) => sum + earlier.size, first);
+    this.population = asFounders(this.population, size, firstFounder, this.plan.lineage);
   }
 
   offer(): readonly Packet[] {
@@ -92,9 +110,8 @@ export class Habitat {
     const { roots, fitness } = census;
     let nodes = 0;
     for (let index = 0; index < roots.length; index++) nodes += forest.size(roots[index]);
-    const earlier = this.record;
-    this.record = this.bestSoFar(census);
-    const record = this.record === earlier ? undefined : this.record.program;
+    const record = this.records.newBest(census)?.program;
+    const entrants = this.plan.front ? this.records.newToFront(census) : [];
     const best = fitness[fittestIndex(fitness)];
     return {
       type: "report",
@@ -102,6 +119,7 @@ export class Habitat {
       generation,
       best,
       record,
+      entrants,
       nodes,
       evaluations,
       arrivals,
@@ -111,19 +129,22 @@ export class Habitat {
 
   /** Takes over from a snapshot, which may have been cut into other blocks. Gives the packets to send again. */
   restore({ generation, shards, best }: NonNullable<MessageOf<"begin">["from"]>): readonly Packet[] {
-    const { population, block, exchange } = this;
+    const { forest, block, exchange } = this;
+    const population = vacantPopulation(
+      { forest, ancestors: shards[0].parcel.ancestors },
+      block?.cells.length ?? this.seat.size,
+    );
     for (const { first, parcel, memory } of shards) {
-      const { roots, fitness } = unpackParcel(this.forest, parcel);
+      const saved = unpackParcel(forest, parcel);
       for (let place = 0; place < population.roots.length; place++) {
         const index = (block?.cells[place] ?? place) - first;
-        if (index < 0 || index >= roots.length) continue;
-        population.roots[place] = roots[index];
-        population.fitness[place] = fitness[index];
+        if (index >= 0 && index < saved.roots.length) copyIndividual(saved, index, population, place);
       }
       exchange.memory = memory;
     }
     this.generation = generation;
-    this.record = best;
+    this.population = population;
+    this.records.best = best;
     this.past.set(generation, { population, memory: exchange.memory });
     return exchange.memory?.outbox ?? [];
   }
@@ -154,10 +175,13 @@ export class Habitat {
     const { deme, first, size } = this.seat;
     const roots = population.roots.subarray(0, size);
     const fitness = population.fitness.subarray(0, size);
+    const ancestors = population.ancestors?.subarray(0, size);
     return {
       forest,
       roots,
       fitness,
+      ancestors,
+      cases: this.censusCases,
       seed: this.plan.seed,
       generation,
       deme,
@@ -166,16 +190,10 @@ export class Habitat {
     };
   }
 
-  private bestSoFar({ roots, fitness }: Population): Champion {
-    const best = fittestIndex(fitness);
-    if (this.record && this.record.fitness <= fitness[best]) return this.record;
-    return { fitness: fitness[best], program: pack(this.forest, [roots[best]]) };
-  }
-
   /** A migration rule is a setting, not an observer, so here a measure that throws does fail the run. */
   private readOwn(panel: Panel): Record<string, number> {
     const census = this.censusOf(this.population, this.generation);
-    const [best] = unpack(this.forest, this.bestSoFar(census).program);
+    const [best] = unpack(this.forest, this.records.bestWith(census).program);
     const { values, errors } = panel.readAlone(census, best, this.plan.logBase);
     for (const [name, message] of errors) throw new Error(`the migration rule's measure ${name} failed: ${message}`);
     return values;

@@ -42,9 +42,9 @@ export const demeMachine = setup({
   id: "deme",
   context: ({ input }) => ({ ...input, generation: 0, through: 0 }),
   on: { advance: { actions: "allow" }, threw: ".failed" },
-  initial: "waiting",
+  initial: "idle",
   states: {
-    waiting: {
+    idle: {
       on: {
         begin: [
           { guard: ({ event }) => event.restoredAt === undefined, actions: "allow", target: "seeding" },

@@ -1,5 +1,5 @@
-import { Subject, Subscription } from "rxjs";
-import { match } from "ts-pattern";
+import { auditTime, from, map, Subject, Subscription, startWith, switchMap } from "rxjs";
+import { match, P } from "ts-pattern";
 import { createActor } from "xstate";
 import type { Brood } from "../../core/breeding.ts";
 import { type BriefedCensus, summarizeGenerations } from "../../metrics/observers.ts";
@@ -12,6 +12,9 @@ import { SUPERVISOR, type Transport } from "../transport/transport.ts";
 import { Inbox } from "./exchange.ts";
 import { Habitat } from "./habitat.ts";
 import { demeMachine, type Step } from "./machine.ts";
+import { sketchOf } from "./sketch.ts";
+
+const STATUS_EVERY_MS = 250;
 
 export interface Hosting {
   readonly plan: Plan;
@@ -31,6 +34,7 @@ export function startDemes(hosting: Hosting, host: number): Subscription {
 function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): Subscription {
   const inbox = new Inbox();
   const briefed = new Subject<BriefedCensus>();
+  const watched = new Subject<void>();
   const machine = createActor(demeMachine, { input: { lastGeneration: plan.generations, perform } });
   const tell = (message: Message): void => transport.publish(SUPERVISOR, message);
   const post = (packets: readonly Packet[]): void => {
@@ -110,12 +114,17 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
         const shard = habitat?.shard(generation);
         if (shard) tell({ type: "snapshot", actor, generation, shard });
       })
+      .with({ type: "inspect" }, ({ generation }) => {
+        const census = habitat?.census(generation);
+        if (census) tell({ type: "sketch", actor, generation, ...sketchOf(census) });
+      })
+      .with({ type: "watch" }, () => watched.next())
       .with({ type: "begin" }, ({ through, from }) => {
-        if (life.value !== "waiting") return;
+        if (life.value !== "idle") return;
         origin = from;
         machine.send({ type: "begin", through, restoredAt: from?.generation });
       })
-      .with({ type: "report" }, { type: "summary" }, { type: "snapshot" }, { type: "failure" }, () => {})
+      .with({ type: P.union("report", "summary", "snapshot", "sketch", "status", "failure") }, () => {})
       .exhaustive();
   }
 
@@ -124,6 +133,11 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
   running.add(
     briefed.pipe(summarizeGenerations(plan.panel)).subscribe((found) => tell({ type: "summary", actor, ...found })),
   );
+  const statuses = watched.pipe(
+    switchMap(() => from(machine).pipe(auditTime(STATUS_EVERY_MS), startWith(machine.getSnapshot()))),
+    map(({ value, context }) => ({ state: value, generation: context.generation })),
+  );
+  running.add(statuses.subscribe((status) => tell({ type: "status", actor, ...status })));
   running.add(transport.messages(actor).subscribe(receive));
   return running;
 }

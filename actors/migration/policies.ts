@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type Distance, overlapDistance } from "../../core/distances.ts";
-import { callable, wholeNumber } from "../../core/options.ts";
+import { callable } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import { fittestIndex, lowestIndices, type Population } from "../../core/population.ts";
 import type { Random } from "../../core/random.ts";
-import { tournament } from "../../core/selection.ts";
+import { tournamentSize, tournamentWinner } from "../../core/selection.ts";
 
 /** The places of the `count` residents whose copies leave. */
 export type Emigration = (departure: { residents: Population; count: number; random: Random }) => readonly number[];
@@ -44,14 +44,10 @@ export const sendRandom = definePart(
 /** The winners of independent tournaments of `size` (default 3), so one resident may leave twice. */
 export const sendByTournament = definePart(
   "sendByTournament",
-  z.strictObject({ size: wholeNumber(1, 100_000).default(3) }),
-  ({ size }): Emigration => {
-    const selection = tournament({ size });
-    return ({ residents, count, random }) => {
-      const select = selection(residents);
-      return Array.from({ length: count }, () => select(random));
-    };
-  },
+  z.strictObject({ size: tournamentSize.default(3) }),
+  ({ size }): Emigration =>
+    ({ residents, count, random }) =>
+      Array.from({ length: count }, () => tournamentWinner(residents.fitness, size, random)),
 );
 
 /** The residents furthest from the deme's fittest. */

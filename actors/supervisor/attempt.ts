@@ -7,8 +7,10 @@ import type { Message, MessageOf, Shard } from "../protocol.ts";
 import type { Seat } from "../seats.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
 import { type Chapter, chronicle } from "./chronicle.ts";
+import { Collector } from "./collector.ts";
 import type { Cut, Ledger } from "./ledger.ts";
 import type { Outlet } from "./outlet.ts";
+import { type DemeView, viewsOf } from "./views.ts";
 
 export interface AttemptOrder {
   readonly plan: Plan;
@@ -21,18 +23,13 @@ export interface AttemptOrder {
   failed(error: unknown): void;
 }
 
-interface Collection {
-  readonly shards: Map<number, Shard>;
-  readonly cut: Promise<Cut>;
-  complete(shards: Shard[]): void;
-}
-
 /** One placement of the actors: it starts them, keeps them a bounded way ahead of the outlet, and snapshots them. */
 export class Attempt {
   private readonly order: AttemptOrder;
   private readonly running = new Subscription();
   private readonly ready: Chapter[] = [];
-  private readonly collections = new Map<number, Collection>();
+  private readonly shards: Collector<Shard>;
+  private readonly sketches: Collector<MessageOf<"sketch">>;
   /** Of the last generation that passed the outlet. */
   private ledger?: Ledger;
   private failure?: MessageOf<"failure">;
@@ -44,6 +41,8 @@ export class Attempt {
     const inbox = new Subject<Message>();
     this.order = order;
     this.ledger = origin?.ledger;
+    this.shards = new Collector(seats.length, (generation) => this.broadcast({ type: "collect", generation }));
+    this.sketches = new Collector(seats.length, (generation) => this.broadcast({ type: "inspect", generation }));
 
     const chapters = chronicle({ plan, seats, transport, inbox, origin: origin?.ledger });
     const enqueue = (chapter: Chapter): void => {
@@ -54,7 +53,9 @@ export class Attempt {
     this.running.add(outlet.opened.subscribe(() => this.release()));
     this.running.add(
       transport.messages(SUPERVISOR).subscribe((message) => {
-        if (message.type === "snapshot") this.gather(message);
+        if (message.type === "snapshot") this.shards.add(message.generation, message.actor, message.shard);
+        else if (message.type === "sketch") this.sketches.add(message.generation, message.actor, message);
+        else if (message.type === "status") outlet.showStatus(message);
         else if (message.type === "failure") this.heed(message);
         else inbox.next(message);
       }),
@@ -80,30 +81,29 @@ export class Attempt {
   stop(): void {
     this.halted = true;
     this.running.unsubscribe();
+    this.shards.abandon();
+    this.sketches.abandon();
   }
 
   /** The run as of the last generation that passed, which the actors still hold however far ahead they are. */
-  snapshot(): Promise<Cut | undefined> {
-    const { ledger, generation } = this;
+  async snapshot(): Promise<Cut | undefined> {
+    const { ledger } = this;
     const { origin } = this.order;
-    if (!ledger || ledger === origin?.ledger) return Promise.resolve(origin);
-    const underWay = this.collections.get(generation);
-    if (underWay) return underWay.cut;
-    let complete: Collection["complete"] = () => {};
-    const cut = new Promise<Cut>((resolve) => {
-      complete = (shards) => resolve({ ledger, shards });
-    });
-    this.collections.set(generation, { shards: new Map(), cut, complete });
-    this.broadcast({ type: "collect", generation });
-    return cut;
+    if (!ledger || ledger === origin?.ledger) return origin;
+    const shards = await this.shards.collect(ledger.generation);
+    return shards && { ledger, shards };
   }
 
-  private gather({ actor, generation, shard }: MessageOf<"snapshot">): void {
-    const { seats } = this.order.crew;
-    const collection = this.collections.get(generation);
-    if (!collection || actor >= seats.length || collection.shards.set(actor, shard).size < seats.length) return;
-    this.collections.delete(generation);
-    collection.complete([...collection.shards].sort(([a], [b]) => a - b).map(([, shard]) => shard));
+  async views(): Promise<DemeView[] | undefined> {
+    const { plan, crew, origin } = this.order;
+    // Until a generation has passed, the actors may not hold the one that they start from.
+    if (this.ledger === origin?.ledger) return undefined;
+    const sketches = await this.sketches.collect(this.generation);
+    return sketches && viewsOf(plan, crew.seats, sketches);
+  }
+
+  watch(): void {
+    this.broadcast({ type: "watch" });
   }
 
   private heed(failure: MessageOf<"failure">): void {
@@ -122,7 +122,7 @@ export class Attempt {
       this.broadcast({
         type: "advance",
         through: this.through,
-        keep: Math.min(this.generation, ...this.collections.keys()),
+        keep: Math.min(this.generation, ...this.shards.generations, ...this.sketches.generations),
       });
     }
     // An actor that is ahead may fail in a generation that the run never reaches.

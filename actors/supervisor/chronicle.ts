@@ -1,14 +1,16 @@
 import { filter, map, type Observable, takeWhile, tap, zip } from "rxjs";
 import { unpackPrograms } from "../../core/pack.ts";
+import { oriented } from "../../core/problem.ts";
 import type { Program } from "../../core/program.ts";
+import type { Figures } from "../../metrics/figures.ts";
 import { gatherGenerations, type PackedBriefing } from "../../metrics/observers.ts";
 import type { Finding } from "../../metrics/panel.ts";
-import type { BestEvent, Figures, RunEvent } from "../events.ts";
+import type { BestEvent, RunEvent } from "../events.ts";
 import type { Plan } from "../plan.ts";
 import type { Champion, Message, MessageOf } from "../protocol.ts";
 import type { Seat } from "../seats.ts";
 import type { Transport } from "../transport/transport.ts";
-import { type Ledger, type Report, settle } from "./ledger.ts";
+import { conclude, type Ledger, type Report, settle } from "./ledger.ts";
 
 /** One generation of the whole run, ready to be published. */
 export interface Chapter {
@@ -20,7 +22,6 @@ export interface Chapter {
 
 interface Settled {
   readonly ledger: Ledger;
-  readonly improved: boolean;
   readonly reportsByDeme: readonly (readonly Report[])[];
 }
 
@@ -48,10 +49,8 @@ export function chronicle({ plan, seats, transport, inbox, origin }: Chronicling
 
   function settleNext(reports: readonly Report[]): Settled {
     const reportsByDeme = byDeme(reports);
-    const ledger = settle(plan, latest, reportsByDeme);
-    const improved = ledger.best !== latest?.best;
-    latest = ledger;
-    return { ledger, improved, reportsByDeme };
+    latest = settle(plan, latest, reportsByDeme);
+    return { ledger: latest, reportsByDeme };
   }
 
   function brief({ ledger, reportsByDeme }: Settled): void {
@@ -83,21 +82,34 @@ export function chronicle({ plan, seats, transport, inbox, origin }: Chronicling
     map(settleNext),
     takeWhile(({ ledger }) => !ledger.ending, true),
   );
-  if (panel.measures.length === 0) return settled.pipe(map((generation) => chapterOf(plan, generation, [])));
-
   const summaries = inbox.pipe(
     filter((message) => message.type === "summary"),
     gatherGenerations<Summary>(seats.length, first),
   );
-  return zip(settled.pipe(tap(brief)), summaries).pipe(
-    map(([generation, found]) => chapterOf(plan, generation, byDeme(found))),
+  const measured: Observable<readonly [Settled, readonly Summary[]]> =
+    panel.measures.length > 0
+      ? zip(settled.pipe(tap(brief)), summaries)
+      : settled.pipe(map((generation) => [generation, []] as const));
+  let concluded = origin;
+  return measured.pipe(
+    map(([generation, found]) => {
+      const chapter = chapterOf(plan, generation, byDeme(found), concluded);
+      concluded = chapter.ledger;
+      return chapter;
+    }),
+    takeWhile(({ ledger }) => !ledger.ending, true),
   );
 }
 
-function chapterOf(plan: Plan, settled: Settled, summariesByDeme: readonly (readonly Summary[])[]): Chapter {
+function chapterOf(
+  plan: Plan,
+  settled: Settled,
+  summariesByDeme: readonly (readonly Summary[])[],
+  before?: Ledger,
+): Chapter {
   const { panel, demes, logBase } = plan;
-  const { ledger, improved, reportsByDeme } = settled;
-  const { generation, evaluations } = ledger;
+  const { ledger, reportsByDeme } = settled;
+  const { generation, evaluations, improvedAt } = ledger;
   const measureErrors = new Map<string, string>();
 
   function figuresOf(
@@ -108,7 +120,10 @@ function chapterOf(plan: Plan, settled: Settled, summariesByDeme: readonly (read
     const { values, errors } = panel.read(panel.merge(found), logBase);
     for (const [name, message] of errors) measureErrors.set(name, message);
     return {
-      best: reports.reduce((lowest, { best }) => Math.min(lowest, best), Number.POSITIVE_INFINITY),
+      best: oriented(
+        plan.problem,
+        reports.reduce((lowest, { best }) => Math.min(lowest, best), Number.POSITIVE_INFINITY),
+      ),
       meanSize: reports.reduce((sum, { nodes }) => sum + nodes, 0) / size,
       measures: Object.freeze(values),
     };
@@ -119,9 +134,9 @@ function chapterOf(plan: Plan, settled: Settled, summariesByDeme: readonly (read
   for (const { actor, arrivals } of reports) {
     for (const { from, count } of arrivals) events.push({ type: "migration", generation, from, to: actor, count });
   }
-  if (improved) events.push(bestEventOf(plan, ledger));
+  if (improvedAt === generation) events.push(bestEventOf(plan, ledger));
   for (const [deme, own] of demes.length > 1 ? reportsByDeme.entries() : []) {
-    const found = summariesByDeme[deme]?.map((summary) => summary.deme) ?? [];
+    const found = summariesByDeme[deme].map((summary) => summary.deme);
     events.push({ type: "deme", generation, deme, ...figuresOf(own, demes[deme].size, found) });
   }
   const figures = figuresOf(
@@ -129,8 +144,8 @@ function chapterOf(plan: Plan, settled: Settled, summariesByDeme: readonly (read
     plan.population,
     summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme),
   );
-  events.push({ type: "generation", generation, ...figures, evaluations });
-  return { ledger: { ...ledger, measures: figures.measures }, events, measureErrors };
+  const whole = Object.freeze({ type: "generation", generation, ...figures, evaluations, improvedAt } as const);
+  return { ledger: conclude(plan, ledger, whole, before), events: [...events, whole], measureErrors };
 }
 
 function bestEventOf({ problem }: Plan, { generation, best }: Ledger): BestEvent {
@@ -138,7 +153,7 @@ function bestEventOf({ problem }: Plan, { generation, best }: Ledger): BestEvent
   return {
     type: "best",
     generation,
-    fitness: best.fitness,
+    fitness: oriented(problem, best.fitness),
     // Most runs have nobody who reads it.
     get program() {
       program ??= unpackPrograms(problem.primitives, best.program)[0];

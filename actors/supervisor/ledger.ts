@@ -1,6 +1,16 @@
 import { z } from "zod";
+import { frontOf } from "../../core/front.ts";
+import { solves } from "../../core/problem.ts";
+import type { RunFigures } from "../../metrics/figures.ts";
 import type { Plan } from "../plan.ts";
-import { type Champion, championSchema, figuresSchema, type MessageOf, shardSchema } from "../protocol.ts";
+import {
+  type Champion,
+  championSchema,
+  figuresSchema,
+  frontMemberSchema,
+  type MessageOf,
+  shardSchema,
+} from "../protocol.ts";
 
 const natural = z.int().nonnegative();
 
@@ -9,10 +19,15 @@ const ledgerSchema = z.object({
   /** The best so far of the run, and of each deme. */
   best: championSchema,
   demeBests: z.array(championSchema).readonly(),
+  improvedAt: natural,
+  front: z.array(frontMemberSchema).readonly(),
   nodes: z.number(),
   evaluations: z.number(),
   measures: figuresSchema,
-  ending: z.enum(["solved", "finished"]).optional(),
+  /** The state of each stop rule. */
+  stopStates: z.array(z.unknown()).readonly(),
+  ending: z.enum(["solved", "finished", "stopped"]).optional(),
+  stoppedBy: z.string().optional(),
 });
 
 export const cutSchema = z.object({ ledger: ledgerSchema, shards: z.array(shardSchema).readonly() });
@@ -25,7 +40,7 @@ export type Cut = z.output<typeof cutSchema>;
 
 export type Report = MessageOf<"report">;
 
-/** The ledger after one more generation, but for its measures. */
+/** The ledger after one more generation, but for what depends on its measures. */
 export function settle(plan: Plan, before: Ledger | undefined, reportsByDeme: readonly (readonly Report[])[]): Ledger {
   const reports = reportsByDeme.flat();
   const { generation } = reports[0];
@@ -36,15 +51,30 @@ export function settle(plan: Plan, before: Ledger | undefined, reportsByDeme: re
     ),
   );
   const best = fittestOf(before?.best, demeBests);
-  const solved = plan.earlyStop && best.fitness === 0;
+  const solved = plan.earlyStop && solves(plan.problem, best.fitness);
   return {
     generation,
     best,
     demeBests,
+    improvedAt: before?.best === best ? before.improvedAt : generation,
+    front: plan.front ? frontOf([...(before?.front ?? []), ...reports.flatMap(({ entrants }) => entrants)]) : [],
     nodes: reports.reduce((sum, { nodes }) => sum + nodes, before?.nodes ?? 0),
     evaluations: reports.reduce((sum, { evaluations }) => sum + evaluations, before?.evaluations ?? 0),
     measures: {},
+    stopStates: [],
     ending: solved ? "solved" : generation >= plan.generations ? "finished" : undefined,
+  };
+}
+
+/** Completes a ledger with its generation's measures, and with what the stop rules make of them. */
+export function conclude({ stop }: Plan, ledger: Ledger, figures: RunFigures, before: Ledger | undefined): Ledger {
+  const stopStates = stop.map((rule, index) => rule.update(before?.stopStates[index], figures));
+  const stoppedBy = ledger.ending ? undefined : stop.find((rule, index) => rule.met(stopStates[index]))?.name;
+  return {
+    ...ledger,
+    measures: figures.measures,
+    stopStates,
+    ...(stoppedBy !== undefined && { ending: "stopped", stoppedBy }),
   };
 }
 

@@ -1,7 +1,9 @@
 import { Subject } from "rxjs";
 import type { GenerationEvent, RunEvent } from "../events.ts";
+import type { MessageOf } from "../protocol.ts";
 import type { Chapter } from "./chronicle.ts";
 import type { Ledger } from "./ledger.ts";
+import type { ActorState } from "./views.ts";
 
 /**
  * Where a run's events leave it, each generation once. While the outlet is shut, the actors get no leave to go on,
@@ -9,6 +11,7 @@ import type { Ledger } from "./ledger.ts";
  */
 export class Outlet {
   readonly events = new Subject<RunEvent>();
+  readonly actorStates = new Subject<ActorState>();
   /** Fires when a generation that was held back may now pass. */
   readonly opened = new Subject<void>();
   /** Of the last generation that was published. */
@@ -51,6 +54,10 @@ export class Outlet {
     this.emit({ type: "notice", message });
   }
 
+  showStatus({ actor, state, generation }: MessageOf<"status">): void {
+    this.actorStates.next({ actor, state: state === "paused" && !this.paused ? "waiting" : state, generation });
+  }
+
   pause(): void {
     this.paused = true;
   }
@@ -78,6 +85,7 @@ export class Outlet {
 
   close(failure?: { readonly error: unknown }): void {
     this.closed = true;
+    this.actorStates.complete();
     for (const stepped of this.steps.splice(0)) stepped();
     if (failure) this.events.error(failure.error);
     else this.events.complete();

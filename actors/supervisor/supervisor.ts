@@ -13,6 +13,7 @@ import type { Cut, Ledger } from "./ledger.ts";
 import { type Duties, supervisorMachine } from "./machine.ts";
 import { Outlet } from "./outlet.ts";
 import { resultOf } from "./result.ts";
+import type { DemeView } from "./views.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
 const SNAPSHOT_EVERY_MS = 3000;
@@ -32,7 +33,7 @@ export interface Mandate {
 export class Supervisor implements Duties {
   readonly outlet: Outlet;
   readonly result: Promise<Result>;
-  private readonly mandate: Mandate;
+  readonly mandate: Mandate;
   private readonly machine: Actor<typeof supervisorMachine>;
   private readonly closed = new AbortController();
   private settle?: { resolve(result: Result): void; reject(error: unknown): void };
@@ -42,6 +43,7 @@ export class Supervisor implements Duties {
   private readonly dismissals = new Set<Promise<void>>();
   private cut?: Cut;
   private startedAt?: number;
+  private watched = false;
   private lastSnapshotAt = 0;
   private abortReason: unknown;
 
@@ -71,6 +73,21 @@ export class Supervisor implements Duties {
     // The run may end before the handover does.
     signal.addEventListener("abort", () => this.dismiss(crew));
     this.machine.send({ type: "move", crew });
+  }
+
+  async views(): Promise<DemeView[] | undefined> {
+    return this.attempt?.views();
+  }
+
+  /** Has every actor tell its state now, and as it changes. */
+  watchActors(): void {
+    this.watched = true;
+    this.attempt?.watch();
+  }
+
+  pause(): void {
+    this.outlet.pause();
+    if (this.watched) this.watchActors();
   }
 
   async open(): Promise<void> {
@@ -112,6 +129,7 @@ export class Supervisor implements Duties {
       },
       error: failed,
     });
+    if (this.watched) this.watchActors();
     if (cut?.ledger.ending) machine.send({ type: "ended" });
   }
 

@@ -4,7 +4,7 @@ import { count, figure } from "./numbers.ts";
 import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
 
-const ENDINGS = { solved: "Solved in", finished: "Finished at", aborted: "Interrupted at" };
+const ENDINGS = { solved: "Solved in", finished: "Finished at", stopped: "Stopped at", aborted: "Interrupted at" };
 
 /** What is being run, in a few words. */
 export function headline({ settings }: StartEvent): string {
@@ -73,19 +73,21 @@ export function runSummary(): Reporter {
 export function batchSummary(): Reporter {
   const finals = new Map<string, number[]>();
   let champion: Result | undefined;
+  let direction = 1;
   let runs = 0;
   let solved = 0;
 
   return {
     event(event, run) {
+      if (event.type === "start") direction = event.settings.maximize ? -1 : 1;
       if (event.type === "start" && run === 0) return `${headline(event)}\n`;
       if (event.type !== "result") return "";
       const { seed, best, generation, ending, measures } = event;
-      if (!champion || best.fitness < champion.best.fitness) champion = event;
+      if (!champion || direction * best.fitness < direction * champion.best.fitness) champion = event;
       // Half a run would bias the final figures.
       if (ending !== "aborted") {
         runs++;
-        solved += Number(best.fitness === 0);
+        solved += Number(event.solved);
         for (const [name, value] of Object.entries({
           "best fitness": best.fitness,
           "last generation": generation,

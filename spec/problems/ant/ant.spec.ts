@@ -64,7 +64,7 @@ describe("ant", () => {
         const forest = new Forest(primitives);
         const roots = Int32Array.from(texts, (text) => parseInto(forest, text));
         const expected = Program.detach(forest, roots).map((program) => plainSimulation(program, trail, steps));
-        expect([...createScorer(ant({ trail, steps }), forest, 0)(roots, roots)]).toEqual(expected);
+        expect([...createScorer(ant({ trail, steps }), forest, 0)(roots)]).toEqual(expected);
       }),
       { numRuns: 200 },
     );

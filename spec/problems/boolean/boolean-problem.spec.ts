@@ -96,7 +96,7 @@ describe("Boolean problems", () => {
     // (even or x) and y is y, while y is even.
     while (forest.depth(root) < 500) root = forest.add(AND, [forest.add(OR, [even, bush(3)]), root]);
     const evaluate = problem.evaluator(forest, 0);
-    const batch = { roots: Int32Array.of(root), parents: Int32Array.of(root), fitness: Float64Array.of(Number.NaN) };
+    const batch = { roots: Int32Array.of(root), fitness: Float64Array.of(Number.NaN) };
     for (let round = 0; round < 3; round++) {
       evaluate(batch);
       expect(batch.fitness[0]).toBe(0);
@@ -129,7 +129,7 @@ describe.each([
         const expected = Program.detach(forest, roots).map(wrongCases);
         for (let round = 0; round < 3; round++) {
           const fitness = new Float64Array(roots.length).fill(Number.NaN);
-          evaluate({ roots, parents: roots, fitness });
+          evaluate({ roots, fitness });
           expect([...fitness]).toEqual(expected);
         }
       }),

@@ -1,4 +1,4 @@
-import { Forest, NO_NODE } from "../../../core/forest.ts";
+import { Forest } from "../../../core/forest.ts";
 import { parseInto } from "../../../core/text-form.ts";
 import { codeOf, kernelWith } from "../../../problems/regression/kernel/kernel.ts";
 import { BLOCK_ROWS, MAX_TILE_ROWS, WORKSPACE } from "../../../problems/regression/kernel/layout.ts";
@@ -55,7 +55,7 @@ export function plainFitness(forest, root, { inputs, target }, { overZero = 0, t
 
 export function fitnessOf(evaluate, roots) {
   const fitness = new Float64Array(roots.length).fill(-1);
-  evaluate({ roots: Int32Array.from(roots), parents: new Int32Array(roots.length).fill(NO_NODE), fitness });
+  evaluate({ roots: Int32Array.from(roots), fitness });
   return [...fitness];
 }
 

@@ -1,0 +1,45 @@
+import { oriented } from "../../core/problem.ts";
+import type { Plan } from "../plan.ts";
+import type { MessageOf } from "../protocol.ts";
+import type { Seat } from "../seats.ts";
+
+/** One deme in one generation, individual by individual: on a grid, cell by cell. */
+export interface DemeView {
+  readonly generation: number;
+  readonly deme: number;
+  readonly grid?: { readonly width: number; readonly height: number };
+  readonly fitness: Float64Array;
+  /** 32 bits of each program's hash. Equal programs have equal ones in every deme and generation. */
+  readonly genotypes: Int32Array;
+  /** The Ekárt–Németh distance from the empty tree, in which programs with like roots lie close together. */
+  readonly origins: Float64Array;
+}
+
+/** Where an actor is in its life. It is `waiting` for the supervisor's leave to go on, or `paused` if the run is. */
+export interface ActorState {
+  /** Its place in the `placement` event's list. */
+  readonly actor: number;
+  readonly state: MessageOf<"status">["state"] | "waiting";
+  readonly generation: number;
+}
+
+export function viewsOf(plan: Plan, seats: readonly Seat[], sketches: readonly MessageOf<"sketch">[]): DemeView[] {
+  const views = plan.demes.map(({ size, grid }, deme) => ({
+    generation: sketches[0].generation,
+    deme,
+    grid: grid && { width: grid.width, height: grid.height },
+    fitness: new Float64Array(size),
+    genotypes: new Int32Array(size),
+    origins: new Float64Array(size),
+  }));
+  for (const { actor, fitness, genotypes, origins } of sketches) {
+    const { deme, first } = seats[actor];
+    views[deme].fitness.set(
+      fitness.map((value) => oriented(plan.problem, value)),
+      first,
+    );
+    views[deme].genotypes.set(genotypes, first);
+    views[deme].origins.set(origins, first);
+  }
+  return views;
+}
