@@ -4,7 +4,7 @@ import type { Problem } from "../../core/problem.ts";
 import { Random } from "../../core/random.ts";
 import { ARITHMETIC, languageOf } from "./language.ts";
 import { quarticCases } from "./quartic.ts";
-import { squaredError } from "./squared-error.ts";
+import { leastSquaresProblem } from "./squared-error.ts";
 
 const POINTS = 20;
 /** Forgives the rounding of a right answer that is written another way. */
@@ -17,13 +17,9 @@ export const koza1 = definePart("koza1", z.strictObject({}), (): Problem => {
     inputs: ["x"],
     meanings: { "/": "divideOrOne" },
   });
-  return {
-    name: "koza1",
-    primitives: language.primitives,
-    evaluator(forest, seed) {
-      const random = new Random({ seed, purpose: "koza1 points" });
-      const points = Float64Array.from({ length: POINTS }, () => 2 * random.float() - 1);
-      return squaredError(forest, language, { ...quarticCases(points), tolerance: TOLERANCE });
-    },
-  };
+  return leastSquaresProblem("koza1", language, (seed) => {
+    const random = new Random({ seed, purpose: "koza1 points" });
+    const points = Float64Array.from({ length: POINTS }, () => 2 * random.float() - 1);
+    return { ...quarticCases(points), tolerance: TOLERANCE };
+  });
 });

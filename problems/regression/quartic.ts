@@ -2,7 +2,8 @@ import { z } from "zod";
 import { definePart } from "../../core/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { ARITHMETIC, languageOf } from "./language.ts";
-import { type Cases, squaredError } from "./squared-error.ts";
+import type { Cases } from "./player.ts";
+import { leastSquaresProblem } from "./squared-error.ts";
 
 /** The cases of x⁴ + x³ + x² + x at some points. */
 export function quarticCases(points: Float64Array): Cases {
@@ -13,10 +14,5 @@ export function quarticCases(points: Float64Array): Cases {
 export const quartic = definePart("quartic", z.strictObject({}), (): Problem => {
   const language = languageOf({ functions: ARITHMETIC, inputs: ["x"] });
   const cases = quarticCases(Float64Array.from({ length: 1000 }, (_, x) => x));
-  return {
-    name: "quartic",
-    primitives: language.primitives,
-    population: 250,
-    evaluator: (forest) => squaredError(forest, language, cases),
-  };
+  return { ...leastSquaresProblem("quartic", language, () => cases), population: 250 };
 });

@@ -3,7 +3,7 @@ import { oneOf } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { ARITHMETIC, FUNCTION_NAMES, languageOf } from "./language.ts";
-import { squaredError } from "./squared-error.ts";
+import { leastSquaresProblem } from "./squared-error.ts";
 
 /** The largest table that `regression` takes. Its cells are its rows times its columns, the target included. */
 export const TABLE_LIMITS = { rows: 10_000_000, inputs: 10_000, cells: 100_000_000 } as const;
@@ -65,11 +65,7 @@ const options = z
 export const regression = definePart("regression", options, ({ inputs, target, functions, constants }): Problem => {
   const language = languageOf({ functions, inputs: inputs.map(({ name }) => name), constants });
   const cases = { inputs: inputs.map(({ values }) => values), target: target.values };
-  return {
-    name: target.name,
-    primitives: language.primitives,
-    evaluator: (forest) => squaredError(forest, language, cases),
-  };
+  return leastSquaresProblem(target.name, language, () => cases);
 });
 
 function packed({ name, values }: Column): { name: string; values: Float64Array } {

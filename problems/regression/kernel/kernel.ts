@@ -1,14 +1,14 @@
 import { createRequire } from "node:module";
 import { BLOCK_BYTES, BLOCK_VECTORS, CODE, CODE_MASK, INSTRUCTION_WORDS, LEFT, OUT, RIGHT, UNIFORM } from "./layout.ts";
-import { OPERATORS, type Operator, SINKS, type Sink } from "./operators.ts";
+import { OPERATORS, type Operator, output, SINKS, type Sink } from "./operators.ts";
 import { shiftedSine } from "./sine.ts";
 import { writeTables } from "./tables.ts";
 import { get, int, locals, loop, repeat, set, store, VECTOR_BYTES, type Wat } from "./wat.ts";
 
 /** The caller fills an `input`'s slot. A `constant` carries its value in place of operands. */
-type Instruction = "input" | "constant" | Operator | Sink;
+type Instruction = "input" | "constant" | Operator | Sink | "output";
 
-const BODIES = { ...OPERATORS, ...SINKS };
+const BODIES = { ...OPERATORS, ...SINKS, output };
 const INSTRUCTIONS = ["input", "constant", ...Object.keys(BODIES)];
 const PAGE_BYTES = 65_536;
 
@@ -22,7 +22,7 @@ interface Exports {
   run(
     tape: number,
     end: number,
-    sums: number,
+    results: number,
     slots: number,
     slotBytes: number,
     tileBytes: number,
@@ -79,12 +79,13 @@ function interpreter(): Wat {
   const call = (name: string, out: Wat, bytes: Wat): Wat =>
     `(call $${name} ${out} ${get("left")} ${get("right")} ${bytes} ${get("flags")})`;
   const constant = `(v128.load64_splat offset=${4 * LEFT} ${get("tape")})`;
-  const ownSums = `(i32.add ${get("sums")} (i32.mul ${word(OUT)} ${int(BLOCK_BYTES)}))`;
+  const ownResult = (bytes: Wat): Wat => `(i32.add ${get("results")} (i32.mul ${word(OUT)} ${bytes}))`;
   const cases = [
     "",
     repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, constant)),
     ...Object.keys(OPERATORS).map((name) => call(name, get("out"), get("bytes"))),
-    ...Object.keys(SINKS).map((name) => call(name, ownSums, get("tileBytes"))),
+    ...Object.keys(SINKS).map((name) => call(name, ownResult(int(BLOCK_BYTES)), get("tileBytes"))),
+    call("output", ownResult(get("slotBytes")), get("tileBytes")),
   ];
   const labels = INSTRUCTIONS.map((name) => `$${name}`).join(" ");
   const jump = `(br_table ${labels} (i32.and ${get("flags")} ${int(CODE_MASK)}))`;
@@ -100,7 +101,7 @@ function interpreter(): Wat {
     set("bytes", `(select ${int(BLOCK_BYTES)} ${get("tileBytes")} ${isUniform})`),
     `(block $done ${dispatch})`,
   ];
-  return `(func (export "run") (param $tape i32) (param $end i32) (param $sums i32) (param $slots i32)
+  return `(func (export "run") (param $tape i32) (param $end i32) (param $results i32) (param $slots i32)
       (param $slotBytes i32) (param $tileBytes i32) (param $tolerance f64)
     ${locals("i32", "flags out left right bytes")}
     (global.set $tolerance ${get("tolerance")})

@@ -54,6 +54,9 @@ export const SINKS = {
     sumOfSquares((error) => zeroWhere(error, less(abs(error), "(f64x2.splat (global.get $tolerance))"))),
 } satisfies Record<string, Body>;
 
+/** Keeps a program's outputs as they are. `out` is a tile of its own. */
+export const output: Body = () => arithmetic(1, (x) => x);
+
 export type Operator = keyof typeof OPERATORS;
 export type Sink = keyof typeof SINKS;
 

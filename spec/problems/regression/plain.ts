@@ -36,8 +36,8 @@ const FUNCTIONS = {
   log: borrowed("logOfMagnitudeOrZero"),
 };
 
-/** A program's summed squared error, by walking its tree for each row. */
-export function plainFitness(forest, root, { inputs, target }, { overZero = 0, tolerance = 0 } = {}) {
+/** A program's outputs, by walking its tree for each row. */
+export function plainOutputs(forest, root, { inputs, target }, overZero = 0) {
   const outputOf = (node, row) => {
     const { name, arity, draw } = forest.primitives.all[forest.symbol(node)];
     if (draw) return forest.value(node);
@@ -45,9 +45,13 @@ export function plainFitness(forest, root, { inputs, target }, { overZero = 0, t
     const first = outputOf(forest.child(node, 0), row);
     return FUNCTIONS[name](first, arity === 2 && outputOf(forest.child(node, 1), row), overZero);
   };
+  return Float64Array.from(target.values, (_, row) => outputOf(root, row));
+}
+
+export function plainFitness(forest, root, table, { overZero = 0, tolerance = 0 } = {}) {
   const sums = Array(BLOCK_ROWS).fill(0);
-  for (const [row, wanted] of target.values.entries()) {
-    const error = outputOf(root, row) - wanted;
+  for (const [row, output] of plainOutputs(forest, root, table, overZero).entries()) {
+    const error = output - table.target.values[row];
     if (!(Math.abs(error) < tolerance)) sums[row % BLOCK_ROWS] += error * error;
   }
   return sums.reduce((total, sum) => total + sum);

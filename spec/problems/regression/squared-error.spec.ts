@@ -7,7 +7,7 @@ import { FUNCTION_NAMES, languageOf } from "../../../problems/regression/languag
 import { regression } from "../../../problems/regression/regression.ts";
 import { squaredError } from "../../../problems/regression/squared-error.ts";
 import { generationsOf, programTexts } from "../../arbitraries.ts";
-import { fitnessOf, plainFitness, planted } from "./plain.ts";
+import { fitnessOf, plainFitness, plainOutputs, planted } from "./plain.ts";
 
 const language = languageOf({ functions: FUNCTION_NAMES, inputs: ["a", "b"], constants: true });
 
@@ -108,5 +108,27 @@ describe("summed squared error", () => {
     const table = randomTable(11);
     const found = fitnessOf(squaredError(forest, language, casesOf(table)), [root]);
     expect(found).toEqual([plainFitness(forest, root, table)]);
+  });
+});
+
+describe("a regression's cases", () => {
+  it("are the plain interpreter's outputs and their absolute errors, across tiles", () => {
+    fc.assert(
+      fc.property(
+        fc.oneof(smallTables, fc.integer({ min: 500, max: 1100 }).map(randomTable)),
+        batches,
+        (table, texts) => {
+          const { forest, roots } = planted(language.primitives, texts);
+          const cases = regression({ ...table, functions: FUNCTION_NAMES, constants: true }).cases(forest, 0);
+          const plain = roots.map((root) => plainOutputs(forest, root, table));
+          const errors = plain.map((outputs) =>
+            outputs.map((output, row) => Math.abs(output - table.target.values[row])),
+          );
+          expect(cases.outputs(Int32Array.from(roots)).map(String)).toEqual(plain.map(String));
+          expect(cases.errors(Int32Array.from(roots)).map(String)).toEqual(errors.map(String));
+        },
+      ),
+      { numRuns: 40 },
+    );
   });
 });
