@@ -1,4 +1,5 @@
 import type { Forest, Node } from "./forest.ts";
+import { isWellTyped } from "./typing.ts";
 
 export interface Limits {
   readonly maxDepth: number;
@@ -10,4 +11,9 @@ export const HARD_LIMITS: Limits = { maxDepth: 500, maxSize: 1_000_000 };
 
 export function withinLimits(forest: Forest, root: Node, { maxDepth, maxSize }: Limits): boolean {
   return forest.depth(root) <= maxDepth && forest.size(root) <= maxSize;
+}
+
+/** Whether a program may join a population: within the limits, and well typed. */
+export function admissible(forest: Forest, root: Node, limits: Limits): boolean {
+  return withinLimits(forest, root, limits) && isWellTyped(forest, root);
 }

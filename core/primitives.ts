@@ -1,5 +1,6 @@
 import { InputError } from "./input-error.ts";
 import type { Random } from "./random.ts";
+import { TypeSystem } from "./type-system.ts";
 
 export interface Primitive {
   readonly name: string;
@@ -7,6 +8,9 @@ export interface Primitive {
   readonly arity: number;
   /** Makes this terminal a random constant: each new node draws a finite value, and prints as that number. */
   readonly draw?: (random: Random) => number;
+  /** In a typed set: the names of its arguments' types, and of its result's. */
+  readonly takes?: readonly string[];
+  readonly returns?: string;
 }
 
 export const MAX_ARITY = 16;
@@ -20,10 +24,12 @@ export class PrimitiveSet {
   /** The symbol of the random constant, or -1. */
   readonly constant: number;
   readonly maxArity: number;
+  readonly types: TypeSystem;
   private readonly functionsByName = new Map<string, number>();
   private readonly terminalsByName = new Map<string, number>();
 
-  constructor(primitives: readonly Primitive[]) {
+  /** @param returns The type of a whole program, which makes the set a typed one. */
+  constructor(primitives: readonly Primitive[], returns?: string) {
     if (primitives.length > MAX_PRIMITIVES) throw new InputError(`a set holds at most ${MAX_PRIMITIVES} primitives`);
     this.all = [...primitives];
     this.constant = primitives.findIndex(({ draw }) => draw);
@@ -33,6 +39,7 @@ export class PrimitiveSet {
     if (this.functions.length === 0) throw new InputError("the primitives need at least one function");
     if (this.terminals.length === 0) throw new InputError("the primitives need at least one terminal");
     this.maxArity = primitives.reduce((widest, { arity }) => Math.max(widest, arity), 0);
+    this.types = new TypeSystem(primitives, returns);
   }
 
   // Functions and terminals are named apart, so that a table may have a column called "log".

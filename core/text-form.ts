@@ -1,6 +1,8 @@
 import type { Forest, Node } from "./forest.ts";
 import { InputError } from "./input-error.ts";
 import { HARD_LIMITS } from "./limits.ts";
+import type { Type } from "./type-system.ts";
+import { typeOf } from "./typing.ts";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const BARE_NAME = /^[^\s()"\p{Cc}]+$/u;
@@ -59,7 +61,8 @@ export function parseInto(forest: Forest, text: string): Node {
     const name = nameIn(head);
     const symbol = primitives.functionNamed(name) ?? refuse(`unknown function "${name}"`, head);
     const children: Node[] = [];
-    while (token?.[0] !== ")") children.push(expression(depth + 1));
+    const parameters = primitives.types.parameters[symbol];
+    while (token?.[0] !== ")") children.push(expression(depth + 1, parameters[children.length], name));
     take();
     const { arity } = primitives.all[symbol];
     if (children.length !== arity) {
@@ -68,14 +71,18 @@ export function parseInto(forest: Forest, text: string): Node {
     return forest.add(symbol, children);
   }
 
-  function expression(depth: number): Node {
+  function expression(depth: number, wanted?: Type, taker?: string): Node {
     if (depth > HARD_LIMITS.maxDepth) refuse(`it is deeper than the limit of ${HARD_LIMITS.maxDepth}`);
     const first = take();
     if (++size > HARD_LIMITS.maxSize) refuse(`it has more than the limit of ${HARD_LIMITS.maxSize} nodes`, first);
-    return first[0] === "(" ? application(depth) : terminal(first);
+    const node = first[0] === "(" ? application(depth) : terminal(first);
+    if (wanted === undefined || typeOf(forest, node) === wanted) return node;
+    const { names } = primitives.types;
+    const place = taker === undefined ? "a program must return" : `"${taker}" takes`;
+    return refuse(`${place} the type "${names[wanted]}", but there is "${names[typeOf(forest, node)]}"`, first);
   }
 
-  const root = expression(1);
+  const root = expression(1, primitives.types.root);
   if (token) refuse("more text follows it");
   return root;
 }

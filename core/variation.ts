@@ -4,48 +4,68 @@ import type { Forest, Node } from "./forest.ts";
 import type { Limits } from "./limits.ts";
 import { probability, wholeNumber } from "./options.ts";
 import { definePart } from "./part.ts";
+import { matchingPoint } from "./points.ts";
 import type { Random } from "./random.ts";
 import { grownTree } from "./random-trees.ts";
+import { typeOf } from "./typing.ts";
 
 /**
  * Set up once for each actor, then called for each mating. The first child has `left`'s root, the second `right`'s.
- * The engine replaces a child that is past the limits with that parent, and does not retry.
+ * The engine replaces a child that is past the limits or ill typed with that parent, and does not retry.
  */
 export type Crossover = (forest: Forest, limits: Limits) => (random: Random, left: Node, right: Node) => [Node, Node];
 
-/** Set up once for each actor. The engine replaces a child that is past the limits with its parent. */
+/** Set up once for each actor. The engine replaces a child that is past the limits or ill typed with its parent. */
 export type Mutation = (forest: Forest, limits: Limits) => (random: Random, parent: Node) => Node;
 
 /** The chance that a point is a function, not a terminal. */
-const functionBias = probability.default(0.9);
+export const functionBias = probability.default(0.9);
 
-/** Koza's crossover: the parents swap the subtrees at one pair of points. */
+/** How often a crossover draws its first point when the other parent has nothing that fits there. */
+export const POINT_DRAWS = 10;
+
+/** Grafts at a point of `parent`, but gives `parent` itself in place of a child that would be past the limits. */
+export function grafter(forest: Forest, limits: Limits): (parent: Node, point: Cursor, subtree: Node) => Node {
+  const { maxDepth, maxSize } = limits;
+  return (parent, point, subtree) =>
+    point.level + forest.depth(subtree) > maxDepth ||
+    forest.size(parent) - forest.size(point.node) + forest.size(subtree) > maxSize
+      ? parent
+      : point.graft(subtree);
+}
+
+/** Koza's crossover: the parents swap the subtrees at one pair of points, which are of one type. */
 export const subtreeCrossover = definePart(
   "subtreeCrossover",
   z.strictObject({ functionBias }),
   ({ functionBias }): Crossover =>
-    (forest, { maxDepth }) => {
+    (forest, limits) => {
       const inLeft = new Cursor(forest);
       const inRight = new Cursor(forest);
-      // A child that the engine would refuse is not worth building.
-      const graft = (point: Cursor, subtree: Node, parent: Node): Node =>
-        point.level + forest.depth(subtree) > maxDepth ? parent : point.graft(subtree);
+      const graft = grafter(forest, limits);
+      const toMatch = matchingPoint(forest, functionBias);
       return (random, left, right) => {
-        inLeft.toRandomPoint(random, left, functionBias);
-        inRight.toRandomPoint(random, right, functionBias);
-        return [graft(inLeft, inRight.node, left), graft(inRight, inLeft.node, right)];
+        for (let draw = 0; draw < POINT_DRAWS; draw++) {
+          inLeft.toRandomPoint(random, left, functionBias);
+          if (!toMatch(random, inRight, right, inLeft.node)) continue;
+          return [graft(left, inLeft, inRight.node), graft(right, inRight, inLeft.node)];
+        }
+        return [left, right];
       };
     },
 );
 
-/** Replaces the subtree at a point with a new one, made by GROW to `depth` (default 4). */
+/** Replaces the subtree at a point with a new one of its type, made by GROW to `depth` (default 4). */
 export const subtreeMutation = definePart(
   "subtreeMutation",
   z.strictObject({ functionBias, depth: wholeNumber(1, 12).default(4) }),
   ({ functionBias, depth }): Mutation =>
-    (forest) => {
+    (forest, limits) => {
       const point = new Cursor(forest);
-      return (random, parent) =>
-        point.toRandomPoint(random, parent, functionBias).graft(grownTree(forest, random, depth));
+      const graft = grafter(forest, limits);
+      return (random, parent) => {
+        point.toRandomPoint(random, parent, functionBias);
+        return graft(parent, point, grownTree(forest, random, depth, typeOf(forest, point.node)));
+      };
     },
 );
