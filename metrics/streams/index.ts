@@ -1,1 +1,3 @@
-export {};
+export { collapse } from "./collapse.ts";
+export { type Correlation, runningSpearman } from "./correlation.ts";
+export { stagnation } from "./stagnation.ts";
