@@ -2,6 +2,7 @@ import { z } from "zod";
 import { wholeNumber } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import type { Problem } from "../../core/problem.ts";
+import { pelletCases } from "./pellet-cases.ts";
 import { SANTA_FE } from "./santa-fe.ts";
 import { antPrimitives, Simulation } from "./simulation.ts";
 import { SkeletonMemo } from "./skeleton-memo.ts";
@@ -28,9 +29,10 @@ export const ant = definePart(
       evaluator(forest) {
         const memo = new SkeletonMemo(forest, new Simulation(forest, world, steps));
         return ({ roots, fitness }) => {
-          for (let index = 0; index < roots.length; index++) fitness[index] = memo.pelletsMissed(roots[index]);
+          for (let index = 0; index < roots.length; index++) fitness[index] = memo.resultOf(roots[index]);
         };
       },
+      cases: (forest) => pelletCases(forest, world, steps),
     };
   },
 );

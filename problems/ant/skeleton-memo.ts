@@ -5,7 +5,7 @@ import type { Simulation } from "./simulation.ts";
 const SYMBOL = 0;
 /** The entry to try if the program shows another symbol here. */
 const OTHERWISE = 1;
-/** The site that the ant comes to next or, if its run ends first, the complement (~) of its fitness. */
+/** The site that the ant comes to next or, if its run ends first, the complement (~) of its result. */
 const OUTCOME = 2;
 const RECORD = 3;
 
@@ -20,15 +20,18 @@ const ENTRIES_PER_FOREST_NODE = 4;
 export class SkeletonMemo {
   private readonly forest: Forest;
   private readonly simulation: Simulation;
+  private readonly resultOfRun: (missed: number) => number;
   private entries = new Int32Array(64 * RECORD);
   private end = 0;
 
-  constructor(forest: Forest, simulation: Simulation) {
+  /** @param resultOfRun The whole number to remember of a run that has just ended. By default, its pellets missed. */
+  constructor(forest: Forest, simulation: Simulation, resultOfRun = (missed: number): number => missed) {
+    this.resultOfRun = resultOfRun;
     this.forest = forest;
     this.simulation = simulation;
   }
 
-  pelletsMissed(root: Node): number {
+  resultOf(root: Node): number {
     // Starting afresh keeps memory in step with the forest's, and the skeletons in use soon come back.
     if (this.end > this.forest.capacity * ENTRIES_PER_FOREST_NODE * RECORD) this.end = 0;
     const { simulation, entries } = this;
@@ -57,9 +60,9 @@ export class SkeletonMemo {
   /** Runs the ant, and records its skeleton from the symbol at which it left the trie. */
   private learn(symbol: number): number {
     this.append(symbol);
-    const missed = this.simulation.pelletsMissed(this);
-    this.entries[this.end - RECORD + OUTCOME] = ~missed;
-    return missed;
+    const result = this.resultOfRun(this.simulation.pelletsMissed(this));
+    this.entries[this.end - RECORD + OUTCOME] = ~result;
+    return result;
   }
 
   private append(symbol: number): void {

@@ -12,6 +12,8 @@ const HEADINGS = [
 export class World {
   /** For each pose, the pose one cell further on. */
   readonly forward: Int32Array;
+  /** The cells that hold food at the start, row by row. */
+  readonly pellets: readonly number[];
   /** 1 for each cell with a pellet. An ant puts back what it ate when its run ends. */
   readonly food: Uint8Array;
   /** The cells that the current ant has emptied, with room for every pellet. */
@@ -22,6 +24,7 @@ export class World {
   readonly restarts: Float64Array;
 
   constructor({ width, height, pellets }: Trail) {
+    this.pellets = pellets;
     this.meals = new Int32Array(pellets.length);
     this.restarts = new Float64Array(4 * width * height);
     this.food = new Uint8Array(width * height);

@@ -1,9 +1,10 @@
+import type { Forest } from "../../core/forest.ts";
 import { PrimitiveSet } from "../../core/primitives.ts";
 import type { Problem } from "../../core/problem.ts";
-import { type Answer, WORD_BITS } from "./cases.ts";
+import { type Answer, caseRows, type TruthTables, WORD_BITS } from "./cases.ts";
 import { Circuit } from "./circuit.ts";
 import type { Gate } from "./gates.ts";
-import { oneWordEvaluator } from "./one-word.ts";
+import { oneWordEvaluator, oneWordTables } from "./one-word.ts";
 import { TableStore } from "./table-store.ts";
 
 interface BooleanFunction {
@@ -15,7 +16,11 @@ interface BooleanFunction {
 
 /** The problem of building a function from gates. Fitness is the number of settings of the inputs answered wrongly. */
 export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction): Problem {
-  let store: TableStore | undefined;
+  let made: TableStore | undefined;
+  const sharedStore = (): TableStore => {
+    made ??= new TableStore(inputs.length, answer);
+    return made;
+  };
   return {
     name,
     primitives: new PrimitiveSet([
@@ -24,16 +29,33 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
     ]),
     evaluator(forest) {
       if (inputs.length <= WORD_BITS) return oneWordEvaluator(forest, gates, answer);
-      store ??= new TableStore(inputs.length, answer);
-      const { tileCount } = store;
+      const store = sharedStore();
       const circuit = new Circuit(forest, gates, store);
       return ({ roots, fitness }) => {
         fitness.fill(0);
-        for (let tile = 0; tile < tileCount; tile++) {
-          for (let index = 0; index < roots.length; index++) fitness[index] += circuit.wrongCases(roots[index], tile);
+        for (let tile = 0; tile < store.tileCount; tile++) {
+          for (let index = 0; index < roots.length; index++) {
+            fitness[index] += store.wrongCases(circuit.tableOver(roots[index], tile));
+          }
         }
       };
     },
+    cases(forest) {
+      const tables =
+        inputs.length <= WORD_BITS ? oneWordTables(forest, gates) : tiledTables(forest, gates, sharedStore());
+      return caseRows(inputs.length, answer, tables);
+    },
+  };
+}
+
+function tiledTables(forest: Forest, gates: readonly Gate[], store: TableStore): TruthTables {
+  const circuit = new Circuit(forest, gates, store);
+  return (roots, visit) => {
+    for (let tile = 0; tile < store.tileCount; tile++) {
+      for (let index = 0; index < roots.length; index++) {
+        store.read(circuit.tableOver(roots[index], tile), (word, bits) => visit(index, word, bits));
+      }
+    }
   };
 }
 

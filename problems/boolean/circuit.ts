@@ -28,14 +28,15 @@ export class Circuit {
     forest.listen(this);
   }
 
-  wrongCases(root: Node, tile: number): number {
+  /** A program's truth table over one tile. It holds until the store is next used. */
+  tableOver(root: Node, tile: number): Table {
     const { store } = this;
     store.prepare(tile);
     if (this.era !== store.era) {
       this.tables.fill(SEEN, 0, this.forest.count);
       this.era = store.era;
     }
-    return store.wrongCases(this.tableOf(root, store.stack));
+    return this.tableOf(root, store.stack);
   }
 
   grown(capacity: number): void {

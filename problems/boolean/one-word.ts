@@ -1,30 +1,45 @@
 import type { Forest, Node } from "../../core/forest.ts";
 import type { Evaluator } from "../../core/problem.ts";
-import { type Answer, inputWord, WORD_BITS } from "./cases.ts";
+import { type Answer, inputWords, type TruthTables, WORD_BITS } from "./cases.ts";
 import type { Gate } from "./gates.ts";
 
 /**
  * For problems whose truth table is a single word. Computing one is then cheaper than asking whether it is needed,
- * so each batch sweeps up through all the nodes that are new.
+ * so each call sweeps up through all the nodes that are new, and gives every node's word.
  */
-export function oneWordEvaluator(forest: Forest, gates: readonly Gate[], answer: Answer): Evaluator {
-  const inputCount = forest.primitives.terminals.length;
-  const inputs = new Int32Array(inputCount).map((_, input) => inputWord(inputCount, input, 0));
-  const answers = answer(inputs);
+function sweeper(forest: Forest, gates: readonly Gate[]): () => Int32Array {
+  const inputs = inputWords(forest.primitives.terminals.length, 0);
   let words = new Int32Array(0);
   let swept = 0;
   const startOver = (): void => {
     swept = 0;
   };
   forest.listen({ grown: startOver, compacted: startOver });
-
-  return ({ roots, fitness }) => {
+  return () => {
     if (words.length < forest.capacity) words = new Int32Array(forest.capacity);
     sweep(forest, gates, inputs, words, swept);
     swept = forest.count;
+    return words;
+  };
+}
+
+export function oneWordEvaluator(forest: Forest, gates: readonly Gate[], answer: Answer): Evaluator {
+  const inputCount = forest.primitives.terminals.length;
+  const answers = answer(inputWords(inputCount, 0));
+  const currentWords = sweeper(forest, gates);
+  return ({ roots, fitness }) => {
+    const words = currentWords();
     for (let index = 0; index < roots.length; index++) {
       fitness[index] = countOnes(words[roots[index]] ^ answers) >> (WORD_BITS - inputCount);
     }
+  };
+}
+
+export function oneWordTables(forest: Forest, gates: readonly Gate[]): TruthTables {
+  const currentWords = sweeper(forest, gates);
+  return (roots, visit) => {
+    const words = currentWords();
+    for (let index = 0; index < roots.length; index++) visit(index, 0, words[roots[index]]);
   };
 }
 

@@ -30,6 +30,7 @@ export class TableStore {
   private readonly firstKept: number;
   private nextKept: number;
   private readonly kernels: BitKernels;
+  private readonly words: Int32Array;
 
   constructor(inputCount: number, answer: Answer) {
     const varyingCount = Math.min(inputCount, TILE_BITS);
@@ -48,7 +49,8 @@ export class TableStore {
       initial: Math.ceil((this.stack + STACK_TABLES * tableBytes) / PAGE_BYTES),
     });
     this.kernels = bitKernels(memory);
-    this.writeCases(new Int32Array(memory.buffer), answer);
+    this.words = new Int32Array(memory.buffer);
+    this.writeCases(answer);
   }
 
   /** Gets ready for one program over a tile. Clears the store if it is full or holds another tile. */
@@ -85,7 +87,16 @@ export class TableStore {
     return this.kernels.countDifferences(tableBytes, table, this.answers + this.tile * tableBytes) / this.copies;
   }
 
-  private writeCases(words: Int32Array, answer: Answer): void {
+  /** Shows `visit` a table's words, numbered over all tiles, without those that only repeat. */
+  read(table: Table, visit: (word: number, bits: number) => void): void {
+    const count = (this.tableBytes >> 2) / this.copies;
+    const inversion = -(table & 1);
+    for (let word = 0; word < count; word++)
+      visit(this.tile * count + word, this.words[(table >> 2) + word] ^ inversion);
+  }
+
+  private writeCases(answer: Answer): void {
+    const { words } = this;
     const tableWords = this.tableBytes >> 2;
     for (let input = this.fixedCount; input < this.inputCount; input++) {
       for (let word = 0; word < tableWords; word++)

@@ -13,12 +13,13 @@ import { pictures } from "./pictures.ts";
 const KOZA = `(if-food-ahead move (progn3 left (progn2 (if-food-ahead move right) (progn2 right (progn2 left right)))
   (progn2 (if-food-ahead move left) move)))`;
 
-function plainSimulation(program, picture, steps) {
+/** For each pellet, row by row: 1 if the ant misses it. */
+function plainErrors(program, picture, steps) {
   const grid = picture
     .trim()
     .split("\n")
     .map((row) => [...row]);
-  let missed = picture.split("#").length - 1;
+  const start = grid.flat();
   let [row, column, south, east] = [0, 0, 0, 1];
   const ahead = () => [(row + south + grid.length) % grid.length, (column + east + grid[0].length) % grid[0].length];
   const run = ({ name, children }) => {
@@ -30,13 +31,14 @@ function plainSimulation(program, picture, steps) {
     if (name === "right") [south, east] = [east, -south];
     if (name === "move") {
       [row, column] = ahead();
-      if (grid[row][column] === "#") missed--;
       grid[row][column] = ".";
     }
   };
   while (steps > 0) run(program);
-  return missed;
+  return grid.flat().flatMap((cell, index) => (start[index] === "#" ? [Number(cell === "#")] : []));
 }
+
+const plainSimulation = (...run) => plainErrors(...run).filter(Boolean).length;
 
 describe("ant", () => {
   const { primitives } = ant();
@@ -65,6 +67,10 @@ describe("ant", () => {
         const roots = Int32Array.from(texts, (text) => parseInto(forest, text));
         const expected = Program.detach(forest, roots).map((program) => plainSimulation(program, trail, steps));
         expect([...createScorer(ant({ trail, steps }), forest, 0)(roots)]).toEqual(expected);
+        const rows = ant({ trail, steps }).cases(forest, 0).errors(roots);
+        expect(rows.map((row) => [...row])).toEqual(
+          Program.detach(forest, roots).map((program) => plainErrors(program, trail, steps)),
+        );
       }),
       { numRuns: 200 },
     );

@@ -23,11 +23,11 @@ function rightAnswer(name, on) {
   return on[`d${[on.a0, on.a1, on.a2].reduce((address, bit, place) => address + (bit ? 2 ** place : 0), 0)}`];
 }
 
-/** Counts the wrong cases one at a time. */
+/** Runs the cases one at a time. */
 function plainInterpreter({ name, primitives }) {
   const inputs = primitives.terminals.map((symbol) => primitives.all[symbol].name);
   const cases = Array.from({ length: 2 ** inputs.length }, (_, setting) =>
-    Object.fromEntries(inputs.map((input, bit) => [input, ((setting >> bit) & 1) === 1])),
+    Object.fromEntries(inputs.map((input, bit) => [input, ((setting >> (inputs.length - 1 - bit)) & 1) === 1])),
   );
   const answers = cases.map((on) => rightAnswer(name, on));
   const compile = (program) => {
@@ -35,8 +35,8 @@ function plainInterpreter({ name, primitives }) {
     return gate ? (on) => gate(a(on), b?.(on), c?.(on)) : (on) => on[program.name];
   };
   return (program) => {
-    const output = compile(program);
-    return cases.filter((on, index) => output(on) !== answers[index]).length;
+    const outputs = cases.map(compile(program));
+    return { outputs, errors: outputs.map((output, index) => output !== answers[index]) };
   };
 }
 
@@ -118,7 +118,19 @@ describe.each([
   { problem: multiplexer({ addressBits: 2 }), numRuns: 100, generations: 100 },
   { problem: multiplexer({ addressBits: 3 }), numRuns: 10, generations: 10 },
 ])("$problem.name", ({ problem, numRuns, generations }) => {
-  const wrongCases = plainInterpreter(problem);
+  const interpret = plainInterpreter(problem);
+  const wrongCases = (program) => interpret(program).errors.filter(Boolean).length;
+
+  it("gives the outputs and errors of a plain interpreter, case by case", () => {
+    const spelled = (row) => Array.from(row, Number).join("");
+
+    for (const { forest, roots } of generationsOf(problem, { size: Math.min(numRuns, 10), generations })) {
+      const cases = forest.cached("cases", () => problem.cases(forest, 0));
+      const expected = Program.detach(forest, roots).map(interpret);
+      expect(cases.outputs(roots).map(spelled)).toEqual(expected.map(({ outputs }) => spelled(outputs)));
+      expect(cases.errors(roots).map(spelled)).toEqual(expected.map(({ errors }) => spelled(errors)));
+    }
+  });
 
   it("agrees with a plain interpreter, before and after it keeps tables", () => {
     fc.assert(
