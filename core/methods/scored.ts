@@ -1,0 +1,24 @@
+import type { Population } from "../population.ts";
+import { type Selection, type SelectionContext, tournamentSize, tournamentWinner } from "../selection.ts";
+
+/** How many meet in each of a method's tournaments. */
+export const size = tournamentSize.default(7);
+
+/** Tournaments that go by a score in place of fitness. The lowest wins. */
+export function tournamentBy(
+  entrants: number,
+  scoresOf: (candidates: Population, context: SelectionContext) => Float64Array,
+  traits: Pick<Selection, "needs" | "survival"> = {},
+): Selection {
+  const selection: Selection = (candidates, context) => {
+    const scores = scoresOf(candidates, context);
+    return (random) => tournamentWinner(scores, entrants, random);
+  };
+  return Object.assign(selection, traits);
+}
+
+/** Orders places by fitness, and those of equal fitness by size. */
+export function fitterThenSmaller({ forest, roots, fitness }: Population): (a: number, b: number) => number {
+  return (a, b) =>
+    fitness[a] === fitness[b] ? forest.size(roots[a]) - forest.size(roots[b]) : fitness[a] - fitness[b];
+}
