@@ -23,6 +23,8 @@ export interface SettingsSummary {
   readonly population: number;
   readonly generations: number;
   readonly measures: readonly string[];
+  /** One plain line on each measure, by name. */
+  readonly meanings: Readonly<Record<string, string>>;
   readonly [setting: string]: unknown;
 }
 

@@ -46,5 +46,6 @@ export function summarizeSettings(plan: Plan): SettingsSummary {
     ...(alike ? shared : { demes }),
     stop: show(plan.stop),
     measures: plan.panel.measures.map(({ name }) => name),
+    meanings: Object.fromEntries(plan.panel.measures.map(({ name, meaning }) => [name, meaning])),
   };
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../actors/own-package.ts";
-import { InputError, messageOf } from "../core/input-error.ts";
+import { InputError } from "../core/input-error.ts";
 import { explain } from "./flags/explain.ts";
 import { examples } from "./usage/examples.ts";
 import { addFitCommands } from "./usage/fit.ts";
@@ -27,14 +27,18 @@ process.setSourceMapsEnabled(true);
 try {
   await skerry.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else if (error instanceof InputError) {
-    console.error(`skerry: ${explain(error)}`);
-    process.exitCode = 2;
-  } else {
-    console.error(`skerry: ${messageOf(error)}`);
-    if (error instanceof Error) console.error(error.cause instanceof Error ? error.cause.stack : error.stack);
-    process.exitCode = 1;
-  }
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof InputError) fail(2, explain(error));
+  else
+    fail(
+      1,
+      error instanceof Error
+        ? `${error.message}\n${(error.cause instanceof Error ? error.cause : error).stack}`
+        : String(error),
+    );
+}
+
+/** Exits outright once the output is through, since a failed connection or a user's module may still hold the process. */
+function fail(code: number, message: string): void {
+  process.stdout.write("", () => process.stderr.write(`skerry: ${message}\n`, () => process.exit(code)));
 }

@@ -31,6 +31,11 @@ interface Supervision {
 const input = ({ context }: { context: Supervision }): Supervision => context;
 const fail = { target: "#supervisor.closing", actions: "remember" } as const;
 
+const handOver = {
+  target: "running",
+  actions: { type: "launch", params: ({ context }: { context: Supervision }) => context.successor },
+} as const;
+
 /** The life of a run. Moving to other hosts, recovering and resuming are one thing: a launch from a snapshot. */
 export const supervisorMachine = setup({
   types: { context: {} as Supervision, input: {} as Duties, events: {} as SupervisorEvent },
@@ -78,9 +83,9 @@ export const supervisorMachine = setup({
       invoke: {
         src: "snapshot",
         input,
-        onDone: { target: "running", actions: { type: "launch", params: ({ context }) => context.successor } },
+        onDone: handOver,
       },
-      on: { abort: "aborting", failed: fail },
+      on: { lost: handOver, abort: "aborting", failed: fail },
     },
     collecting: {
       invoke: { src: "snapshot", input, onDone: "closing" },

@@ -25,6 +25,8 @@ export interface Mandate {
   /** Throws if the experiment cannot leave this process. */
   readonly recipe: () => Recipe;
   readonly placement: Placement;
+  /** Fails if the placement cannot be reached, before the run has claimed a folder or said that it starts. */
+  readonly ready?: () => Promise<unknown>;
   readonly checkpoints?: Checkpoints;
   readonly resumed?: Progress;
 }
@@ -92,6 +94,7 @@ export class Supervisor implements Duties {
 
   async open(): Promise<void> {
     const { plan, checkpoints } = this.mandate;
+    await this.mandate.ready?.();
     await checkpoints?.open();
     const resumed = this.cut && { resumedAt: this.cut.ledger.generation };
     const settings = summarizeSettings(plan);

@@ -1,9 +1,9 @@
 import type { Result, RunEvent } from "../../actors/events.ts";
 import type { Run } from "../../actors/run.ts";
 import { messageOf } from "../../core/input-error.ts";
+import { figure } from "../../core/numbers.ts";
 import { interruption } from "../interrupt.ts";
 import { writeDump } from "../output/dump.ts";
-import { figure } from "../output/numbers.ts";
 import { Progress } from "../output/progress.ts";
 import { jsonLines } from "../output/reporter.ts";
 import { batchSummary, headline, runSummary } from "../output/summary.ts";

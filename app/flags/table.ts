@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
+import { count } from "../../core/numbers.ts";
 import { readTable } from "../../problems/table/read-table.ts";
 import { type TrainingData, trainingData } from "../../problems/table/training-data.ts";
-import { count } from "../output/numbers.ts";
 
 /** Reads a table to learn from, and says on standard error what it leaves out. */
 export async function loadTrainingData(path: string, target: string | undefined): Promise<TrainingData> {

@@ -1,6 +1,6 @@
 import type { Result, RunEvent, StartEvent } from "../../actors/events.ts";
+import { count, figure } from "../../core/numbers.ts";
 import { deviation, mean, tally } from "../../metrics/tally.ts";
-import { count, figure } from "./numbers.ts";
 import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
 
