@@ -1,1 +1,11 @@
-export {};
+export { type Estimate, proportion, rankCorrelation } from "../metrics/statistics/estimates.ts";
+export { mannWhitney, type RankTest } from "../metrics/statistics/rank-test.ts";
+export { spearman } from "../metrics/statistics/spearman.ts";
+export { type Summary, summarize } from "../metrics/statistics/summary.ts";
+export { type Check, type Claim, checkAlike, checkLower, type Verdict } from "./analysis/claims.ts";
+export type { Findings } from "./analysis/findings.ts";
+export type { FinishedRun } from "./analysis/finished-run.ts";
+export type { Figure, Table as ReportTable } from "./report/exhibits.ts";
+export { correlationFigure, curveFigure } from "./report/figures.ts";
+export { runStudy, type StudyOptions, type StudyResult } from "./run-study.ts";
+export { defineStudy, loadStudy, type Review, type Study } from "./study.ts";

@@ -1,0 +1,64 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
+import { genotypes, parity } from "../../parts.ts";
+import { runStudy } from "../../studies/run-study.ts";
+import { scratchFolder } from "../command.ts";
+import { rowsOf, textOf } from "./outputs.ts";
+
+const BROWSER = "/usr/bin/chromium";
+const MARKUP = `<b class="injected">a & 'b'</b>`;
+const FORMULA = "=1+1\nmore";
+
+async function awkwardStudy() {
+  const out = scratchFolder();
+  const measures = [`../${MARKUP}`, "Size", "size"].map((name) => ({ ...genotypes(), name }));
+  await runStudy(
+    {
+      title: MARKUP,
+      settings: { population: 20, generations: 3, measures },
+      vary: { problem: { [MARKUP]: parity({ bits: 3 }) }, elite: { [MARKUP]: 0, [FORMULA]: 1 } },
+      runs: 4,
+    },
+    { out, threads: 1 },
+  );
+  return out;
+}
+
+test("labels stay text in spreadsheets and in the names of files", async () => {
+  const out = await awkwardStudy();
+  expect(rowsOf(out, "runs.csv").at(-1)).toMatchObject({ problem: MARKUP, elite: `'${FORMULA}`, "elite.value": 1 });
+  expect(readdirSync(join(out, "figures"))).toEqual(
+    expect.arrayContaining(["b-class-injected-a-b-b.svg", "Size.svg", "size-2.svg"]),
+  );
+});
+
+test.skipIf(!existsSync(BROWSER))(
+  "in a browser the report fetches nothing, fits a phone, and shows labels as text",
+  async () => {
+    const out = await awkwardStudy();
+    const browser = await chromium.launch({ executablePath: BROWSER });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
+    const requests = [];
+    page.on("request", (request) => requests.push(request.url()));
+    const address = pathToFileURL(join(out, "report.html")).href;
+    await page.goto(address);
+
+    expect(requests).toEqual([address]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect([await page.locator("h1").textContent(), await page.locator(".injected").count()]).toEqual([MARKUP, 0]);
+
+    const texts = await page.evaluate(
+      (svg) =>
+        Array.from(
+          new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("text, parsererror"),
+          (node) => node.textContent,
+        ),
+      textOf(out, "figures/b-class-injected-a-b-b.svg"),
+    );
+    expect(texts).toEqual(expect.arrayContaining(["generation", `../${MARKUP}, mean`, MARKUP, "=1+1 more"]));
+  },
+);

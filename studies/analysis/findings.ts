@@ -1,0 +1,141 @@
+import { InputError } from "../../core/input-error.ts";
+import { type Estimate, rankCorrelation } from "../../metrics/statistics/estimates.ts";
+import { type Summary, summarize } from "../../metrics/statistics/summary.ts";
+import { type Design, type Group, type Labels, trialOf } from "../design/design.ts";
+import type { StudyFolder } from "../saved/study-folder.ts";
+import { FinishedRun } from "./finished-run.ts";
+
+/** The most values held at once. A study with more is read in several passes. */
+const WINDOW_VALUES = 4_000_000;
+/** Finer than a figure can show. */
+const MOST_STEPS = 250;
+
+/** A figure at each of some generations, or numbers of evaluations. */
+export type Curve<Value> = { readonly x: number; readonly y: Value }[];
+
+/**
+ * A study's finished runs, read from its folder as they are needed. Each method takes the labels of the groups that
+ * it should pool: `{ problem: "ant" }` is every run on the ant. Runs that failed are left out.
+ */
+export class Findings {
+  readonly design: Design;
+  private readonly folder: StudyFolder;
+  private readonly signal: AbortSignal;
+
+  constructor(design: Design, folder: StudyFolder, signal: AbortSignal) {
+    this.design = design;
+    this.folder = folder;
+    this.signal = signal;
+  }
+
+  /** The problems' labels. */
+  get problems(): string[] {
+    return [...new Set(this.design.groups.map(({ labels }) => String(labels.problem)))];
+  }
+
+  groups(where: Labels = {}): Group[] {
+    const wanted = Object.entries(where);
+    const groups = this.design.groups.filter(({ labels }) => wanted.every(([name, label]) => labels[name] === label));
+    if (groups.length === 0) throw new InputError(`the study has no group with ${JSON.stringify(where)}`);
+    return groups;
+  }
+
+  /** The run with this number, unless it failed. */
+  async run(group: Group, run: number): Promise<FinishedRun | undefined> {
+    this.signal.throwIfAborted();
+    const trial = trialOf(this.design, group, run);
+    const record = await this.folder.load(trial);
+    return record && new FinishedRun(trial, record);
+  }
+
+  /** @param most Takes only so many from each group. */
+  async *runs(where?: Labels, most = this.design.runs): AsyncGenerator<FinishedRun> {
+    for (const group of this.groups(where)) {
+      for (let number = 0; number < Math.min(most, this.design.runs); number++) {
+        const run = await this.run(group, number);
+        if (run) yield run;
+      }
+    }
+  }
+
+  /** One figure from each run. */
+  async sample(where: Labels, read: (run: FinishedRun) => number): Promise<number[]> {
+    const values: number[] = [];
+    for await (const run of this.runs(where)) values.push(read(run));
+    return values;
+  }
+
+  /** For each x in turn, what each reader finds in every run there. */
+  async *crossSections(
+    where: Labels,
+    xs: readonly number[],
+    readers: readonly ((run: FinishedRun, x: number) => number)[],
+  ): AsyncGenerator<{ x: number; samples: Float64Array[] }> {
+    const mostRuns = this.groups(where).length * this.design.runs;
+    const span = Math.ceil(WINDOW_VALUES / (mostRuns * readers.length));
+    for (let first = 0; first < xs.length; first += span) {
+      const window = xs.slice(first, first + span);
+      const values = new Float64Array(window.length * readers.length * mostRuns);
+      const start = (place: number, reader: number): number => (place * readers.length + reader) * mostRuns;
+      let runs = 0;
+      for await (const run of this.runs(where)) {
+        for (const [reader, read] of readers.entries()) {
+          for (let place = 0; place < window.length; place++)
+            values[start(place, reader) + runs] = read(run, window[place]);
+        }
+        runs++;
+      }
+      for (const [place, x] of window.entries()) {
+        yield { x, samples: readers.map((_, reader) => values.subarray(start(place, reader)).subarray(0, runs)) };
+      }
+    }
+  }
+
+  /** A series over the runs, by generation. */
+  curve(where: Labels, series: string): Promise<Curve<Summary>> {
+    const read = (run: FinishedRun, generation: number): number => run.at(series, generation);
+    return this.trace(where, this.generations(where), [read], ([values]) => summarize(values));
+  }
+
+  /** A series over the runs, by the evaluations that they have spent. */
+  async curveByEvaluations(where: Labels, series: string): Promise<Curve<Summary>> {
+    const least = summarize(await this.sample(where, (run) => run.at("evaluations", 0))).max;
+    const most = summarize(await this.sample(where, (run) => run.at("evaluations"))).max;
+    const read = (run: FinishedRun, spent: number): number => run.at(series, run.generationAfter(spent));
+    return this.trace(where, evenlySpaced(least, most), [read], ([values]) => summarize(values));
+  }
+
+  /** Spearman's correlation over the runs between a series and the generation's best fitness, by generation. */
+  correlations(where: Labels, series: string): Promise<Curve<Estimate>> {
+    const readers = [series, "best"].map((name) => (run: FinishedRun, generation: number) => run.at(name, generation));
+    return this.trace(where, this.generations(where), readers, ([values, best]) => rankCorrelation(values, best));
+  }
+
+  /** The same in each run's last generation. */
+  async finalCorrelation(where: Labels, series: string): Promise<Estimate> {
+    const values = await this.sample(where, (run) => run.at(series));
+    return rankCorrelation(values, await this.sample(where, (run) => run.at("best")));
+  }
+
+  /** The generations at which curves are taken: all of them, or of a long run some that are evenly spaced. */
+  generations(where: Labels): number[] {
+    return evenlySpaced(0, Math.max(...this.groups(where).map(({ generations }) => generations)));
+  }
+
+  private async trace<Value>(
+    where: Labels,
+    xs: readonly number[],
+    readers: readonly ((run: FinishedRun, x: number) => number)[],
+    reduce: (samples: Float64Array[]) => Value,
+  ): Promise<Curve<Value>> {
+    const curve: Curve<Value> = [];
+    for await (const { x, samples } of this.crossSections(where, xs, readers)) curve.push({ x, y: reduce(samples) });
+    return curve;
+  }
+}
+
+function evenlySpaced(first: number, last: number): number[] {
+  if (Number.isNaN(last)) return [];
+  const steps = Math.min(last - first, MOST_STEPS);
+  return Array.from({ length: steps + 1 }, (_, step) => first + Math.round((step * (last - first)) / (steps || 1)));
+}

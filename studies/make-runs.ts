@@ -1,0 +1,106 @@
+import { evolveOn } from "../actors/evolve.ts";
+import type { Placement } from "../actors/placement/placement.ts";
+import { messageOf } from "../core/input-error.ts";
+import { type Design, nameOf, type Trial, trialOf } from "./design/design.ts";
+import { inLanes, type Lanes, portableRecipe } from "./lanes.ts";
+import { type RunRecord, record } from "./saved/run-record.ts";
+import type { StudyFolder } from "./saved/study-folder.ts";
+
+export interface StudyProgress {
+  /** Runs that are saved or have failed, those of an earlier start included. */
+  readonly done: number;
+  readonly total: number;
+  /** Known once a run has ended. */
+  readonly secondsLeft?: number;
+}
+
+/** A run that threw. It is tried again when the study is next started. */
+export interface Failure {
+  readonly group: number;
+  readonly run: number;
+  readonly seed: number;
+  readonly message: string;
+}
+
+interface Watchers {
+  readonly signal: AbortSignal;
+  readonly onProgress?: (progress: StudyProgress) => void;
+  readonly onNotice: (message: string) => void;
+}
+
+/** Makes and saves every run that the folder lacks. Rejects with the signal's reason if it aborts. */
+export async function makeRuns(
+  design: Design,
+  folder: StudyFolder,
+  lanes: Lanes,
+  { signal, onProgress, onNotice }: Watchers,
+): Promise<Failure[]> {
+  const total = design.runs * design.groups.length;
+  const failures: Failure[] = [];
+  const saved = new Uint8Array(total);
+  const witnesses = new Map<number, Trial>();
+  // Taking the groups in turn makes the runs so far a fair sample of the time that the rest will need.
+  const trialAt = (place: number): Trial =>
+    trialOf(design, design.groups[place % design.groups.length], Math.floor(place / design.groups.length));
+
+  // Finding no host is no fault of one run, and the others would fare no better.
+  const refusals = new Set<unknown>();
+  const placement: Placement = (commission) =>
+    lanes.placement(commission).catch((error) => {
+      if (!commission.signal.aborted) refusals.add(error);
+      throw error;
+    });
+
+  function make({ experiment, seed, group }: Trial): Promise<RunRecord | undefined> {
+    const notify = (message: string): void => onNotice(`${nameOf(group)}, seed ${seed}: ${message}`);
+    return record(evolveOn(placement, { ...experiment, seed }, signal), notify);
+  }
+
+  // What a user's code depends on, such as a file or a variable, shows in no digest. It does show in a run.
+  async function confirm(trial: Trial): Promise<void> {
+    const again = await make(trial);
+    // As text, since two NaNs may differ in their bits.
+    if (!again || JSON.stringify(again) === JSON.stringify(await folder.load(trial))) return;
+    throw folder.differentStudy(`${nameOf(trial.group)} now gives another result for the seed ${trial.seed}`);
+  }
+
+  async function attempt(trial: Trial): Promise<void> {
+    const { group, run, seed } = trial;
+    const made = await make(trial).catch((error) => {
+      if (signal.aborted) return;
+      if (refusals.has(error)) throw error;
+      failures.push({ group: group.index, run, seed, message: messageOf(error) });
+      onNotice(`${nameOf(group)}, seed ${seed}: ${messageOf(error)}`);
+    });
+    if (made) await folder.save(trial, made);
+    if (!made && signal.aborted) return;
+    done++;
+    const secondsLeft = (((performance.now() - startedAt) / 1000) * (total - done)) / (done - doneBefore);
+    onProgress?.({ done, total, secondsLeft });
+  }
+
+  function* missing(): Generator<Trial> {
+    for (let place = 0; place < total; place++) if (!saved[place]) yield trialAt(place);
+  }
+
+  for (let place = 0; place < total; place++) {
+    signal.throwIfAborted();
+    const trial = trialAt(place);
+    saved[place] = Number((await folder.load(trial)) !== undefined);
+    if (saved[place] && !witnesses.has(trial.group.index)) witnesses.set(trial.group.index, trial);
+  }
+  await inLanes(lanes, [...witnesses.values()].filter(hasOwnCode), confirm, signal);
+
+  const doneBefore = saved.reduce((sum, isSaved) => sum + isSaved, 0);
+  const startedAt = performance.now();
+  let done = doneBefore;
+  onProgress?.({ done, total });
+  await inLanes(lanes, missing(), attempt, signal);
+  signal.throwIfAborted();
+  return failures.sort((a, b) => a.group - b.group || a.run - b.run);
+}
+
+function hasOwnCode({ experiment }: Trial): boolean {
+  const recipe = portableRecipe(experiment);
+  return !recipe || recipe.module !== undefined;
+}

@@ -1,0 +1,134 @@
+import { type Estimate, proportion } from "../../metrics/statistics/estimates.ts";
+import type { Summary } from "../../metrics/statistics/summary.ts";
+import type { Curve, Findings } from "../analysis/findings.ts";
+import { type Labels, nameOf } from "../design/design.ts";
+import { withinDemes } from "../saved/run-record.ts";
+import type { Figure, Line, Panel } from "./exhibits.ts";
+
+/** A mean this far above the upper quartile is that of a few wild runs. */
+const WILD = 1000;
+const MOST_CORRELATION_PANELS = 24;
+
+type Heading = Partial<Pick<Figure, "name" | "title">>;
+
+function lineOf(label: string, curve: Curve<Estimate>): Line {
+  return { label, points: curve.map(({ x, y: { value, low, high } }) => ({ x, y: value, low, high })) };
+}
+
+function summaryPanel(title: string, x: string, y: string, curves: readonly [string, Curve<Summary>][]): Panel {
+  const isWild = ({ mean, quartiles }: Summary): boolean =>
+    Math.abs(mean.value) > WILD * (Math.abs(quartiles.high) + 1);
+  const byMedian = curves.some(([, curve]) => curve.some((point) => isWild(point.y)));
+  const estimateOf = ({ mean, quartiles, min, max }: Summary): Estimate =>
+    byMedian ? quartiles : { ...mean, low: Math.max(mean.low, min), high: Math.min(mean.high, max) };
+  const present = curves.filter(([, curve]) => curve.some((point) => point.y.count > 0));
+  const lines = present.map(([label, curve]) =>
+    lineOf(
+      label,
+      curve.map((point) => ({ x: point.x, y: estimateOf(point.y) })),
+    ),
+  );
+  return { title, x, y: `${y}, ${byMedian ? "median" : "mean"}`, lines };
+}
+
+const BANDS =
+  "A mean has its 95% confidence band. Where a few runs dwarf the rest, the axis says median, and the band spans the quartiles.";
+
+/** A series by generation: a panel for each problem, with a line for each group that has the series. */
+export async function curveFigure(findings: Findings, series: string, heading?: Heading): Promise<Figure> {
+  const panels: Panel[] = [];
+  for (const problem of findings.problems) {
+    const curves: [string, Curve<Summary>][] = [];
+    for (const { labels, caption } of findings.groups({ problem })) {
+      curves.push([caption || "whole population", await findings.curve(labels, series)]);
+      curves.push([
+        [caption, "within a deme"].filter(Boolean).join(", "),
+        await findings.curve(labels, withinDemes(series)),
+      ]);
+    }
+    panels.push(summaryPanel(problem, "generation", series, curves));
+  }
+  const measures = findings.groups().flatMap(({ setups }) => setups[0].experiment.measures ?? []);
+  const meaning = measures.find(({ name }) => name === series)?.meaning;
+  const caption = meaning ? `${series}: ${meaning.replace(/\.$/, "")}. ${BANDS}` : BANDS;
+  return { name: series, title: series, caption, panels, ...heading };
+}
+
+/** Spearman's correlation with the best fitness by generation: a line for each series, in each of the panels asked for. */
+export async function correlationFigure(
+  findings: Findings,
+  panels: readonly { readonly title: string; readonly where: Labels; readonly series: readonly string[] }[],
+  heading?: Heading,
+): Promise<Figure> {
+  const drawn: Panel[] = [];
+  for (const { title, where, series } of panels) {
+    const lines: Line[] = [];
+    for (const name of series) lines.push(lineOf(name, await findings.correlations(where, name)));
+    drawn.push({ title, x: "generation", y: "Spearman with best fitness", range: [-1, 1], lines });
+  }
+  const caption = "Over the runs, with 95% bands. A gap is undefined: all runs had the same value there.";
+  return { name: "correlations", title: "Diversity against fitness", caption, panels: drawn, ...heading };
+}
+
+/** A race that is over in its first few generations would be a hairline beside the axis. */
+function closeUp(figure: Figure): Figure {
+  const panels = figure.panels.map((panel) => {
+    const lastMoves = panel.lines.map(({ points }) => {
+      const end = points[points.length - 1];
+      return points[
+        points.findLastIndex(({ y, low, high }) => y !== end.y || low !== end.low || high !== end.high) + 1
+      ];
+    });
+    const limit =
+      2 * Math.max(...lastMoves.map((point) => point?.x ?? Number.POSITIVE_INFINITY)) || Number.POSITIVE_INFINITY;
+    const lines = panel.lines.map((line) => ({ ...line, points: line.points.filter(({ x }) => x <= limit) }));
+    return { ...panel, lines };
+  });
+  return { ...figure, panels, caption: `${figure.caption} A panel ends early once its lines have stopped moving.` };
+}
+
+async function convergenceByEvaluations(findings: Findings): Promise<Figure> {
+  const panels: Panel[] = [];
+  for (const problem of findings.problems) {
+    const curves: [string, Curve<Summary>][] = [];
+    for (const { labels, caption } of findings.groups({ problem })) {
+      curves.push([caption, await findings.curveByEvaluations(labels, "bestOfRun")]);
+    }
+    panels.push(summaryPanel(problem, "evaluations", "bestOfRun", curves));
+  }
+  const caption = `A cell of a grid evaluates two children in a generation, so this is the fairer race. ${BANDS}`;
+  return { name: "convergence-by-evaluations", title: "Convergence by evaluations", caption, panels };
+}
+
+async function successFigure(findings: Findings): Promise<Figure> {
+  const panels: Panel[] = [];
+  for (const problem of findings.problems) {
+    const lines: Line[] = [];
+    for (const { labels, caption } of findings.groups({ problem })) {
+      const reached = await findings.sample(labels, (run) => run.generationsTo());
+      const rateAt = (x: number): Estimate => proportion(reached.filter((at) => at <= x).length, reached.length);
+      const rates = findings.generations(labels).map((x) => ({ x, y: rateAt(x) }));
+      lines.push(lineOf(caption, rates));
+    }
+    panels.push({ title: problem, x: "generation", y: "share of runs at the target", range: [0, 1], lines });
+  }
+  return { name: "success", title: "Success rate", caption: "With Wilson's 95% band.", panels };
+}
+
+/** The figures of every report, less those whose names are taken. They are made one at a time, to be drawn and dropped. */
+export async function* standardFigures(findings: Findings, taken: ReadonlySet<string>): AsyncGenerator<Figure> {
+  const groups = findings.groups();
+  const measured = groups.filter(({ measures }) => measures.length > 0).slice(0, MOST_CORRELATION_PANELS);
+  const panels = measured.map((group) => ({ title: nameOf(group), where: group.labels, series: group.measures }));
+  const convergence = { name: "convergence", title: "Convergence by generation" };
+  const makers = new Map([
+    [convergence.name, () => curveFigure(findings, "bestOfRun", convergence).then(closeUp)],
+    ["convergence-by-evaluations", () => convergenceByEvaluations(findings).then(closeUp)],
+    ["success", () => successFigure(findings)],
+  ]);
+  for (const series of ["meanSize", ...groups.flatMap(({ measures }) => measures)]) {
+    makers.set(series, () => curveFigure(findings, series));
+  }
+  if (panels.length > 0) makers.set("correlations", () => correlationFigure(findings, panels));
+  for (const [name, make] of makers) if (!taken.has(name)) yield await make();
+}

@@ -1,0 +1,109 @@
+import { VERSION } from "../../actors/own-package.ts";
+import { count } from "../../core/numbers.ts";
+import type { Findings } from "../analysis/findings.ts";
+import { plainSettingsOf } from "../design/columns.ts";
+import { type Design, nameOf } from "../design/design.ts";
+import type { Failure } from "../make-runs.ts";
+import { OUTPUTS, type StudyFolder } from "../saved/study-folder.ts";
+import type { Review } from "../study.ts";
+import { drawFigure } from "./draw-figure.ts";
+import type { Figure, Table } from "./exhibits.ts";
+import { standardFigures } from "./figures.ts";
+import { type Markup, markup } from "./markup.ts";
+import { claimSection, figureSection, pageHead, tableSection } from "./page.ts";
+import { Pens } from "./pens.ts";
+import { comparisonTable, lastGenerationTable, outcomeTable } from "./tables.ts";
+
+const MOST_FAILURES_SHOWN = 20;
+
+export interface Reporting {
+  readonly findings: Findings;
+  readonly review: Review;
+  readonly failures: readonly Failure[];
+  /** The command that makes the study again, if there is one. */
+  readonly command?: string;
+}
+
+/** Writes the page, and each of its figures as a file. */
+export async function writeReport(folder: StudyFolder, reporting: Reporting): Promise<void> {
+  const pens = new Pens();
+  const stems = new Set<string>();
+
+  async function show(figure: Figure): Promise<Markup> {
+    const plain =
+      figure.name
+        .replace(/[^\w]+/g, "-")
+        .replace(/^-|-$/g, "")
+        .slice(0, 80) || "figure";
+    let stem = plain;
+    // Some file systems do not tell capitals from small letters.
+    for (let copy = 2; stems.has(stem.toLowerCase()); copy++) stem = `${plain}-${copy}`;
+    stems.add(stem.toLowerCase());
+    const drawing = drawFigure(figure, pens);
+    const file = `${OUTPUTS.figures}/${stem}.svg`;
+    await folder.publish(file, [drawing.file.text, "\n"]);
+    return figureSection(figure, drawing, file);
+  }
+
+  async function* page(): AsyncGenerator<string> {
+    for await (const { text } of sections(reporting, show)) yield text;
+  }
+  await folder.publish(OUTPUTS.report, page());
+}
+
+async function* sections(
+  { findings, review: { claims = [], tables = [], figures = [] }, failures, command }: Reporting,
+  show: (figure: Figure) => Promise<Markup>,
+): AsyncGenerator<Markup> {
+  const { design } = findings;
+  const { title, description, groups, runs, seed } = design;
+  const size = `${count(groups.length, "group")} of ${count(runs, "run")}, from the seed ${seed}, by Skerry ${VERSION}.`;
+  yield pageHead(title);
+  yield markup`<p>${description}</p><p class="caption">${size}</p>`;
+  yield tableSection(failureTable(design, failures));
+
+  if (claims.length > 0) {
+    yield markup`<h2>Claims</h2><p class="caption">A case holds if its whole 95% interval lies where the claim puts it, does not hold if none of it does, and is otherwise undecided. A claim holds if all its cases do; one case against it refutes it. The intervals are not corrected for their number. Open a claim for its evidence.</p>`;
+    yield* claims.map(claimSection);
+  }
+  if (tables.length + figures.length > 0) yield markup`<h2>Findings</h2>`;
+  yield* tables.map(tableSection);
+  for (const figure of figures) yield show(figure);
+
+  yield markup`<h2>Performance</h2>`;
+  yield tableSection(await outcomeTable(findings));
+  yield tableSection(await comparisonTable(findings));
+  yield markup`<h2>Over the generations</h2><p class="caption">A run that stopped early keeps its final values.</p>`;
+  for await (const figure of standardFigures(findings, new Set(figures.map(({ name }) => name)))) yield show(figure);
+
+  yield markup`<h2>At the end</h2><p class="caption">Brackets hold 95% intervals. A correlation with a constant is undefined.</p>`;
+  for (const problem of findings.problems) yield tableSection(await lastGenerationTable(findings, problem));
+
+  yield markup`<h2>Reproducing it</h2><p>${size} The same version, settings and seed give the same runs on any machine.</p>`;
+  if (command) yield markup`<pre>${command}</pre>`;
+  for (const group of groups) {
+    const settings = plainSettingsOf(group.setups[0]).map(([name, value]) => `${name} ${value}`);
+    const steps = group.setups.length > 1 ? `The first of ${group.setups.length} steps: ` : "";
+    yield markup`<details><summary>${nameOf(group)}</summary><p class="caption">${steps}${settings.join(" · ")}</p></details>\n`;
+  }
+  const files = [
+    OUTPUTS.settings,
+    OUTPUTS.runs,
+    OUTPUTS.generations,
+    OUTPUTS.curves,
+    OUTPUTS.comparisons,
+    OUTPUTS.programs,
+  ];
+  yield markup`<p>Beside this page: ${files.map((file) => markup`<a href="${file}">${file}</a> `)}</p></html>\n`;
+}
+
+function failureTable({ groups }: Design, failures: readonly Failure[]): Table {
+  return {
+    title: `${count(failures.length, "run")} failed`,
+    caption: `Everything below leaves them out, which may bias it. ${OUTPUTS.runs} lists them all.`,
+    header: ["Group", "Seed", "Error"],
+    rows: failures
+      .slice(0, MOST_FAILURES_SHOWN)
+      .map(({ group, seed, message }) => [nameOf(groups[group]), String(seed), message]),
+  };
+}

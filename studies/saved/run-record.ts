@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Run } from "../../actors/run.ts";
+import type { StoredFormat } from "../../actors/stored-file.ts";
+
+/** What every run records in each generation, besides its measures. */
+export const BASIC_SERIES = ["evaluations", "best", "bestOfRun", "meanSize"];
+
+/** The name of the series that holds a measure's mean over the demes. */
+export function withinDemes(measure: string): string {
+  return `deme.${measure}`;
+}
+
+const schema = z.object({
+  program: z.string(),
+  /** By name, a value for each generation. */
+  series: z.record(z.string(), z.instanceof(Float64Array)),
+});
+
+export type RunRecord = z.output<typeof schema>;
+
+export const RUN_FORMAT: StoredFormat<RunRecord> = { name: "skerry-study-run", version: 1, schema };
+
+/** Follows a run to its end. One that was aborted gives nothing. */
+export async function record(run: Run, notify: (message: string) => void): Promise<RunRecord | undefined> {
+  const series = new Map<string, number[]>();
+  const add = (name: string, value: number): void => {
+    if (!series.get(name)?.push(value)) series.set(name, [value]);
+  };
+  let bestOfRun: number | undefined;
+  let demes: Readonly<Record<string, number>>[] = [];
+
+  run.events$.subscribe({
+    next(event) {
+      if (event.type === "notice") notify(event.message);
+      if (event.type === "best") bestOfRun = event.fitness;
+      if (event.type === "deme") demes.push(event.measures);
+      if (event.type !== "generation") return;
+      add("evaluations", event.evaluations);
+      add("best", event.best);
+      add("bestOfRun", bestOfRun ?? event.best);
+      add("meanSize", event.meanSize);
+      for (const [name, value] of Object.entries(event.measures)) {
+        add(name, value);
+        if (demes.length > 0) add(withinDemes(name), definedMean(demes.map((measures) => measures[name])));
+      }
+      demes = [];
+    },
+    // `result` carries the failure.
+    error() {},
+  });
+
+  const { ending, best } = await run.result;
+  if (ending === "aborted") return undefined;
+  return {
+    program: String(best.program),
+    series: Object.fromEntries(Array.from(series, ([name, values]) => [name, Float64Array.from(values)])),
+  };
+}
+
+function definedMean(values: readonly number[]): number {
+  const defined = values.filter(Number.isFinite);
+  return defined.length > 0 ? defined.reduce((sum, value) => sum + value / defined.length, 0) : Number.NaN;
+}
