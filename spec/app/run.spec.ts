@@ -1,0 +1,165 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
+
+function fileWith(name, text) {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, text);
+  return path;
+}
+
+describe("skerry run", () => {
+  it("prints the seed that it drew, the best program, and how diversity moved", async () => {
+    const { code, stdout } = await skerry("run ant --generations 3 --population 50");
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^phenotypicEntropy +[\d.]+ +[\d.]+ +[▁-█]{4}$/m);
+    const [, fitness, program] = /Best fitness: (\d+)\nBest program.*\n(.*)\n/.exec(stdout);
+    expect((await skerry(["score", "ant", program])).stdout).toBe(`${fitness}\n`);
+    expect(
+      (await skerry(`run ant --generations 3 --population 50 --seed ${/seed (\d+)/.exec(stdout)[1]}`)).stdout,
+    ).toContain(program);
+  });
+
+  it("prints each run's generations, then its result, with consecutive seeds", async () => {
+    const [batch, single] = await Promise.all(
+      ["5 --runs 3", "7"].map((seed) => skerry(`run parity5 --preset burke --generations 1 --json --seed ${seed}`)),
+    );
+    const events = batch.stdout
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const outline = events
+      .filter(({ type }) => type === "generation" || type === "result")
+      .map(({ type, run }) => `${type} ${run}`);
+    expect(outline).toEqual([0, 1, 2].flatMap((run) => [`generation ${run}`, `generation ${run}`, `result ${run}`]));
+    expect(eventsOf(batch.stdout, "result").map(({ seed, individuals }) => [seed, individuals])).toEqual([
+      [5, 1000],
+      [6, 1000],
+      [7, 1000],
+    ]);
+    expect(eventsOf(batch.stdout, "generation").at(-1)).toEqual({
+      ...eventsOf(single.stdout, "generation").at(-1),
+      run: 2,
+    });
+  });
+
+  it("prints identical generation lines and dumps for 1, 2, 4 and 5 blocks", async () => {
+    const folder = scratchFolder();
+    const outputs = await Promise.all(
+      [1, 2, 4, 5].map(async (blocks) => {
+        const { stdout } = await skerry(
+          `run ant --model cellular --grid 9x7 --blocks ${blocks} --generations 8 --seed 1 --json --dump ${folder}/${blocks}`,
+        );
+        return [linesOf(stdout, "generation"), readFileSync(`${folder}/${blocks}`, "utf8")];
+      }),
+    );
+    expect(outputs.slice(1)).toEqual(Array(3).fill(outputs[0]));
+    expect(outputs[0][0]).toHaveLength(9);
+    expect(outputs[0][1].trimEnd().split("\n").at(-1)).toMatch(
+      /^{"deme":0,"index":62,"fitness":\d+,"program":"[^"]+"}$/,
+    );
+  });
+
+  it("passes each flag on", async () => {
+    const flags =
+      "--population 40 --generations 0 --islands 4 --topology 0:1,1:2 --migrate-every 3 --migration-rate 0.5 --tournament 4";
+    const { stdout } = await skerry(
+      `run MUX6 ${flags} --mutation 0.25 --elite 2 --max-depth 5 --no-early-stop --measures Genotypes --json`,
+    );
+    expect(eventsOf(stdout, "start")[0].settings).toMatchObject({
+      problem: { name: "mux6" },
+      model: {
+        count: 4,
+        topology: {
+          edges: [
+            [0, 1],
+            [1, 2],
+          ],
+        },
+        migration: { every: 3, rate: 0.5 },
+      },
+      selection: { size: 4 },
+      ...{
+        population: 40,
+        crossoverRate: 0.75,
+        mutationRate: 0.25,
+        elite: 2,
+        maxDepth: 5,
+        initialDepth: [2, 5],
+        earlyStop: false,
+      },
+      measures: ["genotypes"],
+    });
+  });
+
+  it("learns a table under each model, and says what it left out", async () => {
+    const rows = Array.from({ length: 30 }, (_, row) => `p${row};${row},5;${row % 7};${(row + 0.5) * (row % 7) * 2}`);
+    const path = fileWith("plots.csv", `Plot;Long side;Short;Area\n${rows.join("\n")}\n`);
+    for (const model of ["panmictic", "islands", "cellular"]) {
+      const { stdout, stderr } = await skerry(
+        `run ${path} --target area --functions +,*,sin --constants --model ${model} --seed 1 --json`,
+      );
+      expect(eventsOf(stdout, "result")[0].best).toEqual({
+        fitness: 0,
+        program: expect.stringContaining('"Long side"'),
+      });
+      expect(stderr).toContain('set aside the column "Plot"');
+    }
+  });
+
+  it("walks another trail", async () => {
+    const { stdout } = await skerry(`score ant move --steps 2 --trail ${fileWith("line.txt", ".###\n....\n")}`);
+    expect(stdout).toBe("1\n");
+  });
+
+  it("ends on Ctrl-C with the best so far", async () => {
+    const run = startSkerry("run parity9 --generations 1000000 --max-depth 6");
+    await run.printed(/generation \d+ of/);
+    run.child.kill("SIGINT");
+    expect(await run.done).toMatchObject({
+      code: 130,
+      stdout: expect.stringMatching(/Interrupted at generation \d+.*Best program/s),
+    });
+  });
+
+  it("has help with examples", async () => {
+    expect(await skerry("run --help")).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/--replacement.*Examples:\n {2}skerry run/s),
+    });
+  });
+});
+
+describe("bad input", () => {
+  async function expectRefusal(args, cause) {
+    const { code, stdout, stderr } = await skerry(args);
+    expect({ code, stdout, stderr }).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });
+    expect(stderr).not.toMatch(/\n\s+at /);
+  }
+
+  it.each([
+    ["run beetle", 'unknown problem "beetle"'],
+    ["run missing.csv", "there is no file missing.csv"],
+    ["run parity99", "the N of parityN must be a whole number from 2 to 20"],
+    ["run ant --measures genotypes,joy", 'unknown measure "joy"'],
+    ["run ant --population 1001", "--population of 1001 does not split evenly into 5 islands"],
+    ["run ant --migration-rate 1.5", "--migration-rate must be a number from 0 to 1, not 1.5"],
+    ["run ant --crossover half", "It must be a number"],
+    ["run ant --model panmictic --blocks 2", "--blocks needs --model cellular"],
+    ["run quartic --steps 5", "--steps is only for the ant"],
+    ["run ant --dump /no/such/folder/file", "--dump cannot write"],
+    ["score ant (progn2", "malformed program"],
+  ])("%s exits with 2 and names the cause", expectRefusal);
+
+  it("in a trail or a table is refused with its place", async () => {
+    await expectRefusal(`run ant --trail ${fileWith("trail.txt", ".#.\n.?.\n")}`, "trail.txt, line 2, column 2");
+    await expectRefusal(`run ${fileWith("t.csv", "x,y\n1,2\n2,oops\n3,4\n4,5\n")} --target y`, "line 3");
+  });
+
+  it("cannot make the dump overwrite the table", async () => {
+    const path = fileWith("t.csv", "x,y\n1,2\n2,3\n");
+    await expectRefusal(`run ${path} --target y --dump ${path}`, "the run reads that file");
+    expect(readFileSync(path, "utf8")).toBe("x,y\n1,2\n2,3\n");
+  });
+});
