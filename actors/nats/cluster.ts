@@ -15,8 +15,10 @@ import { type Need, objectionTo } from "./suitability.ts";
 import { MAX_HOSTS, type Presence } from "./wire.ts";
 
 const LOOK_EVERY_MS = 25;
-/** Looks before saying that it waits, and before giving up on a first crew where every worker refuses. */
-const LOOKS = { quiet: 40, refused: 200 };
+/** Looks before it says that it waits. Workers that are there have answered by then. */
+const QUIET_LOOKS = 40;
+/** How long every worker may refuse a new run before it fails. The right ones may only be starting. */
+const REFUSAL_MS = 5000;
 
 export interface PlacementOptions {
   /** The most hosts that a crew may have. They are the least busy ones. @default all that it can keep busy */
@@ -45,6 +47,7 @@ class NatsCluster implements Cluster {
   private readonly silences = new Map<string, number>();
   /** The digests of the modules that workers have run, and undefined for a run without one. */
   private readonly served = new Set<string | undefined>();
+  private readonly refusedSince = new Map<string | undefined, number>();
   private readonly closing = new AbortController();
 
   constructor(server: Server) {
@@ -115,7 +118,7 @@ class NatsCluster implements Cluster {
   ): Promise<Outcome> {
     const { server, roster } = this;
     let said: string | undefined;
-    for (let looks = 0, refusals = 0; ; looks++) {
+    for (let looks = 0; ; looks++) {
       signal.throwIfAborted();
       this.closing.signal.throwIfAborted();
       const online = server.online.getValue();
@@ -123,10 +126,8 @@ class NatsCluster implements Cluster {
       if (online && threads.length > 0) return use(threads);
 
       const refusal = this.refusalOf(need);
-      refusals = refusal ? refusals + 1 : 0;
-      // A run that is under way has work to lose, so it waits for its own workers to come back.
-      if (refusals > LOOKS.refused && !this.served.has(need.module?.digest)) throw new InputError(refusal);
-      if (looks >= LOOKS.quiet && roster.settled) {
+      if (this.isHopeless(need, refusal !== undefined)) throw new InputError(refusal);
+      if (looks >= QUIET_LOOKS && roster.settled) {
         const news = online ? this.whyWaiting(refusal) : `waiting for the NATS server at ${server.name} to come back`;
         if (news !== said) notify(news);
         said = news;
@@ -140,6 +141,18 @@ class NatsCluster implements Cluster {
     const workers = this.roster.workers();
     if (workers.length === 0 || workers.some((worker) => !objectionTo(need, worker))) return undefined;
     return `no worker can take this run: ${workers[0].name} ${objectionTo(need, workers[0])}`;
+  }
+
+  /** Kept by module, so that the runs of a study do not each wait in turn. */
+  private isHopeless({ module }: Need, refused: boolean): boolean {
+    // A run that is under way has work to lose, so it waits for its own workers to come back.
+    if (!refused || this.served.has(module?.digest)) {
+      this.refusedSince.delete(module?.digest);
+      return false;
+    }
+    const since = this.refusedSince.get(module?.digest) ?? performance.now();
+    this.refusedSince.set(module?.digest, since);
+    return performance.now() - since > REFUSAL_MS;
   }
 
   private whyWaiting(refusal?: string): string {

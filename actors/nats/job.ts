@@ -63,7 +63,13 @@ export class Job {
     const link = mailLink(mailbox);
     running.add(() => near.close());
     near.on("message", ({ host, letters }: Mailbag) => link.send(host, letters));
-    link.incoming.subscribe((letters) => near.postMessage({ host: here, letters } satisfies Mailbag));
+    link.incoming.subscribe((letters) => {
+      try {
+        near.postMessage({ host: here, letters } satisfies Mailbag);
+      } catch {
+        // Nested too deeply to copy, so it did not come out of a thread and no actor waits for it.
+      }
+    });
     const recipes = mailbox.received("recipe").pipe(take(1));
     recipes.subscribe(({ recipe }) =>
       this.lease(recipe, far).then(

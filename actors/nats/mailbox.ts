@@ -5,7 +5,8 @@ import { streamOf } from "./crew-stream.ts";
 import { framesOf, MAX_MAIL_BYTES, Reassembly } from "./frames.ts";
 import { Loss, troubleOf } from "./loss.ts";
 import type { Server } from "./server.ts";
-import { decode, encode, hostToken, type Mail, mailSchema, subjects } from "./wire.ts";
+import { decode, encode } from "./codec.ts";
+import { hostToken, type Mail, mailSchema, subjects } from "./wire.ts";
 
 // Small frames and windows, so that pulses never queue for long behind a table on the same connection.
 const FRAME_BYTES = 32 * 1024;

@@ -4,7 +4,7 @@ import { BehaviorSubject, Observable } from "rxjs";
 import type { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { connectionError, type NatsOptions, openConnection } from "./connection.ts";
-import { decode, encode } from "./wire.ts";
+import { decode, encode } from "./codec.ts";
 
 const MAX_NOTE_BYTES = 64 * 1024;
 
@@ -46,6 +46,7 @@ export class Server {
 
   messages(subject: string): Observable<Msg> {
     return new Observable((reader) => {
+      if (this.connection.isClosed()) return undefined;
       const callback = (error: unknown, message: Msg): void => (error ? undefined : reader.next(message));
       const subscription = this.connection.subscribe(subject, { callback });
       return () => subscription.unsubscribe();

@@ -1,4 +1,4 @@
-import { Encoder } from "cbor-x";
+import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { messageSchema } from "../protocol.ts";
 import { recipeSchema } from "../recipe.ts";
@@ -11,7 +11,7 @@ export const MAX_HOSTS = 4096;
 
 /** It becomes part of a subject, so it can hold no dot, space or wildcard. */
 export const idSchema = z.string().regex(/^[\da-f]{24}$/);
-export const newId = (): string => Buffer.from(crypto.getRandomValues(new Uint8Array(12))).toString("hex");
+export const newId = (): string => randomBytes(12).toString("hex");
 
 export const hostToken = (host: number): string => (host === SUPERVISOR ? "supervisor" : String(host));
 
@@ -66,17 +66,3 @@ export type Presence = z.output<typeof presenceSchema>;
 export type Hire = z.output<typeof hireSchema>;
 export type Resignation = z.output<typeof resignationSchema>;
 export type Mail = z.output<typeof mailSchema>;
-
-// Floats keep a -0. Copies keep a typed array from sharing its buffer with whatever else the socket read.
-const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, alwaysUseFloat: true, copyBuffers: true });
-
-export const encode = (value: unknown): Uint8Array => cbor.encode(value);
-
-/** Undefined if the bytes are anything but such a message. */
-export function decode<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): Value | undefined {
-  try {
-    return schema.parse(cbor.decode(bytes));
-  } catch {
-    return undefined;
-  }
-}

@@ -1,0 +1,59 @@
+import { Encoder } from "cbor-x";
+import type { z } from "zod";
+
+const cbor = new Encoder({
+  useRecords: false,
+  mapsAsObjects: true,
+  variableMapSize: true,
+  // Keeps a -0.
+  alwaysUseFloat: true,
+  // Keeps a typed array from sharing its buffer with whatever else the socket read.
+  copyBuffers: true,
+});
+
+const MAJOR = { bytes: 2, text: 3, array: 4, map: 5, tag: 6 };
+/** Dates, big integers, typed arrays, sets and maps. */
+const isDataTag = (tag: number): boolean => (tag >= 1 && tag <= 3) || (tag >= 64 && tag <= 87) || tag === 258 || tag === 259;
+
+/**
+ * Whether the bytes are one whole CBOR item of plain data (RFC 8949, section 3). The decoder cannot be left to find
+ * out: it allocates whatever length five bytes claim, and for some tags it compiles code or expands references.
+ */
+function isPlainData(bytes: Uint8Array): boolean {
+  let at = 0;
+  for (let owed = 1; owed > 0; owed--) {
+    if (at + owed > bytes.length) return false;
+    const major = bytes[at] >> 5;
+    let argument = bytes[at++] & 31;
+    if (argument > 27) return false;
+    if (argument >= 24) {
+      const end = at + (1 << (argument - 24));
+      if (end > bytes.length) return false;
+      for (argument = 0; at < end; at++) argument = argument * 256 + bytes[at];
+    }
+    if (major === MAJOR.bytes || major === MAJOR.text) at += argument;
+    else if (major === MAJOR.array) owed += argument;
+    else if (major === MAJOR.map) owed += 2 * argument;
+    else if (major === MAJOR.tag) {
+      if (!isDataTag(argument)) return false;
+      owed++;
+    }
+  }
+  return at === bytes.length;
+}
+
+/** Throws for what `decode` would not take, so that nothing a run waits for is dropped at the other end. */
+export function encode(value: unknown): Uint8Array {
+  const bytes = cbor.encode(value);
+  if (!isPlainData(bytes)) throw new Error("it holds something other than plain data and typed arrays");
+  return bytes;
+}
+
+/** Undefined if the bytes are anything but such a message. */
+export function decode<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): Value | undefined {
+  try {
+    return isPlainData(bytes) ? schema.parse(cbor.decode(bytes)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
