@@ -110,7 +110,7 @@ function startOnWorkers<Name extends string>(
   const cluster = new OwnCluster(nats);
   mandate.recipe();
   const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
-  const supervisor = new Supervisor({ ...mandate, placement });
+  const supervisor = new Supervisor({ ...mandate, placement, ready: () => cluster.connect() });
   const run = new Run<Name>(supervisor);
   run.events$.pipe(finalize(() => void cluster.close())).subscribe();
   return run;

@@ -5,6 +5,8 @@ const cbor = new Encoder({
   useRecords: false,
   mapsAsObjects: true,
   variableMapSize: true,
+  // A summary that serves both a deme and the whole travels once, as it does between threads.
+  structuredClone: true,
   // Keeps a -0.
   alwaysUseFloat: true,
   // Keeps a typed array from sharing its buffer with whatever else the socket read.
@@ -12,12 +14,13 @@ const cbor = new Encoder({
 });
 
 const MAJOR = { bytes: 2, text: 3, array: 4, map: 5, tag: 6 };
-/** Dates, big integers, typed arrays, sets and maps. */
-const isDataTag = (tag: number): boolean => (tag >= 1 && tag <= 3) || (tag >= 64 && tag <= 87) || tag === 258 || tag === 259;
+/** Dates, big integers, repeats of an earlier item, sets and maps. */
+const DATA_TAGS = new Set([1, 2, 3, 28, 29, 258, 259]);
+const isTypedArrayTag = (tag: number): boolean => tag >= 64 && tag <= 87;
 
 /**
  * Whether the bytes are one whole CBOR item of plain data (RFC 8949, section 3). The decoder cannot be left to find
- * out: it allocates whatever length five bytes claim, and for some tags it compiles code or expands references.
+ * out: it allocates whatever length five bytes claim, and for some tags it compiles code.
  */
 function isPlainData(bytes: Uint8Array): boolean {
   let at = 0;
@@ -35,7 +38,7 @@ function isPlainData(bytes: Uint8Array): boolean {
     else if (major === MAJOR.array) owed += argument;
     else if (major === MAJOR.map) owed += 2 * argument;
     else if (major === MAJOR.tag) {
-      if (!isDataTag(argument)) return false;
+      if (!DATA_TAGS.has(argument) && !isTypedArrayTag(argument)) return false;
       owed++;
     }
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { distinct, firstValueFrom, fromEvent, interval, map, merge, ReplaySubject, Subscription, skip } from "rxjs";
 import { InputError } from "../../core/input-error.ts";
-import { type Crew, runAheadOf } from "../placement/placement.ts";
+import type { Crew } from "../placement/placement.ts";
 import type { Plan } from "../plan.ts";
 import type { Recipe } from "../recipe.ts";
 import { seatsOf } from "../seats.ts";
@@ -19,8 +19,8 @@ import { type Hire, newId, type Presence, resignationSchema, subjects } from "./
 
 /** Pulses that a worker may miss. Its threads do the evolving, so a long generation costs it none. */
 const PATIENCE = 7;
-/** A round trip takes a few times as long as between threads. */
-const RUN_AHEAD_FACTOR = 4;
+/** About half a second of work, which hides the round trips of a generation and the letters' lingering. */
+const RUN_AHEAD = { individuals: 200_000, least: 3, most: 512 };
 const CLEAN_UP_MS = 1000;
 
 export interface Staffing {
@@ -62,7 +62,8 @@ export class NatsCrew implements Crew {
     });
     const hosts = this.seats.map(({ host }) => host);
     this.transport = linkedTransport(tasks, mailLink(this.mailbox), { here: SUPERVISOR, hosts });
-    this.runAhead = RUN_AHEAD_FACTOR * runAheadOf(plan);
+    const ahead = Math.round(RUN_AHEAD.individuals / plan.population);
+    this.runAhead = Math.min(Math.max(ahead, RUN_AHEAD.least), RUN_AHEAD.most);
     this.losses = this.trouble.pipe(map((error) => (error instanceof Loss ? error.message : raise(error))));
     this.running.add(this.mailbox.broken.subscribe((error) => this.report(error)));
     for (const worker of workers) this.running.add(roster.book(worker));
@@ -140,7 +141,7 @@ export class NatsCrew implements Crew {
     const { server } = this.staffing;
     this.running.unsubscribe();
     this.report(new Error("the connection to NATS is closed"));
-    server.tell(subjects.dismissal(this.id));
+    server.tell(subjects.dismissal(this.id), { dismissed: true });
     const remove = (): Promise<void> => deleteStream(server, this.id);
     await Promise.race([this.streamCreated?.then(remove, remove), sleep(CLEAN_UP_MS, undefined, { ref: false })]);
   }

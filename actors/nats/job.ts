@@ -14,7 +14,7 @@ import { Mailbox } from "./mailbox.ts";
 import { answerPulses, whenGone } from "./pulse.ts";
 import type { Server } from "./server.ts";
 import { objectionTo } from "./suitability.ts";
-import { type Hire, type Resignation, subjects } from "./wire.ts";
+import { dismissalSchema, type Hire, type Resignation, subjects } from "./wire.ts";
 
 /** Two minutes. Waiting for a stalled supervisor costs only memory, and a dead one is known at once. */
 const PATIENCE = 240;
@@ -49,7 +49,7 @@ export class Job {
     const mailbox = new Mailbox(server, crew, here);
     running.add(() => mailbox.close());
     running.add(answerPulses(server, subjects.pulse(crew, here)));
-    running.add(server.messages(subjects.dismissal(crew)).subscribe(() => running.unsubscribe()));
+    running.add(server.notes(subjects.dismissal(crew), dismissalSchema).subscribe(() => running.unsubscribe()));
     running.add(
       whenGone(server, subjects.pulse(crew, SUPERVISOR), PATIENCE).subscribe(() => {
         running.unsubscribe();

@@ -1,17 +1,19 @@
 import type { Msg } from "@nats-io/transport-node";
 import { filter, type Observable, ReplaySubject, Subject, Subscription } from "rxjs";
 import { InputError, messageOf } from "../../core/input-error.ts";
+import { decode, encode } from "./codec.ts";
 import { streamOf } from "./crew-stream.ts";
 import { framesOf, MAX_MAIL_BYTES, Reassembly } from "./frames.ts";
 import { Loss, troubleOf } from "./loss.ts";
 import type { Server } from "./server.ts";
-import { decode, encode } from "./codec.ts";
 import { hostToken, type Mail, mailSchema, subjects } from "./wire.ts";
 
 // Small frames and windows, so that pulses never queue for long behind a table on the same connection.
-const FRAME_BYTES = 32 * 1024;
+const FRAME_BYTES = 64 * 1024;
 const MAX_UNCONFIRMED_BYTES = 1024 * 1024;
 const MAX_UNACKNOWLEDGED_FRAMES = 256;
+/** Each write to the socket is dear, so acknowledgements go with the next mail, or else in batches. */
+const ACKNOWLEDGE = { frames: 32, afterMs: 100 };
 /** The client's own headers count toward the server's limit. */
 const HEADROOM_BYTES = 64;
 /** Pulses find the dead much sooner. This one is long because a stall of this process runs it out too. */
@@ -28,6 +30,8 @@ export class Mailbox {
   private readonly reassembly = new Reassembly();
   private readonly running = new Subscription();
   private readonly unsent: { readonly subject: string; readonly frames: Iterator<Uint8Array> }[] = [];
+  private readonly unacknowledged: Msg[] = [];
+  private acknowledging?: NodeJS.Timeout;
   private unconfirmedBytes = 0;
   private serial = 0;
   private lastConfirmed = 0;
@@ -67,6 +71,7 @@ export class Mailbox {
   }
 
   send(hosts: readonly number[], mail: Mail): void {
+    if (this.running.closed) return;
     let bytes: Uint8Array;
     try {
       bytes = encode(mail);
@@ -80,10 +85,12 @@ export class Mailbox {
       const frames = framesOf(bytes, this.here, this.serial, this.frameBytes);
       this.unsent.push({ subject: subjects.mail(this.crew, hostToken(host)), frames });
     }
+    this.acknowledge();
     this.pump();
   }
 
   close(): void {
+    clearTimeout(this.acknowledging);
     this.running.unsubscribe();
   }
 
@@ -94,7 +101,8 @@ export class Mailbox {
   }
 
   private take(message: Msg): void {
-    this.server.confirm(message);
+    if (this.unacknowledged.push(message) >= ACKNOWLEDGE.frames) this.acknowledge();
+    else this.acknowledging ??= setTimeout(() => this.acknowledge(), ACKNOWLEDGE.afterMs);
     try {
       const bytes = this.reassembly.add(message.data);
       const mail = bytes && decode(mailSchema, bytes);
@@ -102,6 +110,13 @@ export class Mailbox {
     } catch (error) {
       this.fail(new Loss(messageOf(error)));
     }
+  }
+
+  /** To JetStream, an empty reply is an acknowledgement. */
+  private acknowledge(): void {
+    clearTimeout(this.acknowledging);
+    this.acknowledging = undefined;
+    for (const message of this.unacknowledged.splice(0)) this.server.confirm(message);
   }
 
   private pump(): void {

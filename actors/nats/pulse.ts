@@ -2,6 +2,8 @@ import { interval, Observable, type Subscription } from "rxjs";
 import type { Answer, Server } from "./server.ts";
 
 export const PULSE_MS = 500;
+/** An answer that lay unread through a stall of this process still counts. */
+const LATEST_ANSWER_MS = 600_000;
 
 export function answerPulses(server: Server, subject: string): Subscription {
   return server.messages(subject).subscribe((message) => server.confirm(message));
@@ -16,7 +18,7 @@ export function whenGone(server: Server, subject: string, patience: number): Obs
     let unanswered = 0;
     return interval(PULSE_MS).subscribe(async () => {
       if (unanswered++ >= patience) return watcher.next("silent");
-      const answer = await server.ask(subject, patience * PULSE_MS);
+      const answer = await server.ask(subject, LATEST_ANSWER_MS);
       if (answer === "answered") unanswered = 0;
       else if (answer === "absent") watcher.next(answer);
     });

@@ -51,6 +51,8 @@ export const hireSchema = z
   .object({ client: idSchema, crew: idSchema, here: host, hostCount: z.int().max(MAX_HOSTS) })
   .refine(({ here, hostCount }) => here < hostCount);
 
+export const dismissalSchema = z.object({ dismissed: z.literal(true) });
+
 /** After a `loss` another crew may well succeed, whereas the others would happen again. */
 export const resignationSchema = z.object({ host, kind: z.enum(["loss", "input", "failure"]), reason: line });
 

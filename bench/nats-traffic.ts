@@ -1,0 +1,91 @@
+import { firstValueFrom, skip } from "rxjs";
+import { type EvolveOptions, evolve } from "skerry";
+import { evolveOn } from "../actors/evolve.ts";
+import { connectCluster } from "../actors/nats/cluster.ts";
+import { createStream, deleteStream } from "../actors/nats/crew-stream.ts";
+import { Mailbox } from "../actors/nats/mailbox.ts";
+import { answerPulses } from "../actors/nats/pulse.ts";
+import { Server } from "../actors/nats/server.ts";
+import { newId, subjects } from "../actors/nats/wire.ts";
+import { SUPERVISOR } from "../actors/transport/transport.ts";
+import { quartic } from "../problems/regression/quartic.ts";
+import { withWorkers } from "./nats-workers.ts";
+
+export interface Flow {
+  messages: number;
+  bytes: number;
+}
+
+export interface Traffic {
+  readonly generations: number;
+  readonly seconds: number;
+  readonly flows: Record<"to the supervisor" | "from the supervisor" | "between workers", Flow>;
+}
+
+/** Listens in on a run's mail on two workers. */
+export async function measureTraffic(url: string, options: EvolveOptions): Promise<Traffic> {
+  const tap = await Server.open(url);
+  const flows: Traffic["flows"] = {
+    "to the supervisor": { messages: 0, bytes: 0 },
+    "from the supervisor": { messages: 0, bytes: 0 },
+    "between workers": { messages: 0, bytes: 0 },
+  };
+  tap.messages(subjects.mail("*", "*")).subscribe(({ subject, data }) => {
+    const sender = new DataView(data.buffer, data.byteOffset).getInt32(0, true);
+    const outward = sender === SUPERVISOR ? "from the supervisor" : "between workers";
+    const flow = flows[subject.endsWith("supervisor") ? "to the supervisor" : outward];
+    flow.messages++;
+    flow.bytes += data.length;
+  });
+  const { generation, seconds } = await withWorkers(url, 2, () => evolve({ ...options, nats: url }).result);
+  await tap.connection.close();
+  return { generations: generation + 1, seconds, flows };
+}
+
+/** The processor time that the supervisor's process spends on a run, in seconds. */
+export function measureSupervisor(url: string, options: EvolveOptions): Promise<number> {
+  return withWorkers(url, 2, async () => {
+    const before = process.cpuUsage();
+    await evolve({ ...options, nats: url }).result;
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1e6;
+  });
+}
+
+/** Milliseconds for a run of one generation on a warm worker, which is all overhead: what a study pays for each run. */
+export function measureShortRun(url: string): Promise<number> {
+  return withWorkers(url, 1, async () => {
+    const cluster = await connectCluster(url);
+    const experiment = { problem: quartic(), population: 50, generations: 0 };
+    const repeat = async (runs: number): Promise<number> => {
+      const start = performance.now();
+      for (let run = 0; run < runs; run++) await evolveOn(cluster.placement({ hosts: 1 }), experiment).result;
+      return (performance.now() - start) / runs;
+    };
+    await repeat(10);
+    return repeat(50).finally(() => cluster.close());
+  });
+}
+
+/** Mail per second through one stream, with this one process as both ends. */
+export async function measureStream(url: string, bytes: number, count: number): Promise<number> {
+  const server = await Server.open(url);
+  const crew = newId();
+  answerPulses(server, subjects.pulse(crew, SUPERVISOR));
+  await createStream(server, crew);
+  const mailbox = new Mailbox(server, crew, 0);
+  const recipe = { version: "", experiment: new Uint8Array(bytes) };
+  let sent = 0;
+  const sendNext = (): unknown => sent++ < count && mailbox.send([0], { type: "recipe", recipe });
+  const last = firstValueFrom(mailbox.received("recipe").pipe(skip(count - 1)));
+  mailbox.received("recipe").subscribe(sendNext);
+  await mailbox.open();
+  const start = performance.now();
+  for (let onTheirWay = 0; onTheirWay < 100; onTheirWay++) sendNext();
+  await last;
+  const seconds = (performance.now() - start) / 1000;
+  mailbox.close();
+  await deleteStream(server, crew);
+  await server.connection.close();
+  return count / seconds;
+}

@@ -1,0 +1,85 @@
+// NATS workers against threads, the cost of a killed worker, and the figures that docs/cluster.md estimates from.
+import { ant, type EvolveOptions, evolve, islands, paperMeasures } from "skerry";
+import { startNatsServer } from "../../spec/nats-server.ts";
+import { runResults, total } from "../command.ts";
+import { measureShortRun, measureStream, measureSupervisor, measureTraffic } from "../nats-traffic.ts";
+import { withWorkers } from "../nats-workers.ts";
+
+const ROUNDS = 3;
+const ISLANDS = 8;
+const WORKLOADS = [
+  `ant --population 4000 --islands ${ISLANDS} --generations 200`,
+  `mux11 --population 4000 --islands ${ISLANDS} --generations 300`,
+  "parity5 --population 1000 --islands 4 --generations 800",
+];
+const experiment: EvolveOptions = {
+  problem: ant(),
+  model: islands({ count: ISLANDS }),
+  population: 4000,
+  generations: 200,
+  measures: paperMeasures(),
+  earlyStop: false,
+  seed: 1,
+};
+
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
+const round = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+const { url, stop } = await startNatsServer();
+
+async function compareWithThreads(workload: string): Promise<void> {
+  const time = async (where: string): Promise<number> =>
+    total(await runResults(`${workload} --seed 1 --no-early-stop ${where}`), "seconds");
+  const [threads, workers]: number[][] = [[], []];
+  for (let turn = 0; turn < ROUNDS; turn++) {
+    threads.push(await time("--threads 2"));
+    workers.push(await withWorkers(url, 2, () => time(`--nats ${url}`)));
+  }
+  const share = median(threads.map((seconds, turn) => seconds / workers[turn]));
+  const times = `${round(median(threads))} s on two threads, ${round(median(workers))} s on two workers`;
+  console.log(`${workload}: ${times}: ${round(100 * share)}% (target: at least 80%)`);
+}
+
+/** From the signal to the next new generation. It comes just before the first snapshot is due, when it costs most. */
+function costOf(signal: NodeJS.Signals): Promise<number> {
+  return withWorkers(url, 3, async ([victim]) => {
+    const run = evolve({ ...experiment, generations: 100_000, nats: url });
+    let [placements, struckAt, cost] = [0, 0, 0];
+    run.events$.subscribe(({ type }) => {
+      if (type === "placement" && ++placements === 1) {
+        setTimeout(() => {
+          struckAt = performance.now();
+          victim.kill(signal);
+        }, 2900);
+      } else if (type === "generation" && struckAt > 0 && placements > 1) {
+        cost ||= (performance.now() - struckAt) / 1000;
+        run.abort();
+      }
+    });
+    await run.result;
+    return cost;
+  });
+}
+
+try {
+  for (const workload of WORKLOADS) await compareWithThreads(workload);
+  console.log(`a killed worker, one of three: ${round(await costOf("SIGKILL"))} s (target: under 10 s)`);
+  console.log(`a stalled worker, one of three: ${round(await costOf("SIGSTOP"))} s`);
+  console.log(`starting and ending a run on a warm worker: ${round(await measureShortRun(url))} ms`);
+
+  const { generations, seconds, flows } = await measureTraffic(url, experiment);
+  const demeGenerations = ISLANDS * generations;
+  console.log(`\nmail of ${WORKLOADS[0]}, at ${round(generations / seconds)} generations a second:`);
+  for (const [name, { messages, bytes }] of Object.entries(flows)) {
+    const rate = `${round(messages / seconds)} messages a second of ${round(bytes / messages)} bytes`;
+    const share = `${round(messages / demeGenerations)} messages and ${round(bytes / demeGenerations)} bytes`;
+    console.log(`  ${name}: ${rate}; ${share} a deme and generation`);
+  }
+  for (const measures of [experiment.measures, []]) {
+    const cost = (await measureSupervisor(url, { ...experiment, measures })) / demeGenerations;
+    console.log(`supervisor, ${measures?.length} measures: ${round(cost * 1000)} ms of CPU a deme and generation`);
+  }
+  console.log(`one stream, 1 kB messages: ${round(await measureStream(url, 1000, 30_000))} a second`);
+  console.log(`one stream, 1 MB messages: ${round(await measureStream(url, 1e6, 300))} MB a second`);
+} finally {
+  await stop();
+}

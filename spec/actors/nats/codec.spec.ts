@@ -1,0 +1,41 @@
+import { Encoder } from "cbor-x";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { decode, encode } from "../../../actors/nats/codec.ts";
+
+const data = fc.anything({
+  key: fc.string().filter((key) => key !== "__proto__"),
+  withBigInt: true,
+  withMap: true,
+  withSet: true,
+  withTypedArray: true,
+});
+const read = (bytes) => decode(z.unknown(), Buffer.from(bytes));
+
+test("data arrives as it would between threads, shared parts included, and a cut-off message not at all", () => {
+  fc.assert(
+    fc.property(data, fc.nat(), (value, cut) => {
+      const message = { once: value, again: [value] };
+      const bytes = encode(message);
+      expect(read(bytes)).toEqual(structuredClone(message));
+      expect(read(bytes.subarray(0, cut % bytes.length))).toBeUndefined();
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test("an object keeps more keys than two bytes can count", () => {
+  const counts = Object.fromEntries(Array.from({ length: 70_000 }, (_, index) => [`k${index}`, index]));
+  expect(Object.keys(read(encode(counts)))).toHaveLength(70_000);
+});
+
+test("a length that the message does not fill is refused before it is allocated", () => {
+  const hundredMillionItems = [0x9a, 0x06, 0, 0, 0];
+  expect(read(Array(50).fill(hundredMillionItems).flat())).toBeUndefined();
+});
+
+test("what the decoder would compile is neither read nor sent", () => {
+  expect(read(new Encoder({ useRecords: true }).encode([{ a: 1 }, { a: 2 }]))).toBeUndefined();
+  expect(() => encode({ pattern: /a+/ })).toThrow("other than plain data");
+});

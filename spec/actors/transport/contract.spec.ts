@@ -1,0 +1,143 @@
+import { MessageChannel } from "node:worker_threads";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { createStream } from "../../../actors/nats/crew-stream.ts";
+import { mailLink } from "../../../actors/nats/mail-link.ts";
+import { Mailbox } from "../../../actors/nats/mailbox.ts";
+import { Server } from "../../../actors/nats/server.ts";
+import { newId } from "../../../actors/nats/wire.ts";
+import { linkedTransport } from "../../../actors/transport/linked-transport.ts";
+import { portLink } from "../../../actors/transport/port-link.ts";
+import { TaskQueue } from "../../../actors/transport/task-queue.ts";
+import { memoryTransport, SUPERVISOR } from "../../../actors/transport/transport.ts";
+import { hasNatsServer, startNatsServer } from "../../nats-server.ts";
+
+// Actors 0 and 1 share a host, and actor 2 has another.
+const hosts = [0, 0, 1];
+const HOSTS = [SUPERVISOR, 0, 1];
+const SUBJECTS = [SUPERVISOR, 0, 1, 2];
+
+// Each of these gives a way to make one run's transports, in the order of HOSTS.
+async function inMemory() {
+  return async () => Array(HOSTS.length).fill(memoryTransport(new TaskQueue()));
+}
+
+async function overPorts() {
+  return async () => {
+    const gateways = HOSTS.map(() => []);
+    for (const [a, b] of [
+      [0, 1],
+      [0, 2],
+      [1, 2],
+    ]) {
+      const { port1, port2 } = new MessageChannel();
+      onTestFinished(() => port1.close());
+      gateways[a].push({ port: port1, hosts: [HOSTS[b]] });
+      gateways[b].push({ port: port2, hosts: [HOSTS[a]] });
+    }
+    return HOSTS.map((here, index) => linkedTransport(new TaskQueue(), portLink(gateways[index]), { here, hosts }));
+  };
+}
+
+const overNats = (config) => async () => {
+  const { url, stop } = await startNatsServer({ config });
+  onTestFinished(stop);
+  const servers = await Promise.all(HOSTS.map(() => Server.open(url)));
+  onTestFinished(() => Promise.all(servers.map(({ connection }) => connection.close())));
+  return async () => {
+    const crew = newId();
+    await createStream(servers[0], crew);
+    return HOSTS.map((here, index) => {
+      const mailbox = new Mailbox(servers[index], crew, here);
+      const transport = linkedTransport(new TaskQueue(), mailLink(mailbox), { here, hosts });
+      // Not awaited: what is sent to a host that is not listening yet must wait for it.
+      void mailbox.open();
+      return transport;
+    });
+  };
+};
+
+const collect = (generation) => ({ type: "collect", generation });
+const packet = (generation, programs = new Int32Array(2)) => ({
+  type: "packet",
+  generation,
+  from: 0,
+  to: 2,
+  parcel: { programs, fitness: Float64Array.of(0.1, Number.POSITIVE_INFINITY) },
+});
+const arrival = (inbox, count) => vi.waitUntil(() => inbox.length >= count, { timeout: 60_000, interval: 2 });
+
+describe.for([
+  ["memory", inMemory, true],
+  ["thread ports", overPorts, true],
+  ["NATS", overNats(""), hasNatsServer],
+  ["NATS with 1 kB messages", overNats("max_payload: 1024"), hasNatsServer],
+])("the transport over %s", ([, setUp, available]) => {
+  const it = test.runIf(available);
+
+  async function runOn(connect) {
+    const transports = await connect();
+    const at = (subject) => transports[HOSTS.indexOf(hosts[subject] ?? SUPERVISOR)];
+    const read = (subject) => {
+      const inbox = [];
+      at(subject)
+        .messages(subject)
+        .subscribe((message) => inbox.push(message));
+      return inbox;
+    };
+    return { at, read };
+  }
+
+  it("brings each message to its subject, and to no other subject or run", async () => {
+    const connect = await setUp();
+    const bystander = await runOn(connect);
+    const strays = SUBJECTS.map(bystander.read);
+    const subject = fc.constantFrom(...SUBJECTS);
+    const traffic = fc.array(fc.tuple(subject, subject, fc.constantFrom(collect, packet)), {
+      maxLength: 400,
+      size: "max",
+    });
+    const property = fc.asyncProperty(traffic, async (sendings) => {
+      const { at, read } = await runOn(connect);
+      const inboxes = SUBJECTS.map(read);
+      for (const [number, [from, to, message]] of sendings.entries()) at(from).publish(to, message(number));
+      for (const [index, inbox] of inboxes.entries()) {
+        const due = sendings.flatMap(([, to, message], number) => (to === SUBJECTS[index] ? [message(number)] : []));
+        await arrival(inbox, due.length);
+        expect(inbox.toSorted((a, b) => a.generation - b.generation)).toEqual(due);
+      }
+    });
+    await fc.assert(property, { numRuns: 5 });
+    expect(strays.flat()).toEqual([]);
+  });
+
+  it("never delivers inside publish, and keeps a message until its reader comes", async () => {
+    const { at, read } = await runOn(await setUp());
+    const early = read(1);
+    at(0).publish(1, collect(0));
+    expect(early).toEqual([]);
+    at(2).publish(0, collect(1));
+    at(2).publish(1, collect(2));
+    await arrival(early, 2);
+    const late = read(0);
+    await arrival(late, 1);
+    expect(late).toEqual([collect(1)]);
+  });
+
+  it("keeps every bit of a summary, and of a packet of megabytes", async () => {
+    const { at, read } = await runOn(await setUp());
+    const [toSupervisor, toActor] = [read(SUPERVISOR), read(2)];
+    const summary = {
+      numbers: [-0, Number.NaN, Number.NEGATIVE_INFINITY, Number.MIN_VALUE, 2 ** 53 - 1, 2n ** 70n],
+      view: Int32Array.of(1, -2, 3, 4).subarray(1, 3),
+      others: [new Map([[1, "é"]]), new Set(["a"]), null, undefined, Uint8Array.of(7)],
+    };
+    const message = { type: "summary", actor: 2, generation: 0, deme: [{ summary }], whole: [{ summary }] };
+    const programs = Int32Array.from({ length: 600_000 }, (_, index) => Math.imul(index, 0x9e3779b1));
+    at(2).publish(SUPERVISOR, message);
+    at(0).publish(2, packet(0, programs));
+    await Promise.all([arrival(toSupervisor, 1), arrival(toActor, 1)]);
+    expect(toSupervisor).toEqual([message]);
+    expect(Buffer.from(toActor[0].parcel.programs.buffer).equals(Buffer.from(programs.buffer))).toBe(true);
+  });
+});
