@@ -1,67 +1,81 @@
-import type { Result, RunEvent } from "../../actors/events.ts";
 import type { Run } from "../../actors/run.ts";
-import { messageOf } from "../../core/input-error.ts";
 import { figure } from "../../core/numbers.ts";
 import { interruption } from "../interrupt.ts";
 import { writeDump } from "../output/dump.ts";
 import { Progress } from "../output/progress.ts";
-import { jsonLines } from "../output/reporter.ts";
 import { batchSummary, headline, runSummary } from "../output/summary.ts";
+import { jsonLinesSink } from "../sinks/text-sink.ts";
 import type { OutputFlags } from "../usage/output.ts";
+import { openWatchers, reportUnwritten, type Setting } from "./watchers.ts";
 
 /** Starts the run with this number. */
 export type Starter = (number: number, signal: AbortSignal) => Run | Promise<Run>;
 
 /** Carries out runs one after another: results to standard output, progress to standard error. */
-export async function present(runs: number, start: Starter, flags: OutputFlags): Promise<void> {
+export async function present(
+  runs: number,
+  start: Starter,
+  flags: OutputFlags,
+  inputs?: Setting["inputs"],
+): Promise<void> {
   const { stdout } = process;
   const stop = interruption();
-  const reporter = flags.json ? jsonLines : runs > 1 ? batchSummary() : runSummary();
+  const watchers = await openWatchers(flags, { inputs, signal: stop.signal });
   const progress = new Progress(flags.json && stdout.isTTY);
-  stdout.on("error", (error: NodeJS.ErrnoException) => {
-    // A reader that has seen enough, such as `head`, is no failure.
-    if (error.code !== "EPIPE" && !stop.signal.aborted) {
-      progress.say(`skerry: cannot write the output: ${messageOf(error)}`);
-      process.exitCode = 1;
-    }
-    stop.abort();
-  });
+  const reporter = flags.json ? undefined : runs > 1 ? batchSummary() : runSummary();
+  let run: Run;
+  const json = flags.json ? jsonLinesSink({ stream: stdout, run: { hold: () => run.hold() } }) : undefined;
 
-  function follow(run: Run, number: number): Promise<Result> {
+  function outputFailed(error: unknown): void {
+    progress.clear();
+    if (!stop.signal.aborted) reportUnwritten("the output", error);
+    stop.abort();
+  }
+
+  function follow(number: number): void {
     let generations = 0;
-    let unwritten = "";
-    run.events$.subscribe((event: RunEvent) => {
+    const log = watchers.attach(run, number);
+    if (json) log.subscribe((event) => json.next(event));
+    run.events$.subscribe((event) => {
       if (event.type === "start") {
         generations = event.settings.generations;
         if (number === 0) progress.say(`${headline(event)}, seed ${event.seed}${runs > 1 ? " and onward" : ""}`);
       } else if (event.type === "notice") {
         progress.say(event.message);
+      } else if (event.type === "generation") {
+        const which = runs > 1 ? `run ${number + 1} of ${runs}, ` : "";
+        const status = (): string =>
+          `${which}generation ${event.generation} of ${generations}, best ${figure(event.best)}`;
+        progress.update(number + (event.generation + 1) / (generations + 1), runs, status);
       }
-      unwritten += reporter.event(event, number);
-      if (event.type === "deme" || event.type === "migration" || event.type === "best") return;
-      if (unwritten) {
-        if (stdout.isTTY) progress.clear();
-        if (!stdout.write(unwritten) && event.type === "generation") stdout.once("drain", run.hold());
-        unwritten = "";
-      }
-      if (event.type !== "generation") return;
-      const which = runs > 1 ? `run ${number + 1} of ${runs}, ` : "";
-      const status = (): string =>
-        `${which}generation ${event.generation} of ${generations}, best ${figure(event.best)}`;
-      progress.update(number + (event.generation + 1) / (generations + 1), runs, status);
+      const text = reporter?.event(event, number);
+      if (!text) return;
+      if (stdout.isTTY) progress.clear();
+      stdout.write(text);
     });
-    return run.result;
   }
 
+  stdout.on("error", outputFailed);
+  const printed = json?.done.catch(outputFailed);
   try {
     for (let number = 0; number < runs && !stop.signal.aborted; number++) {
-      const result = await follow(await start(number, stop.signal), number);
+      run = await start(number, stop.signal);
+      follow(number);
+      const result = await run.result;
       if (flags.dump) await writeDump(flags.dump, result, runs > 1 ? number : undefined);
+      // The dashboard's stop button ends the whole batch.
+      if (result.ending === "aborted") break;
     }
   } catch (error) {
-    if (error !== stop.signal.reason) throw error;
+    if (error !== stop.signal.reason) {
+      stop.abort();
+      throw error;
+    }
   } finally {
     progress.clear();
+    if (reporter) stdout.write(reporter.close());
+    json?.complete();
+    await printed;
+    await watchers.finish();
   }
-  stdout.write(reporter.close());
 }

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Observable } from "rxjs";
+import { z } from "zod";
+import type { Run } from "../../actors/run.ts";
+import { parseOptions, wholeNumber } from "../../core/options.ts";
+import { logOf } from "../sinks/log.ts";
+import type { LogEvent } from "../sinks/log-event.ts";
+import { prometheusSink } from "../sinks/prometheus.ts";
+import { sseSink } from "../sinks/sse.ts";
+import { type ControlState, Controls, paceSchema } from "./controls.ts";
+
+/** Long enough for viewers that keep up to be sent the last events. */
+const FAREWELL_MS = 150;
+
+export interface DashboardOptions {
+  /** 0 takes any free port. @default 7537, or a free one if that is busy */
+  readonly port?: number;
+  /** The address to listen on. Whoever can reach it can watch and stop the runs. @default "127.0.0.1" */
+  readonly host?: string;
+  /** Other host names by which it is reached, such as a proxy's. */
+  readonly names?: readonly string[];
+  /** Holds each run at generation 0 until the page resumes it. */
+  readonly paused?: boolean;
+  /** The most generations a second. @default no limit */
+  readonly pace?: number;
+  /** Where the events come from, for the page to show. */
+  readonly source?: string;
+}
+
+/** What the page is told besides the log. */
+export interface Status extends ControlState {
+  readonly source?: string;
+}
+
+export interface Dashboard {
+  readonly url: string;
+  /** Shows a run that has just been started, and lets the page control it. Gives its log, with details. */
+  watch(run: Run, number?: number): Observable<LogEvent>;
+  /** Shows an event of a run that is elsewhere, or over. A dashboard is thus an observer of any log. */
+  next(event: LogEvent): void;
+  /** Stops serving. Runs go on at full speed. */
+  close(): Promise<void>;
+}
+
+const optionsSchema = z.strictObject({
+  port: wholeNumber(0, 65_535).optional(),
+  host: z.string({ error: "must be an address" }).min(1, { error: "must be an address" }).default("127.0.0.1"),
+  names: z.array(z.string(), { error: "must be a list of host names" }).default([]),
+  paused: z.boolean({ error: "must be true or false" }).default(false),
+  pace: paceSchema,
+  source: z.string({ error: "must be text" }).optional(),
+});
+
+/** Serves the page, `/events` and `/metrics` until it is closed. */
+export async function openDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
+  const { paused, pace, source, ...address } = parseOptions("openDashboard", optionsSchema, options);
+  const [events, prometheus] = [sseSink(), prometheusSink()];
+  const controls = new Controls({ paused, pace }, (state) => events.announce({ ...state, source } satisfies Status));
+  const server = await (await import("./server.ts")).serve({ ...address, events, prometheus, controls });
+  let watched = 0;
+
+  function next(event: LogEvent): void {
+    events.next(event);
+    prometheus.next(event);
+  }
+
+  return {
+    url: server.url,
+    next,
+    watch(run, number = watched++) {
+      const log = logOf(run, { number, details: true });
+      log.subscribe(next);
+      controls.add(run);
+      return log;
+    },
+    async close() {
+      controls.release();
+      events.complete();
+      await sleep(FAREWELL_MS);
+      await server.close();
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { catalogue } from "../../catalogue.ts";
+import type { Problem } from "../../core/problem.ts";
+import type { LogEvent, Logged } from "../sinks/log-event.ts";
+import { Portraitist } from "../sinks/portraitist.ts";
+
+/** Where one log comes in. */
+export interface Entrance {
+  next(event: LogEvent): void;
+  /** No more will come. Each run without a result is marked as broken off, and their count is returned. */
+  breakOff(message: string): number;
+}
+
+/** Joins logs from several places into one, by numbering their runs afresh, and adds the portraits that they lack. */
+export class Gallery {
+  private readonly show: (event: LogEvent) => void;
+  private runs = 0;
+
+  constructor(show: (event: LogEvent) => void) {
+    this.show = show;
+  }
+
+  entrance(): Entrance {
+    const open = new Map<number, { run: number; portraitist?: Portraitist }>();
+
+    const next = (event: LogEvent): void => {
+      if (event.type === "start") {
+        if (open.has(event.run)) next({ type: "failure", run: event.run, message: "the log ends before the run did" });
+        const problem = event.details ? undefined : rebuilt(event);
+        open.set(event.run, { run: this.runs++, portraitist: problem && new Portraitist(problem, event.seed) });
+      }
+      const known = open.get(event.run);
+      if (!known) return;
+      if (event.type === "result" || event.type === "failure") open.delete(event.run);
+      const renumbered = { ...event, run: known.run };
+      for (const portrait of known.portraitist?.before(renumbered) ?? []) this.show(portrait);
+      this.show(renumbered);
+    };
+
+    return {
+      next,
+      breakOff(message) {
+        const unfinished = [...open.keys()];
+        for (const run of unfinished) next({ type: "failure", run, message });
+        return unfinished.length;
+      },
+    };
+  }
+}
+
+/** A built-in problem, if the log holds all of its options. It never holds a table. */
+function rebuilt({ settings }: Logged<"start">): Problem | undefined {
+  const { kind, name, ...options } = settings.problem;
+  try {
+    const problem = catalogue.get(String(kind))?.(options as never) as Problem | undefined;
+    return problem?.name === name ? problem : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { ownEntry } from "../../actors/own-package.ts";
+import { InputError, messageOf } from "../../core/input-error.ts";
+import type { PrometheusSink } from "../sinks/prometheus.ts";
+import type { SseSink } from "../sinks/sse.ts";
+import { type Controls, paceSchema } from "./controls.ts";
+import { isSameOrigin, knowsHost } from "./guard.ts";
+
+const USUAL_PORT = 7537;
+const MOST_CONNECTIONS = 500;
+const PAGE_FILES = new Map([
+  ["/", ["index.html", "text/html"]],
+  ["/page.js", ["page.js", "text/javascript"]],
+  ["/page.css", ["page.css", "text/css"]],
+  ["/icon.svg", ["icon.svg", "image/svg+xml"]],
+]);
+const SAFETY = {
+  "Content-Security-Policy":
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "X-Content-Type-Options": "nosniff",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Cache-Control": "no-store",
+};
+
+export interface Site {
+  readonly port?: number;
+  readonly host: string;
+  readonly names: readonly string[];
+  readonly events: SseSink;
+  readonly prometheus: PrometheusSink;
+  readonly controls: Controls;
+}
+
+export async function serve(site: Site): Promise<{ url: string; close(): Promise<void> }> {
+  const server = createServer((request, response) => {
+    answer(site, request, response).catch((error) => reply(response, 500, messageOf(error)));
+  });
+  server.maxConnections = MOST_CONNECTIONS;
+  await listen(server, site);
+  const { address, port } = server.address() as AddressInfo;
+  const host = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : site.host;
+  return {
+    url: `http://${host.includes(":") ? `[${host}]` : host}:${port}/`,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+async function listen(server: Server, { host, port }: Pick<Site, "host" | "port">): Promise<void> {
+  try {
+    await once(server.listen(port ?? USUAL_PORT, host), "listening");
+  } catch (cause) {
+    const busy = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
+    if (busy && port === undefined) return listen(server, { host, port: 0 });
+    const reason = busy ? "the port is already in use; choose another, or 0 for any free one" : messageOf(cause);
+    throw new InputError(`the dashboard cannot listen on ${host}, port ${port ?? USUAL_PORT}: ${reason}`, { cause });
+  }
+}
+
+async function answer(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { headers, method } = request;
+  const [path, query] = (request.url ?? "").split("?");
+  for (const [name, value] of Object.entries(SAFETY)) response.setHeader(name, value);
+  if (!knowsHost(headers, site.host, site.names)) return reply(response, 403, "This dashboard goes by another name.\n");
+
+  if (path.startsWith("/control/")) {
+    if (!isSameOrigin(headers)) return reply(response, 403, "Only the dashboard's own page may control the run.\n");
+    if (method !== "POST") return reply(response.setHeader("Allow", "POST"), 405, "Controls take POST.\n");
+    return control(site.controls, path.slice("/control/".length), new URLSearchParams(query), response);
+  }
+  if (method !== "GET" && method !== "HEAD") return reply(response.setHeader("Allow", "GET, HEAD"), 405, "Use GET.\n");
+  if (path === "/events") return site.events.serve(request, response);
+  if (path === "/metrics") return reply(response, 200, await site.prometheus.metrics(), site.prometheus.contentType);
+  const [file, type] = PAGE_FILES.get(path) ?? [];
+  if (!file) return reply(response, 404, "There is no such page.\n");
+  reply(response, 200, await readFile(new URL(`page/${file}`, ownEntry("skerry"))), `${type}; charset=utf-8`);
+}
+
+function control(controls: Controls, action: string, query: URLSearchParams, response: ServerResponse): void {
+  if (action === "pause" || action === "step" || action === "resume" || action === "stop") {
+    controls[action]();
+  } else if (action === "pace") {
+    const { data, error } = paceSchema.safeParse(query.get("rate") ? Number(query.get("rate")) : undefined);
+    if (error) {
+      reply(response, 400, `The rate ${error.issues[0].message}.\n`);
+      return;
+    }
+    controls.setPace(data);
+  } else {
+    reply(response, 404, "The controls are pause, step, resume, stop and pace.\n");
+    return;
+  }
+  reply(response, 200, "Done.\n");
+}
+
+function reply(response: ServerResponse, code: number, body: string | Buffer, type = "text/plain; charset=utf-8"): void {
+  response.writeHead(code, { "Content-Type": type }).end(body);
+}
