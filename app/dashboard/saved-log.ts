@@ -34,5 +34,6 @@ export async function readLog(path: string, entrance: Entrance, warn: (message: 
   }
   if (starts === 0) throw broken ? notJson() : new InputError(`${name} holds no run: it has no start event`);
   const unfinished = entrance.breakOff("the log ends before the run did");
-  if (broken || unfinished) warn(`${name} is cut off ${broken ? "in" : "after"} line ${broken ?? number}; showing what it holds`);
+  if (broken || unfinished)
+    warn(`${name} is cut off ${broken ? "in" : "after"} line ${broken ?? number}; showing what it holds`);
 }

@@ -100,6 +100,11 @@ function control(controls: Controls, action: string, query: URLSearchParams, res
   reply(response, 200, "Done.\n");
 }
 
-function reply(response: ServerResponse, code: number, body: string | Buffer, type = "text/plain; charset=utf-8"): void {
+function reply(
+  response: ServerResponse,
+  code: number,
+  body: string | Buffer,
+  type = "text/plain; charset=utf-8",
+): void {
   response.writeHead(code, { "Content-Type": type }).end(body);
 }

@@ -72,7 +72,9 @@ export function parseLogEvent(line: string): LogEvent | undefined {
   if (typeof found?.type !== "string") throw new InputError("it is not an event of skerry run --json");
   if (!Object.hasOwn(EVENTS, found.type)) return undefined;
   if (found.type === "start" && found.format !== EVENT_FORMAT) {
-    throw new InputError(`it is in event format ${JSON.stringify(found.format)}, and this Skerry reads ${EVENT_FORMAT}`);
+    throw new InputError(
+      `it is in event format ${JSON.stringify(found.format)}, and this Skerry reads ${EVENT_FORMAT}`,
+    );
   }
   const { error } = EVENTS[found.type as keyof typeof EVENTS].safeParse(found);
   if (error) throw new InputError(`its ${found.type} event has no valid "${error.issues[0].path.join(".")}"`);

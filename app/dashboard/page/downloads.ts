@@ -1,0 +1,73 @@
+import { CsvRows } from "../../sinks/csv-rows.ts";
+import type { History } from "../../sinks/history.ts";
+import { byId, html, type KeyEntry } from "./dom.ts";
+import { readTheme } from "./theme.ts";
+
+const KEEP_URL_MS = 60_000;
+
+export function save(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: `skerry-${name.replace(/[^\w.-]+/g, "_")}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
+}
+
+export function offerDataDownloads(current: () => History): void {
+  byId("save-log").addEventListener("click", () => {
+    const lines = current()
+      .since(0)
+      .map(({ event }) => `${JSON.stringify(event)}\n`);
+    save("log.jsonl", new Blob(lines, { type: "application/jsonl" }));
+  });
+  byId("save-csv").addEventListener("click", () => {
+    const history = current();
+    const runs = [...history.runs.values()];
+    const measures = new Set(runs.flatMap(({ start }) => start.settings.measures));
+    const table = new CsvRows(
+      [...measures],
+      runs.some(({ demes }) => demes.last),
+    );
+    const rows = history.since(0).flatMap(({ event }) => {
+      const isRow = event.type === "generation" || event.type === "deme";
+      return isRow ? [table.row(history.runs.get(event.run)?.start.seed, event)] : [];
+    });
+    save("generations.csv", new Blob([table.header, ...rows], { type: "text/csv" }));
+  });
+}
+
+/** A button that saves a card's canvas as a PNG, with the card's title, note and key. */
+export function pictureButton(card: HTMLElement, name: string, key: () => readonly KeyEntry[]): HTMLElement {
+  const button = html("button", { type: "button", class: "quiet", "aria-label": `Download ${name} as a picture` }, "↓");
+  button.addEventListener("click", () => captioned(card, key()).toBlob((png) => png && save(`${name}.png`, png)));
+  return button;
+}
+
+function captioned(card: HTMLElement, key: readonly KeyEntry[]): HTMLCanvasElement {
+  const theme = readTheme();
+  const picture = card.querySelector("canvas") as HTMLCanvasElement;
+  const [title, note] = ["h2, h3", ".note"].map((selector) => card.querySelector(selector)?.textContent ?? "");
+  const { clientWidth: width, clientHeight: height } = picture;
+  const line = 1.5 * theme.fontSize;
+  const sheet = html("canvas", {
+    width: Math.round(devicePixelRatio * (width + 2 * line)),
+    height: Math.round(devicePixelRatio * (height + (4 + key.length) * line)),
+  });
+  const pen = sheet.getContext("2d") as CanvasRenderingContext2D;
+  pen.fillStyle = theme.card;
+  pen.fillRect(0, 0, sheet.width, sheet.height);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.translate(line, line);
+  pen.drawImage(picture, 0, 2 * line, width, height);
+  pen.fillStyle = theme.ink;
+  pen.font = `bold ${theme.font}`;
+  pen.fillText(title, 0, line / 2, width);
+  pen.font = theme.font;
+  pen.fillText(note, 0, 1.5 * line, width);
+  for (const [row, { label, color }] of key.entries()) {
+    const baseline = height + (2.8 + row) * line;
+    pen.fillStyle = color;
+    pen.fillRect(0, baseline - line / 2, line / 2, line / 2);
+    pen.fillStyle = theme.ink;
+    pen.fillText(label, line, baseline, width - line);
+  }
+  return sheet;
+}

@@ -1,0 +1,62 @@
+import { describePopulation } from "../../sinks/layout.ts";
+import type { Status } from "../dashboard.ts";
+import { byId, changeDetector, html, say } from "./dom.ts";
+import { type Choice, type Panel, runLabel, type Scene, shown } from "./scene.ts";
+
+const ENDINGS = { solved: "Solved", finished: "Finished", stopped: "Stopped", aborted: "Stopped" };
+
+export function showState(scene: Scene | undefined, status: Status | undefined): void {
+  const [text, tone] = stateOf(scene, status);
+  say("state", text);
+  byId("state").dataset.tone = tone;
+  if (!scene) say("subtitle", `Waiting for a run${status?.source ? ` from ${status.source}` : ""}…`);
+}
+
+function stateOf(scene: Scene | undefined, status: Status | undefined): [text: string, tone: string] {
+  const result = scene?.run.latest("result");
+  if (result?.stoppedBy) return [`Stopped by ${result.stoppedBy}`, "calm"];
+  if (result) return [ENDINGS[result.ending], result.ending === "solved" ? "good" : "calm"];
+  if (scene?.run.latest("failure")) return ["Broken off", "bad"];
+  if (!status) return ["Disconnected", "bad"];
+  if (!scene) return ["Waiting", "calm"];
+  return status.paused ? ["Paused", "calm"] : ["Running", "busy"];
+}
+
+/** The title, the choice of run, the notices and the leading figures. */
+export function headlinePanel(choose: (choice: Choice) => void): Panel {
+  const runs = byId<HTMLSelectElement>("run");
+  const [runsChanged, noticesChanged] = [changeDetector(), changeDetector()];
+  runs.addEventListener("change", () =>
+    choose({ run: runs.value === "" ? undefined : Number(runs.value), generation: undefined }),
+  );
+
+  return ({ history, run, generation }) => {
+    const { settings, seed, resumedAt } = run.start;
+    const [figures] = run.generations.at(generation);
+    const [best] = run.bests.at(generation);
+    const [result, failure] = [run.latest("result"), run.latest("failure")];
+    document.title = `${settings.problem.name} · Skerry`;
+    say("title", settings.problem.name);
+    const resumed = resumedAt === undefined ? "" : `, resumed after generation ${shown(resumedAt)}`;
+    say("subtitle", `${describePopulation(settings)}, seed ${seed}${resumed}`);
+    say("generation", shown(figures?.generation));
+    say("generations", `of ${shown(settings.generations)}`);
+    say("best", shown(best?.fitness));
+    say("best-since", best ? `since generation ${shown(best.generation)}` : "");
+    say("evaluations", shown(figures?.evaluations));
+    say("seconds", result?.generation === generation ? `in ${result.seconds.toFixed(2)} s` : "");
+
+    if (noticesChanged(run.notices.at(-1), failure)) {
+      const notices = run.notices.slice(-3).map(({ event }) => event.message);
+      if (failure) notices.push(`Broken off: ${failure.message}`);
+      byId("notices").replaceChildren(...notices.map((notice) => html("li", {}, notice)));
+    }
+    if (runsChanged(...history.runs.values())) {
+      const chosen = history.runs.has(Number(runs.value)) ? runs.value : "";
+      const options = Array.from(history.runs, ([value, other]) => html("option", { value }, runLabel(other)));
+      runs.replaceChildren(html("option", { value: "" }, "the latest"), ...options);
+      runs.value = chosen;
+      byId("run-choice").hidden = options.length < 2;
+    }
+  };
+}

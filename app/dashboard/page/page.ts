@@ -1,0 +1,102 @@
+import { History } from "../../sinks/history.ts";
+import type { Status } from "../dashboard.ts";
+import { actorsPanel } from "./actors.ts";
+import { chartsPanel } from "./charts.ts";
+import { byId } from "./dom.ts";
+import { offerDataDownloads } from "./downloads.ts";
+import { headlinePanel, showState } from "./headline.ts";
+import { heatMapPanel } from "./heat-map.ts";
+import { portraitPanel } from "./portrait.ts";
+import { programPanel } from "./program.ts";
+import { type Choice, sceneOf } from "./scene.ts";
+import { onThemeChange, readTheme } from "./theme.ts";
+import { topologyPanel } from "./topology.ts";
+import { showControls, timelinePanel } from "./transport.ts";
+
+/** New events are drawn after a rest of several times what the last drawing took, so the run keeps its cores. */
+const REST_PER_WORK = 10;
+const LEAST_REST_MS = 80;
+const LONGEST_REST_MS = 1500;
+
+const choice: Choice = {};
+let history = new History();
+let theme = readTheme();
+let status: Status | undefined;
+let restMs = 0;
+let resting: number | undefined;
+let requested = false;
+
+const panels = [
+  headlinePanel(choose),
+  timelinePanel(choose),
+  heatMapPanel(),
+  topologyPanel(),
+  portraitPanel(),
+  chartsPanel(choose),
+  programPanel(),
+  actorsPanel(),
+];
+
+function draw(): void {
+  const startedAt = performance.now();
+  const scene = sceneOf(history, choice, theme);
+  requested = false;
+  byId("main").hidden = byId("transport").hidden = !scene;
+  showState(scene, status);
+  showControls(status);
+  if (scene) for (const panel of panels) panel(scene);
+  // A timer fires once the browser has painted too.
+  setTimeout(() => {
+    restMs = Math.min(LONGEST_REST_MS, Math.max(LEAST_REST_MS, REST_PER_WORK * (performance.now() - startedAt)));
+  });
+}
+
+function drawNow(): void {
+  if (!requested) requestAnimationFrame(draw);
+  requested = true;
+}
+
+function drawSoon(): void {
+  resting ??= window.setTimeout(() => {
+    resting = undefined;
+    drawNow();
+  }, restMs);
+}
+
+function choose(change: Choice): void {
+  Object.assign(choice, change);
+  drawNow();
+}
+
+function restyle(): void {
+  theme = readTheme();
+  drawNow();
+}
+
+const events = new EventSource("events");
+events.addEventListener("reset", () => {
+  history = new History();
+  choose({ run: undefined, generation: undefined });
+});
+events.addEventListener("message", ({ data }) => {
+  history.add(JSON.parse(data));
+  drawSoon();
+});
+events.addEventListener("status", ({ data }) => {
+  status = JSON.parse(data);
+  restMs = 0;
+  drawNow();
+});
+events.addEventListener("error", () => {
+  status = undefined;
+  drawNow();
+});
+
+onThemeChange(restyle);
+addEventListener("resize", restyle);
+const pictures = new ResizeObserver(drawNow);
+for (const picture of document.querySelectorAll(".picture")) pictures.observe(picture);
+for (const id of ["layer", "by-deme", "overlay"]) byId(id).addEventListener("change", drawNow);
+// So that the keyboard can scroll them.
+for (const scroller of document.querySelectorAll<HTMLElement>(".scroller")) scroller.tabIndex = 0;
+offerDataDownloads(() => history);

@@ -1,0 +1,136 @@
+import type { CasesPortrait, PathPortrait, Portrait } from "../../../core/portrait.ts";
+import { drawCurve } from "./curve.ts";
+import { byId, changeDetector, freshCanvas, type KeyEntry, say, showKey } from "./dom.ts";
+import { pictureButton } from "./downloads.ts";
+import { LACKS_DETAILS, type Panel, shown } from "./scene.ts";
+import { type Theme, translucent } from "./theme.ts";
+
+export interface Easel {
+  readonly pen: CanvasRenderingContext2D;
+  readonly width: number;
+  readonly height: number;
+  readonly theme: Theme;
+}
+
+export interface Drawn {
+  readonly key: readonly KeyEntry[];
+  /** What lies at a point of the canvas. */
+  describe?(x: number, y: number): string;
+}
+
+export function portraitPanel(): Panel {
+  const [card, canvas] = [byId("portrait-card"), byId<HTMLCanvasElement>("portrait")];
+  const changed = changeDetector();
+  let drawn: Drawn = { key: [] };
+  card.firstElementChild?.append(pictureButton(card, "portrait", () => drawn.key));
+  canvas.addEventListener("pointermove", ({ offsetX, offsetY }) => {
+    canvas.title = drawn.describe?.(offsetX, offsetY) ?? "";
+  });
+
+  return ({ run, generation, theme }) => {
+    const [[event], [best]] = [run.portraits.at(generation), run.bests.at(generation)];
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (!changed(run, event, best, theme, width, height)) return;
+    const easel = { pen: freshCanvas(canvas), width, height, theme };
+    drawn = event ? draw(easel, event.portrait) : { key: [] };
+    showKey(byId("portrait-key"), drawn.key);
+    const lack = run.start.details
+      ? "A problem shows this through its portray or cases method."
+      : `This log holds no portraits. ${LACKS_DETAILS}`;
+    const older = event?.generation === best?.generation ? "" : ` This is the best of generation ${shown(event?.generation)}.`;
+    say("portrait-note", event ? event.portrait.caption + older : best ? lack : "");
+  };
+}
+
+function draw(easel: Easel, portrait: Portrait): Drawn {
+  if (portrait.kind === "path") return drawPath(easel, portrait);
+  return portrait.kind === "curve" ? drawCurve(easel, portrait) : drawCases(easel, portrait);
+}
+
+/** Centres a board of square cells, and makes a cell the pen's unit. Gives the cell at a point of the canvas. */
+function layBoard({ pen, width, height }: Easel, columns: number, rows: number): (x: number, y: number) => number {
+  const side = Math.min(width / columns, height / rows);
+  const [left, top] = [(width - side * columns) / 2, (height - side * rows) / 2];
+  pen.transform(side, 0, 0, side, left, top);
+  return (x, y) => {
+    const [column, row] = [Math.floor((x - left) / side), Math.floor((y - top) / side)];
+    return column >= 0 && column < columns ? row * columns + column : -1;
+  };
+}
+
+function drawPath(easel: Easel, { width, height, path, found, missed }: PathPortrait): Drawn {
+  const { pen, theme } = easel;
+  const placeOf = (cell: number): [number, number] => [(cell % width) + 0.5, Math.floor(cell / width) + 0.5];
+  layBoard(easel, width, height);
+  pen.fillStyle = theme.well;
+  pen.fillRect(0, 0, width, height);
+  pen.rect(0, 0, width, height);
+  pen.clip();
+
+  pen.beginPath();
+  for (let step = 1; step < path.length; step++) {
+    const [[x0, y0], [x1, y1]] = [placeOf(path[step - 1]), placeOf(path[step])];
+    // A step across the torus's edge leaves on one side and comes in on the other.
+    const [dx, dy] = [x1 - x0 - width * Math.round((x1 - x0) / width), y1 - y0 - height * Math.round((y1 - y0) / height)];
+    pen.moveTo(x0, y0);
+    pen.lineTo(x0 + dx, y0 + dy);
+    pen.moveTo(x1 - dx, y1 - dy);
+    pen.lineTo(x1, y1);
+  }
+  Object.assign(pen, { strokeStyle: translucent(theme.accent, 0.55), lineWidth: 0.22, lineCap: "round" }).stroke();
+
+  const dots = (cells: readonly number[], color: string, radius: number): void => {
+    pen.beginPath();
+    for (const [x, y] of cells.map(placeOf)) pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
+    Object.assign(pen, { fillStyle: color }).fill();
+  };
+  dots(found, theme.accent, 0.36);
+  pen.fillStyle = theme.bad;
+  for (const [x, y] of missed.map(placeOf)) pen.fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
+  dots(path.slice(-1), theme.ink, 0.55);
+  return {
+    key: [
+      { label: "path", color: translucent(theme.accent, 0.55) },
+      { label: "found", color: theme.accent, shape: "dot" },
+      { label: "missed", color: theme.bad, shape: "square" },
+      { label: "end", color: theme.ink, shape: "dot" },
+    ],
+  };
+}
+
+function drawCases(easel: Easel, { errors, casesPerSquare, inputs }: CasesPortrait): Drawn {
+  const { pen, theme, width, height } = easel;
+  // A power of two lines up the rows of a truth table.
+  const columns = 2 ** Math.max(0, Math.round(Math.log2((errors.length * width) / (height || 1)) / 2));
+  const rows = Math.ceil(errors.length / columns);
+  const squareAt = layBoard(easel, columns, rows);
+  const solved = translucent(theme.accent, 0.25);
+  const bitsOf = (square: number): string => square.toString(2).padStart(inputs?.length ?? 0, "0");
+  const side = Math.min(width / columns, height / rows);
+  const labelled = inputs && casesPerSquare === 1 && side > 0.62 * theme.fontSize * inputs.length;
+  Object.assign(pen, { font: theme.font, textAlign: "center", textBaseline: "middle" });
+  for (const [square, error] of errors.entries()) {
+    const [x, y] = [square % columns, Math.floor(square / columns)];
+    pen.fillStyle = error > 0 ? translucent(theme.bad, 0.4 + 0.6 * error) : solved;
+    pen.fillRect(x + 0.04, y + 0.04, 0.92, 0.92);
+    if (!labelled) continue;
+    pen.save();
+    pen.transform(1 / side, 0, 0, 1 / side, x + 0.5, y + 0.5);
+    pen.fillStyle = error > 0 ? theme.card : theme.ink;
+    pen.fillText(bitsOf(square), 0, 0);
+    pen.restore();
+  }
+  const each = casesPerSquare > 1 ? `, of ${shown(casesPerSquare)} cases a square` : "";
+  return {
+    key: [
+      { label: "right", color: solved, shape: "square" },
+      { label: `wrong${each}`, color: theme.bad, shape: "square" },
+    ],
+    describe(x, y) {
+      const square = squareAt(x, y);
+      if (!(square in errors)) return "";
+      if (casesPerSquare > 1) return `from case ${square * casesPerSquare}`;
+      return inputs?.map((input, bit) => `${input} = ${bitsOf(square)[bit]}`).join(", ") ?? `case ${square}`;
+    },
+  };
+}

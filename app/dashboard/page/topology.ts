@@ -1,0 +1,89 @@
+import { count } from "../../../core/numbers.ts";
+import { demeCount } from "../../sinks/layout.ts";
+import type { Logged } from "../../sinks/log-event.ts";
+import { byId, changeDetector, say, svg } from "./dom.ts";
+import { type Panel, shown } from "./scene.ts";
+
+const MOST_ROUTES = 300;
+const MOST_LABELLED = 16;
+const TRAVEL = "1.8s";
+
+type Route = Pick<Logged<"migration">, "from" | "to">;
+
+/** Islands on a circle, and curved routes between them, so that the two ways of one link lie apart. */
+class Ring {
+  readonly radius: number;
+  private readonly count: number;
+
+  constructor(islands: number) {
+    this.count = islands;
+    this.radius = Math.max(1, Math.min(33, 330 / islands));
+  }
+
+  placeOf(island: number): [x: number, y: number] {
+    const angle = (2 * Math.PI * island) / this.count;
+    return [(190 - this.radius) * Math.sin(angle), -(165 - this.radius) * Math.cos(angle)];
+  }
+
+  pathOf({ from, to }: Route): string {
+    const [[x0, y0], [x1, y1]] = [this.placeOf(from), this.placeOf(to)];
+    const [bendX, bendY] = [(x0 + x1) / 2 + (y1 - y0) / 8, (y0 + y1) / 2 - (x1 - x0) / 8];
+    const shore = (x: number, y: number): string => {
+      const share = (this.radius + 3) / (Math.hypot(bendX - x, bendY - y) || 1);
+      return `${x + share * (bendX - x)} ${y + share * (bendY - y)}`;
+    };
+    return `M ${shore(x0, y0)} Q ${bendX} ${bendY} ${shore(x1, y1)}`;
+  }
+}
+
+export function topologyPanel(): Panel {
+  const [routes, islands] = [svg("g"), svg("g")];
+  const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
+  byId("topology").append(svg("marker", arrow, svg("path", { d: "M0 0 8 4 0 8z" })), routes, islands);
+  const [routesChanged, islandsChanged] = [changeDetector(), changeDetector()];
+
+  return ({ run, generation, theme }) => {
+    const total = demeCount(run.start.settings);
+    byId("islands-card").hidden = total < 2;
+    if (total < 2) return;
+    const ring = new Ring(total);
+    const moves = run.migrations.at(generation);
+    const demes = run.demes.at(generation);
+
+    // Left alone between migrations, so that the migrants keep moving.
+    if (routesChanged(run, moves.at(-1), theme)) {
+      const earlier = run.migrations.entries.filter((entry) => entry.generation <= generation);
+      const known = new Map(earlier.flatMap(({ items }) => items.map(({ event }) => [`${event.from} ${event.to}`, event])));
+      const drawn = [...known.values()].slice(0, MOST_ROUTES).map((route) => svg("path", { class: "route", d: ring.pathOf(route) }));
+      for (const move of moves.slice(0, MOST_ROUTES)) {
+        const path = ring.pathOf(move);
+        const motion = svg("animateMotion", { path, dur: TRAVEL, repeatCount: "indefinite" });
+        const migrants = { class: "migrants", r: Math.max(2.5, ring.radius / 5), color: theme.line(move.from) };
+        drawn.push(svg("path", { class: "route used", d: path }), svg("circle", migrants, motion));
+      }
+      routes.replaceChildren(...drawn);
+      const moved = count(moves.reduce((sum, move) => sum + move.count, 0), "migrant");
+      const news = moves[0] ? `${moved} arrived in generation ${shown(moves[0].generation)}.` : "No migrants yet.";
+      say("islands-note", total > MOST_LABELLED ? news : `${news} Each island shows its best fitness.`);
+    }
+
+    if (!islandsChanged(run, demes.at(-1), theme)) return;
+    islands.replaceChildren(
+      ...Array.from({ length: total }, (_, deme) => {
+        const best = shown(demes[deme]?.best);
+        const size = ring.radius * Math.min(0.6, 2.9 / best.length);
+        const labels = [
+          svg("text", { y: -0.4 * ring.radius, "font-size": 0.33 * ring.radius }, `deme ${deme}`),
+          svg("text", { y: 0.18 * ring.radius, "font-size": size, "font-weight": 650 }, best),
+        ];
+        return svg(
+          "g",
+          { class: "island", color: theme.line(deme), transform: `translate(${ring.placeOf(deme)})` },
+          svg("title", {}, `deme ${deme}: best ${best}`),
+          svg("circle", { r: ring.radius }),
+          ...(total > MOST_LABELLED ? [] : labels),
+        );
+      }),
+    );
+  };
+}

@@ -1,0 +1,88 @@
+import type { Status } from "../dashboard.ts";
+import { byId, changeDetector, html, say } from "./dom.ts";
+import type { Choice, Panel, Scene } from "./scene.ts";
+
+const REPLAY_STEP_MS = 120;
+const MOST_REPLAY_STEPS = 300;
+
+const [pause, step, stop] = ["pause", "step", "stop"].map((id) => byId<HTMLButtonElement>(id));
+const pace = byId<HTMLSelectElement>("pace");
+const statusChanged = changeDetector();
+
+// If it fails, the page shows that it is disconnected anyway.
+const send = (action: string): void => void fetch(`control/${action}`, { method: "POST" }).catch(() => {});
+
+export function showControls(status: Status | undefined): void {
+  if (!statusChanged(status)) return;
+  if (status) byId("controls").hidden = status.source !== undefined;
+  for (const control of [pause, step, stop, pace]) control.disabled = !status?.controllable;
+  say(pause, status?.paused ? "Resume" : "Pause");
+  const value = String(status?.pace ?? "");
+  if (![...pace.options].some((option) => option.value === value)) {
+    pace.append(html("option", { value }, `${value} a second`));
+  }
+  pace.value = value;
+}
+
+/** The buttons that act on the run, and the slider through its past. */
+export function timelinePanel(choose: (choice: Choice) => void): Panel {
+  const slider = byId<HTMLInputElement>("slider");
+  let scene: Scene;
+  let replaying: number | undefined;
+  const kept = (): number[] => scene.run.generations.entries.map(({ generation }) => generation);
+
+  function show(generation: number | undefined): void {
+    const atEnd = generation === undefined || generation >= Number(slider.max);
+    choose(atEnd ? { generation: undefined } : { generation, run: scene.run.start.run });
+  }
+
+  function endReplay(): void {
+    clearInterval(replaying);
+    replaying = undefined;
+    say("replay", "Replay");
+  }
+
+  /** Goes to a generation that was kept, looking on in the direction of travel. */
+  function seek(wanted: number): void {
+    endReplay();
+    const forward = wanted > scene.generation;
+    show(forward ? kept().find((at) => at >= wanted) : (kept().findLast((at) => at <= wanted) ?? wanted));
+  }
+
+  function replay(): void {
+    const ahead = kept().filter((generation) => scene.isLatest || generation > scene.generation);
+    const stride = Math.ceil(ahead.length / MOST_REPLAY_STEPS);
+    const steps = ahead.filter((_, index) => index % stride === 0);
+    say("replay", "Hold");
+    replaying = window.setInterval(() => {
+      if (steps.length === 0) endReplay();
+      show(steps.shift());
+    }, REPLAY_STEP_MS);
+  }
+
+  const act = (action: string): void => {
+    send(action);
+    seek(Number.POSITIVE_INFINITY);
+  };
+  pause.addEventListener("click", () => (pause.textContent === "Pause" ? send("pause") : act("resume")));
+  step.addEventListener("click", () => act("step"));
+  stop.addEventListener("click", () => send("stop"));
+  pace.addEventListener("change", () => send(`pace?rate=${pace.value}`));
+  slider.addEventListener("input", () => seek(slider.valueAsNumber));
+  byId("latest").addEventListener("click", () => seek(Number.POSITIVE_INFINITY));
+  byId("replay").addEventListener("click", () => (replaying ? endReplay() : replay()));
+  addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+    if (!scene || ctrlKey || metaKey || altKey || (target as Element).closest("select, #slider, .scroller")) return;
+    if (key === "p") pause.click();
+    if (key === "n") step.click();
+    if (key === "ArrowLeft") seek(scene.generation - 1);
+    if (key === "ArrowRight") seek(scene.generation + 1);
+  });
+
+  return (next) => {
+    scene = next;
+    slider.min = String(scene.run.generations.first?.generation ?? 0);
+    slider.max = String(scene.run.generations.last?.generation ?? 0);
+    slider.valueAsNumber = scene.generation;
+  };
+}
