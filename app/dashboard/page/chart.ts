@@ -9,7 +9,9 @@ import { type Theme, translucent } from "./theme.ts";
 /** Errors that span more than this factor are drawn by their logarithms. */
 const LOG_SPAN = 10_000;
 const LARGEST_LINEAR = 1e12;
-const STEPS = Array.from({ length: 28 }, (_, power) => [1, 2, 5].map((digit) => Number(`${digit}e${power - 15}`))).flat();
+const STEPS = Array.from({ length: 28 }, (_, power) =>
+  [1, 2, 5].map((digit) => Number(`${digit}e${power - 15}`)),
+).flat();
 const WHOLE_STEPS = STEPS.filter((step) => step >= 1);
 
 export interface Subject {
@@ -130,7 +132,8 @@ export class Chart {
           },
           {
             ...axis,
-            size: (_, labels) => theme.fontSize * Math.max(2.6, ...(labels ?? []).map(({ length }) => 0.6 * length + 0.6)),
+            size: (_, labels) =>
+              theme.fontSize * Math.max(2.6, ...(labels ?? []).map(({ length }) => 0.6 * length + 0.6)),
             space: 2.2 * theme.fontSize,
             grid: { stroke: theme.rule, width: 1 },
             values: (_, ticks) => yLabels(ticks),

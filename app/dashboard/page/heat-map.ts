@@ -41,7 +41,8 @@ export function heatMapPanel(): Panel {
     const [picture] = run.grids.at(generation);
     const actors = run.latest("placement")?.actors ?? [];
     card.hidden = !hasGrid(settings);
-    if (card.hidden || !changed(run, picture, choice.value, actors, theme, canvas.clientWidth, canvas.clientHeight)) return;
+    if (card.hidden || !changed(run, picture, choice.value, actors, theme, canvas.clientWidth, canvas.clientHeight))
+      return;
     const pen = freshCanvas(canvas);
     byId("ramp-row").hidden = !picture;
     if (!picture) {
@@ -57,7 +58,8 @@ export function heatMapPanel(): Panel {
     const tiles = arrange(picture.grids, canvas.clientWidth, canvas.clientHeight);
     const borders = actors.filter(({ first }) => first > 0);
     for (const tile of tiles) paint(pen, tile, cells, colors);
-    for (const tile of tiles) for (const { deme, first } of borders) if (deme === tile.deme) drawBorder(pen, tile, first);
+    for (const tile of tiles)
+      for (const { deme, first } of borders) if (deme === tile.deme) drawBorder(pen, tile, first);
 
     const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
     const [light, dark] = flipped ? ends.reverse() : ends;
@@ -147,8 +149,19 @@ function paint(pen: CanvasRenderingContext2D, tile: Tile, cells: Uint8Array, col
 /** A block is a run of consecutive cells, so its upper border has one step in it. */
 function drawBorder(pen: CanvasRenderingContext2D, { left, top, cell, width, stride }: Tile, first: number): void {
   const [row, column] = [Math.floor(first / width), first % width];
-  const step = column > 0 ? [[0, row + 1], [column, row + 1]] : [];
+  const step =
+    column > 0
+      ? [
+          [0, row + 1],
+          [column, row + 1],
+        ]
+      : [];
   pen.beginPath();
-  for (const [x, y] of [...step, [column, row], [width, row]]) pen.lineTo(left + (x * cell) / stride, top + (y * cell) / stride);
-  for (const [lineWidth, strokeStyle] of [[3.5, "#000"], [1.5, "#fff"]]) Object.assign(pen, { lineWidth, strokeStyle }).stroke();
+  for (const [x, y] of [...step, [column, row], [width, row]])
+    pen.lineTo(left + (x * cell) / stride, top + (y * cell) / stride);
+  for (const [lineWidth, strokeStyle] of [
+    [3.5, "#000"],
+    [1.5, "#fff"],
+  ])
+    Object.assign(pen, { lineWidth, strokeStyle }).stroke();
 }

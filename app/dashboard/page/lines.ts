@@ -41,7 +41,10 @@ export function linesOf({ history, run, theme }: Scene, behind: "runs" | "demes"
   }
 
   if (behind === "runs") {
-    return { generations, lines: runs.map((one, at) => line(runLabel(one), theme.line(one.start.run), wholes[at], nth(0))) };
+    return {
+      generations,
+      lines: runs.map((one, at) => line(runLabel(one), theme.line(one.start.run), wholes[at], nth(0))),
+    };
   }
   const whole = line("whole population", behind === "demes" ? theme.ink : theme.accent, wholes[0], nth(0));
   if (behind === "nothing") return { generations, lines: [whole] };

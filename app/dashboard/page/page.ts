@@ -23,7 +23,7 @@ let history = new History();
 let theme = readTheme();
 let status: Status | undefined;
 let restMs = 0;
-let resting: number | undefined;
+let resting = false;
 let requested = false;
 
 const panels = [
@@ -57,8 +57,10 @@ function drawNow(): void {
 }
 
 function drawSoon(): void {
-  resting ??= window.setTimeout(() => {
-    resting = undefined;
+  if (resting) return;
+  resting = true;
+  setTimeout(() => {
+    resting = false;
     drawNow();
   }, restMs);
 }

@@ -37,7 +37,8 @@ export function portraitPanel(): Panel {
     const lack = run.start.details
       ? "A problem shows this through its portray or cases method."
       : `This log holds no portraits. ${LACKS_DETAILS}`;
-    const older = event?.generation === best?.generation ? "" : ` This is the best of generation ${shown(event?.generation)}.`;
+    const older =
+      event?.generation === best?.generation ? "" : ` This is the best of generation ${shown(event?.generation)}.`;
     say("portrait-note", event ? event.portrait.caption + older : best ? lack : "");
   };
 }
@@ -71,7 +72,10 @@ function drawPath(easel: Easel, { width, height, path, found, missed }: PathPort
   for (let step = 1; step < path.length; step++) {
     const [[x0, y0], [x1, y1]] = [placeOf(path[step - 1]), placeOf(path[step])];
     // A step across the torus's edge leaves on one side and comes in on the other.
-    const [dx, dy] = [x1 - x0 - width * Math.round((x1 - x0) / width), y1 - y0 - height * Math.round((y1 - y0) / height)];
+    const [dx, dy] = [
+      x1 - x0 - width * Math.round((x1 - x0) / width),
+      y1 - y0 - height * Math.round((y1 - y0) / height),
+    ];
     pen.moveTo(x0, y0);
     pen.lineTo(x0 + dx, y0 + dy);
     pen.moveTo(x1 - dx, y1 - dy);

@@ -53,8 +53,12 @@ export function topologyPanel(): Panel {
     // Left alone between migrations, so that the migrants keep moving.
     if (routesChanged(run, moves.at(-1), theme)) {
       const earlier = run.migrations.entries.filter((entry) => entry.generation <= generation);
-      const known = new Map(earlier.flatMap(({ items }) => items.map(({ event }) => [`${event.from} ${event.to}`, event])));
-      const drawn = [...known.values()].slice(0, MOST_ROUTES).map((route) => svg("path", { class: "route", d: ring.pathOf(route) }));
+      const known = new Map(
+        earlier.flatMap(({ items }) => items.map(({ event }) => [`${event.from} ${event.to}`, event])),
+      );
+      const drawn = [...known.values()]
+        .slice(0, MOST_ROUTES)
+        .map((route) => svg("path", { class: "route", d: ring.pathOf(route) }));
       for (const move of moves.slice(0, MOST_ROUTES)) {
         const path = ring.pathOf(move);
         const motion = svg("animateMotion", { path, dur: TRAVEL, repeatCount: "indefinite" });
@@ -62,7 +66,10 @@ export function topologyPanel(): Panel {
         drawn.push(svg("path", { class: "route used", d: path }), svg("circle", migrants, motion));
       }
       routes.replaceChildren(...drawn);
-      const moved = count(moves.reduce((sum, move) => sum + move.count, 0), "migrant");
+      const moved = count(
+        moves.reduce((sum, move) => sum + move.count, 0),
+        "migrant",
+      );
       const news = moves[0] ? `${moved} arrived in generation ${shown(moves[0].generation)}.` : "No migrants yet.";
       say("islands-note", total > MOST_LABELLED ? news : `${news} Each island shows its best fitness.`);
     }
