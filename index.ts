@@ -35,6 +35,7 @@ export type { Distance } from "./core/distances.ts";
 export type { Forest, Node } from "./core/forest.ts";
 export { InputError } from "./core/input-error.ts";
 export type { Population } from "./core/population.ts";
+export type { Portrait } from "./core/portrait.ts";
 export { type Primitive, PrimitiveSet } from "./core/primitives.ts";
 export type { Problem } from "./core/problem.ts";
 // Programs and tables

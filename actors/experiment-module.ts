@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { isBuiltin } from "node:module";
-import { dirname, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { BuildFailure, Plugin } from "esbuild";
+import type { BuildFailure, Plugin, TransformFailure } from "esbuild";
 import { InputError, messageOf } from "../core/input-error.ts";
 import type { Experiment } from "./experiment.ts";
 import { ownEntry } from "./own-package.ts";
@@ -37,25 +38,34 @@ export async function loadExperiment(path: string | URL): Promise<Experiment> {
   return withModule(exported as Experiment, module);
 }
 
-/** A study gives one thread the same module hundreds of times. */
-const loaded = new Map<string, UserModule>();
+/** By path and digest. Like any import, a module runs once in a thread, however often a study asks for it. */
+const loaded = new Map<string, Promise<UserModule>>();
 
 /** @param expectedDigest If given, a module with other text is refused before any of it runs. */
 export async function loadModule(given: string, expectedDigest?: string): Promise<UserModule> {
   const path = resolve(given);
-  const known = loaded.get(path);
-  if (known && known.digest === expectedDigest) return known;
+  const known = loaded.get(`${path} ${expectedDigest}`);
+  if (known) return known;
   const { code, digest } = await compile(path);
   if (expectedDigest && digest !== expectedDigest) {
     throw new InputError(`${path}, or a file that it imports, has changed since the run began`);
   }
+  const module =
+    loaded.get(`${path} ${digest}`) ?? evaluate(path, code).then((exported) => ({ path, digest, exported }));
+  loaded.set(`${path} ${digest}`, module);
+  return module;
+}
+
+async function evaluate(path: string, code: string): Promise<unknown> {
+  const folder = await mkdtemp(join(tmpdir(), "skerry-"));
+  const bundle = join(folder, `${basename(path)}.mjs`);
   try {
-    const { default: exported } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
-    const module = { path, digest, exported };
-    loaded.set(path, module);
-    return module;
+    await writeFile(bundle, code);
+    return (await import(pathToFileURL(bundle).href)).default;
   } catch (cause) {
-    throw new InputError(`${given} failed to load: ${messageOf(cause).replace(/data:text\S+/, given)}`, { cause });
+    throw new InputError(`${path} failed to load: ${messageOf(cause)}`, { cause });
+  } finally {
+    await rm(folder, { recursive: true });
   }
 }
 
@@ -81,8 +91,10 @@ async function compile(path: string): Promise<{ code: string; digest: string }> 
         const define = Object.fromEntries(
           Object.entries(place).map(([key, value]) => [`import.meta.${key}`, JSON.stringify(value)]),
         );
-        const { code } = await transform(text, { loader: "ts", define, sourcefile: file, sourcemap: "inline" });
-        return { contents: code };
+        return transform(text, { loader: "ts", define, sourcefile: file, sourcemap: "inline" }).then(
+          ({ code }) => ({ contents: code }),
+          ({ errors }: TransformFailure) => ({ errors }),
+        );
       });
     },
   };
@@ -96,7 +108,6 @@ async function compile(path: string): Promise<{ code: string; digest: string }> 
       target: "node20",
       sourcemap: "inline",
       sourceRoot: `${pathToFileURL(process.cwd()).href}/`,
-      footer: { js: `//# sourceURL=${pathToFileURL(path).href}` },
       logLevel: "silent",
       plugins: [plugin],
     });

@@ -4,6 +4,7 @@ import { messageOf, OptionError } from "../core/input-error.ts";
 import { HARD_LIMITS, withinLimits } from "../core/limits.ts";
 import { descriptionOf } from "../core/part.ts";
 import type { Problem } from "../core/problem.ts";
+import { meanFullSizes } from "../core/random-trees.ts";
 import { parseInto } from "../core/text-form.ts";
 import type { Measure } from "../metrics/measure.ts";
 import type { DemePlan } from "./demes.ts";
@@ -40,19 +41,26 @@ export function checkMeasures(problem: Problem, demes: readonly DemePlan[], meas
   }
 }
 
-/** FULL trees grow exponentially with depth, so a careless range would fill the memory before the run began. */
-function checkFounders(
-  { primitives: { all, functions } }: Problem,
-  { initialDepth: [min, max] }: Breeding,
-  population: number,
-): void {
-  const meanArity = functions.reduce((sum, symbol) => sum + all[symbol].arity, 0) / functions.length;
-  let fullSize = 0;
-  let meanSize = 0;
-  for (let level = 1; level <= max; level++) {
-    fullSize = 1 + meanArity * fullSize;
-    if (level >= min) meanSize += fullSize / (2 * (max - min + 1));
+function checkFounders({ primitives: { types } }: Problem, breeding: Breeding, population: number): void {
+  const {
+    maxDepth,
+    maxSize,
+    initialDepth: [min, max],
+  } = breeding;
+  const least = types.within(maxDepth).smallest[types.root].size;
+  const program = `program of the type "${types.names[types.root]}"`;
+  if (least === Number.POSITIVE_INFINITY) {
+    refuse(
+      "maxDepth",
+      `of ${maxDepth} is too small: the shallowest ${program} has depth ${types.shallowest(types.root)}`,
+    );
   }
+  if (least > maxSize) refuse("maxSize", `of ${maxSize} is too small: the smallest ${program} has ${least} nodes`);
+
+  // FULL trees grow exponentially with depth, so a careless range would fill the memory before the run began.
+  const fullSizes = meanFullSizes(types, max).slice(min);
+  const fullSize = Math.max(...fullSizes);
+  const meanSize = fullSizes.reduce((sum, size) => sum + size, 0) / (2 * fullSizes.length);
   if (fullSize > HARD_LIMITS.maxSize || meanSize * population > MAX_FOUNDING_NODES) {
     refuse(
       "initialDepth",

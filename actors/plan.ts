@@ -8,7 +8,7 @@ import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
 import { checkDeme, checkMeasures } from "./feasibility.ts";
 import { createRouter, type Routes } from "./migration/topology.ts";
-import type { Migration, Model } from "./models.ts";
+import type { Islands, Migration, Model } from "./models.ts";
 import { PRESETS } from "./presets.ts";
 
 /** An experiment, checked and worked out. Every host of a run derives the same plan from the same `experiment`. */
@@ -27,7 +27,10 @@ export interface Plan {
   readonly logBase: number;
   readonly demes: readonly DemePlan[];
   readonly panel: Panel;
-  readonly migration?: Migration & { routes(epoch: number): Routes };
+  readonly migration?: Migration & {
+    /** Who sends to whom in a generation, if migrants leave in it. */
+    routes(generation: number): Routes | undefined;
+  };
 }
 
 export function drawSeed(): number {
@@ -48,13 +51,7 @@ export function planOf(given: Experiment): Plan {
   for (const deme of demes) checkDeme(problem, deme, population);
   checkMeasures(problem, demes, measures);
 
-  const migration =
-    model.kind === "islands"
-      ? { ...model.migration, routes: createRouter(model.topology, demes.length, seed) }
-      : undefined;
-  // Most faults of a topology show in its first epoch, and are better refused before any work is done.
-  migration?.routes(0);
-
+  const migration = model.kind === "islands" ? migrationOf(model, demes.length, seed) : undefined;
   const ruleMeasures = migration?.when?.measures ?? [];
   checkMeasures(problem, demes, ruleMeasures);
   const needs = new Set([...measures, ...ruleMeasures].flatMap((measure) => measure.needs ?? []));
@@ -72,5 +69,17 @@ export function planOf(given: Experiment): Plan {
     demes,
     panel: new Panel(measures),
     migration,
+  };
+}
+
+function migrationOf({ migration, topology }: Islands, count: number, seed: number): Plan["migration"] {
+  const { every, rate } = migration;
+  const router = createRouter(topology, count, seed);
+  // Most faults of a topology show in its first epoch, and are better refused before any work is done.
+  router(0);
+  return {
+    ...migration,
+    routes: (generation) =>
+      rate > 0 && generation > 0 && generation % every === 0 ? router(generation / every - 1) : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { defer, filter, type Observable } from "rxjs";
 import type { Problem } from "../core/problem.ts";
-import type { GenerationEvent, Result, RunEvent } from "./events.ts";
+import type { Ending, GenerationEvent, Result, RunEvent } from "./events.ts";
 import { ShieldedObservable } from "./shielded-observable.ts";
 import type { Supervisor } from "./supervisor/supervisor.ts";
 import type { ActorState, DemeView } from "./supervisor/views.ts";
@@ -33,6 +33,11 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
 
   get paused(): boolean {
     return this.supervisor.outlet.paused;
+  }
+
+  /** How the run ends, from the moment that its last generation is published. An abort is not foreseen. */
+  get ending(): Ending | undefined {
+    return this.supervisor.outlet.ledger?.ending;
   }
 
   /** No further generation is published until `resume` or `step`. */

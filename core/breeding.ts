@@ -1,10 +1,10 @@
 import type { Cases } from "./cases.ts";
 import type { Forest, Node } from "./forest.ts";
-import { type Limits, withinLimits } from "./limits.ts";
+import { admissible, type Limits } from "./limits.ts";
 import type { Population } from "./population.ts";
 import type { Refiner } from "./problem.ts";
 import type { Random } from "./random.ts";
-import { type DepthRange, rampedHalfAndHalf } from "./random-trees.ts";
+import { type DepthRange, foundingTree } from "./random-trees.ts";
 import type { Selection, Selector } from "./selection.ts";
 import { parseInto } from "./text-form.ts";
 import type { Crossover, Mutation } from "./variation.ts";
@@ -71,14 +71,11 @@ export class Nursery {
     this.mates = new Int32Array(capacity);
   }
 
-  /** The program for one place of generation 0. A random one over the size limit is drawn again, a level shallower. */
+  /** The program for one place of generation 0. */
   founder(random: Random, index: number): Node {
     const { forest, breeding } = this;
     if (index < breeding.initialPrograms.length) return parseInto(forest, breeding.initialPrograms[index]);
-    for (let [min, max] = breeding.initialDepth; ; max--) {
-      const root = rampedHalfAndHalf(forest, random, [Math.min(min, max), max]);
-      if (withinLimits(forest, root, breeding)) return this.refined(random, root);
-    }
+    return this.refined(random, foundingTree(forest, random, breeding.initialDepth, breeding));
   }
 
   /** One breeding step: two children by crossover with a mate, or one by mutation or copying. */
@@ -115,7 +112,7 @@ export class Nursery {
 
   private allowed(root: Node): boolean {
     if (!this.forest.has(root)) throw new RangeError(`an operator gave ${root}, which is not a node of its forest`);
-    return withinLimits(this.forest, root, this.breeding);
+    return admissible(this.forest, root, this.breeding);
   }
 }
 

@@ -18,7 +18,14 @@ export function oneOf<const Name extends string>(names: readonly Name[]): z.ZodT
 }
 
 export function callable<Part>(example: string): z.ZodType<Part, Part> {
-  return z.custom<Part>((value) => typeof value === "function", { error: `must be a function, such as ${example}` });
+  return z
+    .custom<Part>((value) => typeof value === "function", {
+      error: `must be a function, such as ${example}`,
+      abort: true,
+    })
+    .refine((value) => !Object.hasOwn(value as object, "kind"), {
+      error: `must be what a factory returns, as in ${example}`,
+    });
 }
 
 /** An object of the user's that has this shape. It passes through as it is, not as a copy. */

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Forest, Node } from "./forest.ts";
 import { shaped } from "./options.ts";
+import type { Portrait } from "./portrait.ts";
 import type { PrimitiveSet } from "./primitives.ts";
+import type { Program } from "./program.ts";
 import type { Random } from "./random.ts";
 
 /** The programs of one generation whose fitness is not known yet. They are distinct nodes. */
@@ -40,6 +42,8 @@ export interface Problem {
   evaluator(forest: Forest, seed: number): Evaluator;
   /** For the selections and measures that need `"cases"`. */
   cases?(forest: Forest, seed: number): CaseEvaluator;
+  /** What a program does, for the dashboard to draw. @default its per-case errors, if the problem has `cases` */
+  portray?(program: Program, seed: number): Portrait;
   refiner?(forest: Forest, seed: number): Refiner;
 }
 

@@ -25,7 +25,8 @@ export function parseInto(forest: Forest, text: string): Node {
   let size = 0;
 
   function refuse(cause: string, at = token): never {
-    throw new InputError(`malformed program: ${cause} ${at ? `at character ${at.index + 1}` : "at its end"}`);
+    const brief = cause.length > 120 ? `${cause.slice(0, 120)}…` : cause;
+    throw new InputError(`malformed program: ${brief} ${at ? `at character ${at.index + 1}` : "at its end"}`);
   }
 
   function take(): RegExpExecArray {

@@ -3,10 +3,15 @@ import { definePart } from "../core/part.ts";
 import { type Census, defineMeasure } from "./measure.ts";
 import { deviation, entropy, mergeTallies, type Tally, tallyBy } from "./tally.ts";
 
-const byOriginDistance =
-  (options: EkartNemethOptions) =>
-  ({ forest, roots }: Census): Tally =>
-    tallyBy(roots, originDistance(forest, options));
+const summarizers = new Map<string, (census: Census) => Tally>();
+
+/** One function for equal options, so that the entropy and the deviation share their tally. */
+function byOriginDistance(options: EkartNemethOptions): (census: Census) => Tally {
+  const key = JSON.stringify(options);
+  const summarize = summarizers.get(key) ?? (({ forest, roots }) => tallyBy(roots, originDistance(forest, options)));
+  summarizers.set(key, summarize);
+  return summarize;
+}
 
 /** Folino et al.'s entropy over the classes of equal distance to the empty tree. */
 export const genotypicEntropy = definePart("genotypicEntropy", ekartNemethOptions, (options) =>

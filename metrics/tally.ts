@@ -1,25 +1,19 @@
 /** How often each value occurs, by ascending value. Merging tallies is exact, so it does not depend on the cut. */
 export interface Tally {
-  readonly values: readonly number[];
-  readonly counts: readonly number[];
+  readonly values: Float64Array;
+  readonly counts: Int32Array;
 }
 
-/** Tallies numbers, which it sorts in place. NaN is counted as `Infinity`, the class of the invalid. */
+/** Tallies numbers. NaN is counted as `Infinity`, the class of the invalid. */
 export function tally(numbers: Float64Array): Tally {
-  const values: number[] = [];
-  const counts: number[] = [];
+  const values = numbers.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value + 0)).sort();
+  const counts = new Int32Array(values.length);
   let last = -1;
-  numbers.sort();
-  for (let index = 0; index < numbers.length; index++) {
-    const value = Number.isNaN(numbers[index]) ? Number.POSITIVE_INFINITY : numbers[index] + 0;
-    if (last >= 0 && value === values[last]) {
-      counts[last]++;
-    } else {
-      last = values.push(value) - 1;
-      counts.push(1);
-    }
+  for (let index = 0; index < values.length; index++) {
+    if (last < 0 || values[index] !== values[last]) values[++last] = values[index];
+    counts[last]++;
   }
-  return { values, counts };
+  return { values: values.slice(0, last + 1), counts: counts.slice(0, last + 1) };
 }
 
 /** Tallies one number for each program. */
@@ -30,15 +24,16 @@ export function tallyBy(roots: Int32Array, numberOf: (root: number) => number): 
 }
 
 export function mergeTallies(a: Tally, b: Tally): Tally {
-  const values: number[] = [];
-  const counts: number[] = [];
-  for (let inA = 0, inB = 0; inA < a.values.length || inB < b.values.length; ) {
+  const values = new Float64Array(a.values.length + b.values.length);
+  const counts = new Int32Array(values.length);
+  let length = 0;
+  for (let inA = 0, inB = 0; inA < a.values.length || inB < b.values.length; length++) {
     const takeA = inB === b.values.length || (inA < a.values.length && a.values[inA] <= b.values[inB]);
     const takeB = inA === a.values.length || (inB < b.values.length && b.values[inB] <= a.values[inA]);
-    values.push(takeA ? a.values[inA] : b.values[inB]);
-    counts.push((takeA ? a.counts[inA++] : 0) + (takeB ? b.counts[inB++] : 0));
+    values[length] = takeA ? a.values[inA] : b.values[inB];
+    counts[length] = (takeA ? a.counts[inA++] : 0) + (takeB ? b.counts[inB++] : 0);
   }
-  return { values, counts };
+  return { values: values.subarray(0, length), counts: counts.subarray(0, length) };
 }
 
 export function distinct({ values }: Tally): number {

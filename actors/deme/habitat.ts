@@ -66,7 +66,7 @@ export class Habitat {
     };
     this.breeder = grid && block ? gridBreeder(workshop, block, grid.replacement) : demeBreeder(workshop, size);
     this.exchange = migration
-      ? migrationExchange({ seed, deme, migration, read: (panel) => this.readOwn(panel) })
+      ? migrationExchange({ seed, deme, limits: breeding, migration, read: (panel) => this.readOwn(panel) })
       : borderExchange(actor, seats, block);
     this.population = vacantPopulation({ forest }, 0);
   }

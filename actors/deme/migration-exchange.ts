@@ -1,3 +1,4 @@
+import { type Limits, withinLimits } from "../../core/limits.ts";
 import { packParcel, unpackParcel } from "../../core/pack.ts";
 import { copyOf, overwrite, type Population, subset } from "../../core/population.ts";
 import { Random } from "../../core/random.ts";
@@ -9,16 +10,16 @@ import type { Exchange } from "./exchange.ts";
 export interface Island {
   readonly seed: number;
   readonly deme: number;
+  readonly limits: Limits;
   readonly migration: NonNullable<Plan["migration"]>;
   /** The panel's values for the deme as it stands. */
   read(panel: Panel): Record<string, number>;
 }
 
 /** In every epoch an island sends copies along the topology, and `lag` generations later takes in what it was sent. */
-export function migrationExchange({ seed, deme, migration, read }: Island): Exchange {
-  const { every, rate, lag, send, replace, when, routes } = migration;
+export function migrationExchange({ seed, deme, limits, migration, read }: Island): Exchange {
+  const { rate, lag, send, replace, when, routes } = migration;
   const panel = new Panel(when?.measures ?? []);
-  const isEpoch = (generation: number): boolean => generation > 0 && generation % every === 0 && rate > 0;
 
   function emigrants(residents: Population, generation: number): Population {
     const count = Math.max(1, Math.round(rate * residents.roots.length));
@@ -28,14 +29,14 @@ export function migrationExchange({ seed, deme, migration, read }: Island): Exch
 
   const exchange: Exchange = {
     offer(residents, generation) {
+      const targets = routes(generation)?.targets[deme];
       const before = exchange.memory?.readings;
-      const readings = when && (generation === 0 || isEpoch(generation)) ? read(panel) : before;
+      const readings = when && (generation === 0 || targets) ? read(panel) : before;
       let packets: Packet[] = [];
-      if (isEpoch(generation)) {
+      if (targets) {
         // Its receivers wait for a packet either way, so a deme that keeps to itself sends an empty one.
         const sends = when && readings && before ? when.holds(readings, before) : true;
         const parcel = packParcel(sends ? emigrants(residents, generation) : subset(residents, []));
-        const targets = routes(generation / every - 1).targets[deme];
         packets = targets.map((to) => ({ type: "packet", generation: generation + lag, from: deme, to, parcel }));
       }
       const outbox = [...(exchange.memory?.outbox ?? []), ...packets].filter(
@@ -45,18 +46,20 @@ export function migrationExchange({ seed, deme, migration, read }: Island): Exch
       return packets;
     },
 
-    senders: (generation) => (isEpoch(generation - lag) ? routes((generation - lag) / every - 1).senders[deme] : []),
+    senders: (generation) => routes(generation - lag)?.senders[deme] ?? [],
 
     absorb(residents, packets, generation) {
       if (packets.length === 0) return [];
       const random = new Random({ seed, purpose: "immigration", deme, generation });
       return packets.flatMap(({ from, parcel }) => {
         const sent = unpackParcel(residents.forest, parcel);
-        const count = Math.min(sent.roots.length, residents.roots.length);
+        // Islands may differ in their limits and their sizes.
+        const welcome = [...sent.roots.keys()].filter((place) => withinLimits(sent.forest, sent.roots[place], limits));
+        const migrants = subset(sent, welcome.slice(0, residents.roots.length));
+        const count = migrants.roots.length;
         if (count === 0) return [];
-        const migrants = copyOf(sent, count);
-        const places = replace({ residents: copyOf(residents), migrants, random });
-        overwrite(residents, checked("replace", places, count, residents), sent);
+        const places = replace({ residents: copyOf(residents), migrants: copyOf(migrants), random });
+        overwrite(residents, checked("replace", places, count, residents), migrants);
         return [{ from, count }];
       });
     },

@@ -9,6 +9,7 @@ import type { Plan } from "../plan.ts";
 import type { Recipe } from "../recipe.ts";
 import { summarizeSettings } from "../settings-summary.ts";
 import { Attempt } from "./attempt.ts";
+import { checkCut } from "./cut-check.ts";
 import type { Cut, Ledger } from "./ledger.ts";
 import { type Duties, supervisorMachine } from "./machine.ts";
 import { Outlet } from "./outlet.ts";
@@ -94,6 +95,7 @@ export class Supervisor implements Duties {
 
   async open(): Promise<void> {
     const { plan, checkpoints } = this.mandate;
+    if (this.cut) checkCut(plan, this.cut);
     await this.mandate.ready?.();
     await checkpoints?.open();
     const resumed = this.cut && { resumedAt: this.cut.ledger.generation };

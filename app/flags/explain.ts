@@ -8,11 +8,12 @@ const FLAGS: Readonly<Record<string, string>> = {
   "islands migration.every": "--migrate-every",
   "islands migration.rate": "--migration-rate",
   "islands migration.lag": "--migration-lag",
-  "tournament size": "--tournament",
+  "stopOnStagnation generations": "--stop-stagnant",
+  "stopOnCollapse share": "the share in --stop-collapsed",
   "parity bits": "the N of parityN",
   "edgeList edges": "a deme in --topology",
 };
-const CALLS_WITH_FLAGS = new Set(["evolve", "resume", "run", "score", "cellular", "ant", "regression"]);
+const CALLS_WITH_FLAGS = new Set(["evolve", "resume", "runStudy", "run", "score", "cellular", "ant", "regression"]);
 
 export function flagFor(option: string): string {
   return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
@@ -22,6 +23,7 @@ export function flagFor(option: string): string {
 export function explain(error: InputError): string {
   if (!(error instanceof OptionError) || error.complaint === "is not an option") return error.message;
   const option = error.option.replace(/(\.\d+)+$/, "");
+  if (option === "size") return `--tournament ${error.complaint}`;
   const flag =
     FLAGS[`${error.call} ${option}`] ?? (CALLS_WITH_FLAGS.has(error.call) && !option.includes(".") && flagFor(option));
   return flag ? `${flag} ${error.complaint}` : error.message;

@@ -1,6 +1,6 @@
+import { ranks } from "../../core/ranks.ts";
 import { normalTails, Z_95 } from "./distributions.ts";
 import type { Estimate } from "./estimates.ts";
-import { ranks } from "./ranks.ts";
 
 export interface RankTest {
   /** Two-sided. NaN if a sample is empty or all values are equal. */

@@ -1,4 +1,4 @@
-import { ranks } from "./ranks.ts";
+import { ranks } from "../../core/ranks.ts";
 
 /** The pairs in which neither value is NaN. */
 export function definedPairs(xs: ArrayLike<number>, ys: ArrayLike<number>): [number[], number[]] {

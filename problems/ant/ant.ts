@@ -3,6 +3,7 @@ import { wholeNumber } from "../../core/options.ts";
 import { definePart } from "../../core/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { pelletCases } from "./pellet-cases.ts";
+import { antPortrait } from "./portrait.ts";
 import { SANTA_FE } from "./santa-fe.ts";
 import { antPrimitives, Simulation } from "./simulation.ts";
 import { SkeletonMemo } from "./skeleton-memo.ts";
@@ -21,7 +22,8 @@ export const ant = definePart(
     trail: z.string({ error: "must be the text of a trail" }).optional(),
   }),
   ({ steps, trail = SANTA_FE }): Problem => {
-    const world = new World(parseTrail(trail));
+    const layout = parseTrail(trail);
+    const world = new World(layout);
     return {
       name: "ant",
       primitives: antPrimitives,
@@ -33,6 +35,7 @@ export const ant = definePart(
         };
       },
       cases: (forest) => pelletCases(forest, world, steps),
+      portray: (program) => antPortrait(program, layout, world, steps),
     };
   },
 );

@@ -5,6 +5,7 @@ import { type Answer, caseRows, type TruthTables, WORD_BITS } from "./cases.ts";
 import { Circuit } from "./circuit.ts";
 import type { Gate } from "./gates.ts";
 import { oneWordEvaluator, oneWordTables } from "./one-word.ts";
+import { truthTablePortrait } from "./portrait.ts";
 import { TableStore } from "./table-store.ts";
 
 interface BooleanFunction {
@@ -21,7 +22,7 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
     made ??= new TableStore(inputs.length, answer);
     return made;
   };
-  return {
+  const problem = {
     name,
     primitives: new PrimitiveSet([
       ...gates.map((gate) => ({ name: gate.name, arity: gate.arity })),
@@ -45,7 +46,8 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
         inputs.length <= WORD_BITS ? oneWordTables(forest, gates) : tiledTables(forest, gates, sharedStore());
       return caseRows(inputs.length, answer, tables);
     },
-  };
+  } satisfies Problem;
+  return { ...problem, portray: (program) => truthTablePortrait(program, problem) };
 }
 
 function tiledTables(forest: Forest, gates: readonly Gate[], store: TableStore): TruthTables {

@@ -2,6 +2,7 @@ import type { Forest } from "../../core/forest.ts";
 import type { CaseEvaluator, Evaluator, Problem } from "../../core/problem.ts";
 import type { Language } from "./language.ts";
 import { type Budget, type Cases, outputsOf, sumSquaredErrors } from "./player.ts";
+import { regressionPortrait } from "./portrait.ts";
 
 /** Scores programs by their summed squared error. */
 export function squaredError(forest: Forest, language: Language, cases: Cases, budget?: Budget): Evaluator {
@@ -28,5 +29,6 @@ export function leastSquaresProblem(name: string, language: Language, casesFor: 
     primitives: language.primitives,
     evaluator: (forest, seed) => squaredError(forest, language, casesFor(seed)),
     cases: (forest, seed) => rowByRow(forest, language, casesFor(seed)),
+    portray: (program, seed) => regressionPortrait(program, name, language, casesFor(seed)),
   };
 }

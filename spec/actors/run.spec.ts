@@ -39,8 +39,9 @@ describe.each([1, 2])("a run on %i thread(s)", (threads) => {
     const controller = new AbortController();
     const run = evolve({ ...options, generations: 1000, signal: controller.signal });
     run.generations$.subscribe(({ generation }) => generation === 7 && controller.abort());
+    const aborted = await outcomeOf(run);
     const expected = await outcomeOf(evolve({ ...small, generations: 7, threads: 1 }));
-    expect(await outcomeOf(run)).toEqual({ ...expected, result: { ...expected.result, ending: "aborted" } });
+    expect(aborted).toEqual({ ...expected, result: { ...expected.result, ending: "aborted" } });
   });
 
   it("can be aborted while paused, and before it begins", async () => {
@@ -197,7 +198,8 @@ describe("watching", () => {
       meaning: "How many are worse than the mean",
       share: { summarize: ({ fitness }) => tally(fitness), merge: mergeTallies },
       summarize: ({ fitness }, { shared: { values, counts } }) =>
-        fitness.filter((one) => one * sum(counts) > sum(values.map((value, index) => value * counts[index]))).length,
+        fitness.filter((one) => one * sum(counts) > sum(Array.from(values, (value, index) => value * counts[index])))
+          .length,
       merge: (a, b) => a + b,
       value: (count) => count,
     });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ranks } from "../../../metrics/statistics/ranks.ts";
+import { ranks } from "../../../core/ranks.ts";
 import { spearman } from "../../../metrics/statistics/spearman.ts";
 
 const xs = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8];

@@ -1,0 +1,38 @@
+import { Forest } from "../../core/forest.ts";
+import { InputError } from "../../core/input-error.ts";
+import { unpack, unpackParcel } from "../../core/pack.ts";
+import type { Plan } from "../plan.ts";
+import type { Cut } from "./ledger.ts";
+
+/** Refuses a stored cut that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
+export function checkCut(plan: Plan, { ledger, shards }: Cut): void {
+  const { generation, best, demeBests, front, ending } = ledger;
+  const require = (holds: boolean, what: string): void => {
+    if (!holds) throw new InputError(`the checkpoint is damaged: its ${what} do not fit its experiment`);
+  };
+  require(generation < plan.generations || (generation === plan.generations && ending !== undefined), "generations");
+  require(demeBests.length === plan.demes.length, "demes");
+
+  const forest = new Forest(plan.problem.primitives);
+  for (const { program } of [best, ...demeBests, ...front])
+    require(unpack(forest, program).length === 1, "best programs");
+  const filled = plan.demes.map(() => 0);
+  for (const { deme, first, parcel, memory } of shards) {
+    require(filled[deme] === first, "individuals");
+    filled[deme] += unpackParcel(forest, parcel).roots.length;
+    const outbox = memory?.outbox ?? [];
+    for (const packet of outbox) unpackParcel(forest, packet.parcel);
+    const onTheirWay = outbox.map((packet) => [packet.generation, packet.from, packet.to]);
+    require(`${onTheirWay}` === `${packetsOnTheirWay(plan, deme, generation)}`, "migrants");
+    forest.compact([]);
+  }
+  require(plan.demes.every(({ size }, deme) => filled[deme] === size), "individuals");
+}
+
+function packetsOnTheirWay({ migration }: Plan, deme: number, generation: number): number[][] {
+  if (!migration) return [];
+  const departures = Array.from({ length: migration.lag }, (_, index) => generation - migration.lag + 1 + index);
+  return departures.flatMap((departure) =>
+    (migration.routes(departure)?.targets[deme] ?? []).map((to) => [departure + migration.lag, deme, to]),
+  );
+}
