@@ -6,13 +6,15 @@ import { parseOptions, wholeNumber } from "../../core/options.ts";
 import { overridden, refuseFlags } from "../flags/choices.ts";
 import { experimentFrom } from "../flags/experiment.ts";
 import { placementFrom } from "../flags/placement.ts";
+import { stopRulesFrom } from "../flags/stop.ts";
 import { checkOutputFile } from "../output/dump.ts";
 import type { ExperimentFlags } from "../usage/experiment.ts";
 import type { OutputFlags } from "../usage/output.ts";
 import type { PlacementFlags } from "../usage/placement.ts";
+import type { StopFlags } from "../usage/stop.ts";
 import { present } from "./present.ts";
 
-export interface RunFlags extends ExperimentFlags, PlacementFlags, OutputFlags {
+export interface RunFlags extends ExperimentFlags, StopFlags, PlacementFlags, OutputFlags {
   readonly checkpoint?: string;
   readonly checkpointEvery?: number;
 }
@@ -25,6 +27,7 @@ export async function runCommand(argument: string, flags: RunFlags): Promise<voi
   const { runs, seed } = parseOptions("run", repetition, { runs: flags.runs, seed: experiment.seed });
   if (runs > 1) refuseFlags(flags, ["checkpoint"], "keeps one run, so it cannot go with --runs");
   if (dump !== undefined) await checkOutputFile("--dump", dump, [argument, flags.trail]);
-  const options = overridden(experiment, { ...placementFrom(flags), checkpoint, checkpointEvery });
+  const stop = [...(experiment.stop ?? []), ...stopRulesFrom(flags)];
+  const options = overridden(experiment, { ...placementFrom(flags), stop, checkpoint, checkpointEvery });
   await present(runs, (number, signal) => evolve({ ...options, seed: seed + number, signal }), flags);
 }

@@ -43,7 +43,8 @@ export function runSummary(): Reporter {
     ]);
     const table =
       rows.length > 0 ? `\n${columns([["generation", `${firstGeneration}`, `${generation}`, ""], ...rows], 2)}` : "";
-    const outcome = `${ENDINGS[ending]} generation ${generation}, after ${count(individuals, "individual")} and ${seconds.toFixed(2)} s.`;
+    const reason = result.stoppedBy ? `, by the rule ${result.stoppedBy}` : "";
+    const outcome = `${ENDINGS[ending]} generation ${generation}, after ${count(individuals, "individual")} and ${seconds.toFixed(2)} s${reason}.`;
     return `${title}, seed ${seed}\n${outcome}\n\n${bestOf(result)}${table}`;
   }
 

@@ -4,6 +4,7 @@ import { addExperimentFlags } from "./experiment.ts";
 import { addOutputFlags } from "./output.ts";
 import { addPlacementFlags } from "./placement.ts";
 import { addProblemFlags } from "./problem.ts";
+import { addStopFlags } from "./stop.ts";
 import { numberFlag } from "./values.ts";
 
 const checkpointEvery = (): Option =>
@@ -30,6 +31,7 @@ export function addRunCommands(skerry: Command): void {
     .action(async (problem, flags) => (await import("../commands/run.ts")).runCommand(problem, flags));
   addProblemFlags(run);
   addExperimentFlags(run);
+  addStopFlags(run);
   addPlacementFlags(run)
     .option("--checkpoint <dir>", "keep a checkpoint there, for skerry resume")
     .addOption(checkpointEvery());

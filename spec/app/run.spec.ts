@@ -108,6 +108,14 @@ describe("skerry run", () => {
     }
   });
 
+  it("stops by a rule", async () => {
+    const { stdout } = await skerry(
+      "run parity6 --population 50 --seed 1 --stop-stagnant 4 --stop-collapsed genotypes:0.01 --json",
+    );
+    const { generation, improvedAt } = eventsOf(stdout, "generation").at(-1);
+    expect([generation - improvedAt, eventsOf(stdout, "result")[0].ending]).toEqual([4, "stopped"]);
+  });
+
   it("walks another trail", async () => {
     const { stdout } = await skerry(`score ant move --steps 2 --trail ${fileWith("line.txt", ".###\n....\n")}`);
     expect(stdout).toBe("1\n");

@@ -1,0 +1,87 @@
+// Six workloads through the real command, on one thread, against stated figures for ECJ and Operon.
+import { runResults, scratchFolder, total } from "../command.ts";
+import { writeFriedman } from "../tables.ts";
+import { yardstick } from "../yardstick.ts";
+
+interface Workload {
+  readonly name: string;
+  readonly args: string;
+  readonly runs: number;
+  readonly target: number;
+  readonly peer: string;
+  /** The peer's individuals, or with `cases` its node-cases, in the time of one yardstick on its machine. */
+  readonly rate: number;
+  readonly cases?: number;
+  readonly peerIndividuals?: number;
+  readonly peerMeanSize?: number;
+}
+
+/** How long the yardstick that the peers were timed with takes, as a multiple of ours. */
+const PEER_YARDSTICK = 1;
+const WARM_UP_RUNS = 3;
+
+const friedman = `${writeFriedman(scratchFolder(), 10_000)} --target y --population 1000 --generations 20`;
+const WORKLOADS: readonly Workload[] = [
+  {
+    name: "ant",
+    args: "ant --steps 600 --population 1000 --generations 50",
+    runs: 20,
+    target: 5,
+    peer: "ECJ",
+    rate: 6900,
+  },
+  { name: "parity5", args: "parity5 --population 500 --generations 50", runs: 60, target: 20, peer: "ECJ", rate: 5600 },
+  { name: "mux11", args: "mux11 --population 4000 --generations 50", runs: 10, target: 15, peer: "ECJ", rate: 2800 },
+  {
+    name: "quartic",
+    args: "quartic --population 250 --generations 50",
+    runs: 40,
+    target: 4,
+    peer: "Operon",
+    rate: 4.0e8,
+    cases: 1000,
+    peerIndividuals: 14_800,
+    peerMeanSize: 27,
+  },
+  {
+    name: "friedman-arithmetic",
+    args: `${friedman} --functions +,-,*,/`,
+    runs: 12,
+    target: 4,
+    peer: "Operon",
+    rate: 5.7e8,
+    cases: 10_000,
+    peerIndividuals: 900,
+    peerMeanSize: 63,
+  },
+  {
+    name: "friedman-full",
+    args: `${friedman} --functions +,-,*,/,sin,cos,exp,log --constants`,
+    runs: 12,
+    target: 2,
+    peer: "Operon",
+    rate: 3.0e8,
+    cases: 10_000,
+    peerIndividuals: 620,
+    peerMeanSize: 48,
+  },
+];
+
+const rows: Record<string, Record<string, string | number>> = {};
+for (const { name, args, runs, target, peer, rate, cases, peerIndividuals, peerMeanSize } of WORKLOADS) {
+  const before = yardstick();
+  const common = `--model panmictic --threads 1 --measures none --no-early-stop --seed 1 --runs ${WARM_UP_RUNS + runs}`;
+  const results = (await runResults(`${args} ${common}`)).slice(WARM_UP_RUNS);
+  const yardsticks = total(results, "seconds") / ((PEER_YARDSTICK * (before + yardstick())) / 2);
+  const [individuals, nodes] = [total(results, "individuals"), total(results, "nodes")];
+  const ratio = (cases ? nodes * cases : individuals) / yardsticks / rate;
+  rows[name] = {
+    "individuals/s": Math.round(individuals / total(results, "seconds")),
+    "mean size": `${Math.round(nodes / individuals)}${peerMeanSize ? ` (peer ${peerMeanSize})` : ""}`,
+    peer,
+    ratio: `${ratio.toFixed(1)}× in ${cases ? "node-cases" : "individuals"}`,
+    target: `${target}× ${ratio >= target ? "met" : "missed"}`,
+    ...(peerIndividuals && { "in individuals": `${(individuals / yardsticks / peerIndividuals).toFixed(1)}×` }),
+  };
+}
+console.table(rows);
