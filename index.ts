@@ -43,7 +43,7 @@ export { Program } from "./core/program.ts";
 export { Random } from "./core/random.ts";
 export type { Replacement } from "./core/replacement.ts";
 export { score } from "./core/scorer.ts";
-export type { Selection, Selector } from "./core/selection.ts";
+export type { Contest, Selection, SelectionContext, Selector } from "./core/selection.ts";
 export type { Crossover, Mutation } from "./core/variation.ts";
 export { type Census, defineMeasure, type Measure } from "./metrics/measure.ts";
 export { gridMeasures, paperMeasures } from "./metrics/paper-measures.ts";

@@ -7,7 +7,7 @@ import { usefulHosts } from "../seats.ts";
 /** Long enough to see past the first, slow generations of a cold process. */
 const SAMPLE_MS = 400;
 /** Starting and warming threads costs about half a second of work. */
-const LEAST_REMAINING_MS = 2500;
+export const LEAST_REMAINING_MS = 2500;
 /** Below this, a thread would spend its generations on messages. */
 const LEAST_MS_PER_THREAD = 0.75;
 

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { evolve } from "../../actors/evolve.ts";
 import { seedSchema } from "../../actors/experiment.ts";
 import { drawSeed } from "../../actors/plan.ts";
 import { parseOptions, wholeNumber } from "../../core/options.ts";
@@ -12,6 +11,7 @@ import type { ExperimentFlags } from "../usage/experiment.ts";
 import type { OutputFlags } from "../usage/output.ts";
 import type { PlacementFlags } from "../usage/placement.ts";
 import type { StopFlags } from "../usage/stop.ts";
+import { batchStarter } from "./batch.ts";
 import { present } from "./present.ts";
 
 export interface RunFlags extends ExperimentFlags, StopFlags, PlacementFlags, OutputFlags {
@@ -26,8 +26,10 @@ export async function runCommand(argument: string, flags: RunFlags): Promise<voi
   const experiment = await experimentFrom(argument, flags);
   const { runs, seed } = parseOptions("run", repetition, { runs: flags.runs, seed: experiment.seed });
   if (runs > 1) refuseFlags(flags, ["checkpoint"], "keeps one run, so it cannot go with --runs");
-  if (dump !== undefined) await checkOutputFile("--dump", dump, [argument, flags.trail]);
+  const inputs = [argument, flags.trail];
+  if (dump !== undefined) await checkOutputFile("--dump", dump, inputs);
   const stop = [...(experiment.stop ?? []), ...stopRulesFrom(flags)];
   const options = overridden(experiment, { ...placementFrom(flags), stop, checkpoint, checkpointEvery });
-  await present(runs, (number, signal) => evolve({ ...options, seed: seed + number, signal }), flags);
+  const live = flags.dashboard !== undefined || flags.details === true;
+  await present(runs, batchStarter({ ...options, seed }, runs, live), flags, inputs);
 }

@@ -13,7 +13,17 @@ const FLAGS: Readonly<Record<string, string>> = {
   "parity bits": "the N of parityN",
   "edgeList edges": "a deme in --topology",
 };
-const CALLS_WITH_FLAGS = new Set(["evolve", "resume", "runStudy", "run", "score", "cellular", "ant", "regression"]);
+const CALLS_WITH_FLAGS = new Set([
+  "evolve",
+  "resume",
+  "fit",
+  "runStudy",
+  "run",
+  "score",
+  "cellular",
+  "ant",
+  "regression",
+]);
 
 export function flagFor(option: string): string {
   return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;

@@ -1,6 +1,7 @@
 import type { Result, RunEvent, StartEvent } from "../../actors/events.ts";
 import { count, figure } from "../../core/numbers.ts";
 import { deviation, mean, tally } from "../../metrics/tally.ts";
+import { describePopulation } from "../sinks/layout.ts";
 import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
 
@@ -8,11 +9,7 @@ const ENDINGS = { solved: "Solved in", finished: "Finished at", stopped: "Stoppe
 
 /** What is being run, in a few words. */
 export function headline({ settings }: StartEvent): string {
-  const { problem, model, population } = settings;
-  const grid = settings.grid as { width: number; height: number } | undefined;
-  const shape = grid ? `a ${grid.width} × ${grid.height} grid` : "one deme";
-  const where = model.kind === "islands" ? `on ${count(Number(model.count), "island")}` : `in ${shape}`;
-  return `${problem.name}: ${count(population, "individual")} ${where}`;
+  return `${settings.problem.name}: ${describePopulation(settings)}`;
 }
 
 /** Aligns rows of cells: the first column to the left, those marked numeric to the right. */

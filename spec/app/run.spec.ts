@@ -44,6 +44,19 @@ describe("skerry run", () => {
     });
   });
 
+  it("prints the same batch when its runs are made side by side", async () => {
+    const folder = scratchFolder();
+    const batch = async (threads) => {
+      const { stdout } = await skerry(
+        `run parity3 --population 50 --runs 12 --seed 1 --json --threads ${threads} --csv ${folder}/${threads}`,
+      );
+      const results = eventsOf(stdout, "result").map((result) => ({ ...result, seconds: 0 }));
+      return [linesOf(stdout, "generation"), results, readFileSync(`${folder}/${threads}`, "utf8")];
+    };
+    const [alone, sideBySide] = await Promise.all([batch(1), batch(3)]);
+    expect([sideBySide, alone[1].length]).toEqual([alone, 12]);
+  });
+
   it("prints identical generation lines and dumps for 1, 2, 4 and 5 blocks", async () => {
     const folder = scratchFolder();
     const outputs = await Promise.all(
@@ -165,9 +178,10 @@ describe("bad input", () => {
     await expectRefusal(`run ${fileWith("t.csv", "x,y\n1,2\n2,oops\n3,4\n4,5\n")} --target y`, "line 3");
   });
 
-  it("cannot make the dump overwrite the table", async () => {
+  it("cannot make an output overwrite the table", async () => {
     const path = fileWith("t.csv", "x,y\n1,2\n2,3\n");
-    await expectRefusal(`run ${path} --target y --dump ${path}`, "the run reads that file");
+    for (const flag of ["--dump", "--csv"])
+      await expectRefusal(`run ${path} --target y ${flag} ${path}`, "the run reads that file");
     expect(readFileSync(path, "utf8")).toBe("x,y\n1,2\n2,3\n");
   });
 });
