@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { filter, ReplaySubject } from "rxjs";
+import { setImmediate } from "node:timers/promises";
+import { connectable, filter, ReplaySubject } from "rxjs";
 import type { RunEvent } from "../../actors/events.ts";
 import { type EvolveOptions, evolve, evolveOn } from "../../actors/evolve.ts";
 import { LEAST_REMAINING_MS } from "../../actors/placement/automatic.ts";
@@ -24,7 +25,7 @@ const RUNS_AHEAD_PER_THREAD = 4;
 export function batchStarter(options: EvolveOptions & { readonly seed: number }, runs: number, live: boolean): Starter {
   const { threads, nats, checkpoint, checkpointEvery, ...experiment } = options;
   const lanes = threads ?? availableParallelism();
-  const ahead = new Map<number, Run>();
+  const ahead = new Map<number, () => Run>();
   let startedAt = 0;
   let spread = false;
   let next = 0;
@@ -49,7 +50,7 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
       };
       busy++;
       run.result.then(freeLane, freeLane);
-      ahead.set(next, replaying(run));
+      ahead.set(next, keptForLater(run));
     }
   }
 
@@ -64,19 +65,24 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
     // A run that is already over cannot be held for a slow reader, so the batch is.
     if (process.stdout.writableNeedDrain) await once(process.stdout, "drain", { signal }).catch(() => {});
     fillLanes(signal);
-    const run = ahead.get(number) as Run;
+    const take = ahead.get(number) as () => Run;
     ahead.delete(number);
-    return run;
+    return take();
   };
 }
 
-/** The same run, but each subscriber gets its events from the start. */
-function replaying(run: Run): Run {
+/** Keeps a run's events, and at its turn gives the same run as if it were only then beginning. */
+function keptForLater(run: Run): () => Run {
   const kept = new ReplaySubject<RunEvent>();
   run.events$.subscribe(kept);
-  const events$ = new ShieldedObservable(kept, () => {});
-  return Object.assign(Object.create(run), {
-    events$,
-    generations$: events$.pipe(filter(({ type }) => type === "generation")),
-  });
+  return () => {
+    const replay = connectable(kept);
+    const result = setImmediate().then(() => {
+      replay.connect();
+      return run.result;
+    });
+    const events$ = new ShieldedObservable(replay, () => {});
+    const generations$ = events$.pipe(filter(({ type }) => type === "generation"));
+    return Object.assign(Object.create(run), { events$, generations$, result });
+  };
 }

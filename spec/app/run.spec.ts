@@ -48,7 +48,7 @@ describe("skerry run", () => {
     const folder = scratchFolder();
     const batch = async (threads) => {
       const { stdout } = await skerry(
-        `run parity3 --population 50 --runs 12 --seed 1 --json --threads ${threads} --csv ${folder}/${threads}`,
+        `run parity3 --population 50 --generations 15 --runs 12 --seed 1 --json --threads ${threads} --csv ${folder}/${threads}`,
       );
       const results = eventsOf(stdout, "result").map((result) => ({ ...result, seconds: 0 }));
       return [linesOf(stdout, "generation"), results, readFileSync(`${folder}/${threads}`, "utf8")];
