@@ -3,7 +3,7 @@ import { definePart } from "../part.ts";
 import { lowestIndices, type Population } from "../population.ts";
 import { tournamentSize } from "../selection.ts";
 import { eligiblePlaces } from "./groups.ts";
-import { fitterThenSmaller, tournamentBy } from "./scored.ts";
+import { fitterThenSmaller, tournamentBy, worstScores } from "./scored.ts";
 
 /**
  * Non-dominated sorting on fitness and size, in O(n log n). Each front runs from its fittest to its smallest.
@@ -38,7 +38,7 @@ function gapAround(front: readonly number[], index: number, objective: Float64Ar
 function standings(population: Population): Float64Array {
   const { forest, roots, fitness } = population;
   const sizes = new Float64Array(roots).map((root) => forest.size(root));
-  const scores = new Float64Array(roots.length).fill(Number.POSITIVE_INFINITY);
+  const scores = worstScores(population);
   for (const [rank, front] of frontsOf(population, sizes).entries()) {
     // The fittest end comes before the smallest, so that even a deme of one keeps its best.
     scores[front[front.length - 1]] = rank + 0.125;

@@ -1,3 +1,10 @@
+export { negativeCorrelation, rootQuartic } from "./anticorrelation.ts";
+export { caseWeighting, implicitSharing } from "./case-scores.ts";
+export { crowding } from "./crowding.ts";
+export { focus } from "./focus.ts";
+export { incestPrevention } from "./incest-prevention.ts";
 export { epsilonLexicase, lexicase } from "./lexicase.ts";
 export { nsga2 } from "./nsga2.ts";
 export { doubleTournament, lexicographicParsimony } from "./parsimony.ts";
+export { pygmies } from "./pygmies.ts";
+export { fitnessSharing } from "./sharing.ts";

@@ -1,7 +1,9 @@
+import { expect } from "vitest";
 import { Forest } from "../../../core/forest.ts";
 import { PrimitiveSet } from "../../../core/primitives.ts";
 import { Random } from "../../../core/random.ts";
 import { parseInto } from "../../../core/text-form.ts";
+import { sum } from "../../plain-trees.ts";
 
 export const primitives = new PrimitiveSet([
   { name: "f", arity: 1 },
@@ -12,8 +14,6 @@ export const primitives = new PrimitiveSet([
 ]);
 
 export const ofSize = (size) => `${"(f ".repeat(size - 1)}x${")".repeat(size - 1)}`;
-
-export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 export const stream = () => new Random({ seed: 1, purpose: "test" });
 
@@ -47,3 +47,13 @@ export function survivors(selection, individuals, family = {}) {
 
 export const largestGap = (found, expected) =>
   Math.max(...found.map((value, index) => Math.abs(value - expected[index])));
+
+/** Checks that a selection, given tournaments of two, lets the lower of these scores win wherever they clearly differ. */
+export function expectOrder(selection, individuals, scores) {
+  const select = selection(...candidates(individuals));
+  for (const [a, b] of scores.flatMap((_, a) => scores.map((_, b) => [a, b]))) {
+    if (!(scores[a] < scores[b] - 1e-9)) continue;
+    const draws = [b, a];
+    expect(select({ int: () => draws.shift() })).toBe(a);
+  }
+}

@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { median } from "../../../core/methods/median.ts";
 import { epsilonLexicase, lexicase } from "../../../core/methods/parts.ts";
 import { hurdleOf, Sieve } from "../../../core/methods/sieve.ts";
-import { largestGap, shares, sum } from "./candidates.ts";
+import { sum } from "../../plain-trees.ts";
+import { largestGap, shares } from "./candidates.ts";
 
 function plainMedian(values) {
   const sorted = values.toSorted((a, b) => a - b);
