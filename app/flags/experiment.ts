@@ -1,26 +1,28 @@
 import type { Experiment } from "../../actors/experiment.ts";
-import { PRESET_NAMES, PRESETS, type PresetName } from "../../actors/presets.ts";
-import { fittest, type Selection, tournament } from "../../core/selection.ts";
+import { PRESET_NAMES, PRESETS } from "../../actors/presets.ts";
 import type { ExperimentFlags } from "../usage/experiment.ts";
-import { choose, chooseName, given, overridden, refuseFlags } from "./choices.ts";
-import { measuresNamed } from "./measures.ts";
+import { chooseName, given, overridden, refuseFlags } from "./choices.ts";
+import { measuresFrom } from "./measures.ts";
 import { modelFrom } from "./model.ts";
+import { crossoverNamed, mutationNamed } from "./operators.ts";
 import { experimentNamed } from "./problem.ts";
+import { selectionFrom } from "./selection.ts";
 
 /** The experiment that the argument names, with the flags laid over it. */
 export async function experimentFrom(argument: string, flags: ExperimentFlags): Promise<Experiment> {
   const own = await experimentNamed(argument, flags);
   const preset = given(flags.preset ?? own.preset, (name) => chooseName("preset", name, PRESET_NAMES));
-  const model = modelFrom(flags, own.model);
-  return overridden(own, {
+  const usual = PRESETS[preset ?? "folino"].breeding;
+  const experiment = overridden(own, {
     preset,
-    model,
-    measures: flags.measures || !own.measures ? measuresNamed(flags.measures ?? ["papers"], model) : undefined,
+    model: modelFrom(flags, own.model),
     population: flags.population,
     generations: flags.generations,
     seed: flags.seed,
     earlyStop: flags.earlyStop ? undefined : false,
-    selection: selectionFrom(flags, preset),
+    selection: selectionFrom(flags, usual.selection),
+    crossover: given(flags.crossoverKind, crossoverNamed),
+    mutation: given(flags.mutationKind, mutationNamed),
     crossoverRate: flags.crossover,
     mutationRate: flags.mutation,
     elite: flags.elite,
@@ -28,14 +30,9 @@ export async function experimentFrom(argument: string, flags: ExperimentFlags): 
     maxSize: flags.maxSize,
     initialDepth: flags.initialDepth,
   });
-}
-
-function selectionFrom(flags: ExperimentFlags, preset: PresetName = "folino"): Selection | undefined {
-  const sized = given(flags.tournament, (size) => tournament({ size }));
-  const byTournament = sized ?? PRESETS[preset].breeding.selection;
-  const named = given(flags.selection, (name) =>
-    choose("selection", name, { tournament: byTournament, fittest: fittest() }),
-  );
-  if (named && named !== byTournament) refuseFlags(flags, ["tournament"], "is only for --selection tournament");
-  return named ?? sized;
+  if ((experiment.crossoverRate ?? usual.crossoverRate) === 0)
+    refuseFlags(flags, ["crossoverKind"], "needs a --crossover rate above 0");
+  if ((experiment.mutationRate ?? usual.mutationRate) === 0)
+    refuseFlags(flags, ["mutationKind"], "needs a --mutation rate above 0");
+  return overridden(experiment, { measures: measuresFrom(flags, experiment) });
 }

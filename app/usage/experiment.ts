@@ -29,11 +29,14 @@ export interface ExperimentFlags extends ProblemFlags, ModelFlags {
   readonly tournament?: number;
   readonly crossover?: number;
   readonly mutation?: number;
+  readonly crossoverKind?: string[];
+  readonly mutationKind?: string[];
   readonly elite?: number;
   readonly maxDepth?: number;
   readonly maxSize?: number;
   readonly initialDepth?: [number, number];
   readonly measures?: string[];
+  readonly schema?: string[];
 }
 
 export function addExperimentFlags(command: Command): Command {
@@ -51,11 +54,31 @@ export function addExperimentFlags(command: Command): Command {
       "papers, all, none, or names such as genotypes,phenotypicEntropy (default: papers)",
       listFlag,
     )
+    .option(
+      "--schema <pattern>",
+      'also count the programs that contain this, with _ for any subtree, as in "(progn2 move _)"; may be repeated',
+      (pattern: string, earlier: string[] = []) => [...earlier, pattern],
+    )
     .optionsGroup("Breeding:")
-    .option("--selection <name>", "tournament or fittest (default: tournament; on a grid, fittest)")
+    .option(
+      "--selection <name>",
+      "tournament (default), fittest (default on a grid), lexicase, epsilon-lexicase, double-tournament, " +
+        "lexicographic-parsimony, nsga2, sharing, implicit-sharing, negative-correlation, root-quartic, " +
+        "case-weighting, pygmies, focus, incest-prevention or crowding; options follow as in sharing:radius=2",
+    )
     .option("--tournament <n>", "tournament size (default: 10)", numberFlag)
     .option("--crossover <p>", "crossover rate (default: 0.95)", numberFlag)
     .option("--mutation <p>", "mutation rate (default: 0.001)", numberFlag)
+    .option(
+      "--crossover-kind <list>",
+      "subtree (default), one-point, size-fair, or a mix: subtree:3,one-point",
+      listFlag,
+    )
+    .option(
+      "--mutation-kind <list>",
+      "subtree (default), point, hoist, shrink, constant, or a mix: point:3,hoist",
+      listFlag,
+    )
     .option("--elite <n>", "best individuals kept in each deme (default: 1)", numberFlag)
     .option("--max-depth <n>", "depth limit (default: 17)", numberFlag)
     .option("--max-size <n>", "limit on a program's nodes (default: 1000000)", numberFlag)

@@ -1,0 +1,97 @@
+import { Command } from "commander";
+import { describe, expect, it } from "vitest";
+import { experimentFrom } from "../../app/flags/experiment.ts";
+import { addExperimentFlags } from "../../app/usage/experiment.ts";
+import * as methods from "../../core/methods/parts.ts";
+import { descriptionOf } from "../../core/part.ts";
+import { evolve } from "../../index.ts";
+import { eventsOf, skerry } from "../command.ts";
+import { collect } from "../runs.ts";
+
+function experimentOf(line) {
+  const [problem, ...flags] = line.split(" ");
+  return experimentFrom(problem, addExperimentFlags(new Command()).parse(flags, { from: "user" }).opts());
+}
+
+const selectionOf = async (flags) => descriptionOf((await experimentOf(`ant ${flags}`)).selection);
+const measuresOf = async (line) => (await experimentOf(line)).measures.map(({ name }) => name);
+
+describe("--selection", () => {
+  it("takes every method, by the names in its help", async () => {
+    const { description } = addExperimentFlags(new Command()).options.find(({ long }) => long === "--selection");
+    const names = description.replace(/ \(.*?\)|;.*/g, "").split(/, | or /);
+    const kinds = await Promise.all(names.map(async (name) => (await selectionOf(`--selection ${name}`)).kind));
+    expect(kinds.toSorted()).toEqual([...Object.keys(methods), "fittest", "tournament"].sort());
+  });
+
+  it("takes a method's options, and the size of the preset's tournament unless told another", async () => {
+    const { options } = await selectionOf("--preset burke --selection Sharing:radius=0.5,distance=overlap");
+    expect([options.size, options.radius, descriptionOf(options.distance).kind]).toEqual([7, 0.5, "overlapDistance"]);
+    expect((await selectionOf("--selection nsga2")).options.size).toBe(2);
+    expect((await selectionOf("--selection nsga2 --tournament 3")).options.size).toBe(3);
+  });
+});
+
+describe("--measures all", () => {
+  it.each(["ant", "parity4", "mux11", "quartic", "koza1"])("gives a number for each measure of %s", async (problem) => {
+    for (const model of ["panmictic", "islands", "cellular"]) {
+      // Without selection pressure, no population collapses into one in which a measure is undefined.
+      const flags = `--model ${model} --tournament 1 --population 30 --generations 2 --seed 1 --measures all`;
+      const run = evolve({ ...(await experimentOf(`${problem} ${flags}`)), threads: 1 });
+      const events = collect(run.events$);
+      const { measures } = await run.result;
+      expect(Object.values(measures).filter(Number.isFinite)).toHaveLength(model === "cellular" ? 22 : 20);
+      expect(events.filter(({ type }) => type === "notice")).toEqual([]);
+    }
+  });
+
+  it("leaves out the measures of cases where there are too many to hold", async () => {
+    const ofMux20 = await measuresOf("mux20 --measures all");
+    const missing = (await measuresOf("mux6 --measures all")).filter((name) => !ofMux20.includes(name));
+    expect(missing).toEqual(["behaviorCorrelation", "casesSolved"]);
+  });
+});
+
+describe("the command", () => {
+  it("runs a method with mixed operators, schemas and lineage on threads", async () => {
+    const flags =
+      "--selection pygmies --crossover-kind size-fair --mutation 0.2 --mutation-kind point:3,hoist --population 50 " +
+      "--generations 2 --threads 2 --measures root-ancestors --json";
+    const { stdout } = await skerry([
+      "run",
+      "ant",
+      ...flags.split(" "),
+      "--schema",
+      "(progn2 _ move)",
+      "--schema",
+      "_",
+    ]);
+    expect(eventsOf(stdout, "start")[0].settings).toMatchObject({
+      selection: { kind: "pygmies" },
+      crossover: { kind: "sizeFairCrossover" },
+      mutation: { kind: "mixedMutation" },
+    });
+    expect(eventsOf(stdout, "generation")[0].measures).toEqual({
+      rootAncestors: 50,
+      schemaMatches: expect.any(Number),
+      schemaMatches2: 50,
+    });
+  });
+
+  it.each([
+    ["--selection roulette", 'unknown selection "roulette"'],
+    ["--selection sharing:2", "an option is written name=value"],
+    ["--selection sharing:radius=wide", 'radius must be a number from 1e-9 to 1000000000, not "wide"'],
+    ["--selection sharing:colour=1", "colour is not an option"],
+    ["--selection focus:distance=far", 'unknown distance "far"'],
+    ["--selection lexicase --tournament 3", "--tournament is not for lexicase"],
+    ["--selection focus --elite 2", "--elite is not for focus"],
+    ["--selection crowding --model cellular", "crowding needs a whole deme"],
+    ["--mutation-kind point:0", "a weight is a number above 0"],
+    ["--crossover-kind uniform", 'unknown kind of crossover "uniform"'],
+    ["--preset burke --mutation-kind point", "--mutation-kind needs a --mutation rate above 0"],
+    ["--schema jump", 'in which _ is any subtree: malformed program: unknown terminal "jump"'],
+  ])("refuses %s", async (flags, message) => {
+    await expect(experimentOf(`ant ${flags}`)).rejects.toThrow(message);
+  });
+});
