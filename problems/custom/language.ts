@@ -1,0 +1,86 @@
+import { InputError } from "../../core/input-error.ts";
+import { type Primitive, PrimitiveSet } from "../../core/primitives.ts";
+import type { Random } from "../../core/random.ts";
+
+/** One of the user's functions. Their definition has the types; from here on values are opaque. */
+export type Callback = (...values: unknown[]) => unknown;
+
+/** A primitive, and what it does. */
+export interface Operation extends Primitive {
+  /** A `"function"` gets its arguments' values; a `"lazy"` one the state, then a thunk for each; a `"terminal"` the state. */
+  readonly kind: "function" | "lazy" | "terminal" | "constant";
+  readonly apply?: Callback;
+}
+
+/** Primitives with their meaning: what a program does with a `State` to give a `Value`. */
+export class Language<State = never, Value = unknown> {
+  /** Only carries the types. */
+  declare readonly signature?: (state: State) => Value;
+  readonly operations: readonly Operation[];
+  readonly primitives: PrimitiveSet;
+
+  constructor(operations: readonly Operation[], returns?: string) {
+    this.operations = [...operations];
+    this.primitives = new PrimitiveSet(operations, returns);
+  }
+}
+
+export function terminal(name: string, meaning: unknown): Operation {
+  return { kind: "terminal", name, arity: 0, apply: callback(`the terminal "${name}"`, meaning) };
+}
+
+export function constant(draw: (random: Random) => number): Operation {
+  return { kind: "constant", name: "constant", arity: 0, draw: checkedDraw(callback("constants", draw)) };
+}
+
+/** @param arity By default, as many as `meaning` has parameters for. */
+export function application(kind: "function" | "lazy", name: string, meaning: unknown, arity?: number): Operation {
+  const apply = callback(`the primitive "${name}"`, meaning);
+  if (arity === undefined && hidesArity(apply)) {
+    throw new InputError(
+      `the primitive "${name}" has a default or rest parameter, which hides its arity: write { arity: 2, compute: … }`,
+    );
+  }
+  const parameters = apply.length - (kind === "lazy" ? 1 : 0);
+  if ((arity ?? parameters) < 1) {
+    const after = kind === "lazy" ? " after the state" : "";
+    throw new InputError(`the primitive "${name}" takes no arguments${after}, so it belongs among the terminals`);
+  }
+  if (arity !== undefined && parameters > arity) {
+    throw new InputError(`the primitive "${name}" has parameters for ${parameters} arguments, but is given ${arity}`);
+  }
+  return { kind, name, arity: arity ?? parameters, apply };
+}
+
+function callback(what: string, given: unknown): Callback {
+  if (typeof given === "function") return given as Callback;
+  throw new InputError(`${what} must be a function, not ${described(given)}`);
+}
+
+function checkedDraw(draw: Callback): (random: Random) => number {
+  return (random) => {
+    const value = draw(random);
+    if (Number.isFinite(value)) return value as number;
+    throw new InputError(`constants must draw finite numbers, not ${described(value)}`);
+  };
+}
+
+/** `length` stops counting at the first default or rest parameter, and only the function's text shows that there is one. */
+function hidesArity(apply: Callback): boolean {
+  let nesting = 0;
+  for (const [token] of String(apply).matchAll(/\/\*.*?\*\/|\/\/[^\n]*|=>|\.\.\.|[=()[\]{}]/gs)) {
+    if (token === "=>" || (token === ")" && nesting === 1)) return false;
+    if ((token === "=" || token === "...") && nesting === 1) return true;
+    if ("([{".includes(token)) nesting++;
+    if (")]}".includes(token)) nesting--;
+  }
+  return false;
+}
+
+/** A wrong value, as an error message names it. */
+export function described(value: unknown): string {
+  if (value instanceof Promise) return "a promise";
+  if (typeof value === "string") return `the text ${JSON.stringify(value.slice(0, 40))}`;
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
+  return typeof value === "function" || typeof value === "bigint" ? `a ${typeof value}` : String(value);
+}
