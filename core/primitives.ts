@@ -51,6 +51,20 @@ export class PrimitiveSet {
     return this.terminalsByName.get(name);
   }
 
+  /** Such as `+/2 x`, or in a typed set `A from f(A, B): A, x: B`. */
+  toString(): string {
+    const { all, types } = this;
+    if (!types.strong) return all.map(({ name, arity }) => (arity > 0 ? `${name}/${arity}` : name)).join(" ");
+    const signatures = all.map(({ name, arity, takes, returns }) =>
+      arity > 0 ? `${name}(${takes?.join(", ")}): ${returns}` : `${name}: ${returns}`,
+    );
+    return `${types.names[types.root]} from ${signatures.join(", ")}`;
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+
   private register(symbol: number, { name, arity, draw }: Primitive): void {
     if (!Number.isInteger(arity) || arity < 0 || arity > MAX_ARITY) {
       throw new InputError(`the arity of "${name}" must be a whole number from 0 to ${MAX_ARITY}, not ${arity}`);

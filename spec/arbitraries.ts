@@ -4,36 +4,16 @@ import { demeBreeder } from "../core/deme-breeder.ts";
 import { Forest } from "../core/forest.ts";
 import { createScorer } from "../core/scorer.ts";
 import { tournament } from "../core/selection.ts";
-import { nameToken, numberToken } from "../core/text-form.ts";
 import { subtreeCrossover, subtreeMutation } from "../core/variation.ts";
+import { programs } from "./kit/programs.ts";
 
-export const seeds = fc.maxSafeNat();
+export { seeds } from "./kit/verdict.ts";
 
 const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
 
-/** The text of a program over the primitives, which shrinks toward a lone terminal. */
-export function programTexts(primitives, { maxDepth = 6, constants = finite } = {}) {
-  const terminal = fc.oneof(
-    ...primitives.terminals.map((symbol) =>
-      symbol === primitives.constant ? constants.map(numberToken) : fc.constant(nameToken(primitives.all[symbol].name)),
-    ),
-  );
-  let tree = terminal;
-  for (let depth = 2; depth <= maxDepth; depth++) {
-    const child = tree;
-    const application = fc.oneof(
-      ...primitives.functions.map((symbol) => {
-        const { name, arity } = primitives.all[symbol];
-        return fc.tuple(...Array(arity).fill(child)).map((children) => `(${nameToken(name)} ${children.join(" ")})`);
-      }),
-    );
-    tree = fc.oneof(
-      { withCrossShrink: true },
-      { arbitrary: terminal, weight: 1 },
-      { arbitrary: application, weight: 3 },
-    );
-  }
-  return tree;
+/** The text of a program over the primitives, whose constants may be any finite number. */
+export function programTexts(primitives, options = {}) {
+  return programs(primitives, { constants: finite, ...options }).map(String);
 }
 
 export function breeding(overrides = {}) {

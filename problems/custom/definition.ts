@@ -29,7 +29,7 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
   readonly primitives?: Language<State, Value>;
 
   /** How wrong a program's output is on one case: 0 or more. The primitives must be pure. */
-  readonly error?: [Case] extends [State] ? (output: Value, example: Case) => number : never;
+  readonly error?: (output: Value, example: Case) => [Case] extends [State] ? number : never;
   /**
    * In place of `error`, for primitives with side effects: makes a state, runs the program on it as often as it likes,
    * and gives the case's error or, without cases, the fitness. `random` restarts alike for every program.

@@ -85,7 +85,7 @@ const typed = typedPrimitives<{ real: number; flag: boolean; list: number[] }, P
 
 defineProblem({
   primitives: typed.returning("flag"),
-  cases: points,
+  cases: (random) => [{ x: random.float(), y: 0 }],
   error: (output, point) => {
     expectTypeOf(output).toEqualTypeOf<boolean>();
     return Number(output !== point.y > 0);

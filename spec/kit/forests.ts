@@ -1,0 +1,55 @@
+import { Forest, type Node } from "../../core/forest.ts";
+import { asFounders } from "../../core/lineage.ts";
+import type { PrimitiveSet } from "../../core/primitives.ts";
+import { Program } from "../../core/program.ts";
+import { Random } from "../../core/random.ts";
+import { grownTree } from "../../core/random-trees.ts";
+import { parseInto } from "../../core/text-form.ts";
+
+/** Adds a program to a forest. In a tagged one, its nodes get the tags of that founder of generation 0. */
+export function planted(forest: Forest, program: Program, founder = 0): Node {
+  const root = parseInto(forest, String(program));
+  if (!forest.tagged) return root;
+  const alone = { forest, roots: Int32Array.of(root), fitness: new Float64Array(1) };
+  return asFounders(alone, 1, founder, { tags: true, ancestors: false }).roots[0];
+}
+
+/** Each program is a founder of its own, so in a tagged forest equal programs are different nodes. */
+export function plantedApart(forest: Forest, programs: readonly Program[]): Int32Array {
+  return Int32Array.from(programs, (program, founder) => planted(forest, program, founder));
+}
+
+export function textOf(forest: Forest, root: Node): string {
+  return String(Program.detach(forest, [root])[0]);
+}
+
+/** A part that has been set up on a forest. */
+export interface Stage<Ready> {
+  readonly forest: Forest;
+  readonly ready: Ready;
+}
+
+export const ELSEWHERE = "in a forest with tags, other node numbers and a past";
+
+export function freshStage<Ready>(primitives: PrimitiveSet, setUp: (forest: Forest) => Ready): Stage<Ready> {
+  const forest = new Forest(primitives);
+  return { forest, ready: setUp(forest) };
+}
+
+/**
+ * What a part meets late in a run: it has worked on other programs, the forest has been compacted since,
+ * and nodes have tags. None of that may show in a result.
+ */
+export function usedStage<Ready>(
+  primitives: PrimitiveSet,
+  setUp: (forest: Forest) => Ready,
+  exercise: (ready: Ready, roots: Int32Array) => unknown = () => {},
+): Stage<Ready> {
+  const forest = new Forest(primitives, true);
+  const ready = setUp(forest);
+  const random = new Random({ seed: 0, purpose: "clutter" });
+  const roots = Int32Array.from(new Set([4, 3, 3, 2].map((depth) => grownTree(forest, random, depth))));
+  exercise(ready, roots.slice());
+  forest.compact([roots.slice(-1)]);
+  return { forest, ready };
+}

@@ -1,0 +1,28 @@
+import { Forest } from "../../core/forest.ts";
+import { HARD_LIMITS } from "../../core/limits.ts";
+import type { PrimitiveSet } from "../../core/primitives.ts";
+import { Program } from "../../core/program.ts";
+import { Random } from "../../core/random.ts";
+import { parseInto } from "../../core/text-form.ts";
+import type { Crossover, Mutation } from "../../core/variation.ts";
+
+const streamOf = (seed: number): Random => new Random({ seed, purpose: "offspring" });
+
+/** The child that a mutation makes of one program, for properties of your own. */
+export function mutated(mutation: Mutation, primitives: PrimitiveSet, parent: Program | string, seed: number): Program {
+  const forest = new Forest(primitives);
+  const child = mutation(forest, HARD_LIMITS)(streamOf(seed), parseInto(forest, String(parent)));
+  return Program.detach(forest, [child])[0];
+}
+
+/** The two children that a crossover makes of two programs. */
+export function crossed(
+  crossover: Crossover,
+  primitives: PrimitiveSet,
+  parents: readonly [Program | string, Program | string],
+  seed: number,
+): Program[] {
+  const forest = new Forest(primitives);
+  const [left, right] = parents.map((parent) => parseInto(forest, String(parent)));
+  return Program.detach(forest, crossover(forest, HARD_LIMITS)(streamOf(seed), left, right));
+}

@@ -1,0 +1,74 @@
+import fc from "fast-check";
+import { type Primitive, PrimitiveSet } from "../../core/primitives.ts";
+import type { Random } from "../../core/random.ts";
+import type { LawOptions } from "./verdict.ts";
+
+const FUNCTION_NAMES = "fghijklmn";
+const TERMINAL_NAMES = "xyzuvw";
+const TYPE_NAMES = "ABC";
+
+/** Types by number, the root type being 0. */
+type Signature = { readonly takes: readonly number[]; readonly returns: number };
+
+/** Quarters are short to read. */
+const draw = (random: Random): number => (random.int(17) - 8) / 4;
+
+/**
+ * A chain of functions leads from the root type through each other one, and the last type has a terminal. So every
+ * type is reached and can end, though a shallow program may not exist.
+ */
+function backbone(types: number): Signature[] {
+  const links = Array.from({ length: types - 1 }, (_, type) => ({ takes: [type + 1], returns: type }));
+  return [...links, { takes: [], returns: types - 1 }];
+}
+
+function setOf(types: number, signatures: readonly Signature[], constant: number | undefined): PrimitiveSet {
+  const typed = ({ takes, returns }: Signature): Partial<Primitive> =>
+    types > 1 ? { takes: takes.map((type) => TYPE_NAMES[type % types]), returns: TYPE_NAMES[returns % types] } : {};
+  const named = (names: string, isFunction: boolean): Primitive[] =>
+    [...backbone(types), ...signatures]
+      .filter(({ takes }) => takes.length > 0 === isFunction)
+      .map((signature, index) => ({ name: names[index], arity: signature.takes.length, ...typed(signature) }));
+  const constants =
+    constant === undefined ? [] : [{ name: "constant", arity: 0, draw, ...typed({ takes: [], returns: constant }) }];
+  const primitives = [...named(FUNCTION_NAMES, true), ...named(TERMINAL_NAMES, false), ...constants];
+  return new PrimitiveSet(primitives, types > 1 ? TYPE_NAMES[0] : undefined);
+}
+
+/**
+ * Small sets, with functions f, g, … of up to four arguments, terminals x, y, … and types A, B and C.
+ * By default some are typed and some have constants. They shrink toward one function and one terminal.
+ */
+export function primitiveSets({
+  typed,
+  constants,
+}: {
+  readonly typed?: boolean;
+  readonly constants?: boolean;
+} = {}): fc.Arbitrary<PrimitiveSet> {
+  const type = fc.nat(TYPE_NAMES.length - 1);
+  const signatures = (minArity: number, maxArity: number, minLength: number): fc.Arbitrary<Signature[]> =>
+    fc.array(fc.record({ takes: fc.array(type, { minLength: minArity, maxLength: maxArity }), returns: type }), {
+      minLength,
+      maxLength: 5,
+    });
+  const typeCounts = typed === undefined ? [1, 1, 2, 3] : typed ? [2, 3] : [1];
+  const constant = constants === undefined ? fc.option(type, { nil: undefined, freq: 2 }) : fc.constant(undefined);
+  return fc
+    .tuple(fc.constantFrom(...typeCounts), signatures(1, 4, 1), signatures(0, 0, 0), constants ? type : constant)
+    .map(([types, functions, terminals, drawn]) => setOf(types, [...functions, ...terminals], drawn));
+}
+
+export interface ProgramLawOptions extends LawOptions {
+  /** For a part that works only with certain primitives. @default `primitiveSets()` */
+  readonly primitives?: PrimitiveSet | fc.Arbitrary<PrimitiveSet>;
+}
+
+/** Examples that have a set of primitives, and fields that are made from it. */
+export function overPrimitives<Fields extends object>(
+  { primitives = primitiveSets() }: ProgramLawOptions,
+  fields: (primitives: PrimitiveSet) => fc.Arbitrary<Fields>,
+): fc.Arbitrary<{ readonly primitives: PrimitiveSet } & Fields> {
+  const sets = "chain" in primitives ? primitives : fc.constant(primitives);
+  return sets.chain((set) => fields(set).map((made) => ({ primitives: set, ...made })));
+}

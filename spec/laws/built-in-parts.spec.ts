@@ -1,0 +1,81 @@
+import { describe, expect, test } from "vitest";
+import * as migrationPolicies from "../../actors/migration/policies.ts";
+import * as migrationRules from "../../actors/migration/rules.ts";
+import * as topologies from "../../actors/migration/topologies.ts";
+import { catalogue } from "../../catalogue.ts";
+import * as methods from "../../core/methods/parts.ts";
+import * as replacements from "../../core/replacement.ts";
+import * as selections from "../../core/selection.ts";
+import * as stopRules from "../../metrics/streams/parts.ts";
+import * as parts from "../../parts.ts";
+import {
+  checkCrossover,
+  checkDistance,
+  checkMeasure,
+  checkMutation,
+  checkProblem,
+  checkSelection,
+  checkTopology,
+} from "../kit/index.ts";
+
+const evenly = (...operators) => operators.map((operator) => ({ operator, weight: 1 }));
+const table = {
+  inputs: [{ name: "x", values: [-2, 0, 0.5, 3, 7] }],
+  target: { name: "y", values: [4, 0, 0.25, 9, 49] },
+};
+
+/** The options to build a part with, where it needs some or they change how it works. */
+const OPTIONS = {
+  constantMutation: [{}, { spread: 0.5 }],
+  mixedCrossover: [evenly(parts.subtreeCrossover(), parts.onePointCrossover(), parts.sizeFairCrossover())],
+  mixedMutation: [evenly(parts.subtreeMutation(), parts.pointMutation(), parts.hoistMutation())],
+  tournament: [{ size: 3 }],
+  edgeList: [{ edges: [[0, 1]] }],
+  union: [{ of: [parts.ring(), parts.randomTopology()] }],
+  nested: [{ groups: 2, within: parts.randomTopology(), between: parts.ring() }],
+  parity: [{ bits: 4 }, { bits: 7 }],
+  multiplexer: [{ addressBits: 2 }],
+  regression: [{ ...table, functions: ["+", "*", "/", "sin", "exp", "log"], constants: true }],
+};
+
+/** What a part claims beyond the laws of its kind, or the examples that it is meant for. */
+const LAW_OPTIONS = {
+  depthWeightedDistance: { metric: true },
+  // Constants share one code.
+  ekartNemethDistance: { metric: "pseudo" },
+  edgeList: { counts: [2, 3, 10] },
+  nested: { counts: [2, 6, 20] },
+};
+
+/** The kinds of part for which the kit has no laws, and why. */
+const EXEMPT = [
+  [migrationPolicies, "the exchange checks the places that a migration policy gives"],
+  [migrationRules, "a migration rule is a comparison of two readings"],
+  [replacements, "a replacement is a verdict on two fitness values"],
+  [stopRules, "a stop rule is a fold over a run's events"],
+];
+
+const exports = (module, kind) => module[kind] === catalogue.get(kind);
+
+function lawsFor(kind, part) {
+  if (part.summarize) return checkMeasure;
+  if (part.evaluator) return checkProblem;
+  if (kind.endsWith("Crossover")) return checkCrossover;
+  if (kind.endsWith("Mutation")) return checkMutation;
+  if (kind.endsWith("Distance")) return checkDistance;
+  if (exports(topologies, kind)) return checkTopology;
+  if (exports(selections, kind) || exports(methods, kind)) return checkSelection;
+  return undefined;
+}
+
+describe("each built-in part obeys the laws of its kind", () => {
+  const covered = [...catalogue.keys()].filter((kind) => !EXEMPT.some(([module]) => exports(module, kind)));
+  test.for(covered)("%s", (kind) => {
+    for (const options of OPTIONS[kind] ?? [{}]) {
+      const part = catalogue.get(kind)(options);
+      const check = lawsFor(kind, part);
+      expect(check, `${kind} needs laws or an exemption`).toBeDefined();
+      check(part, { runs: 30, ...LAW_OPTIONS[kind] });
+    }
+  });
+});
