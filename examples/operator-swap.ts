@@ -9,7 +9,8 @@ import { checkMutation, mutated, programs, seeds } from "skerry/testing";
 const swapMutation: Mutation = (forest) => {
   const swappable = new Points(
     forest,
-    (node) => forest.arity(node) === 2 && typeOf(forest, forest.child(node, 0)) === typeOf(forest, forest.child(node, 1)),
+    (node) =>
+      forest.arity(node) === 2 && typeOf(forest, forest.child(node, 0)) === typeOf(forest, forest.child(node, 1)),
   );
   const point = new Cursor(forest);
   return (random, parent) => {

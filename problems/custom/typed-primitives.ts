@@ -12,11 +12,7 @@ export class TypedPrimitives<Types, State> {
   private readonly operations: Operation[] = [];
 
   /** Gets the case or state. */
-  terminal<Result extends Name<Types>>(
-    name: string,
-    returns: Result,
-    read: (state: State) => Types[Result],
-  ): this {
+  terminal<Result extends Name<Types>>(name: string, returns: Result, read: (state: State) => Types[Result]): this {
     return this.add(terminal(name, read), [], returns);
   }
 

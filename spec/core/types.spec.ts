@@ -45,7 +45,10 @@ const streamOf = (seed) => new Random({ seed, purpose: "test" });
 
 describe("a typed set is refused", () => {
   test.for([
-    [["real", "< real real flag", "x real"], /"<" returns the type "flag", which has no place in a program of the type "real"/],
+    [
+      ["real", "< real real flag", "x real"],
+      /"<" returns the type "flag", which has no place in a program of the type "real"/,
+    ],
     [["text", "+ real real real", "x real"], /no primitive returns the type "text", which a program must return/],
     [["real", "if bool real real real", "x real"], /no primitive returns the type "bool", which "if" takes/],
     [["real", "sum list real", "rest list list", "x real"], /no tree of the type "list" can end/],
@@ -106,7 +109,10 @@ test("the type check agrees with a plain one, on trees put together at random", 
       const random = streamOf(seed);
       const nodes = set.terminals.map((symbol) => forest.add(symbol));
       for (let round = 0; round < 30; round++) {
-        const node = forest.add(random.pick(set.functions), Array.from({ length: 4 }, () => random.pick(nodes)));
+        const node = forest.add(
+          random.pick(set.functions),
+          Array.from({ length: 4 }, () => random.pick(nodes)),
+        );
         expect(isWellTyped(forest, node)).toBe(typeByHand(forest, node) === "A");
         verdicts.add(isWellTyped(forest, node));
         nodes.push(node);
@@ -153,7 +159,8 @@ describe("the engine", () => {
     }
   });
 
-  const run = async (options) => evolve({ problem, model: panmictic(), population: 10, generations: 1, ...options }).result;
+  const run = async (options) =>
+    evolve({ problem, model: panmictic(), population: 10, generations: 1, ...options }).result;
 
   test("starts deeper than the initial depth where the types need it", async () => {
     const { best } = await run({ initialDepth: [1, 2], generations: 0 });

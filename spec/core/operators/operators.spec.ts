@@ -51,7 +51,10 @@ function offspring(operator, primitives, ...parents) {
   const vary = operator(forest, HARD_LIMITS);
   const roots = parents.map((parent) => parseInto(forest, parent));
   const random = new Random({ seed: 1, purpose: "test" });
-  return Program.detach(forest, Array.from({ length: DRAWS }, () => [vary(random, ...roots)].flat()[0]));
+  return Program.detach(
+    forest,
+    Array.from({ length: DRAWS }, () => [vary(random, ...roots)].flat()[0]),
+  );
 }
 
 /** Exactly these children come, each within five standard errors of its share of the weights. */
@@ -167,7 +170,12 @@ describe("size-fair crossover", () => {
 });
 
 test("subtree crossover pairs a point with any of its type, preferring functions", () => {
-  const children = offspring(subtreeCrossover({ functionBias: 1 }), typed, "(if (< x x) x x)", "(if (> y y) (+ y y) y)");
+  const children = offspring(
+    subtreeCrossover({ functionBias: 1 }),
+    typed,
+    "(if (< x x) x x)",
+    "(if (> y y) (+ y y) y)",
+  );
   expectShares(children, { "(if (> y y) x x)": 2, "(if (> y y) (+ y y) y)": 1, "(+ y y)": 1 });
 });
 

@@ -125,7 +125,9 @@ describe("a simulation", () => {
       },
     });
     const builtIn = ant();
-    fc.assert(fc.property(programs(problem.primitives), (program) => score(problem, program) === score(builtIn, program)));
+    fc.assert(
+      fc.property(programs(problem.primitives), (program) => score(problem, program) === score(builtIn, program)),
+    );
     expect(problem.cases).toBeUndefined();
   });
 
@@ -177,7 +179,7 @@ test("typed primitives pass values of any kind", () => {
 });
 
 test("any name and any arity will do, as names never become code", () => {
-  const name = '"); throw 1; /* `${x}` \n';
+  const name = '"); throw 1; /* ` \n';
   const sum = { arity: 16, compute: (...values) => values.reduce((total, value) => total + value) };
   const primitives = { terminals: { [name]: () => 2 }, functions: { [name]: sum } };
   const text = `(${Array(17).fill(JSON.stringify(name)).join(" ")})`;

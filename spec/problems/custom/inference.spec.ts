@@ -1,6 +1,6 @@
-import { fileURLToPath } from "node:url";
-import { createRequire } from "node:module";
 import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 
 test("the compiler infers a definition's types, and rejects its mistakes", () => {
