@@ -1,14 +1,13 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { genotypes, parity } from "../../parts.ts";
 import { runStudy } from "../../studies/run-study.ts";
+import { hasBrowser, launchBrowser } from "../browser.ts";
 import { scratchFolder } from "../command.ts";
 import { rowsOf, textOf } from "./outputs.ts";
 
-const BROWSER = "/usr/bin/chromium";
 const MARKUP = `<b class="injected">a & 'b'</b>`;
 const FORMULA = "=1+1\nmore";
 
@@ -35,11 +34,11 @@ test("labels stay text in spreadsheets and in the names of files", async () => {
   );
 });
 
-test.skipIf(!existsSync(BROWSER))(
+test.skipIf(!hasBrowser)(
   "in a browser the report fetches nothing, fits a phone, and shows labels as text",
   async () => {
     const out = await awkwardStudy();
-    const browser = await chromium.launch({ executablePath: BROWSER });
+    const browser = await launchBrowser();
     onTestFinished(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
     const requests = [];

@@ -10,10 +10,13 @@ export async function burkeFigures(findings: Findings): Promise<Figure[]> {
     return { title: problem, where: { problem }, series: findings.groups({ problem })[0].measures };
   });
   const title = "Figure 3: diversity against fitness, over all of a problem's runs";
+  const caption =
+    "The stepped experiments' runs all begin with one population, which sways the first generations and makes the " +
+    "95% bands too narrow there. A gap is undefined: all runs had the same value.";
   return [
     await everyRun(findings),
     await everyPopulation(findings),
-    await correlationFigure(findings, pooled, { title }),
+    await correlationFigure(findings, pooled, { title, caption }),
   ];
 }
 

@@ -9,7 +9,7 @@ import type { Figure, Line, Panel } from "./exhibits.ts";
 const WILD = 1000;
 const MOST_CORRELATION_PANELS = 24;
 
-type Heading = Partial<Pick<Figure, "name" | "title">>;
+type Heading = Partial<Pick<Figure, "name" | "title" | "caption">>;
 
 function lineOf(label: string, curve: Curve<Estimate>): Line {
   return { label, points: curve.map(({ x, y: { value, low, high } }) => ({ x, y: value, low, high })) };
