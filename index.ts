@@ -14,6 +14,7 @@ export type {
   PlacementEvent,
   Result,
   RunEvent,
+  Scored,
   StartEvent,
 } from "./actors/events.ts";
 export { type EvolveOptions, evolve, type RunOptions } from "./actors/evolve.ts";
@@ -49,6 +50,8 @@ export { type Census, defineMeasure, type Measure } from "./metrics/measure.ts";
 export { gridMeasures, paperMeasures } from "./metrics/paper-measures.ts";
 export type { StopRule } from "./metrics/stop-rule.ts";
 export * from "./metrics/streams/index.ts";
+export { commonestSubtrees, type SubtreeFrequency } from "./metrics/survey/commonest-subtrees.ts";
+export { surveyMeasures } from "./metrics/survey/survey-measures.ts";
 export { deviation, distinct, entropy, mean, mergeTallies, type Tally, tally, tallyBy } from "./metrics/tally.ts";
 export * from "./parts.ts";
 export * from "./problems/custom/index.ts";

@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["spec/**/*.spec.ts"],
     setupFiles: ["spec/seed-properties.ts"],
+    // Most tests wait on processes of their own, so no core is kept for the runner.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // The built package runs as Node loads it, threads included.

@@ -1,17 +1,17 @@
 import { type Distance, depthWeightedDistance, overlapDistance } from "../core/distances.ts";
 import { builtInMeasure } from "./built-in.ts";
+import { type ExactMean, exactMeanBy, exactMeanValue, mergeExactMeans } from "./exact-mean.ts";
 import type { Measure } from "./measure.ts";
-import { mean, mergeTallies, type Tally, tallyBy } from "./tally.ts";
 
-function meanDistanceToBest(distance: Distance): Omit<Measure<string, Tally>, "name" | "meaning"> {
+function meanDistanceToBest(distance: Distance): Omit<Measure<string, ExactMean>, "name" | "meaning"> {
   return {
     needs: ["best"],
     summarize({ forest, roots }, { best }) {
       const between = distance(forest);
-      return tallyBy(roots, (root) => between(root, best));
+      return exactMeanBy(roots, (root) => between(root, best));
     },
-    merge: mergeTallies,
-    value: mean,
+    merge: mergeExactMeans,
+    value: exactMeanValue,
   };
 }
 

@@ -1,17 +1,26 @@
-// Bundles the package's own code into dist/. The type declarations, which take far longer, are set-up.mjs's job.
-import { rmSync } from "node:fs";
-import { build } from "esbuild";
+// Bundles the package's code into dist/. The type declarations, which take far longer, are set-up.mjs's job.
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { build } from "rolldown";
+
+/** Every start loads these, and file by file that takes longer than a short run. RxJS stays shared with users' code. */
+const INLINED = ["zod", "xstate", "ts-pattern", "commander"];
+const IN_THE_PAGE = ["uplot"];
 
 rmSync("dist", { recursive: true, force: true });
+// Unlike esbuild, rolldown keeps a module's `const`, which V8 needs in order to fold constants in the hot loops.
 await build({
-  entryPoints: { index: "index.ts", thread: "thread.ts", skerry: "app/main.ts", testing: "spec/kit/index.ts" },
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  packages: "external",
-  format: "esm",
+  input: { index: "index.ts", thread: "thread.ts", skerry: "app/main.ts", testing: "spec/kit/index.ts" },
   platform: "node",
-  target: "node20",
-  logLevel: "warning",
+  external: (name) => !name.startsWith(".") && !isAbsolute(name) && !INLINED.includes(name),
+  transform: { target: "node20" },
+  output: { dir: "dist", format: "esm", comments: false },
 });
+chmodSync("dist/skerry.js", 0o755);
 await import("./build-page.mjs");
+
+const licences = [...INLINED, ...IN_THE_PAGE].map((name) => {
+  const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences.join("\n\n"));

@@ -1,4 +1,5 @@
-// Installs the dependencies and builds dist/, each only if it is missing or out of date. --force always builds.
+// Installs the dependencies and builds dist/, each only if it is missing or out of date.
+// --force always builds, and --installed says that npm itself has just installed the dependencies.
 import { execSync } from "node:child_process";
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -16,7 +17,10 @@ function newestChange(path) {
 
 process.chdir(join(import.meta.dirname, ".."));
 try {
-  if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
+  if (
+    !process.argv.includes("--installed") &&
+    changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")
+  ) {
     console.error("Installing dependencies…");
     run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
   }
