@@ -1,0 +1,135 @@
+import { writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { cellular, evolve, openDashboard, parity } from "skerry";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { knowsHost } from "../../../app/dashboard/guard.ts";
+import { eventsOf, scratchFolder, skerry } from "../../command.ts";
+import { ask, serving, view } from "./viewer.ts";
+
+async function watched(options = {}, experiment = {}) {
+  const dashboard = await openDashboard({ port: 0, ...options });
+  const run = evolve({ problem: parity({ bits: 7 }), population: 50, generations: 20, threads: 1, ...experiment });
+  dashboard.watch(run);
+  onTestFinished(() => dashboard.close());
+  return { dashboard, run, url: dashboard.url };
+}
+
+describe("the server", () => {
+  test("listens on loopback, answers only to its own names, and takes orders only from its own page", async () => {
+    const { url, run } = await watched({ paused: true, names: ["lab.example"] });
+    const status = async (path, headers, method = "GET") => (await ask(url + path, { method, headers })).statusCode;
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    expect((await ask(url)).headers["content-security-policy"]).toContain("default-src 'none'");
+
+    for (const host of ["other.example", "localhost.other.example", "127.0.0.1.other.example", "a@localhost"]) {
+      for (const path of ["", "events", "metrics"]) expect(await status(path, { host })).toBe(403);
+      expect(await status("control/resume", { host, origin: `http://${host}` }, "POST")).toBe(403);
+    }
+    for (const origin of ["http://other.example", "http://127.0.0.1:1", "null"]) {
+      expect(await status("control/resume", { origin }, "POST")).toBe(403);
+    }
+    expect(await status("control/resume")).toBe(405);
+    expect(await status("control/release", {}, "POST")).toBe(404);
+    expect(await status("control/pace?rate=soon", {}, "POST")).toBe(400);
+    expect(await status("%2e%2e%2fpackage.json")).toBe(404);
+    expect(run.paused).toBe(true);
+
+    for (const host of ["localhost:9000", "[::1]:1", "Lab.example"]) expect(await status("", { host })).toBe(200);
+    expect(await status("control/resume", { origin: url.slice(0, -1) }, "POST")).toBe(200);
+    expect((await run.result).ending).toBe("finished");
+  });
+
+  test("opened to a network, it also answers to addresses and to the machine's name", () => {
+    const hosts = ["192.0.2.1:80", "[2001:db8::1]", hostname(), "other.example"];
+    expect(hosts.map((host) => knowsHost({ host }, "0.0.0.0", []))).toEqual([true, true, true, false]);
+    expect(knowsHost({ host: hosts[0] }, "127.0.0.1", [])).toBe(false);
+  });
+
+  test("gives a late viewer the history, and one that reconnects just what it missed", async () => {
+    const { url, run } = await watched({ paused: true });
+    const early = await view(url);
+    await early.until("generation");
+    early.leave();
+    run.resume();
+    await run.result;
+    const viewers = await Promise.all([{}, { "last-event-id": early.lastId }, { "last-event-id": "other-9" }].map((headers) => view(url, headers)));
+    for (const viewer of viewers) await viewer.until("result");
+    const [late, back, stale] = viewers;
+    expect(late.ofType("generation")).toHaveLength(21);
+    expect([...early.ofType("generation"), ...back.ofType("generation")]).toEqual(late.ofType("generation"));
+    expect(stale.events).toEqual(late.events);
+    expect(viewers.map(({ resets }) => resets)).toEqual([1, 0, 1]);
+  });
+
+  test("is not held up by a viewer that stops reading, and queues nothing for it", async () => {
+    const { dashboard, url, run } = await watched({ paused: true }, { population: undefined, model: cellular({ width: 5, height: 5 }) });
+    const stalled = (await ask(`${url}events`)).pause();
+    for (let round = 0; round < 10; round++) {
+      for (let notice = 0; notice < 20; notice++) dashboard.next({ type: "notice", run: 0, message: "x".repeat(1e6) });
+      await run.step();
+      await (await ask(`${url}metrics`)).toArray();
+    }
+    run.resume();
+    await run.result;
+    let [bytes, tail] = [0, ""];
+    stalled.resume().on("data", (chunk) => {
+      bytes += chunk.length;
+      tail = (tail + chunk).slice(-5000);
+    });
+    await vi.waitUntil(() => tail.includes('"type":"result"'), { timeout: 90_000 });
+    expect(bytes).toBeLessThan(45e6);
+  });
+
+  test("lets a paused, slowed run go on when it closes", async () => {
+    const { dashboard, run } = await watched({ paused: true, pace: 0.01 });
+    await dashboard.close();
+    expect((await run.result).generation).toBe(20);
+  });
+
+  test("refuses a busy port before the run starts", async () => {
+    const { port } = new URL((await watched()).url);
+    expect(await skerry(`run ant --dashboard ${port} --json`)).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringMatching(`^skerry: .* port ${port}: the port is already in use[^\n]*\n$`),
+    });
+  });
+});
+
+describe("skerry watch", () => {
+  const saved = skerry("run parity5 --population 50 --generations 9 --seed 1 --json").then(({ stdout }) => stdout);
+  function file(text) {
+    const path = join(scratchFolder(), "run.jsonl");
+    writeFileSync(path, text);
+    return path;
+  }
+
+  test("shows several logs, as they were saved, cut off or piped in, with their portraits", async () => {
+    const log = await saved;
+    const windows = file(`\uFEFF${log.replaceAll("\n", "\r\n\r\n")}{"type":"later"}\n`);
+    const cut = file(log.slice(0, log.indexOf('{"type":"generation","run":0,"generation":4') + 30));
+    const { url, child, done } = await serving(["watch", windows, cut, "-", "--port", "0"]);
+    child.stdin.write(log);
+    const viewer = await view(url);
+    await viewer.until("result", 2);
+    const ofRun = (run, type) => viewer.ofType(type).filter((event) => event.run === run);
+    expect(ofRun(0, "generation")).toEqual(eventsOf(log, "generation"));
+    expect([0, 1, 2].map((run) => ofRun(run, "generation").length)).toEqual([10, 4, 10]);
+    expect(viewer.ofType("failure")).toEqual([{ type: "failure", run: 1, message: "the log ends before the run did" }]);
+    expect(ofRun(0, "portrait")).toHaveLength(eventsOf(log, "best").length);
+    child.kill("SIGINT");
+    expect(await done).toMatchObject({ code: 130, stderr: expect.stringMatching(/run.jsonl is cut off in line \d+/) });
+  });
+
+  test.each([
+    ["a table", () => "x,y\n1,2\n", "line 1: it is not a line of skerry run --json"],
+    ["an empty file", () => "", "holds no run"],
+    ["another format", (log) => log.replace('"format":1', '"format":2'), "line 1: it is in event format 2"],
+    ["a damaged event", (log) => log.replace('"host"', '"hast"'), 'line 2: its placement event has no valid "actors.0.host"'],
+  ])("refuses %s", async (_, spoil, cause) => {
+    const { code, stderr } = await skerry(["watch", file(spoil(await saved)), "--port", "0"]);
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/^skerry: [^\n]*\n$/) });
+    expect(stderr).toContain(cause);
+  });
+});
