@@ -49,11 +49,7 @@ export interface CasesPortrait {
 export type Portrait = PathPortrait | CurvePortrait | CasesPortrait;
 
 /** The problem's own portrait of a program, or else one of its per-case errors, if it has those. */
-export function portraitOf(
-  problem: Problem & { portray?(program: Program, seed: number): Portrait },
-  program: Program,
-  seed: number,
-): Portrait | undefined {
+export function portraitOf(problem: Problem, program: Program, seed: number): Portrait | undefined {
   if (problem.portray) return problem.portray(program, seed);
   const { forest, roots } = planted(problem.primitives, program);
   const errors = problem.cases?.(forest, seed).errors(roots)[0];

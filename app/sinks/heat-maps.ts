@@ -25,7 +25,7 @@ export function heatMaps(run: Run, number: number, population: number): Observab
     subscriber.add(() => clearTimeout(timer));
     return run.generations$.subscribe(({ generation }) => {
       latest = generation;
-      if (generation >= due || run.paused) take();
+      if (generation >= due || run.paused || run.ending) take();
       else timer ??= setTimeout(take, waitMs);
     });
   });

@@ -7,7 +7,7 @@ import { type Scene, shown } from "./scene.ts";
 import { type Theme, translucent } from "./theme.ts";
 
 /** Errors that span more than this factor are drawn by their logarithms. */
-const LOG_SPAN = 10_000;
+const LOG_SPAN = 1000;
 const LARGEST_LINEAR = 1e12;
 const STEPS = Array.from({ length: 28 }, (_, power) =>
   [1, 2, 5].map((digit) => Number(`${digit}e${power - 15}`)),

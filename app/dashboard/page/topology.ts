@@ -78,7 +78,7 @@ export function topologyPanel(): Panel {
     islands.replaceChildren(
       ...Array.from({ length: total }, (_, deme) => {
         const best = shown(demes[deme]?.best);
-        const size = ring.radius * Math.min(0.6, 2.9 / best.length);
+        const size = ring.radius * Math.min(0.6, 2.5 / best.length);
         const labels = [
           svg("text", { y: -0.4 * ring.radius, "font-size": 0.33 * ring.radius }, `deme ${deme}`),
           svg("text", { y: 0.18 * ring.radius, "font-size": size, "font-weight": 650 }, best),

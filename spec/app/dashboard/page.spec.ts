@@ -7,7 +7,7 @@ import { eventsOf, scratchFolder, skerry } from "../../command.ts";
 import { serving } from "./viewer.ts";
 
 describe.skipIf(!hasBrowser)("in Chromium", () => {
-  let browser;
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {
     browser = await launchBrowser();
   });
@@ -113,7 +113,9 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
         views.push({ text: await page.innerText("main"), pictures: await pictures(page) });
       }
       expect(views[1].text).toBe(views[0].text);
-      expect(views[1].pictures.map((picture, index) => picture === views[0].pictures[index])).toEqual(Array(15).fill(true));
+      expect(views[1].pictures.map((picture, index) => picture === views[0].pictures[index])).toEqual(
+        Array(15).fill(true),
+      );
       expect(views[0].pictures.filter((picture) => empty.includes(picture))).toEqual([]);
       expect(views[0].text).toContain(`Generation ${generation}. Brighter cells are fitter. Lines part`);
       expect(views[0].text).toContain(`The ant eats ${89 - generations[generation].best} of 89`);

@@ -53,7 +53,9 @@ describe("the server", () => {
     early.leave();
     run.resume();
     await run.result;
-    const viewers = await Promise.all([{}, { "last-event-id": early.lastId }, { "last-event-id": "other-9" }].map((headers) => view(url, headers)));
+    const viewers = await Promise.all(
+      [{}, { "last-event-id": early.lastId }, { "last-event-id": "other-9" }].map((headers) => view(url, headers)),
+    );
     for (const viewer of viewers) await viewer.until("result");
     const [late, back, stale] = viewers;
     expect(late.ofType("generation")).toHaveLength(21);
@@ -63,7 +65,10 @@ describe("the server", () => {
   });
 
   test("is not held up by a viewer that stops reading, and queues nothing for it", async () => {
-    const { dashboard, url, run } = await watched({ paused: true }, { population: undefined, model: cellular({ width: 5, height: 5 }) });
+    const { dashboard, url, run } = await watched(
+      { paused: true },
+      { population: undefined, model: cellular({ width: 5, height: 5 }) },
+    );
     const stalled = (await ask(`${url}events`)).pause();
     for (let round = 0; round < 10; round++) {
       for (let notice = 0; notice < 20; notice++) dashboard.next({ type: "notice", run: 0, message: "x".repeat(1e6) });
@@ -126,7 +131,11 @@ describe("skerry watch", () => {
     ["a table", () => "x,y\n1,2\n", "line 1: it is not a line of skerry run --json"],
     ["an empty file", () => "", "holds no run"],
     ["another format", (log) => log.replace('"format":1', '"format":2'), "line 1: it is in event format 2"],
-    ["a damaged event", (log) => log.replace('"host"', '"hast"'), 'line 2: its placement event has no valid "actors.0.host"'],
+    [
+      "a damaged event",
+      (log) => log.replace('"host"', '"hast"'),
+      'line 2: its placement event has no valid "actors.0.host"',
+    ],
   ])("refuses %s", async (_, spoil, cause) => {
     const { code, stderr } = await skerry(["watch", file(spoil(await saved)), "--port", "0"]);
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/^skerry: [^\n]*\n$/) });

@@ -23,7 +23,7 @@ export async function ask(url, options = {}) {
 export async function view(url, headers = {}) {
   const response = await ask(`${url}events`, { headers });
   const viewer = { events: [], lastId: "", resets: 0 };
-  let name;
+  let name = "";
   createInterface(response)
     .on("error", () => {})
     .on("line", (line) => {
@@ -31,7 +31,7 @@ export async function view(url, headers = {}) {
       if (field === "id") viewer.lastId = value;
       if (field === "data" && !name) viewer.events.push(JSON.parse(value));
       if (field === "data" && name === "reset") viewer.resets++;
-      name = field === "event" ? value : undefined;
+      name = field === "event" ? value : "";
     });
   const ofType = (type) => viewer.events.filter((event) => event.type === type);
   const until = (type, count = 1) => vi.waitUntil(() => ofType(type).length >= count, { timeout: 90_000 });

@@ -1,8 +1,21 @@
 import fc from "fast-check";
 import { lastValueFrom, toArray } from "rxjs";
-import { ant, cellular, evolve, koza1, logOf, multiplexer, Program, panmictic, parity, regression, score } from "skerry";
+import {
+  ant,
+  cellular,
+  evolve,
+  koza1,
+  logOf,
+  multiplexer,
+  Program,
+  panmictic,
+  parity,
+  regression,
+  score,
+} from "skerry";
 import { describe, expect, test } from "vitest";
 import { decodeLayer } from "../../../app/sinks/heat-layer.ts";
+import { programTexts } from "../../arbitraries.ts";
 
 const logged = (run, details = true) => lastValueFrom(logOf(run, { details }).pipe(toArray()));
 const ofType = (log, type) => log.filter((event) => event.type === type);
@@ -11,21 +24,26 @@ const portray = (problem, text) => problem.portray(Program.parse(problem.primiti
 describe("a log with details", () => {
   const grid = { problem: ant(), model: cellular({ width: 9, height: 7, blocks: 3 }), generations: 45, seed: 1 };
 
-  test.each([1, 2])("has the same generations, and pictures of the first and the last (%i threads)", async (threads) => {
-    const run = evolve({ ...grid, threads });
-    const [log, plain] = await Promise.all([logged(run), logged(evolve({ ...grid, threads: 1 }), false)]);
-    expect(ofType(log, "generation")).toEqual(ofType(plain, "generation"));
-    expect(new Set(plain.map(({ type }) => type))).toEqual(new Set(["start", "placement", "best", "generation", "result"]));
+  test.each([1, 2])(
+    "has the same generations, and pictures of the first and the last (%i threads)",
+    async (threads) => {
+      const run = evolve({ ...grid, threads });
+      const [log, plain] = await Promise.all([logged(run), logged(evolve({ ...grid, threads: 1 }), false)]);
+      expect(ofType(log, "generation")).toEqual(ofType(plain, "generation"));
+      expect(new Set(plain.map(({ type }) => type))).toEqual(
+        new Set(["start", "placement", "best", "generation", "result"]),
+      );
 
-    const pictures = ofType(log, "grids");
-    expect(pictures.slice(0, 8).map(({ generation }) => generation)).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
-    const { generation, fitness } = pictures.at(-1);
-    expect(generation).toBe(45);
-    expect(Array.from(decodeLayer(fitness), (level) => fitness.levels[level])).toEqual(
-      (await run.result).population().map((individual) => individual.fitness),
-    );
-    expect(ofType(log, "portrait").at(-1).portrait.missed).toHaveLength(log.at(-1).best.fitness);
-  });
+      const pictures = ofType(log, "grids");
+      expect(pictures.slice(0, 8).map(({ generation }) => generation)).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
+      const { generation, fitness } = pictures.at(-1);
+      expect(generation).toBe(45);
+      expect(Array.from(decodeLayer(fitness), (level) => fitness.levels[level])).toEqual(
+        (await run.result).population().map((individual) => individual.fitness),
+      );
+      expect(ofType(log, "portrait").at(-1).portrait.missed).toHaveLength(log.at(-1).best.fitness);
+    },
+  );
 
   test("portrays a user's problem by its cases, and outlives a portrait that throws", async () => {
     const { portray: _, ...problem } = parity({ bits: 4 });
@@ -34,24 +52,18 @@ describe("a log with details", () => {
     expect(ofType(log, "portrait").at(-1).portrait.caption).toBe(`It misses ${log.at(-1).best.fitness} of 16 cases.`);
 
     const broken = await logged(evolve({ ...settings, problem: { ...problem, portray: () => JSON.parse("?") } }));
-    expect(ofType(broken, "notice")).toEqual([expect.objectContaining({ message: expect.stringMatching(/portrayed/) })]);
+    expect(ofType(broken, "notice")).toEqual([
+      expect.objectContaining({ message: expect.stringMatching(/portrayed/) }),
+    ]);
     expect(broken.at(-1).type).toBe("result");
   });
 });
 
 describe("portraits", () => {
   test("the ant's walk misses what its fitness says, and goes cell by cell over what it found", () => {
-    const { program } = fc.letrec((tie) => ({
-      program: fc.oneof(
-        { maxDepth: 5 },
-        fc.constantFrom("left", "right", "move", "move"),
-        fc.tuple(fc.constantFrom("if-food-ahead", "progn2"), tie("program"), tie("program")).map((parts) => `(${parts.join(" ")})`),
-        fc.tuple(tie("program"), tie("program"), tie("program")).map((parts) => `(progn3 ${parts.join(" ")})`),
-      ),
-    }));
     const problems = fc.constantFrom(ant(), ant({ steps: 30, trail: "##..#\n.#.##\n#...#" }));
     fc.assert(
-      fc.property(problems, program, (problem, text) => {
+      fc.property(problems, programTexts(ant().primitives), (problem, text) => {
         const { path, found, missed } = portray(problem, text);
         expect(missed).toHaveLength(score(problem, text));
         expect(found.every((cell) => path.includes(cell, 1))).toBe(true);

@@ -22,7 +22,15 @@ test("--csv and the library's JSON Lines hold what --json prints", async () => {
   const printed = eventsOf(stdout, "generation");
   expect(rowsOf(csv)).toEqual([
     ["run", "seed", "generation", "best", "meanSize", "evaluations", "genotypes"],
-    ...printed.map((row) => [row.run, 1 + row.run, row.generation, row.best, row.meanSize, row.evaluations, row.measures.genotypes]),
+    ...printed.map((row) => [
+      row.run,
+      1 + row.run,
+      row.generation,
+      row.best,
+      row.meanSize,
+      row.evaluations,
+      row.measures.genotypes,
+    ]),
   ]);
 
   const logs = [0, 1].map((number) => logOf(evolve({ ...small, seed: 1 + number }), { number }));

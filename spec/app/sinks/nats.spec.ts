@@ -23,7 +23,10 @@ const watching = async (url) => view((await serving(`watch --nats ${url} --port 
 describe.skipIf(!hasNatsServer)("over NATS", () => {
   test("skerry watch sees a run on workers with no further flag, and the server keeps nothing", async () => {
     const { url } = await natsServer();
-    const [viewer] = await Promise.all([watching(url), startSkerry(`worker --nats ${url} --threads 1`).printed(/ready/)]);
+    const [viewer] = await Promise.all([
+      watching(url),
+      startSkerry(`worker --nats ${url} --threads 1`).printed(/ready/),
+    ]);
     const { stdout } = await skerry(`run ant --model cellular --grid 8x8 --generations 8 --json --nats ${url}`);
     await viewer.until("result");
     expect(viewer.ofType("generation")).toEqual(eventsOf(stdout, "generation"));
