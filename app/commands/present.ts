@@ -24,7 +24,7 @@ export async function present(
   const progress = new Progress(flags.json && stdout.isTTY);
   const reporter = flags.json ? undefined : runs > 1 ? batchSummary() : runSummary();
   let run: Run;
-  const json = flags.json ? jsonLinesSink({ stream: stdout, run: { hold: () => run.hold() } }) : undefined;
+  const json = flags.json ? jsonLinesSink({ stream: stdout, runs: [{ hold: () => run.hold() }] }) : undefined;
 
   function outputFailed(error: unknown): void {
     progress.clear();

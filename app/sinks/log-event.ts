@@ -3,7 +3,7 @@ import { EVENT_FORMAT, type SettingsSummary } from "../../actors/events.ts";
 import { MAX_DEMES } from "../../actors/migration/topologies.ts";
 import { InputError } from "../../core/input-error.ts";
 import { shaped } from "../../core/options.ts";
-import type { Portrait } from "../../core/portrait.ts";
+import { PORTRAIT_LIMIT, type Portrait } from "../../core/portrait.ts";
 import type { Program } from "../../core/program.ts";
 
 const natural = z.int().nonnegative();
@@ -13,6 +13,15 @@ const figure = z.number().nullable();
 const program = z.custom<Program | string>((text) => typeof text === "string");
 const figures = { generation: natural, best: figure, meanSize: figure, measures: z.record(z.string(), figure) };
 const layer = z.object({ levels: z.array(z.number()).readonly(), cells: z.string() });
+
+const cells = z.array(natural).max(PORTRAIT_LIMIT);
+const points = z.array(z.tuple([figure, figure])).max(PORTRAIT_LIMIT);
+const portraits = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("path"), width: natural, height: natural, path: cells, found: cells, missed: cells }),
+  z.object({ kind: z.literal("curve"), xLabel: z.string(), yLabel: z.string(), points, line: points }),
+  z.object({ kind: z.literal("cases"), errors: z.array(figure).max(PORTRAIT_LIMIT), casesPerSquare: natural }),
+]);
+const portrait = z.custom<Portrait>((value) => portraits.safeParse(value).success);
 
 const settings = shaped<SettingsSummary>(
   {
@@ -49,10 +58,7 @@ const EVENTS = {
   }),
   failure: event("failure", { message: z.string() }),
   actors: event("actors", { actors: z.array(z.object({ state: z.string(), generation: natural })).readonly() }),
-  portrait: event("portrait", {
-    generation: natural,
-    portrait: shaped<Portrait>({ kind: z.enum(["path", "curve", "cases"]), caption: z.string() }, "a portrait"),
-  }),
+  portrait: event("portrait", { generation: natural, portrait }),
   grids: event("grids", {
     generation: natural,
     grids: z.array(z.object({ deme, width: natural, height: natural, stride: natural.min(1) })).readonly(),

@@ -24,6 +24,8 @@ export class Portraitist {
   /** The events that go before this one. */
   before(event: LogEvent): LogEvent[] {
     if (event.type === "best") this.sitter = event;
+    // A resumed run may have found its best before its log began.
+    if (event.type === "result" && this.spentMs === 0) this.sitter ??= { ...event, ...event.best, type: "best" };
     if (!this.sitter || this.broken) return [];
     const affordable = this.spentMs < ALLOWANCE_MS + SHARE_OF_TIME * (performance.now() - this.startedAt);
     return event.type === "result" || (event.type === "generation" && affordable) ? this.portray(this.sitter) : [];

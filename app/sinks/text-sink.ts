@@ -4,8 +4,8 @@ import type { Run } from "../../actors/run.ts";
 import type { LogEvent } from "./log-event.ts";
 import { Sink } from "./sink.ts";
 
-/** A file's path, or a stream and the run that must wait whenever the stream is full. The stream is left open. */
-export type Destination = string | { readonly stream: Writable; readonly run: Pick<Run, "hold"> };
+/** A file's path, or a stream and the runs that must wait whenever the stream is full. The stream is left open. */
+export type Destination = string | { readonly stream: Writable; readonly runs: readonly Pick<Run, "hold">[] };
 
 /** Loses nothing: it writes each generation as it ends, and the run waits for that. */
 export class TextSink extends Sink {
@@ -13,11 +13,10 @@ export class TextSink extends Sink {
   private readonly format: (event: LogEvent) => string;
   private unwritten = "";
   private file?: number;
-  private release?: () => void;
+  private releases: (() => void)[] = [];
   private readonly failed = (error: unknown): void => this.fail(error);
   private readonly drained = (): void => {
-    this.release?.();
-    this.release = undefined;
+    for (const release of this.releases.splice(0)) release();
   };
 
   constructor(destination: Destination, format: (event: LogEvent) => string) {
@@ -58,8 +57,8 @@ export class TextSink extends Sink {
       writeFileSync(this.file, unwritten);
     } else if (!destination.stream.writable) {
       throw new Error("the stream was closed");
-    } else if (!destination.stream.write(unwritten)) {
-      this.release ??= destination.run.hold();
+    } else if (!destination.stream.write(unwritten) && this.releases.length === 0) {
+      this.releases = destination.runs.map((run) => run.hold());
     }
   }
 }

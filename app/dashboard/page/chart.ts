@@ -134,7 +134,7 @@ export class Chart {
             ...axis,
             size: (_, labels) =>
               theme.fontSize * Math.max(2.6, ...(labels ?? []).map(({ length }) => 0.6 * length + 0.6)),
-            space: 2.2 * theme.fontSize,
+            space: 1.4 * theme.fontSize,
             grid: { stroke: theme.rule, width: 1 },
             values: (_, ticks) => yLabels(ticks),
             incrs: () => (this.logarithmic ? WHOLE_STEPS : STEPS),

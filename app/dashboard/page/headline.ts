@@ -1,7 +1,7 @@
 import { describePopulation } from "../../sinks/layout.ts";
 import type { Status } from "../dashboard.ts";
 import { byId, changeDetector, html, say } from "./dom.ts";
-import { type Choice, type Panel, runLabel, type Scene, shown } from "./scene.ts";
+import { bestOf, type Choice, type Panel, runLabel, type Scene, shown } from "./scene.ts";
 
 const ENDINGS = { solved: "Solved", finished: "Finished", stopped: "Stopped", aborted: "Stopped" };
 
@@ -30,7 +30,8 @@ export function headlinePanel(choose: (choice: Choice) => void): Panel {
     choose({ run: runs.value === "" ? undefined : Number(runs.value), generation: undefined }),
   );
 
-  return ({ history, run, generation }) => {
+  return (scene) => {
+    const { history, run, generation } = scene;
     const { settings, seed, resumedAt } = run.start;
     const [figures] = run.generations.at(generation);
     const [best] = run.bests.at(generation);
@@ -41,7 +42,7 @@ export function headlinePanel(choose: (choice: Choice) => void): Panel {
     say("subtitle", `${describePopulation(settings)}, seed ${seed}${resumed}`);
     say("generation", shown(figures?.generation));
     say("generations", `of ${shown(settings.generations)}`);
-    say("best", shown(best?.fitness));
+    say("best", shown(bestOf(scene)?.fitness));
     say("best-since", best ? `since generation ${shown(best.generation)}` : "");
     say("evaluations", shown(figures?.evaluations));
     say("seconds", result?.generation === generation ? `in ${result.seconds.toFixed(2)} s` : "");

@@ -38,7 +38,9 @@ export function portraitPanel(): Panel {
       ? "A problem shows this through its portray or cases method."
       : `This log holds no portraits. ${LACKS_DETAILS}`;
     const older =
-      event?.generation === best?.generation ? "" : ` This is the best of generation ${shown(event?.generation)}.`;
+      !best || event?.generation === best.generation
+        ? ""
+        : ` This is the best of generation ${shown(event?.generation)}.`;
     say("portrait-note", event ? event.portrait.caption + older : best ? lack : "");
   };
 }

@@ -2,7 +2,7 @@ import { count } from "../../../core/numbers.ts";
 import { byId, changeDetector, html, say } from "./dom.ts";
 import { save } from "./downloads.ts";
 import { type Expression, indented, parseExpression } from "./expression.ts";
-import { type Panel, shown } from "./scene.ts";
+import { bestOf, type Panel, shown } from "./scene.ts";
 import { drawTree } from "./tree.ts";
 
 const LONGEST_TEXT = 50_000;
@@ -30,9 +30,8 @@ export function programPanel(): Panel {
   download.addEventListener("click", () => save("program.txt", new Blob([`${text}\n`], { type: "text/plain" })));
   unfold.after(download);
 
-  return ({ run, generation, isLatest }) => {
-    // A resumed run may have found its best before its log began.
-    const best = run.bests.at(generation)[0] ?? (isLatest ? run.latest("result")?.best : undefined);
+  return (scene) => {
+    const best = bestOf(scene);
     if (!changed(best)) return;
     byId("program-card").hidden = !best;
     if (!best) return;

@@ -1,5 +1,6 @@
 import { figure } from "../../../core/numbers.ts";
 import type { History, RunHistory } from "../../sinks/history.ts";
+import type { Logged } from "../../sinks/log-event.ts";
 import type { Theme } from "./theme.ts";
 
 /** What the viewer has picked. Whatever is not picked follows the latest. */
@@ -28,6 +29,11 @@ export function sceneOf(history: History, choice: Choice, theme: Theme): Scene |
   const { generations } = run;
   const shown = generations.at(choice.generation ?? Number.POSITIVE_INFINITY)[0] ?? generations.first;
   return { history, run, generation: shown?.generation ?? 0, isLatest: shown === generations.last, theme };
+}
+
+/** A resumed run may have found its best before its log began, so that only its result tells of it. */
+export function bestOf({ run, generation, isLatest }: Scene): Logged<"result">["best"] | undefined {
+  return run.bests.at(generation)[0] ?? (isLatest ? run.latest("result")?.best : undefined);
 }
 
 export function runLabel({ start: { run, seed, settings } }: RunHistory): string {

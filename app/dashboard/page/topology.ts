@@ -17,7 +17,7 @@ class Ring {
 
   constructor(islands: number) {
     this.count = islands;
-    this.radius = Math.max(1, Math.min(33, 330 / islands));
+    this.radius = Math.max(1, Math.min(33, 270 / islands));
   }
 
   placeOf(island: number): [x: number, y: number] {

@@ -67,7 +67,7 @@ describe("the server", () => {
   test("is not held up by a viewer that stops reading, and queues nothing for it", async () => {
     const { dashboard, url, run } = await watched(
       { paused: true },
-      { population: undefined, model: cellular({ width: 5, height: 5 }) },
+      { population: undefined, model: cellular({ grid: [5, 5] }) },
     );
     const stalled = (await ask(`${url}events`)).pause();
     for (let round = 0; round < 10; round++) {
@@ -103,7 +103,11 @@ describe("the server", () => {
 });
 
 describe("skerry watch", () => {
-  const saved = skerry("run parity5 --population 50 --generations 9 --seed 1 --json").then(({ stdout }) => stdout);
+  let printing: Promise<{ stdout: string }> | undefined;
+  async function saved() {
+    printing ??= skerry("run parity5 --population 50 --generations 9 --seed 1 --json");
+    return (await printing).stdout;
+  }
   function file(text) {
     const path = join(scratchFolder(), "run.jsonl");
     writeFileSync(path, text);
@@ -111,7 +115,7 @@ describe("skerry watch", () => {
   }
 
   test("shows several logs, as they were saved, cut off or piped in, with their portraits", async () => {
-    const log = await saved;
+    const log = await saved();
     const windows = file(`\uFEFF${log.replaceAll("\n", "\r\n\r\n")}{"type":"later"}\n`);
     const cut = file(log.slice(0, log.indexOf('{"type":"generation","run":0,"generation":4') + 30));
     const { url, child, done } = await serving(["watch", windows, cut, "-", "--port", "0"]);
@@ -137,7 +141,7 @@ describe("skerry watch", () => {
       'line 2: its placement event has no valid "actors.0.host"',
     ],
   ])("refuses %s", async (_, spoil, cause) => {
-    const { code, stderr } = await skerry(["watch", file(spoil(await saved)), "--port", "0"]);
+    const { code, stderr } = await skerry(["watch", file(spoil(await saved())), "--port", "0"]);
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/^skerry: [^\n]*\n$/) });
     expect(stderr).toContain(cause);
   });

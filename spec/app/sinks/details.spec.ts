@@ -22,7 +22,12 @@ const ofType = (log, type) => log.filter((event) => event.type === type);
 const portray = (problem, text) => problem.portray(Program.parse(problem.primitives, text), 1);
 
 describe("a log with details", () => {
-  const grid = { problem: ant(), model: cellular({ width: 9, height: 7, blocks: 3 }), generations: 45, seed: 1 };
+  const grid = {
+    problem: ant(),
+    model: cellular({ grid: [9, 7], blocks: 3 }),
+    generations: 45,
+    seed: 1,
+  };
 
   test.each([1, 2])(
     "has the same generations, and pictures of the first and the last (%i threads)",

@@ -62,7 +62,7 @@ test("a resumed run carries on its CSV", async () => {
 test("a full stream holds the run back, and loses nothing", async () => {
   const stream = new PassThrough({ highWaterMark: 100 });
   const run = evolve(small);
-  const sink = jsonLinesSink({ stream, run });
+  const sink = jsonLinesSink({ stream, runs: [run] });
   let [seen, text] = [0, ""];
   run.events$.subscribe(sink);
   run.generations$.subscribe(() => seen++);
@@ -78,7 +78,7 @@ test("a full stream holds the run back, and loses nothing", async () => {
 test("a sink that cannot write, or whose stream is destroyed while full, leaves the run alone", async () => {
   const stream = new PassThrough({ highWaterMark: 100 });
   const run = evolve(small);
-  const sinks = [csvSink(join(scratchFolder(), "missing/run.csv")), jsonLinesSink({ stream, run })];
+  const sinks = [csvSink(join(scratchFolder(), "missing/run.csv")), jsonLinesSink({ stream, runs: [run] })];
   const outcomes = Promise.allSettled(sinks.map((sink) => written(sink, run.events$)));
   await vi.waitUntil(() => stream.writableNeedDrain);
   stream.destroy();
