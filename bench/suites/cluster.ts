@@ -60,24 +60,28 @@ function costOf(signal: NodeJS.Signals): Promise<number> {
   });
 }
 
+async function describeMail(title: string, options: EvolveOptions): Promise<void> {
+  const { generations, seconds, flows } = await measureTraffic(url, options);
+  const each = (amount: number): string => round(amount / (ISLANDS * generations));
+  console.log(`\nislands of 500 ants with ${title}, at ${round(generations / seconds)} generations a second:`);
+  for (const [name, { messages, bytes }] of Object.entries(flows)) {
+    const rate = `${round(messages / seconds)} messages a second of ${round(bytes / messages)} bytes`;
+    console.log(`  ${name}: ${rate}; ${each(messages)} messages and ${each(bytes)} bytes a deme and generation`);
+  }
+  console.log(
+    `  the supervisor's CPU: ${each(1000 * (await measureSupervisor(url, options)))} ms a deme and generation`,
+  );
+}
+
 try {
   for (const workload of WORKLOADS) await compareWithThreads(workload);
   console.log(`a killed worker, one of three: ${round(await costOf("SIGKILL"))} s (target: under 10 s)`);
   console.log(`a stalled worker, one of three: ${round(await costOf("SIGSTOP"))} s`);
   console.log(`starting and ending a run on a warm worker: ${round(await measureShortRun(url))} ms`);
 
-  const { generations, seconds, flows } = await measureTraffic(url, experiment);
-  const demeGenerations = ISLANDS * generations;
-  console.log(`\nmail of ${WORKLOADS[0]}, at ${round(generations / seconds)} generations a second:`);
-  for (const [name, { messages, bytes }] of Object.entries(flows)) {
-    const rate = `${round(messages / seconds)} messages a second of ${round(bytes / messages)} bytes`;
-    const share = `${round(messages / demeGenerations)} messages and ${round(bytes / demeGenerations)} bytes`;
-    console.log(`  ${name}: ${rate}; ${share} a deme and generation`);
-  }
-  for (const measures of [experiment.measures, []]) {
-    const cost = (await measureSupervisor(url, { ...experiment, measures })) / demeGenerations;
-    console.log(`supervisor, ${measures?.length} measures: ${round(cost * 1000)} ms of CPU a deme and generation`);
-  }
+  await describeMail("the papers' measures", experiment);
+  await describeMail("no measures", { ...experiment, measures: [] });
+  console.log();
   console.log(`one stream, 1 kB messages: ${round(await measureStream(url, 1000, 30_000))} a second`);
   console.log(`one stream, 1 MB messages: ${round(await measureStream(url, 1e6, 300))} MB a second`);
 } finally {

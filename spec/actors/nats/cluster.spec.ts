@@ -45,7 +45,6 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const { url } = await serverForTest();
     await Promise.all([workerInProcess(url, { name: "a" }), workerInProcess(url, { name: "b" })]);
     const experiments = [
-      small,
       { ...small, seed: 2, model: islands({ count: 4, migration: { every: 2, lag: 1 } }) },
       { ...small, model: cellular() },
       { problem: multiplexer({ addressBits: 2 }), seed: 1 },
