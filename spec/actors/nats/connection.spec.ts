@@ -71,7 +71,9 @@ describe("the flags", () => {
 
 describe.skipIf(!hasNatsServer)("a server", () => {
   test("with a password serves a run, and no output or checkpoint holds the password", async () => {
-    const { port } = await serverForTest({ config: `authorization { user: ann, password: "${SECRET}" }` });
+    const documented = `publish: ["skerry.>", "_INBOX.>", "$JS.API.>", "$JS.ACK.>"], subscribe: ["skerry.>", "_INBOX.>"]`;
+    const config = `authorization { users: [{ user: ann, password: "${SECRET}", permissions: { ${documented} } }] }`;
+    const { port } = await serverForTest({ config });
     const env = { ...process.env, NATS_URL: `127.0.0.1:${port}`, NATS_USER: "ann", NATS_PASSWORD: SECRET };
     const worker = startSkerry("worker", { env });
     const folder = scratchFolder();

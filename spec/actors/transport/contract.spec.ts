@@ -1,5 +1,4 @@
 import { MessageChannel } from "node:worker_threads";
-import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createStream } from "../../../actors/nats/crew-stream.ts";
 import { mailLink } from "../../../actors/nats/mail-link.ts";
@@ -10,6 +9,7 @@ import { linkedTransport } from "../../../actors/transport/linked-transport.ts";
 import { portLink } from "../../../actors/transport/port-link.ts";
 import { TaskQueue } from "../../../actors/transport/task-queue.ts";
 import { memoryTransport, SUPERVISOR } from "../../../actors/transport/transport.ts";
+import { checkTransport } from "../../kit/index.ts";
 import { hasNatsServer, startNatsServer } from "../../nats-server.ts";
 
 // Actors 0 and 1 share a host, and actor 2 has another.
@@ -57,15 +57,7 @@ const overNats = (config) => async () => {
   };
 };
 
-const collect = (generation) => ({ type: "collect", generation });
-const packet = (generation, programs = new Int32Array(2)) => ({
-  type: "packet",
-  generation,
-  from: 0,
-  to: 2,
-  parcel: { programs, fitness: Float64Array.of(0.1, Number.POSITIVE_INFINITY) },
-});
-const arrival = (inbox, count) => vi.waitUntil(() => inbox.length >= count, { timeout: 60_000, interval: 2 });
+const arrival = (inbox) => vi.waitUntil(() => inbox.length > 0, { timeout: 60_000, interval: 2 });
 
 describe.for([
   ["memory", inMemory, true],
@@ -88,40 +80,11 @@ describe.for([
     return { at, read };
   }
 
-  it("brings each message to its subject, and to no other subject or run", async () => {
+  it("keeps the laws of a transport, and nothing reaches another run", async () => {
     const connect = await setUp();
-    const bystander = await runOn(connect);
-    const strays = SUBJECTS.map(bystander.read);
-    const subject = fc.constantFrom(...SUBJECTS);
-    const traffic = fc.array(fc.tuple(subject, subject, fc.constantFrom(collect, packet)), {
-      maxLength: 400,
-      size: "max",
-    });
-    const property = fc.asyncProperty(traffic, async (sendings) => {
-      const { at, read } = await runOn(connect);
-      const inboxes = SUBJECTS.map(read);
-      for (const [number, [from, to, message]] of sendings.entries()) at(from).publish(to, message(number));
-      for (const [index, inbox] of inboxes.entries()) {
-        const due = sendings.flatMap(([, to, message], number) => (to === SUBJECTS[index] ? [message(number)] : []));
-        await arrival(inbox, due.length);
-        expect(inbox.toSorted((a, b) => a.generation - b.generation)).toEqual(due);
-      }
-    });
-    await fc.assert(property, { numRuns: 5 });
+    const strays = SUBJECTS.map((await runOn(connect)).read);
+    await checkTransport(() => runOn(connect), { runs: 3, patience: 60_000 });
     expect(strays.flat()).toEqual([]);
-  });
-
-  it("never delivers inside publish, and keeps a message until its reader comes", async () => {
-    const { at, read } = await runOn(await setUp());
-    const early = read(1);
-    at(0).publish(1, collect(0));
-    expect(early).toEqual([]);
-    at(2).publish(0, collect(1));
-    at(2).publish(1, collect(2));
-    await arrival(early, 2);
-    const late = read(0);
-    await arrival(late, 1);
-    expect(late).toEqual([collect(1)]);
   });
 
   it("keeps every bit of a summary, and of a packet of megabytes", async () => {
@@ -135,8 +98,14 @@ describe.for([
     const message = { type: "summary", actor: 2, generation: 0, deme: [{ summary }], whole: [{ summary }] };
     const programs = Int32Array.from({ length: 600_000 }, (_, index) => Math.imul(index, 0x9e3779b1));
     at(2).publish(SUPERVISOR, message);
-    at(0).publish(2, packet(0, programs));
-    await Promise.all([arrival(toSupervisor, 1), arrival(toActor, 1)]);
+    at(0).publish(2, {
+      type: "packet",
+      generation: 0,
+      from: 0,
+      to: 2,
+      parcel: { programs, fitness: new Float64Array(1) },
+    });
+    await Promise.all([arrival(toSupervisor), arrival(toActor)]);
     expect(toSupervisor).toEqual([message]);
     expect(Buffer.from(toActor[0].parcel.programs.buffer).equals(Buffer.from(programs.buffer))).toBe(true);
   });
