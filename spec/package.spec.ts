@@ -10,19 +10,18 @@ const run = promisify(execFile);
 const project = mkdtempSync(join(tmpdir(), "skerry-project-"));
 const installed = join(project, "node_modules", "skerry");
 const node = (...args) => run(process.execPath, args, { cwd: project });
-let command;
+const command = join(installed, JSON.parse(readFileSync("package.json", "utf8")).bin.skerry);
 
 // The tarball is unpacked beside links to just the packages that it declares, which needs no registry.
 beforeAll(async () => {
   const { stdout } = await run("npm", ["pack", "--ignore-scripts", "--silent", "--pack-destination", project]);
   mkdirSync(installed, { recursive: true });
   await run("tar", ["-xzf", join(project, stdout.trim().split("\n").at(-1)), "-C", installed, "--strip-components=1"]);
-  const { bin, dependencies, peerDependencies } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
   for (const name of [...Object.keys({ ...dependencies, ...peerDependencies }), "@types/node"]) {
     mkdirSync(dirname(join(project, "node_modules", name)), { recursive: true });
     symlinkSync(resolve("node_modules", name), join(project, "node_modules", name));
   }
-  command = join(installed, bin.skerry);
   writeFileSync(join(project, "package.json"), '{ "type": "module" }');
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));
