@@ -1,7 +1,8 @@
 import type { Forest } from "../../core/forest.ts";
 import type { Batch } from "../../core/problem.ts";
 import { codeOf, kernelWith } from "./kernel/kernel.ts";
-import { BLOCK_BYTES, BLOCK_ROWS, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
+import { BLOCK_BYTES, BLOCK_ROWS, CODE, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
+import type { Operator } from "./kernel/operators.ts";
 import type { Language } from "./language.ts";
 import { TARGET_SLOT, Tape } from "./tape.ts";
 
@@ -35,15 +36,28 @@ export function sumSquaredErrors(
   budget = BUDGET,
 ): void {
   const sink = codeOf(cases.tolerance ? "squaredErrorPastTolerance" : "squaredError");
-  for (let first = 0; first < batch.roots.length; first += tape.programs) {
+  for (let first = 0; first < batch.roots.length; first += tape.results) {
     record(forest, language, batch.roots.subarray(first), sink, budget);
-    const sums = play(language, cases, budget);
-    for (let program = 0; program < tape.programs; program++) {
-      let total = 0;
-      for (let row = 0; row < BLOCK_ROWS; row++) total += sums[program * BLOCK_ROWS + row];
-      batch.fitness[first + program] = total;
-    }
+    batch.fitness.set(addUp(play(language, cases, budget)), first);
   }
+}
+
+/** The totals of the sinks that `write` puts on a tape. It must not add to the forest. */
+export function sumsOf(forest: Forest, language: Language, cases: Cases, write: (tape: Tape) => void): number[] {
+  tape.clear(forest);
+  write(tape);
+  tape.assignSlots(forest);
+  return addUp(play(language, cases, BUDGET));
+}
+
+/** A function of one number, to the same bits as in a program. `Math` makes no such promise. */
+export function applied(operator: Operator, argument: number): number {
+  const slotAt = WORKSPACE + BLOCK_BYTES;
+  const { run, words, doubles } = kernelWith(slotAt + BLOCK_BYTES);
+  words.fill(0, WORKSPACE / 4, WORKSPACE / 4 + INSTRUCTION_WORDS)[WORKSPACE / 4 + CODE] = codeOf(operator);
+  doubles.fill(argument, slotAt / 8, slotAt / 8 + BLOCK_ROWS);
+  run(WORKSPACE, WORKSPACE + 4 * INSTRUCTION_WORDS, 0, slotAt, BLOCK_BYTES, 8, 0);
+  return doubles[slotAt / 8];
 }
 
 /** What each program answers in each row. */
@@ -52,20 +66,31 @@ export function outputsOf(
   language: Language,
   roots: Int32Array,
   inputs: readonly Float64Array[],
+  rows = inputs[0].length,
 ): Float64Array[] {
-  const outputs = Array.from(roots, () => new Float64Array(inputs[0].length));
-  for (let first = 0; first < roots.length; first += tape.programs) {
+  const outputs = Array.from(roots, () => new Float64Array(rows));
+  for (let first = 0; first < roots.length; first += tape.results) {
     record(forest, language, roots.subarray(first), OUTPUT, BUDGET);
-    play(language, { inputs, target: inputs[0] }, BUDGET, outputs.slice(first, first + tape.programs));
+    play(language, { inputs, target: outputs[0] }, BUDGET, outputs.slice(first, first + tape.results));
   }
   return outputs;
+}
+
+function addUp(blocks: Float64Array): number[] {
+  const totals: number[] = [];
+  for (let result = 0; result < tape.results; result++) {
+    let total = 0;
+    for (let row = 0; row < BLOCK_ROWS; row++) total += blocks[result * BLOCK_ROWS + row];
+    totals.push(total);
+  }
+  return totals;
 }
 
 /** Records as many of the programs as the budget allows. */
 function record(forest: Forest, { codes }: Language, roots: Int32Array, sink: number, budget: Budget): void {
   tape.clear(forest);
-  do tape.record(forest, roots[tape.programs], codes, sink);
-  while (tape.programs < roots.length && tape.length < budget.instructions);
+  do tape.drain(sink, tape.placeOf(forest, roots[tape.results], codes));
+  while (tape.results < roots.length && tape.length < budget.instructions);
   tape.assignSlots(forest);
 }
 
@@ -79,7 +104,7 @@ function play({ firstInput }: Language, cases: Cases, budget: Budget, outputs?: 
   const tileRows = BLOCK_ROWS * Math.min(affordable, Math.ceil(Math.min(target.length, MAX_TILE_ROWS) / BLOCK_ROWS));
   const slotBytes = 8 * tileRows;
   const resultsAt = WORKSPACE;
-  const slotsAt = resultsAt + tape.programs * (outputs ? slotBytes : BLOCK_BYTES);
+  const slotsAt = resultsAt + tape.results * (outputs ? slotBytes : BLOCK_BYTES);
   const tapeAt = slotsAt + tape.slots * slotBytes;
   const tapeEnd = tapeAt + 4 * tape.length * INSTRUCTION_WORDS;
 
@@ -94,9 +119,9 @@ function play({ firstInput }: Language, cases: Cases, budget: Budget, outputs?: 
       doubles.set(column.subarray(start, end), slotsAt / 8 + tape.inputs[pair + 1] * tileRows);
     }
     run(tapeAt, tapeEnd, resultsAt, slotsAt, slotBytes, 8 * (end - start), tolerance);
-    for (const [program, column] of outputs?.entries() ?? []) {
+    outputs?.forEach((column, program) => {
       column.set(results.subarray(program * tileRows, program * tileRows + end - start), start);
-    }
+    });
   }
   return results;
 }

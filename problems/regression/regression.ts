@@ -23,7 +23,8 @@ const column = z.strictObject(
 
 type Column = z.output<typeof column>;
 
-const options = z
+/** A table to learn from, with the functions to use. */
+export const regressionOptions = z
   .strictObject({
     inputs: z
       .array(column, { error: "must be a list of columns" })
@@ -62,11 +63,15 @@ const options = z
  * Symbolic regression on a table, scored by summed squared error. The functions are protected: x/0 = 0, `sqrt` and
  * `log` take the magnitude, and log 0 = 0. A `Float64Array` is used without a copy, so leave it unchanged.
  */
-export const regression = definePart("regression", options, ({ inputs, target, functions, constants }): Problem => {
-  const language = languageOf({ functions, inputs: inputs.map(({ name }) => name), constants });
-  const cases = { inputs: inputs.map(({ values }) => values), target: target.values };
-  return leastSquaresProblem(target.name, language, () => cases);
-});
+export const regression = definePart(
+  "regression",
+  regressionOptions,
+  ({ inputs, target, functions, constants }): Problem => {
+    const language = languageOf({ functions, inputs: inputs.map(({ name }) => name), constants });
+    const cases = { inputs: inputs.map(({ values }) => values), target: target.values };
+    return leastSquaresProblem(target.name, language, () => cases);
+  },
+);
 
 function packed({ name, values }: Column): { name: string; values: Float64Array } {
   return { name, values: values instanceof Float64Array ? values : Float64Array.from(values) };

@@ -1,4 +1,4 @@
-import { type Forest, NO_NODE, type Node } from "../../core/forest.ts";
+import type { Forest, Node } from "../../core/forest.ts";
 import { codeOf } from "./kernel/kernel.ts";
 import { CODE, INSTRUCTION_WORDS, LEFT, LEFT_UNIFORM, OUT, RIGHT, RIGHT_UNIFORM, UNIFORM } from "./kernel/layout.ts";
 
@@ -7,6 +7,12 @@ export const TARGET_SLOT = 0;
 const INPUT = codeOf("input");
 const CONSTANT = codeOf("constant");
 const NO_SLOT = -1;
+/** In place of a node, these mark a sink and a value that no node stands for. */
+const SINK = -1;
+const INTERMEDIATE = -2;
+
+/** The place of the target, which is only ever a sink's operand. */
+const TARGET = -1;
 
 /**
  * Kernel instructions that compute each distinct node of some programs once, and pass each program's outputs to a
@@ -15,7 +21,7 @@ const NO_SLOT = -1;
 export class Tape {
   words = new Int32Array(1024 * INSTRUCTION_WORDS);
   length = 0;
-  programs = 0;
+  results = 0;
   slots = 0;
   /** The inputs that the programs read, as pairs of symbol and slot. */
   readonly inputs: number[] = [];
@@ -28,14 +34,46 @@ export class Tape {
   clear(forest: Forest): void {
     if (this.places.length < forest.count) this.places = new Int32Array(forest.capacity);
     this.length = 0;
-    this.programs = 0;
+    this.results = 0;
   }
 
-  /** @param codes The instruction of each symbol. */
-  record(forest: Forest, root: Node, codes: Uint8Array, sink: number): void {
-    const result = this.placeOf(forest, root, codes);
-    const place = this.append(NO_NODE, sink | (this.isUniform(result) ? LEFT_UNIFORM : 0), result, TARGET_SLOT);
-    this.words[place * INSTRUCTION_WORDS + OUT] = this.programs++;
+  /**
+   * The place of a node's value, which something must go on to use.
+   * @param codes The instruction of each symbol.
+   */
+  placeOf(forest: Forest, node: Node, codes: Uint8Array): number {
+    const known = this.places[node];
+    if (known < this.length && this.nodes[known] === node) return known;
+    let code = codes[forest.symbol(node)];
+    // For a constant, these are the two halves of its value.
+    let left = forest.child(node, 0);
+    let right = forest.child(node, 1);
+    const arity = forest.arity(node);
+    if (arity > 0) {
+      left = this.placeOf(forest, left, codes);
+      right = arity === 1 ? left : this.placeOf(forest, right, codes);
+      code |= this.flagsOf(left, right);
+    } else if (code === CONSTANT) {
+      code |= UNIFORM;
+    }
+    this.places[node] = this.length;
+    return this.append(node, code, left, right);
+  }
+
+  /** The place of an operator's result, which something must go on to use. */
+  apply(operator: number, left: number, right = left): number {
+    return this.append(INTERMEDIATE, operator | this.flagsOf(left, right), left, right);
+  }
+
+  /** Adds one to the tape's results. `right` must not be uniform. */
+  drain(sink: number, left: number, right = TARGET): void {
+    const place = this.append(SINK, sink | (this.isUniform(left) ? LEFT_UNIFORM : 0), left, right);
+    this.words[place * INSTRUCTION_WORDS + OUT] = this.results++;
+  }
+
+  /** Whether the value is the same in every row. */
+  isUniform(place: number): boolean {
+    return (this.words[place * INSTRUCTION_WORDS + CODE] & UNIFORM) === UNIFORM;
   }
 
   /**
@@ -55,8 +93,9 @@ export class Tape {
     for (let place = this.length - 1; place >= 0; place--) {
       const at = place * INSTRUCTION_WORDS;
       const code = words[at + CODE];
-      if (nodes[place] === NO_NODE) {
+      if (nodes[place] === SINK) {
         words[at + LEFT] = slotOf(words[at + LEFT]);
+        words[at + RIGHT] = words[at + RIGHT] === TARGET ? TARGET_SLOT : slotOf(words[at + RIGHT]);
       } else if (code === INPUT) {
         // Inputs are filled in before the tape runs, so no earlier instruction may have the slot.
         inputs.push(forest.symbol(nodes[place]), words[at + OUT]);
@@ -74,27 +113,8 @@ export class Tape {
     this.slots = slots;
   }
 
-  private placeOf(forest: Forest, node: Node, codes: Uint8Array): number {
-    const known = this.places[node];
-    if (known < this.length && this.nodes[known] === node) return known;
-    let code = codes[forest.symbol(node)];
-    // For a constant, these are the two halves of its value.
-    let left = forest.child(node, 0);
-    let right = forest.child(node, 1);
-    const arity = forest.arity(node);
-    if (arity > 0) {
-      left = this.placeOf(forest, left, codes);
-      right = arity === 1 ? left : this.placeOf(forest, right, codes);
-      code |= (this.isUniform(left) ? LEFT_UNIFORM : 0) | (this.isUniform(right) ? RIGHT_UNIFORM : 0);
-    } else if (code === CONSTANT) {
-      code |= UNIFORM;
-    }
-    this.places[node] = this.length;
-    return this.append(node, code, left, right);
-  }
-
-  private isUniform(place: number): boolean {
-    return (this.words[place * INSTRUCTION_WORDS + CODE] & UNIFORM) === UNIFORM;
+  private flagsOf(left: number, right: number): number {
+    return (this.isUniform(left) ? LEFT_UNIFORM : 0) | (this.isUniform(right) ? RIGHT_UNIFORM : 0);
   }
 
   private append(node: Node, code: number, left: number, right: number): number {

@@ -69,8 +69,20 @@ export function exp(): Wat {
   ]);
 }
 
-/** With |x| = 2ᵏ (1 + r), √½ ≤ 1 + r < √2 and s = r / (2 + r), ln|x| = k ln 2 + 2 atanh s. */
 export function logOfMagnitudeOrZero(): Wat {
+  return logarithm((exponent) => exponent);
+}
+
+/** −∞ at 0, and NaN below it. */
+export function log(): Wat {
+  const argument = load("left");
+  const atZero = and(equal(argument, both(0)), both(Number.NEGATIVE_INFINITY));
+  // A comparison that holds is all ones, which is a NaN.
+  return logarithm((exponent) => add(exponent, or(atZero, less(argument, both(0)))));
+}
+
+/** With |x| = 2ᵏ (1 + r), √½ ≤ 1 + r < √2 and s = r / (2 + r), ln|x| = k ln 2 + 2 atanh s. 0 is taken for 1. */
+function logarithm(amended: (exponent: Wat) => Wat): Wat {
   const exponentBias = add(both(2 ** 52 + 1023), and(tiny, both(54)));
   const unlessFinite = zeroWhere(x, less(x, both(Number.POSITIVE_INFINITY)));
   const reduce = [
@@ -79,7 +91,7 @@ export function logOfMagnitudeOrZero(): Wat {
     set("z", multiply(x, addBits(both(1), and(tiny, bothBits(54n << 52n))))),
     set("z", addBits(z, bothBits(bitsOf(1) - bitsOf(Math.SQRT1_2)))),
     // An infinity or NaN reaches the answer through k.
-    set("k", add(subtract(or(shiftRight(z, int(52)), both(2 ** 52)), exponentBias), unlessFinite)),
+    set("k", amended(add(subtract(or(shiftRight(z, int(52)), both(2 ** 52)), exponentBias), unlessFinite))),
     set("r", subtract(addBits(and(z, bothBits(2n ** 52n - 1n)), both(Math.SQRT1_2)), both(1))),
     store("out", 0, divide(r, add(r, both(2)))),
   ];

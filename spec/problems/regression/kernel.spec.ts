@@ -8,13 +8,16 @@ const REFERENCES = {
   sin: [Math.sin, 2],
   cos: [Math.cos, 2],
   exp: [Math.exp, 1],
+  log: [Math.log, 1],
+  sqrt: [Math.sqrt, 0],
   logOfMagnitudeOrZero: [(x) => (x === 0 ? 0 : Math.log(Math.abs(x))), 1],
   sqrtOfMagnitude: [(x) => Math.sqrt(Math.abs(x)), 0],
 };
 
 const random = new Random({ seed: 1, purpose: "arguments" });
 const drawn = (count, draw) => Array.from({ length: count }, (_, index) => draw(index));
-const bitsOf = (values) => new BigInt64Array(Float64Array.from(values).buffer);
+// NaN has many bit patterns, so it is given one.
+const bitsOf = (values) => new BigInt64Array(Float64Array.from(values, (x) => (Number.isNaN(x) ? NaN : x)).buffer);
 const fromBits = (bits) => new Float64Array(BigInt64Array.of(bits).buffer)[0];
 const neighbours = (x) => [-1n, 0n, 1n].map((step) => fromBits(bitsOf([x])[0] + step));
 
