@@ -1,6 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
 import { count } from "../../core/numbers.ts";
 import { readTable } from "../../problems/table/read-table.ts";
+import type { Table } from "../../problems/table/table.ts";
 import { type TrainingData, trainingData } from "../../problems/table/training-data.ts";
 
 /** Reads a table to learn from, and says on standard error what it leaves out. */
@@ -14,6 +15,10 @@ export async function loadTrainingData(path: string, target: string | undefined)
   for (const { name, reason } of data.setAside)
     console.error(`${path}: set aside the column ${JSON.stringify(name)} (${reason})`);
   if (data.droppedRows > 0) console.error(`${path}: dropped ${count(data.droppedRows, "row")} with missing values`);
-  for (const line of table.footerLines) console.error(`${path}: skipped line ${line}, a total or a note`);
+  reportFooter(table);
   return data;
+}
+
+export function reportFooter({ name, footerLines }: Table): void {
+  for (const line of footerLines) console.error(`${name}: skipped line ${line}, a total or a note`);
 }

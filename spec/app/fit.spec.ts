@@ -1,0 +1,107 @@
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { Formula } from "../../studies/fit/formula.ts";
+import { saveModel } from "../../studies/fit/model-file.ts";
+import { scratchFolder, skerry, startSkerry } from "../command.ts";
+import { rowOf, tableOf } from "../studies/fit/formulas.ts";
+import { hasPython, predictInPython } from "../studies/fit/languages.ts";
+
+const data = tableOf(
+  { N: [1, 5], "temp_%": [1, 2], 'the "class"': [0, 3] },
+  50,
+  (n, t, c, noise) => n / t + c * c + noise / 9,
+);
+const rows = Array.from(data.target.values, (_, row) => rowOf(data, row));
+const CSV = [
+  'N,temp_%,"the ""class""",y',
+  ...rows.map((row, at) => [...Object.values(row), data.target.values[at]]),
+].join("\n");
+
+function folderWith(files) {
+  const cwd = scratchFolder();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  return { cwd };
+}
+
+describe("skerry fit", () => {
+  it("saves the formula that it scored, and predict and both exports agree with that score", async () => {
+    const where = folderWith({ "t.csv": CSV });
+    const fitted = await skerry(
+      "fit t.csv --target Y --seed 1 --generations 4 --save m.json --json --csv g.csv",
+      where,
+    );
+    const { training, validation, rows: counts, front, formula } = JSON.parse(fitted.stdout);
+    expect(front.filter(({ chosen }) => chosen).map((candidate) => candidate.formula)).toEqual([formula]);
+    expect(readFileSync(join(where.cwd, "g.csv"), "utf8")).toContain("genotypes");
+
+    const commands = ["predict m.json t.csv", "export m.json --to js", "export m.json --to Python"];
+    const [predicted, js, python] = await Promise.all(commands.map(async (args) => (await skerry(args, where)).stdout));
+    const { predict } = await import(`data:text/javascript,${encodeURIComponent(js)}`);
+    const [header, ...lines] = predicted.trimEnd().split("\n");
+    expect(header).toBe("prediction");
+    const reported = counts.training * training.rmse ** 2 + counts.validation * validation.rmse ** 2;
+    for (const answers of [
+      lines.map(Number),
+      rows.map(predict),
+      ...(hasPython ? predictInPython([[python, rows]]) : []),
+    ]) {
+      const error = data.target.values.reduce((sum, y, row) => sum + (y - answers[row]) ** 2, 0);
+      expect(error / reported).toBeCloseTo(1, 9);
+    }
+  });
+
+  it("prints and saves the best so far on Ctrl-C, with the flags that repeat it", async () => {
+    const where = folderWith({ "t.csv": CSV });
+    const { child, printed, done } = startSkerry("fit t.csv --target y --seconds 600 --save m.json", where);
+    await printed(/generation 0/);
+    child.kill("SIGINT");
+    const { code, stdout } = await done;
+    expect(code).toBe(130);
+    const { formula } = JSON.parse(readFileSync(join(where.cwd, "m.json"), "utf8"));
+    const marked = stdout.split("\n").find((line) => /^\* +\d/.test(line));
+    expect(`y = ${marked.split("  ").at(-1)}`).toBe(formula);
+    const again = await skerry(`fit t.csv --target y ${stdout.match(/To repeat it: (.*)/)[1]}`, where);
+    expect(again.stdout).toBe(stdout.replace("Interrupted, having searched", "Searched"));
+  });
+
+  it("refuses bad input in a line, and leaves the table as it was", async () => {
+    const where = folderWith({ "t.csv": CSV, "one.csv": "x,y\n1,2\n" });
+    symlinkSync("t.csv", join(where.cwd, "link.csv"));
+    const refusals = {
+      "fit t.csv --target y --save link.csv": "--save cannot write link.csv",
+      "fit t.csv --target y --max-size 0": "--max-size must be a whole number",
+      "fit one.csv --target y": "only one row",
+      "predict t.csv t.csv": "is not a Skerry model",
+    };
+    for (const [args, cause] of Object.entries(refusals)) {
+      const { code, stdout, stderr } = await skerry(args, where);
+      expect({ code, stdout, lines: stderr.split("\n") }).toEqual({
+        code: 2,
+        stdout: "",
+        lines: [expect.stringContaining(cause), ""],
+      });
+    }
+    expect(readFileSync(join(where.cwd, "t.csv"), "utf8")).toBe(CSV);
+  });
+});
+
+describe("skerry predict", () => {
+  async function predicted(table) {
+    const where = folderWith({ "t.csv": table });
+    const inputs = ["a", "b", "unused"].map((name) => ({ name, min: 1, max: 10 }));
+    await saveModel(join(where.cwd, "m.json"), new Formula("y", inputs, "(* a (sqrt b))"));
+    return skerry("predict m.json t.csv", where);
+  }
+
+  it("prints a line for every row, and says which it cannot vouch for", async () => {
+    const { code, stdout, stderr } = await predicted("note;B;a\nfine;4;1,5\ngap;;2\nnegative;-1;2\nfar;100;2\n");
+    expect({ code, stdout }).toEqual({ code: 0, stdout: "prediction\n3\nNaN\nNaN\n20\n" });
+    expect(stderr).toMatch(/missing.*line 3\n.*no value.*line 4\n.*outside.*line 5\n$/);
+  });
+
+  it("takes a column with no values as missing, and refuses one that is not there", async () => {
+    expect((await predicted("a,b\n1,\n")).stdout).toBe("prediction\nNaN\n");
+    expect(await predicted("a,c\n1,2\n")).toMatchObject({ code: 2, stderr: expect.stringContaining('no column "b"') });
+  });
+});
