@@ -19,7 +19,8 @@ const SIZE = 1;
 const FUNCTIONS = 2;
 const HASH_LOW = 3;
 const HASH_HIGH = 4;
-const SLOTS = 5; // the children, or the two halves of a constant; then, in a tagged forest, two words of tag
+const FIRST_PARENT = 5; // the first node whose youngest child this is
+const SLOTS = 6; // the children, or the two halves of a constant; then, in a tagged forest, two words of tag
 
 const TAG_SPLIT = 2 ** 24;
 
@@ -27,6 +28,8 @@ const DEEPEST_RECORD = 1023;
 const LARGEST_RECORD = 2 ** 26;
 const FIRST_CAPACITY = 256;
 const GARBAGE_PER_LIVE_NODE = 3;
+/** Past this much garbage memory matters more than time, and a forest is compacted once it has doubled. */
+const AMPLE_GARBAGE = 2 ** 20;
 
 const constantValue = new Float64Array(1);
 const constantWords = new Int32Array(constantValue.buffer);
@@ -44,8 +47,12 @@ export class Forest {
   capacity = FIRST_CAPACITY;
   private readonly stride: number;
   private records: Int32Array;
-  /** Open addressing by content hash, at most half full. */
-  private table = new Int32Array(2 * FIRST_CAPACITY).fill(NO_NODE);
+  /**
+   * Most nodes are the first parent of their youngest child, and are found there without a cache miss.
+   * The others are found here: open addressing by content hash, at most half full.
+   */
+  private table = new Int32Array(FIRST_CAPACITY).fill(NO_NODE);
+  private tableCount = 0;
   private liveCount = 0;
   private readonly listeners: ForestListener[] = [];
   private readonly caches = new Map<string, unknown>();
@@ -123,7 +130,7 @@ export class Forest {
       if (!this.has(child)) throw new RangeError(`child ${child} is not a node of this forest`);
       this.records[draft + SLOTS + slot] = child;
     }
-    return this.intern(symbol, arity, false);
+    return this.intern(symbol, arity);
   }
 
   addConstant(value: number, tag = 0): Node {
@@ -132,7 +139,7 @@ export class Forest {
     const draft = this.draft(tag);
     this.records[draft + SLOTS] = constantWords[0];
     this.records[draft + SLOTS + 1] = constantWords[1];
-    return this.intern(this.primitives.constant, 0, false);
+    return this.intern(this.primitives.constant, 0);
   }
 
   /** The node that is `parent` but for one child. */
@@ -143,8 +150,7 @@ export class Forest {
     const arity = this.arity(parent);
     for (let other = 0; other < arity; other++) records[draft + SLOTS + other] = records[source + SLOTS + other];
     records[draft + SLOTS + slot] = child;
-    // Nothing can hold the newest node yet, so there is no twin to look for.
-    return this.intern(this.symbol(parent), arity, child === this.count - 1);
+    return this.intern(this.symbol(parent), arity);
   }
 
   listen(listener: ForestListener): void {
@@ -159,7 +165,11 @@ export class Forest {
 
   /** Whether enough has been added since the last compaction for another to pay. */
   get crowded(): boolean {
-    return this.count > (1 + GARBAGE_PER_LIVE_NODE) * this.liveCount + FIRST_CAPACITY;
+    const { count, liveCount } = this;
+    return (
+      count - liveCount >
+      FIRST_CAPACITY + Math.min(GARBAGE_PER_LIVE_NODE * liveCount, Math.max(liveCount, AMPLE_GARBAGE))
+    );
   }
 
   /** Drops every node that the roots do not reach, and renumbers the roots in place. The arrays must not overlap. */
@@ -168,15 +178,19 @@ export class Forest {
     const renamed = new Int32Array(this.count);
     const survivors = this.reachable(rootLists, renamed);
     this.table.fill(NO_NODE);
+    this.tableCount = 0;
     for (let node = 0; node < survivors.length; node++) {
       const from = survivors[node] * stride;
       const to = node * stride;
       renamed[survivors[node]] = node;
       for (let word = 0; word < stride; word++) records[to + word] = records[from + word];
+      let youngest = NO_NODE;
       for (let slot = this.arity(node) - 1; slot >= 0; slot--) {
-        records[to + SLOTS + slot] = renamed[records[to + SLOTS + slot]];
+        const child = renamed[records[to + SLOTS + slot]];
+        records[to + SLOTS + slot] = child;
+        youngest = Math.max(youngest, child);
       }
-      this.enter(node);
+      this.enter(node, youngest);
     }
     for (const roots of rootLists) {
       for (let index = 0; index < roots.length; index++) roots[index] = renamed[roots[index]];
@@ -189,15 +203,14 @@ export class Forest {
   /** One sweep from the top finds them all, because children lie below their parents. */
   private reachable(rootLists: readonly Int32Array[], marks: Int32Array): Int32Array {
     for (const roots of rootLists) for (let index = 0; index < roots.length; index++) marks[roots[index]] = 1;
-    // The table is rebuilt afterwards, so until then it serves as scratch space.
-    const found = this.table;
+    const found = new Int32Array(this.count);
     let first = found.length;
     for (let node = this.count - 1; node >= 0; node--) {
       if (marks[node] === 0) continue;
       found[--first] = node;
       for (let slot = this.arity(node) - 1; slot >= 0; slot--) marks[this.child(node, slot)] = 1;
     }
-    return found.slice(first);
+    return found.subarray(first);
   }
 
   /** Where the next node's record starts. It is written there, and kept only if it has no twin. */
@@ -211,15 +224,17 @@ export class Forest {
     return start;
   }
 
-  private intern(symbol: number, arity: number, certainlyNew: boolean): Node {
+  private intern(symbol: number, arity: number): Node {
     const { records, stride, count } = this;
     const draft = count * stride;
     let size = 1;
     let functions = arity > 0 ? 1 : 0;
     let deepest = 0;
+    let youngest = NO_NODE;
     let low = Math.imul(symbol + 1, 0x9e3779b1);
     let high = Math.imul(symbol + 1, 0x7feb352d);
     for (let slot = 0; slot < arity; slot++) {
+      youngest = Math.max(youngest, records[draft + SLOTS + slot]);
       const child = records[draft + SLOTS + slot] * stride;
       size += records[child + SIZE];
       functions += records[child + FUNCTIONS];
@@ -229,8 +244,7 @@ export class Forest {
       low ^= (high << 17) | (high >>> 15);
       high = (high + ((low << 13) | (low >>> 19))) | 0;
     }
-    const isConstant = symbol === this.primitives.constant;
-    if (isConstant) {
+    if (arity === 0 && symbol === this.primitives.constant) {
       low ^= records[draft + SLOTS];
       high ^= records[draft + SLOTS + 1];
     }
@@ -243,24 +257,38 @@ export class Forest {
     records[draft + FUNCTIONS] = functions;
     records[draft + HASH_LOW] = low;
     records[draft + HASH_HIGH] = high;
-    const twin = certainlyNew ? NO_NODE : this.twinOf(draft, isConstant ? 2 : arity);
-    if (twin !== NO_NODE) return twin;
-    this.enter(count);
-    return this.count++;
+    const node = this.enter(count, youngest);
+    if (node === count) this.count++;
+    return node;
   }
 
-  private twinOf(draft: number, slots: number): Node {
-    const { records, table, stride } = this;
+  /** Makes a node findable and gives it, or gives the equal node that already is. */
+  private enter(node: Node, youngest: Node): Node {
+    const { records, stride } = this;
+    records[node * stride + FIRST_PARENT] = NO_NODE;
+    if (youngest === NO_NODE) return this.enterInTable(node);
+    const firstParent = records[youngest * stride + FIRST_PARENT];
+    if (firstParent !== NO_NODE) return this.areTwins(firstParent, node) ? firstParent : this.enterInTable(node);
+    records[youngest * stride + FIRST_PARENT] = node;
+    return node;
+  }
+
+  private enterInTable(node: Node): Node {
+    const { table } = this;
     const mask = table.length - 1;
-    const hash = records[draft + HASH_HIGH];
-    for (let bucket = this.keyOf(this.count) & mask; table[bucket] !== NO_NODE; bucket = (bucket + 1) & mask) {
-      const other = table[bucket] * stride;
-      if (records[other + HASH_HIGH] !== hash || records[other + HEADER] !== records[draft + HEADER]) continue;
-      let slot = 0;
-      while (slot < slots && records[other + SLOTS + slot] === records[draft + SLOTS + slot]) slot++;
-      if (slot === slots && this.tag(table[bucket]) === this.tag(this.count)) return table[bucket];
-    }
-    return NO_NODE;
+    let bucket = this.keyOf(node) & mask;
+    for (; table[bucket] !== NO_NODE; bucket = (bucket + 1) & mask)
+      if (this.areTwins(table[bucket], node)) return table[bucket];
+    table[bucket] = node;
+    if (++this.tableCount > mask / 2) this.growTable();
+    return node;
+  }
+
+  private areTwins(a: Node, b: Node): boolean {
+    if (this.hashHigh(a) !== this.hashHigh(b) || this.symbol(a) !== this.symbol(b)) return false;
+    const slots = this.symbol(a) === this.primitives.constant ? 2 : this.arity(a);
+    for (let slot = 0; slot < slots; slot++) if (this.child(a, slot) !== this.child(b, slot)) return false;
+    return this.tag(a) === this.tag(b);
   }
 
   /** Thousands of tagged nodes may share a content hash, so there the key also tells them apart. */
@@ -271,12 +299,12 @@ export class Forest {
     return scramble(key ^ this.tag(node));
   }
 
-  private enter(node: Node): void {
-    const { table } = this;
-    const mask = table.length - 1;
-    let bucket = this.keyOf(node) & mask;
-    while (table[bucket] !== NO_NODE) bucket = (bucket + 1) & mask;
-    table[bucket] = node;
+  private growTable(): void {
+    const entries = this.table;
+    this.table = new Int32Array(4 * entries.length).fill(NO_NODE);
+    this.tableCount = 0;
+    for (let bucket = 0; bucket < entries.length; bucket++)
+      if (entries[bucket] !== NO_NODE) this.enterInTable(entries[bucket]);
   }
 
   private grow(): void {
@@ -284,8 +312,6 @@ export class Forest {
     const records = new Int32Array(this.capacity * this.stride);
     records.set(this.records);
     this.records = records;
-    this.table = new Int32Array(2 * this.capacity).fill(NO_NODE);
-    for (let node = 0; node < this.count; node++) this.enter(node);
     for (const listener of this.listeners) listener.grown(this.capacity);
   }
 }
