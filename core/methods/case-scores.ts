@@ -26,7 +26,8 @@ function tournamentByErrors(
 
 /** 1 for the least error on a case, and less in proportion. Where some solve the case, only they are rewarded. */
 function reward(error: number, least: number): number {
-  return error === least ? 1 : least / error;
+  // A branch on who solves the case would be mispredicted half the time.
+  return least > 0 && least < Number.POSITIVE_INFINITY ? least / error : Number(error === least);
 }
 
 /** McKay's implicit sharing: each case's reward is divided by the population's total reward on it. */
@@ -35,7 +36,7 @@ export const implicitSharing = definePart("implicitSharing", z.strictObject({ si
     const least = rows[0].slice();
     const totals = new Float64Array(least.length);
     for (const row of rows) {
-      for (let index = 0; index < row.length; index++) if (row[index] < least[index]) least[index] = row[index];
+      for (let index = 0; index < row.length; index++) least[index] = Math.min(least[index], row[index]);
     }
     for (const row of rows) {
       for (let index = 0; index < row.length; index++) totals[index] += reward(row[index], least[index]);
