@@ -30,6 +30,7 @@ const OPTIONS = {
   mixedCrossover: [evenly(parts.subtreeCrossover(), parts.onePointCrossover(), parts.sizeFairCrossover())],
   mixedMutation: [evenly(parts.subtreeMutation(), parts.pointMutation(), parts.hoistMutation())],
   tournament: [{ size: 3 }],
+  schemaMatches: [{ pattern: "_" }],
   edgeList: [{ edges: [[0, 1]] }],
   union: [{ of: [parts.ring(), parts.randomTopology()] }],
   nested: [{ groups: 2, within: parts.randomTopology(), between: parts.ring() }],
