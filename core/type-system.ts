@@ -4,7 +4,7 @@ import type { Primitive } from "./primitives.ts";
 /** A type, as its place in `TypeSystem.names`. */
 export type Type = number;
 
-export const MAX_TYPES = 100;
+const MAX_TYPES = 100;
 
 /** The one type of a set whose primitives name none. */
 const UNTYPED = "any";

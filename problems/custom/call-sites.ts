@@ -1,9 +1,7 @@
 // V8 inlines a function only at a call site that calls no other, so each of the user's functions gets code of its own.
-// That code is made from an arity alone: no name, value or text of the user's is ever part of it.
+// That code is made from arities and kinds of storage alone: no name, value or text of the user's is ever part of it.
+import type { Column, Storage } from "./columns.ts";
 import type { Callback, Operation } from "./language.ts";
-
-/** A value for each case. V8 stores a plain array of numbers unboxed. */
-export type Column = readonly unknown[];
 
 export type Thunk = () => unknown;
 
@@ -23,14 +21,28 @@ function argumentList(arity: number, suffix = ""): string {
   return Array.from({ length: arity }, (_, slot) => `a${slot}${suffix}`).join(", ");
 }
 
-/** Applies a function to each row of some columns. */
-export function overColumns(apply: Callback | undefined, arity: number): (...columns: Column[]) => Column {
+const STORE: Readonly<Record<Storage, string>> = {
+  numbers: 'if (typeof value !== "number") return false; results[row] = value;',
+  booleans: 'if (typeof value !== "boolean") return false; results[row] = +value;',
+  anything: "results[row] = value;",
+};
+
+/** Applies a function to each row of some columns. It gives false at the first result that `output` cannot store. */
+export function overColumns(
+  apply: Callback,
+  inputs: readonly Storage[],
+  output: Storage,
+): (results: Column, columns: readonly Column[]) => boolean {
+  const values = inputs.map((storage, slot) => `a${slot}[row]${storage === "booleans" ? " === 1" : ""}`);
   return generate(
     apply,
-    `(${argumentList(arity)}) => {
-      const rows = a0.length, results = new Array(rows);
-      for (let row = 0; row < rows; row++) results[row] = apply(${argumentList(arity, "[row]")});
-      return results;
+    `(results, columns) => {
+      const rows = results.length, ${inputs.map((_, slot) => `a${slot} = columns[${slot}]`)};
+      for (let row = 0; row < rows; row++) {
+        const value = apply(${values});
+        ${STORE[output]}
+      }
+      return true;
     }`,
   );
 }

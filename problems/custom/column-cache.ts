@@ -1,15 +1,19 @@
 import type { Forest, Node } from "../../core/forest.ts";
-import type { Column } from "./call-sites.ts";
+import { type Column, emptyColumn, type Storage, storageOf } from "./columns.ts";
 
-interface Entry {
+/** A subtree's column. It is not dropped while anyone holds it. */
+export interface Entry {
   readonly hashLow: number;
   readonly hashHigh: number;
   readonly column: Column;
   readonly bytes: number;
+  holders: number;
+  /** Whether it has been asked for since the hand last passed it. */
+  wanted: boolean;
 }
 
 /** An entry, its place in a map, and an array's header. */
-const ENTRY_BYTES = 160;
+const ENTRY_BYTES = 300;
 const SAMPLED_NESTING = 3;
 
 /** Roughly what a value takes up. A list's first item stands for the rest. */
@@ -24,48 +28,84 @@ function bytesOf(value: unknown, nesting = 0): number {
 }
 
 function bytesOfColumn(column: Column): number {
+  if (!Array.isArray(column)) return ENTRY_BYTES + column.byteLength;
   const samples = bytesOf(column[0]) + bytesOf(column[column.length >> 1]) + bytesOf(column[column.length - 1]);
-  return ENTRY_BYTES + (column.length * samples) / 3;
+  return ENTRY_BYTES + Math.ceil((column.length * samples) / 3);
 }
 
 /** Small enough to be an unboxed key. */
 const keyOf = (hashHigh: number): number => hashHigh >> 1;
 
 /**
- * Subtrees' columns by content hash, so that all the demes on a thread share them and one budget. When half of the
- * budget has filled, what has not been used since that last happened is dropped.
+ * Subtrees' columns by content hash, so that all the demes on a thread share them and one budget. It holds no more
+ * than the budget, nor more subtrees than the demes' forests can. A clock hand drops those that nobody has asked for.
  */
 export class ColumnCache {
-  private readonly half: number;
-  private recent = new Map<number, Entry>();
-  private older = new Map<number, Entry>();
-  private recentBytes = 0;
+  private readonly rows: number;
+  private readonly budgetBytes: number;
+  private readonly byKey = new Map<number, Entry>();
+  private readonly clock: Entry[] = [];
+  private hand = 0;
+  private bytes = 0;
+  private readonly capacities = new WeakMap<Forest, number>();
+  private mostEntries = 0;
+  /** Dropped columns are written over, as allocating costs more than most primitives do. */
+  private readonly spares: Partial<Record<Storage, Column>> = {};
 
-  constructor(budgetBytes: number) {
-    this.half = budgetBytes / 2;
+  constructor(rows: number, budgetBytes: number) {
+    this.rows = rows;
+    this.budgetBytes = budgetBytes;
   }
 
-  get(forest: Forest, node: Node): Column | undefined {
+  serve(forest: Forest): void {
+    this.mostEntries += forest.capacity - (this.capacities.get(forest) ?? 0);
+    this.capacities.set(forest, forest.capacity);
+  }
+
+  hold(forest: Forest, node: Node): Entry | undefined {
     const hashHigh = forest.hashHigh(node);
-    const recent = this.recent.get(keyOf(hashHigh));
-    const entry = recent ?? this.older.get(keyOf(hashHigh));
+    const entry = this.byKey.get(keyOf(hashHigh));
     if (entry?.hashHigh !== hashHigh || entry.hashLow !== forest.hashLow(node)) return undefined;
-    if (!recent) this.keep(entry);
-    return entry.column;
+    entry.holders++;
+    entry.wanted = true;
+    return entry;
   }
 
-  set(forest: Forest, node: Node, column: Column): void {
-    this.keep({ hashLow: forest.hashLow(node), hashHigh: forest.hashHigh(node), column, bytes: bytesOfColumn(column) });
+  /** A column to fill in and then `add`. */
+  readonly spare = (storage: Storage): Column => {
+    for (let steps = 2 * this.clock.length; steps > 0 && this.full; steps--) this.advance();
+    const column = this.spares[storage] ?? emptyColumn(storage, this.rows);
+    this.spares[storage] = undefined;
+    return column;
+  };
+
+  /** The caller holds the new entry. */
+  add(forest: Forest, node: Node, column: Column): Entry {
+    const hashHigh = forest.hashHigh(node);
+    const bytes = bytesOfColumn(column);
+    const entry = { hashLow: forest.hashLow(node), hashHigh, column, bytes, holders: 1, wanted: false };
+    this.byKey.set(keyOf(hashHigh), entry);
+    this.clock.push(entry);
+    this.bytes += bytes;
+    return entry;
   }
 
-  private keep(entry: Entry): void {
-    if (entry.bytes > this.half) return;
-    if (this.recentBytes + entry.bytes > this.half) {
-      this.older = this.recent;
-      this.recent = new Map();
-      this.recentBytes = 0;
+  private get full(): boolean {
+    return this.bytes > this.budgetBytes || this.clock.length > this.mostEntries;
+  }
+
+  private advance(): void {
+    const { clock } = this;
+    this.hand = (this.hand + 1) % clock.length;
+    const entry = clock[this.hand];
+    if (entry.wanted || entry.holders > 0) {
+      entry.wanted = false;
+      return;
     }
-    this.recent.set(keyOf(entry.hashHigh), entry);
-    this.recentBytes += entry.bytes;
+    clock[this.hand] = clock[clock.length - 1];
+    clock.pop();
+    this.bytes -= entry.bytes;
+    if (this.byKey.get(keyOf(entry.hashHigh)) === entry) this.byKey.delete(keyOf(entry.hashHigh));
+    this.spares[storageOf(entry.column)] = entry.column;
   }
 }

@@ -3,7 +3,6 @@ import { InputError, messageOf } from "../../core/input-error.ts";
 import type { CaseEvaluator, Problem } from "../../core/problem.ts";
 import { Program } from "../../core/program.ts";
 import { Random } from "../../core/random.ts";
-import type { Column } from "./call-sites.ts";
 import {
   type CheckedDefinition,
   checkedCases,
@@ -41,7 +40,7 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   }
 
   function cases(forest: Forest, seed: number): CaseEvaluator {
-    const errorsOf = reader(forest, seed, errorRow);
+    const errorsOf = reader(forest, seed, (answers) => checkedErrors(answers).slice());
     const outputsOf = reader(forest, seed, outputRow);
     return { errors: (roots) => Array.from(roots, errorsOf), outputs: (roots) => Array.from(roots, outputsOf) };
   }
@@ -71,8 +70,8 @@ function examinationOf({ error, simulate, cacheMegabytes }: CheckedDefinition, l
 function examiners(definition: CheckedDefinition, language: Language): (seed: number) => Examiner {
   const examination = examinationOf(definition, language);
   const { cases = [undefined] } = definition;
-  const casesFor = (seed: number): Column =>
-    typeof cases === "function" ? checkedCases(cases(new Random({ seed, purpose: "cases" }))) : (cases as Column);
+  const casesFor = (seed: number): unknown[] =>
+    typeof cases === "function" ? checkedCases(cases(new Random({ seed, purpose: "cases" }))) : (cases as unknown[]);
   let latest: { seed: number; examiner: WeakRef<Examiner> } | undefined;
   return (seed) => {
     const examiner = (latest?.seed === seed && latest.examiner.deref()) || examination(casesFor(seed), seed);
@@ -82,11 +81,11 @@ function examiners(definition: CheckedDefinition, language: Language): (seed: nu
 }
 
 function fitnessFrom({ cases, combine }: CheckedDefinition, answers: Answers): number {
-  const { errors } = answers;
-  if (cases === undefined) return checkedFitness("simulate", errors[0]);
-  if (combine) return checkedFitness("combine", combine(errorRow(answers), outputRow(answers)));
+  if (cases === undefined) return checkedFitness("simulate", answers.errors[0]);
+  const errors = checkedErrors(answers);
+  if (combine) return checkedFitness("combine", combine(errors.slice(), outputRow(answers)));
   let sum = 0;
-  for (let index = 0; index < errors.length; index++) sum += checkedError(errors, index);
+  for (let index = 0; index < errors.length; index++) sum += errors[index];
   return sum;
 }
 
@@ -96,25 +95,26 @@ function checkedFitness(source: string, fitness: unknown): number {
 }
 
 /** NaN passes: it marks the program as invalid. */
-function checkedError(errors: Column, index: number): number {
-  const error = errors[index];
-  if (typeof error === "number" && !(error < 0)) return error;
-  throw new InputError(`the error of case ${index + 1} must be a number, 0 or more, not ${described(error)}`);
+function checkedErrors({ errors }: Answers): Float64Array {
+  const row = errors instanceof Float64Array ? errors : new Float64Array(errors.length);
+  if (row !== errors) {
+    for (let index = 0; index < row.length; index++) {
+      const error = errors[index];
+      row[index] = typeof error === "number" ? error : refuseError(error, index);
+    }
+  }
+  for (let index = 0; index < row.length; index++) if (row[index] < 0) refuseError(row[index], index);
+  return row;
 }
 
-function errorRow({ errors }: Answers): Float64Array {
-  const row = new Float64Array(errors.length);
-  for (let index = 0; index < row.length; index++) row[index] = checkedError(errors, index);
-  return row;
+function refuseError(error: unknown, index: number): never {
+  throw new InputError(`the error of case ${index + 1} must be a number, 0 or more, not ${described(error)}`);
 }
 
 /** An output that is neither a number nor a Boolean is represented by its error. */
 function outputRow({ errors, outputs }: Answers): Float64Array {
-  const row = new Float64Array(outputs.length);
-  for (let index = 0; index < row.length; index++) {
-    const output = outputs[index];
-    row[index] =
-      typeof output === "number" || typeof output === "boolean" ? Number(output) : checkedError(errors, index);
-  }
-  return row;
+  if (!Array.isArray(outputs)) return new Float64Array(outputs);
+  return Float64Array.from(outputs, (output, index) =>
+    Number(typeof output === "number" || typeof output === "boolean" ? output : errors[index]),
+  );
 }

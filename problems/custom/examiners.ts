@@ -1,11 +1,11 @@
 import type { Forest, Node } from "../../core/forest.ts";
 import { Random } from "../../core/random.ts";
-import { type Column, overColumns } from "./call-sites.ts";
-import { ColumnCache } from "./column-cache.ts";
+import { ColumnCache, type Entry } from "./column-cache.ts";
+import { boxed, type Column, ColumnFunction, emptyColumn, type Storage } from "./columns.ts";
 import { createCompiler } from "./compiler.ts";
 import type { Callback, Language } from "./language.ts";
 
-/** What the user's functions gave for one program, case by case. Nothing in it has been checked. */
+/** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is examined. */
 export interface Answers {
   readonly errors: Column;
   readonly outputs: Column;
@@ -14,36 +14,44 @@ export interface Answers {
 export type Examiner = (forest: Forest, root: Node) => Answers;
 
 /** The generated code is made once for a problem, so that all its runs share the warm-up; the rest once for a run. */
-export type Examination = (cases: Column, seed: number) => Examiner;
+export type Examination = (cases: unknown[], seed: number) => Examiner;
 
 /** For pure functions: each distinct subtree is applied to all the cases at once, and its column is kept. */
 export function byColumns({ operations, primitives }: Language, error: Callback, budgetBytes: number): Examination {
-  const loops: ReturnType<typeof overColumns>[] = [];
-  const errorsOf = overColumns(error, 2);
+  const functions = operations.map(({ apply }) => new ColumnFunction(apply as Callback));
+  const errorFunction = new ColumnFunction(error);
   return (cases) => {
-    const cache = new ColumnCache(budgetBytes);
+    const cache = new ColumnCache(cases.length, budgetBytes);
+    const scratch: Partial<Record<Storage, Column>> = {};
+    const errorColumn = (storage: Storage): Column => {
+      scratch[storage] ??= emptyColumn(storage, cases.length);
+      return scratch[storage];
+    };
 
     function compute(forest: Forest, node: Node): Column {
       const symbol = forest.symbol(node);
-      if (symbol === primitives.constant) return new Array(cases.length).fill(forest.value(node));
-      const { arity, apply } = operations[symbol];
-      const columns: Column[] = arity === 0 ? [cases] : [];
-      for (let slot = 0; slot < arity; slot++) columns.push(columnOf(forest, forest.child(node, slot)));
-      loops[symbol] ??= overColumns(apply, columns.length);
-      return loops[symbol](...columns);
-    }
-
-    function columnOf(forest: Forest, node: Node): Column {
-      const known = cache.get(forest, node);
-      if (known) return known;
-      const column = compute(forest, node);
-      cache.set(forest, node, column);
+      if (symbol === primitives.constant) return cache.spare("numbers").fill(forest.value(node));
+      if (forest.arity(node) === 0) return functions[symbol].over([cases], cache.spare);
+      const children: Entry[] = [];
+      for (let slot = 0; slot < forest.arity(node); slot++) children.push(hold(forest, forest.child(node, slot)));
+      const column = functions[symbol].over(
+        children.map((child) => child.column),
+        cache.spare,
+      );
+      for (const child of children) child.holders--;
       return column;
     }
 
+    function hold(forest: Forest, node: Node): Entry {
+      return cache.hold(forest, node) ?? cache.add(forest, node, compute(forest, node));
+    }
+
     return (forest, root) => {
-      const outputs = columnOf(forest, root);
-      return { outputs, errors: errorsOf(outputs, cases) };
+      cache.serve(forest);
+      const entry = hold(forest, root);
+      entry.holders--;
+      const errors = errorFunction.over([entry.column, cases], errorColumn);
+      return { outputs: entry.column, errors: errors instanceof Float64Array ? errors : boxed(errors) };
     };
   };
 }

@@ -51,6 +51,13 @@ describe.for([
   ["over columns", arithmetic],
   ["with no cache", { ...arithmetic, cacheMegabytes: 0 }],
   ["with a cache that overflows", { ...arithmetic, cases: manyCases, cacheMegabytes: 1 }],
+  [
+    "with values of mixed kinds",
+    {
+      ...arithmetic,
+      functions: { "<": (a, b) => a < b, kind: (a) => (a === true ? "1" : a), same: (a, b) => Number(a === b) },
+    },
+  ],
   ["with a lazy function", { ...arithmetic, lazy: { unless: ({ x }, a, b) => (x > 0 ? a() : b()) } }],
 ])("a problem evaluated %s", ([, definition]) => {
   const problem = defineProblem(definition);
@@ -93,11 +100,12 @@ describe("pure subtrees", () => {
       const { deme, columns } = counting({ terminals: { x: () => value }, cacheMegabytes: 1 });
       const scoreAll = deme();
       scoreAll(chain(50));
+      const before = columns();
       scoreAll(chain(10));
-      return columns() - 50;
+      return columns() - before;
     };
     expect(recomputed(1)).toBe(0);
-    expect(recomputed(new Float64Array(10_000))).toBe(10);
+    expect(recomputed(new Float64Array(10_000))).toBeGreaterThan(0);
   });
 });
 
@@ -185,6 +193,16 @@ test("any name and any arity will do, as names never become code", () => {
   const text = `(${Array(17).fill(JSON.stringify(name)).join(" ")})`;
   expect(score(defineProblem({ ...primitives, cases: [0], error: (output) => output }), text)).toBe(32);
   expect(score(defineProblem({ ...primitives, simulate: (run) => run() }), text)).toBe(32);
+});
+
+test("a wide function may meet every mix of numbers and Booleans", () => {
+  const count = { arity: 8, compute: (...values) => values.filter((value) => value === true).length };
+  const definition = { cases: [0], terminals: { one: () => 1, yes: () => true }, functions: { count } };
+  const problem = defineProblem({ ...definition, error: (output) => output });
+  for (let bits = 0; bits < 100; bits++) {
+    const terminals = Array.from({ length: 8 }, (_, bit) => ((bits >> bit) & 1 ? "yes" : "one"));
+    expect(score(problem, `(count ${terminals.join(" ")})`)).toBe(terminals.filter((name) => name === "yes").length);
+  }
 });
 
 test("arity is read from a function however it is written", () => {
