@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { memoryTransport } from "../../actors/transport/transport.ts";
 import { Cursor } from "../../core/cursor.ts";
-import { depthWeightedDistance, ekartNemethDistance, overlapDistance } from "../../core/distances.ts";
+import { depthWeightedDistance, ekartNemethDistance } from "../../core/distances.ts";
 import { PrimitiveSet } from "../../core/primitives.ts";
 import { grownTree } from "../../core/random-trees.ts";
 import { subtreeMutation } from "../../core/variation.ts";
@@ -147,7 +147,6 @@ describe("a broken distance", () => {
     ["is symmetric", (forest) => (a, b) => Math.max(0, sizeGap(forest)(a, b))],
     ["depends on the programs alone", () => (a, b) => Math.abs(a - b)],
     ["obeys the triangle inequality", squared, { metric: true, primitives: untyped }],
-    ["obeys the triangle inequality", overlapDistance(), { metric: "pseudo", primitives: untyped }],
     [
       "tells different programs apart",
       ekartNemethDistance({ codes: { x: 1, y: 1 } }),

@@ -4,6 +4,7 @@ import * as migrationRules from "../../actors/migration/rules.ts";
 import * as topologies from "../../actors/migration/topologies.ts";
 import { catalogue } from "../../catalogue.ts";
 import * as methods from "../../core/methods/parts.ts";
+import { PrimitiveSet } from "../../core/primitives.ts";
 import * as replacements from "../../core/replacement.ts";
 import * as selections from "../../core/selection.ts";
 import * as stopRules from "../../metrics/streams/parts.ts";
@@ -23,6 +24,10 @@ const table = {
   inputs: [{ name: "x", values: [-2, 0, 0.5, 3, 7] }],
   target: { name: "y", values: [4, 0, 0.25, 9, 49] },
 };
+const ranges = [[-2, 7]];
+const search = { table: { ...table, functions: ["+", "*", "/", "sqrt", "log", "sin"] }, ranges, maxSize: 30 };
+// The operators of `fit` know its language, and leave the size of a sum to the engine.
+const onFormulas = { primitives: parts.formulaSearch(search).primitives, keepsLimits: false };
 
 /** The options to build a part with, where it needs some or they change how it works. */
 const OPTIONS = {
@@ -37,6 +42,11 @@ const OPTIONS = {
   parity: [{ bits: 4 }, { bits: 7 }],
   multiplexer: [{ addressBits: 2 }],
   regression: [{ ...table, functions: ["+", "*", "/", "sin", "exp", "log"], constants: true }],
+  schemaMatches: [{ pattern: "(f _ y)" }, { pattern: "(f x _)", rooted: true }],
+  formulaSearch: [search],
+  insertMutation: [{ ranges }],
+  newTermMutation: [{ ranges }],
+  termMutation: [{ mutation: parts.pointMutation(), keep: 0.3 }],
 };
 
 /** What a part claims beyond the laws of its kind, or the examples that it is meant for. */
@@ -46,6 +56,11 @@ const LAW_OPTIONS = {
   ekartNemethDistance: { metric: "pseudo" },
   edgeList: { counts: [2, 3, 10] },
   nested: { counts: [2, 6, 20] },
+  schemaMatches: { primitives: new PrimitiveSet([2, 0, 0].map((arity, symbol) => ({ name: "fxy"[symbol], arity }))) },
+  insertMutation: onFormulas,
+  newTermMutation: onFormulas,
+  termCrossover: onFormulas,
+  termMutation: onFormulas,
 };
 
 /** The kinds of part for which the kit has no laws, and why. */
@@ -53,7 +68,7 @@ const EXEMPT = [
   [migrationPolicies, "the exchange checks the places that a migration policy gives"],
   [migrationRules, "a migration rule is a comparison of two readings"],
   [replacements, "a replacement is a verdict on two fitness values"],
-  [stopRules, "a stop rule is a fold over a run's events"],
+  [{ ...stopRules, stopOnceShortened: parts.stopOnceShortened }, "a stop rule is a fold over a run's events"],
 ];
 
 const exports = (module, kind) => module[kind] === catalogue.get(kind);
