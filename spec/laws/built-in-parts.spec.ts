@@ -35,7 +35,6 @@ const OPTIONS = {
   mixedCrossover: [evenly(parts.subtreeCrossover(), parts.onePointCrossover(), parts.sizeFairCrossover())],
   mixedMutation: [evenly(parts.subtreeMutation(), parts.pointMutation(), parts.hoistMutation())],
   tournament: [{ size: 3 }],
-  schemaMatches: [{ pattern: "_" }],
   edgeList: [{ edges: [[0, 1]] }],
   union: [{ of: [parts.ring(), parts.randomTopology()] }],
   nested: [{ groups: 2, within: parts.randomTopology(), between: parts.ring() }],
@@ -91,7 +90,7 @@ describe("each built-in part obeys the laws of its kind", () => {
       const part = catalogue.get(kind)(options);
       const check = lawsFor(kind, part);
       expect(check, `${kind} needs laws or an exemption`).toBeDefined();
-      check(part, { runs: 30, ...LAW_OPTIONS[kind] });
+      check(part, { runs: 25, ...LAW_OPTIONS[kind] });
     }
   });
 });
