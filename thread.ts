@@ -3,5 +3,4 @@ import { parentPort } from "node:worker_threads";
 import { serveJobs } from "./actors/placement/thread-host.ts";
 import { catalogue } from "./catalogue.ts";
 
-process.setSourceMapsEnabled(true);
 if (parentPort) serveJobs(parentPort, catalogue);

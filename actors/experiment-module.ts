@@ -61,6 +61,8 @@ async function evaluate(path: string, code: string): Promise<unknown> {
   const bundle = join(folder, `${basename(path)}.mjs`);
   try {
     await writeFile(bundle, code);
+    // So that a stack trace shows the user's own lines, not the bundle's.
+    process.setSourceMapsEnabled(true);
     return (await import(pathToFileURL(bundle).href)).default;
   } catch (cause) {
     throw new InputError(`${path} failed to load: ${messageOf(cause)}`, { cause });

@@ -23,7 +23,6 @@ const skerry = new Command("skerry")
 for (const addCommands of [addRunCommands, addFitCommands, addStudyCommand, addWatchCommand, addWorkerCommand])
   addCommands(skerry);
 
-process.setSourceMapsEnabled(true);
 try {
   await skerry.parseAsync();
 } catch (error) {

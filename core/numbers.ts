@@ -12,6 +12,6 @@ export function count(value: number, noun: string): string {
 }
 
 // The first use of Intl takes longer than many a whole run.
-function grouped(whole: number): string {
+export function grouped(whole: number): string {
   return String(whole).replace(/\B(?=(\d{3})+$)/g, ",");
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { OptionError } from "./input-error.ts";
+import { grouped } from "./numbers.ts";
 
 export function wholeNumber(min: number, max: number): z.ZodNumber {
-  const error = `must be a whole number from ${min.toLocaleString("en")} to ${max.toLocaleString("en")}`;
+  const error = `must be a whole number from ${grouped(min)} to ${grouped(max)}`;
   return z.number({ error }).refine((value) => Number.isInteger(value) && value >= min && value <= max, { error });
 }
 
