@@ -1,74 +1,75 @@
 // What an open dashboard costs a run, and how the page and a stalled viewer fare with long runs and large grids.
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { get } from "node:http";
+import { createInterface } from "node:readline";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { Page } from "playwright-core";
-import {
-  ant,
-  cellular,
-  type Dashboard,
-  type EvolveOptions,
-  evolve,
-  openDashboard,
-  paperMeasures,
-  parity,
-} from "skerry";
+import { cellular, type Dashboard, evolve, openDashboard, paperMeasures, parity } from "skerry";
 import { figure } from "../../core/numbers.ts";
 import { hasBrowser, launchBrowser } from "../../spec/browser.ts";
+import { COMMAND, runResults } from "../command.ts";
 
 /** SCALE=0.1 gives a quick look. */
 const SCALE = Number(process.env.SCALE ?? 1);
-const ROUNDS = 5;
+const ROUNDS = SCALE < 1 ? 1 : 5;
 const SCRUBS = 15;
 
 const common = { measures: paperMeasures(), earlyStop: false, seed: 1, threads: 1 };
 const scaled = (generations: number): number => Math.ceil(SCALE * generations);
+const WORKLOADS = [
+  `ant --threads 1 --generations ${scaled(600)}`,
+  `ant --model cellular --threads 1 --generations ${scaled(400)}`,
+  `ant --model cellular --threads 2 --generations ${scaled(400)}`,
+  `parity5 --model cellular --grid 300x300 --threads 1 --generations ${scaled(10)}`,
+];
 const LARGE_GRID = { ...common, problem: parity({ bits: 5 }), model: cellular({ grid: [300, 300] }) };
-const WORKLOADS: Record<string, EvolveOptions> = {
-  "ant on 5 islands": { ...common, problem: ant(), generations: scaled(600) },
-  "ant on a 40 × 25 grid": { ...common, problem: ant(), model: cellular(), generations: scaled(400) },
-  "parity5 on a 300 × 300 grid": { ...LARGE_GRID, generations: scaled(20) },
-};
 const LONG_RUN = { ...common, problem: parity({ bits: 5 }), population: 25, maxDepth: 6, generations: scaled(100_000) };
 
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
 
-async function withPage<Found>(use: (dashboard: Dashboard, page: Page) => Promise<Found>): Promise<Found> {
-  const dashboard = await openDashboard({ port: 0 });
+async function open(url: string): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(dashboard.url);
-  const found = await use(dashboard, page);
+  await page.goto(url);
+  return page;
+}
+
+async function withPage(use: (dashboard: Dashboard, page: Page) => Promise<void>): Promise<void> {
+  const dashboard = await openDashboard({ port: 0 });
+  const page = await open(dashboard.url);
+  await use(dashboard, page);
   await page.close();
   await dashboard.close();
-  return found;
 }
 
-async function timed(options: EvolveOptions, dashboard?: Dashboard): Promise<{ wall: number; cpu: number }> {
-  collectGarbage();
-  const before = process.cpuUsage();
-  const run = evolve(options);
-  dashboard?.watch(run);
-  const { seconds } = await run.result;
-  const { user, system } = process.cpuUsage(before);
-  return { wall: seconds, cpu: user + system };
-}
-
-async function measureCost(name: string, options: EvolveOptions): Promise<void> {
-  const [wall, cpu]: number[][] = [[], []];
-  await timed(options);
-  for (let round = 0; round < ROUNDS; round++) {
-    const alone = await timed(options);
-    const watched = await withPage((dashboard) => timed(options, dashboard));
-    wall.push(watched.wall / alone.wall);
-    cpu.push(watched.cpu / alone.cpu);
+/** The seconds of the last run of a command that a page watches. */
+async function watchedSeconds(args: string): Promise<number> {
+  const flags = ["--json", "--dashboard", "0", "--paused"];
+  const child = spawn(process.execPath, [COMMAND, "run", ...args.split(" "), ...flags]);
+  const [announcement] = await once(createInterface(child.stderr), "line");
+  const page = await open(announcement.replace("Dashboard: ", ""));
+  await page.getByRole("button", { name: "Resume" }).click();
+  let seconds = Number.NaN;
+  for await (const line of createInterface(child.stdout)) {
+    if (!line.startsWith('{"type":"result","run":1,')) continue;
+    seconds = JSON.parse(line).seconds;
+    await page.close();
+    child.kill("SIGINT");
   }
-  const more = (ratios: number[]): string => `${(100 * (median(ratios) - 1)).toFixed(1)}%`;
-  console.log(
-    `${name}: an open page adds ${more(wall)} in wall time (target: under 10%), ${more(cpu)} in the run's CPU`,
-  );
+  return seconds;
+}
+
+/** Of two runs the second is timed, since the first waits for the page. */
+async function measureCost(workload: string): Promise<void> {
+  const args = `${workload} --runs 2 --seed 1 --no-early-stop`;
+  const ratios: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    ratios.push((await watchedSeconds(args)) / (await runResults(args))[1].seconds);
+  }
+  console.log(`${workload}: an open page adds ${(100 * (median(ratios) - 1)).toFixed(1)}% (target: under 10%)`);
 }
 
 async function measurePage(name: string, page: Page): Promise<void> {
@@ -116,10 +117,12 @@ async function measureLongRun(dashboard: Dashboard, page: Page): Promise<void> {
 
 if (!hasBrowser) process.exit(2);
 const browser = await launchBrowser();
-for (const [name, options] of Object.entries(WORKLOADS)) await measureCost(name, options);
+for (const workload of WORKLOADS) await measureCost(workload);
 await withPage(measureLongRun);
 await withPage(async (dashboard, page) => {
-  await timed({ ...LARGE_GRID, generations: scaled(40) }, dashboard);
+  const run = evolve({ ...LARGE_GRID, generations: scaled(40) });
+  dashboard.watch(run);
+  await run.result;
   await measurePage("a 300 × 300 grid", page);
 });
 await browser.close();

@@ -85,7 +85,8 @@ export class Chart {
       floor && typeof value === "number" ? Math.log10(Math.max(value, floor)) : value;
     this.logarithmic = floor !== undefined;
     this.plot?.setData([generations, ...(floor ? this.values.map((values) => values.map(scaled)) : this.values)]);
-    say(this.note, meaning + (floor ? " (log scale)" : ""));
+    const zero = floor && this.values.some((values) => values.includes(0)) ? ", with 0 lowest" : "";
+    say(this.note, meaning + (floor ? ` (log scale${zero})` : ""));
     this.frame.ariaLabel = `${title}, from ${shown(this.values.at(-1)?.[0])} at the start, over ${generations.length} points`;
   }
 
@@ -175,7 +176,9 @@ function logFloor(lines: readonly Values[]): number | undefined {
       most = Math.max(most, value);
     }
   }
-  return most > LOG_SPAN * least || most > LARGEST_LINEAR ? least / 10 : undefined;
+  return most > LOG_SPAN * least || most > LARGEST_LINEAR
+    ? Math.max(Number.MIN_VALUE, least / Math.max(10, most ** 0.2 / least ** 0.2))
+    : undefined;
 }
 
 function markMigrations(plot: uPlot, generations: readonly number[], theme: Theme): void {

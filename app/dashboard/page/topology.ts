@@ -1,12 +1,18 @@
 import { count } from "../../../core/numbers.ts";
 import { demeCount } from "../../sinks/layout.ts";
 import type { Logged } from "../../sinks/log-event.ts";
-import { byId, changeDetector, say, svg } from "./dom.ts";
+import { tickLabel } from "./axis.ts";
+import { byId, changeDetector, html, say, svg } from "./dom.ts";
 import { type Panel, shown } from "./scene.ts";
 
 const MOST_ROUTES = 300;
 const MOST_LABELLED = 16;
-const TRAVEL = "1.8s";
+const MOST_MIGRANTS = 64;
+const VIEW = { width: 400, height: 340 };
+const TRAVEL_MS = 1800;
+const TRIPS = 4;
+const FRAMES = 30;
+const WAYPOINTS = 9;
 
 type Route = Pick<Logged<"migration">, "from" | "to">;
 
@@ -37,7 +43,7 @@ class Ring {
 }
 
 export function topologyPanel(): Panel {
-  const [routes, islands] = [svg("g"), svg("g")];
+  const [routes, islands, sea] = [svg("g"), svg("g"), byId("migrants")];
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
   byId("topology").append(svg("marker", arrow, svg("path", { d: "M0 0 8 4 0 8z" })), routes, islands);
   const [routesChanged, islandsChanged] = [changeDetector(), changeDetector()];
@@ -51,7 +57,7 @@ export function topologyPanel(): Panel {
     const demes = run.demes.at(generation);
 
     // Left alone between migrations, so that the migrants keep moving.
-    if (routesChanged(run, moves.at(-1), theme)) {
+    if (routesChanged(run, moves.at(-1), theme, sea.clientWidth, sea.clientHeight)) {
       const earlier = run.migrations.entries.filter((entry) => entry.generation <= generation);
       const known = new Map(
         earlier.flatMap(({ items }) => items.map(({ event }) => [`${event.from} ${event.to}`, event])),
@@ -59,13 +65,16 @@ export function topologyPanel(): Panel {
       const drawn = [...known.values()]
         .slice(0, MOST_ROUTES)
         .map((route) => svg("path", { class: "route", d: ring.pathOf(route) }));
-      for (const move of moves.slice(0, MOST_ROUTES)) {
-        const path = ring.pathOf(move);
-        const motion = svg("animateMotion", { path, dur: TRAVEL, repeatCount: "indefinite" });
-        const migrants = { class: "migrants", r: Math.max(2.5, ring.radius / 5), color: theme.line(move.from) };
-        drawn.push(svg("path", { class: "route used", d: path }), svg("circle", migrants, motion));
-      }
-      routes.replaceChildren(...drawn);
+      const used = moves
+        .slice(0, MOST_ROUTES)
+        .map((move) => svg("path", { class: "route used", d: ring.pathOf(move) }));
+      routes.replaceChildren(...drawn, ...used);
+      const scale = Math.min(sea.clientWidth / VIEW.width, sea.clientHeight / VIEW.height);
+      const size = scale * Math.max(6, ring.radius / 2.4);
+      const travellers = moves.slice(0, MOST_MIGRANTS);
+      sea.replaceChildren(
+        ...travellers.map(({ from }, index) => migrant(used[index] as SVGPathElement, scale, size, theme.line(from))),
+      );
       const moved = count(
         moves.reduce((sum, move) => sum + move.count, 0),
         "migrant",
@@ -77,7 +86,8 @@ export function topologyPanel(): Panel {
     if (!islandsChanged(run, demes.at(-1), theme)) return;
     islands.replaceChildren(
       ...Array.from({ length: total }, (_, deme) => {
-        const best = shown(demes[deme]?.best);
+        const fitness = demes[deme]?.best;
+        const best = fitness ? tickLabel(Number(fitness.toPrecision(4))) : shown(fitness);
         const size = ring.radius * Math.min(0.6, 2.5 / best.length);
         const labels = [
           svg("text", { y: -0.4 * ring.radius, "font-size": 0.33 * ring.radius }, `deme ${deme}`),
@@ -93,4 +103,19 @@ export function topologyPanel(): Panel {
       }),
     );
   };
+}
+
+/** An HTML dot, since moving one costs the browser a fraction of what moving part of an SVG does. It rests halfway. */
+function migrant(route: SVGPathElement, scale: number, size: number, background: string): HTMLElement {
+  const waypoints = Array.from({ length: WAYPOINTS }, (_, index) => {
+    const { x, y } = route.getPointAtLength((route.getTotalLength() * index) / (WAYPOINTS - 1));
+    return { transform: `translate(${scale * x}px, ${scale * y}px)` };
+  });
+  const dot = html("span", { class: "migrant" });
+  Object.assign(dot.style, { background, width: `${size}px` }, waypoints[WAYPOINTS >> 1]);
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return dot;
+  // All keep one beat, so that migrants still cross when migrations follow each other faster than they travel.
+  const delay = -(performance.now() % TRAVEL_MS);
+  dot.animate(waypoints, { duration: TRAVEL_MS, delay, easing: `steps(${FRAMES})`, iterations: TRIPS + 0.5 });
+  return dot;
 }

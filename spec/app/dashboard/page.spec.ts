@@ -69,7 +69,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect(await page.inputValue("#pace")).toBe("20");
     await page.selectOption("#pace", "30");
     await press(page, "Resume");
-    await page.locator("#topology .migrants").first().waitFor({ state: "attached" });
+    await page.waitForFunction(() => document.querySelector(".migrant")?.getAnimations().length);
     await page.keyboard.press("p");
     await shows(page, "#state", "Paused");
     await press(page, "Stop");
