@@ -119,7 +119,7 @@ export class Chart {
     const plot = new uPlot(
       {
         ...this.size(),
-        padding: [8, 12, 0, 0],
+        padding: [8, 1.5 * theme.fontSize, 0, 0],
         legend: { show: false },
         cursor: { y: false, points: { show: false }, drag: { x: false } },
         scales: { x: { time: false, range: (_, first, last) => [first ?? 0, Math.max(last ?? 0, (first ?? 0) + 5)] } },

@@ -3,6 +3,8 @@ import type { Status } from "../dashboard.ts";
 import { byId, changeDetector, html, say } from "./dom.ts";
 import { bestOf, type Choice, type Panel, runLabel, type Scene, shown } from "./scene.ts";
 
+/** A run that goes by the clock is given this many generations. */
+const OPEN_ENDED = 1e9;
 const ENDINGS = { solved: "Solved", finished: "Finished", stopped: "Stopped", aborted: "Stopped" };
 
 export function showState(scene: Scene | undefined, status: Status | undefined): void {
@@ -41,7 +43,7 @@ export function headlinePanel(choose: (choice: Choice) => void): Panel {
     const resumed = resumedAt === undefined ? "" : `, resumed after generation ${shown(resumedAt)}`;
     say("subtitle", `${describePopulation(settings)}, seed ${seed}${resumed}`);
     say("generation", shown(figures?.generation));
-    say("generations", `of ${shown(settings.generations)}`);
+    say("generations", settings.generations < OPEN_ENDED ? `of ${shown(settings.generations)}` : "");
     say("best", shown(bestOf(scene)?.fitness));
     say("best-since", best ? `since generation ${shown(best.generation)}` : "");
     say("evaluations", shown(figures?.evaluations));
