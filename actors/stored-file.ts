@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { link, open, readFile, rename, rm } from "node:fs/promises";
-import { Encoder } from "cbor-x";
+import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
 import { InputError } from "../core/input-error.ts";
 

@@ -1,20 +1,29 @@
 // Bundles the package's code into dist/. The type declarations, which take far longer, are set-up.mjs's job.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { isAbsolute, relative } from "node:path";
 import { build } from "rolldown";
 
 /** Every start loads these, and file by file that takes longer than a short run. RxJS stays shared with users' code. */
-const INLINED = ["zod", "xstate", "ts-pattern", "commander"];
+const INLINED = ["zod", "xstate", "ts-pattern", "commander", "papaparse", "cbor-x"];
 const IN_THE_PAGE = ["uplot"];
+
+/** A file costs about a millisecond to load, so what every run needs goes into one. --help needs only the basics. */
+const CHUNKS = [
+  { name: "basics", test: /[\\/](input-error|own-package)\.ts$/, priority: 1 },
+  {
+    name: "engine",
+    test: (id) => /^(catalogue\.ts|actors[\\/](evolve|placement[\\/]thread-host)\.ts)$/.test(relative(".", id)),
+  },
+];
 
 rmSync("dist", { recursive: true, force: true });
 // Unlike esbuild, rolldown keeps a module's `const`, which V8 needs in order to fold constants in the hot loops.
 await build({
   input: { index: "index.ts", thread: "thread.ts", skerry: "app/main.ts", testing: "spec/kit/index.ts" },
   platform: "node",
-  external: (name) => !name.startsWith(".") && !isAbsolute(name) && !INLINED.includes(name),
+  external: (name) => !name.startsWith(".") && !isAbsolute(name) && !INLINED.includes(name.split("/")[0]),
   transform: { target: "node20" },
-  output: { dir: "dist", format: "esm", comments: false },
+  output: { dir: "dist", format: "esm", comments: false, codeSplitting: { groups: CHUNKS } },
 });
 chmodSync("dist/skerry.js", 0o755);
 await import("./build-page.mjs");

@@ -1,4 +1,4 @@
-import { Encoder } from "cbor-x";
+import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
 
 const cbor = new Encoder({

@@ -1,23 +1,25 @@
-import { SingleBar } from "cli-progress";
+import type { SingleBar } from "cli-progress";
+
+const bars = process.stderr.isTTY ? await import("cli-progress") : undefined;
 
 const PLAIN_LINE_EVERY_MS = 2000;
 
 /** Progress on standard error: a bar on a terminal, and otherwise a plain line now and then. */
 export class Progress {
   private bar?: SingleBar;
-  private readonly showsBar: boolean;
+  private readonly quiet: boolean;
   private lastLineAt = performance.now();
 
   /** @param quiet Set when standard output is filling the same terminal, where a bar would tear its lines. */
   constructor(quiet = false) {
-    this.showsBar = process.stderr.isTTY && !quiet;
+    this.quiet = quiet;
   }
 
   update(done: number, total: number, status: () => string): void {
-    if (this.showsBar) {
+    if (bars && !this.quiet) {
       if (!this.bar) {
         const format = "{bar} {percentage}%  {status}";
-        this.bar = new SingleBar({
+        this.bar = new bars.SingleBar({
           format,
           barsize: 24,
           barCompleteChar: "█",
