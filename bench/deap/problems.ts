@@ -31,12 +31,12 @@ export function parity5(): Workload {
   return { problem, cases };
 }
 
-/** x³/5 + y³/2 − x − y at random points of [-3, 3]². No small program comes close, so trees grow on both sides. */
+/** x⁴ − x³ + y²/2 − y at random points of [-3, 3]². A target that a lone terminal fits well would keep the trees tiny. */
 export function regression(rows: number): Workload {
   const random = new Random({ seed: 1, purpose: "points" });
   const cases = Array.from({ length: rows }, () => {
     const [x, y] = [6 * random.float() - 3, 6 * random.float() - 3];
-    return { inputs: [x, y], target: (x * x * x) / 5 + (y * y * y) / 2 - x - y };
+    return { inputs: [x, y], target: x * x * x * (x - 1) + (y * y) / 2 - y };
   });
   const problem = defineProblem({
     name: "regression",
