@@ -23,6 +23,7 @@ export async function predictCommand(modelPath: string, tablePath: string): Prom
       console.error(`${tablePath}: ${what} in ${count(lines.length, "row")}, first on line ${lines[0]}`);
   }
   reportFooter(table);
+  if (table.blankRows > 0) console.error(`${tablePath}: skipped ${count(table.blankRows, "blank row")} amid the data`);
   note("an input is missing, so the prediction is NaN,", isIncomplete);
   note("the formula has no value, so the prediction is NaN,", (row) => !hasValue(row) && !isIncomplete(row));
   note("an input lies outside the range that was fitted", (row) => hasValue(row) && isOutside(row));

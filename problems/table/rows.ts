@@ -3,6 +3,7 @@ import Papa from "papaparse";
 export interface Row {
   /** The line on which the row starts. A quoted cell may run over several. */
   readonly line: number;
+  readonly lastLine: number;
   readonly cells: readonly string[];
   /** How many cells there are up to the last one that is not empty. */
   readonly extent: number;
@@ -34,7 +35,7 @@ export function splitRows(text: string, separator: string, firstLine: number, mo
       cells[at] = (hasQuotes && cell[0] === " " ? cell.replace(/^ +"(.*)" *$/, "$1") : cell).trim();
       if (cells[at] !== "") extent = at + 1;
     }
-    if (extent > 0) rows.push({ line, cells, extent, badQuote: badRows.has(index) });
+    if (extent > 0) rows.push({ line, lastLine: nextLine - 1, cells, extent, badQuote: badRows.has(index) });
   });
   return { rows, rest: text.slice(meta.cursor), nextLine };
 }

@@ -19,6 +19,8 @@ export class TableBuilder {
   readonly #lines: number[] = [];
   /** Rows that are a footer if no data follows them. */
   #footer: Row[] = [];
+  #lastLine = 0;
+  #blankRows = 0;
 
   constructor(file: string, layout: Layout) {
     this.layout = layout;
@@ -36,12 +38,19 @@ export class TableBuilder {
     if (row.badQuote) {
       throw this.#error(row, 'a quoted cell is not closed properly. Close it, and write a quote inside it as "".');
     }
+    const firstBlank = this.#lastLine + 1;
+    this.#lastLine = row.lastLine;
     if (row.line <= this.layout.dataAfterLine || this.#repeatsHeader(row) || this.#isComment(row)) return;
     if (this.#footer.length < longestFooter && this.#mayBeFooter(row)) {
       this.#footer.push(row);
       return;
     }
     if (this.#footer.length > 0) this.#takeFooterAsData();
+    for (let line = firstBlank; line < row.line; line++) {
+      // With one column, a blank line is how a missing value is saved.
+      if (this.#columns.length === 1) this.#addData({ ...row, line, cells: [""], extent: 0 });
+      else this.#blankRows++;
+    }
     this.#addData(row);
   }
 
@@ -60,6 +69,7 @@ export class TableBuilder {
       columns: columns.filter((column) => !(column.unnamed && column.kind === "empty")),
       lines: Uint32Array.from(this.#lines),
       footerLines: this.#footer.map((row) => row.line),
+      blankRows: this.#blankRows,
     };
   }
 

@@ -8,6 +8,8 @@ export interface Table {
   readonly lines: Uint32Array;
   /** Totals and notes under the last row, which are no part of the data. */
   readonly footerLines: readonly number[];
+  /** How many blank rows were skipped between the header and the last row. */
+  readonly blankRows: number;
 }
 
 /** A column with no name in the header is called "column 3", by its place. */

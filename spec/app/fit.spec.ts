@@ -100,6 +100,14 @@ describe("skerry predict", () => {
     expect(stderr).toMatch(/missing.*line 3\n.*no value.*line 4\n.*outside.*line 5\n$/);
   });
 
+  it("says when it skips a blank row, which would shift the predictions beside a sheet", async () => {
+    const { stdout, stderr } = await predicted('a,b,note\n1,4,"two\nlines"\n,,\n2,4,\n\n');
+    expect({ stdout, stderr }).toEqual({
+      stdout: "prediction\n2\n4\n",
+      stderr: "t.csv: skipped 1 blank row amid the data\n",
+    });
+  });
+
   it("takes a column with no values as missing, and refuses one that is not there", async () => {
     expect((await predicted("a,b\n1,\n")).stdout).toBe("prediction\nNaN\n");
     expect(await predicted("a,c\n1,2\n")).toMatchObject({ code: 2, stderr: expect.stringContaining('no column "b"') });

@@ -202,3 +202,9 @@ describe("a file", () => {
     await expect(readTable(large)).rejects.toThrow("more than 1,000,000,000 bytes");
   });
 });
+
+it("reads a blank line amid a lone column as a missing value", () => {
+  const { columns, lines } = parseTable('x\n1\n\n3\n""\n5\n\n');
+  expect([...columns[0].values]).toEqual([1, NaN, 3, NaN, 5]);
+  expect([...lines]).toEqual([2, 3, 4, 5, 6]);
+});
