@@ -1,7 +1,7 @@
 import { count, figure } from "../../core/numbers.ts";
 import type { TrainingData } from "../../problems/table/training-data.ts";
-import type { Candidate, Score } from "../../studies/fit/choice.ts";
 import type { Fit } from "../../studies/fit/fit.ts";
+import type { Candidate, Score } from "../../studies/fit/scores.ts";
 
 /** The version of the shape that `fit --json` prints. */
 const FORMAT = 1;

@@ -22,7 +22,7 @@ export function addFitCommands(skerry: Command): void {
     .argument("<table>", "a file of values separated by commas, semicolons or tabs, with a header")
     .option("--target <column>", "the column to predict")
     .option("--seed <n>", "fixes the result (default: drawn, and printed)", numberFlag)
-    .option("--generations <n>", "how long to search (default: 200)", numberFlag)
+    .option("--generations <n>", "how long to search (default: 300)", numberFlag)
     .option("--seconds <n>", "search for this long instead, and report the generations reached", numberFlag)
     .option("--max-size <n>", "the most numbers, columns and operations in a formula (default: 50)", numberFlag)
     .option("--functions <list>", "from +,-,*,/,square,sqrt,exp,log,sin,cos (default: all; + and * always)", listFlag)

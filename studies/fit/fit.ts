@@ -5,7 +5,6 @@ import { seedSchema } from "../../actors/experiment.ts";
 import { MAX_GENERATIONS } from "../../actors/models.ts";
 import { drawSeed } from "../../actors/plan.ts";
 import type { Run } from "../../actors/run.ts";
-import { frontOf } from "../../core/front.ts";
 import { InputError, OptionError } from "../../core/input-error.ts";
 import { callable, numberBetween, parseOptions, wholeNumber } from "../../core/options.ts";
 import type { Measure } from "../../metrics/measure.ts";
@@ -14,17 +13,19 @@ import { regressionOptions } from "../../problems/regression/regression.ts";
 import { quote } from "../../problems/table/table.ts";
 import type { Variable } from "../../problems/table/training-data.ts";
 import type { Interval } from "./bounds.ts";
-import { type Candidate, chosenFrom, type RowCounts, scorerOn } from "./choice.ts";
-import { Formula } from "./formula.ts";
+import { chosenFrom, type RowCounts } from "./choice.ts";
 import { formulaLanguage, MAX_FORMULA_SIZE } from "./language.ts";
 import { polished } from "./polish.ts";
+import { type Candidate, scoredFront } from "./scores.ts";
 import { searchFor } from "./search.ts";
 import { gathered, splitRows } from "./split.ts";
 import { sampleOf } from "./tuner.ts";
 
-const DEFAULT_GENERATIONS = 200;
+const DEFAULT_GENERATIONS = 300;
 const SEARCH_ROWS = 2000;
 const POLISH_ROWS = 20_000;
+/** As a share of the target's span. */
+const EXACT_RMSE = 1e-6;
 /** The squares of such numbers can still be added up. */
 const TARGET_SPAN = { least: 1e-100, most: 1e100 };
 
@@ -39,7 +40,7 @@ export interface FitData {
 export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signal"> {
   /** Fixes the held-out rows and the search. @default drawn at random, and given in the result */
   readonly seed?: number;
-  /** @default 200, unless `seconds` is given */
+  /** @default 300, unless `seconds` is given */
   readonly generations?: number;
   /** Searches for this long. The result's `seed` and `generations` then repeat it exactly. */
   readonly seconds?: number;
@@ -90,9 +91,10 @@ export async function fit(data: FitData, options: FitOptions = {}): Promise<Fit>
   const { seed, generations, seconds, maxSize, functions, onStart, ...running } = checkedFitOptions(options);
   const table = parseOptions("fit", regressionOptions, { inputs: data?.inputs, target: data?.target, functions });
   const { inputs, target } = table;
-  checkTarget(target);
+  const span = checkedSpanOf(target);
   const ranges = inputs.map(({ values }) => rangeOf(values));
-  const { training, validation } = splitRows(target.values.length, seed);
+  const split = splitRows(target.values.length, seed);
+  const { training } = split;
 
   const searched = training.subarray(0, SEARCH_ROWS);
   const sampled = ({ name, values }: Variable): Variable => ({ name, values: gathered(values, searched) });
@@ -116,28 +118,13 @@ export async function fit(data: FitData, options: FitOptions = {}): Promise<Fit>
     ranges,
     sampleOf({ inputs: inputs.map(forPolish), target: forPolish(target) }),
   );
-  const described = inputs.map(({ name }, index) => ({ name, min: ranges[index][0], max: ranges[index][1] }));
-  const columns = new Map(inputs.map(({ name, values }) => [name, values]));
-  const [scoreTraining, scoreValidation] = [training, validation].map((rows) => scorerOn(target.values, rows));
-  const scored = programs.map((program) => {
-    const formula = new Formula(target.name, described, String(program));
-    const read = formula.inputs.map(({ name }) => columns.get(name) as Float64Array);
-    const predictions = formula.predictColumns(read, target.values.length);
-    const held = validation.length > 0 ? scoreValidation(predictions) : undefined;
-    const candidate = { formula, size: formula.size, training: scoreTraining(predictions), validation: held };
-    return { candidate, size: formula.size, fitness: candidate.training.rmse };
-  });
-  const front = frontOf(scored).map(({ candidate }) => candidate);
-  const [low, high] = rangeOf(target.values);
-  const rows = { training: training.length, validation: validation.length, searched: searched.length };
-  return {
-    ...chosenFrom(front, rows, high - low),
-    front,
-    seed,
-    generations: result.generation,
-    ending: result.solved ? "solved" : result.ending === "aborted" && !timeIsUp() ? "aborted" : "finished",
-    rows,
-  };
+  const front = scoredFront(programs, table, ranges, split);
+  const rows = { training: training.length, validation: split.validation.length, searched: searched.length };
+  const choice = chosenFrom(front, rows, span);
+  // What is exact on the rows searched may be wrong on others.
+  const isExact = result.solved && Math.max(choice.training.rmse, choice.validation?.rmse ?? 0) < EXACT_RMSE * span;
+  const ending = result.ending === "aborted" && !timeIsUp() ? "aborted" : isExact ? "solved" : "finished";
+  return { ...choice, front, seed, generations: result.generation, ending, rows };
 }
 
 /** Ends the run at its first generation past the time. Gives a function that says whether it has. */
@@ -160,11 +147,10 @@ function rangeOf(values: Float64Array): Interval {
   return [low, high];
 }
 
-function checkTarget({ name, values }: Variable): void {
+function checkedSpanOf({ name, values }: Variable): number {
   const [low, high] = rangeOf(values);
   if (low === high) throw new InputError(`the target ${quote(name)} never varies, so there is nothing to learn`);
-  if (high - low >= TARGET_SPAN.least && high - low <= TARGET_SPAN.most) return;
-  throw new InputError(
-    `the target ${quote(name)} runs from ${low} to ${high}, but its span must be from ${TARGET_SPAN.least} to ${TARGET_SPAN.most}: give it in another unit`,
-  );
+  if (high - low >= TARGET_SPAN.least && high - low <= TARGET_SPAN.most) return high - low;
+  const limits = `its span must be from ${TARGET_SPAN.least} to ${TARGET_SPAN.most}`;
+  throw new InputError(`the target ${quote(name)} runs from ${low} to ${high}, but ${limits}: give it in another unit`);
 }

@@ -9,7 +9,11 @@ import { Bounds, type Interval } from "./bounds.ts";
 import { formulaLanguage, MAX_FORMULA_SIZE } from "./language.ts";
 import { type Effort, EXACT, sampleOf, Tuner } from "./tuner.ts";
 
-const EFFORT: Effort = { passes: 4, leastGain: 0.01 };
+const EFFORT: Effort = { passes: 3, leastGain: 0.01 };
+/** These children get less room than the limit, so that the small end of the front gains from large formulas. */
+const SQUEEZED_SHARE = 0.1;
+/** Those of a weight and an intercept. */
+const SCALING_NODES = 4;
 
 /** One interval for each input, within which a formula must have a value everywhere. */
 export const rangesSchema = z.array(z.tuple([z.number(), z.number()]).readonly()).readonly();
@@ -54,7 +58,10 @@ export const formulaSearch = definePart(
       },
       refiner(forest) {
         const tuner = new Tuner(forest, language, boundsIn(forest, ranges), sample);
-        return (_, root) => tuner.tuned(root, maxSize, EFFORT);
+        return (random, root) => {
+          const room = random.chance(SQUEEZED_SHARE) ? 1 + random.int(forest.size(root) + SCALING_NODES) : maxSize;
+          return tuner.tuned(root, Math.min(room, maxSize), EFFORT);
+        };
       },
     };
   },

@@ -38,12 +38,8 @@ export function searchFor(
   const inTerm = (mutation: Mutation): Mutation => termMutation({ mutation, keep: 0.3 });
   return {
     problem: formulaSearch({ table, ranges, maxSize }),
-    model: islands({
-      count: 4,
-      topology: ring(),
-      migration: { every: 20, rate: 0.05 },
-    }),
-    population: 400,
+    model: islands({ count: 4, topology: ring(), migration: { every: 20, rate: 0.05 } }),
+    population: 200,
     selection: nsga2(),
     initialDepth: [2, 4],
     // A child may be too large at first: tuning then drops its weakest terms.

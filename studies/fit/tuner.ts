@@ -12,9 +12,12 @@ export const EXACT = 1e-14;
 const INTERCEPT = 0;
 /** A term stays only if each of its nodes removes this many rows' worth of error. */
 const RENT = 0.5;
-const ROWS_PER_CONSTANT = 3;
+const ROWS_PER_CONSTANT = 2;
+const LEAST_RELATIVE_SPAN = 1e-3;
 const FIRST_DAMPING = 1e-3;
 const MOST_DAMPING = 100;
+/** As a multiple of the constant. Where a term is flat, a free step would fling its constant to 1e13. */
+const LONGEST_STEP = 4;
 
 /** Rows to tune on. */
 export interface Sample extends Cases {
@@ -70,8 +73,16 @@ export class Tuner {
     const terms = this.algebra
       .termsOf(formula)
       .filter((term) => forest.size(term) <= maxSize && bounds.isSafe(term))
-      .sort((a, b) => forest.size(a) - forest.size(b));
+      .sort((a, b) => forest.size(a) - forest.size(b))
+      .map((term) => this.nearZero(term));
     return this.pruned(this.descended(this.trial(terms), effort), maxSize) ?? forest.addConstant(this.sample.mean);
+  }
+
+  /** Rounding would not tell a term that barely varies, such as a timestamp, from the intercept. */
+  private nearZero(term: Node): Node {
+    const [low, high] = this.bounds.of(term);
+    const isFar = high - low < LEAST_RELATIVE_SPAN * Math.abs(low);
+    return isFar ? this.algebra.syntax.apply("+", term, this.forest.addConstant(-low)) : term;
   }
 
   private trial(terms: readonly Node[]): Trial {
@@ -95,7 +106,9 @@ export class Tuner {
       for (let index = 0; index < parameters.length; index++) step.enter(firstParameter + index, damping, sweep);
       if (!(sweep.error - step.error > leastGain * Math.abs(sweep.error))) break;
       const values = parameters.map(({ term, value, factor }, index) => {
-        const moved = value + step.weightOf(firstParameter + index) / (factor * sweep.weightOf(term + 1));
+        const change = step.weightOf(firstParameter + index) / (factor * sweep.weightOf(term + 1));
+        const reach = LONGEST_STEP * (Math.abs(value) || 1);
+        const moved = value + Math.max(-reach, Math.min(change, reach));
         return Number.isFinite(moved) ? moved : value;
       });
       const moved = this.algebra.syntax.withConstants(terms, values);
@@ -117,7 +130,7 @@ export class Tuner {
     const nodes = [2, ...terms.map((term) => forest.size(term) + (this.isReciprocal(term) ? 1 : 3))];
     const constants = [1, ...terms.map((term) => (this.isReciprocal(term) ? 0 : 1))];
     for (const { term } of parameters) constants[term + 1]++;
-    const mostConstants = Math.max(1, target.length / ROWS_PER_CONSTANT);
+    const mostConstants = Math.ceil(target.length / ROWS_PER_CONSTANT);
 
     for (let kept = [...nodes.keys()].filter((column) => sweep.has(column)); kept.length > 0; ) {
       const total = (costs: number[]): number => kept.reduce((sum, column) => sum + costs[column], 0);

@@ -56,6 +56,19 @@ describe("fit", () => {
     expect(formula.predict({ a: 5, b: 0.5 })).toBeCloseTo(20, 0);
   });
 
+  it("fits a line to timestamps that differ only in their last digits", async () => {
+    const data = tableOf({ time: [1.7e9, 1.7e9 + 60] }, 30, (time) => (time - 1.7e9) / 4);
+    const { formula, size } = await fit(data, { ...quick, generations: 1 });
+    expect(size).toBe(5);
+    expect(formula.predict({ time: 1.7e9 + 400 })).toBeCloseTo(100, 3);
+  });
+
+  it("calls no fit exact that is wrong in a held-out row", async () => {
+    const data = tableOf({ a: [1, 2] }, 30, (a) => 2 * a);
+    data.target.values[splitRows(30, 1).validation[0]] += 1;
+    expect((await fit(data, { ...quick, generations: 1 })).ending).toBe("finished");
+  });
+
   it("offers no formula with a pole between the rows, even the true one", async () => {
     const data = tableOf({ a: [-1, 1] }, 40, (a) => 1 / a);
     for (const { formula } of (await fit(data, quick)).front) expect(formula.predict({ a: 0 })).not.toBeNaN();
@@ -89,7 +102,7 @@ describe("fit", () => {
   });
 
   it("holds no rows out of a tiny table", async () => {
-    const data = tableOf({ a: [1, 9] }, 3, (a) => 2 * a);
+    const data = tableOf({ a: [1, 9] }, 3, (a) => 2 * a + 1);
     const { formula, validation } = await fit(data, quick);
     expect(validation).toBeUndefined();
     expect(formula.predict(rowOf(data, 0))).toBeCloseTo(data.target.values[0], 6);

@@ -106,7 +106,7 @@ describe("tuning", () => {
         const { safe, constants, unexplained } = tuned(text, (a, b, noise) => a / b + noise, { rows });
         expect(safe).toBe(true);
         expect(unexplained).toBeLessThan(Infinity);
-        expect(constants.filter((value) => Math.abs(value) !== 1).length).toBeLessThanOrEqual(rows / 3);
+        expect(constants.filter((value) => Math.abs(value) !== 1).length).toBeLessThanOrEqual(Math.ceil(rows / 2));
       }),
       { numRuns: 300 },
     );
