@@ -4,6 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../core/input-error.ts";
+import { VERSION } from "./own-package.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
 import { retrieve, store } from "./stored-file.ts";
 import { cutSchema } from "./supervisor/ledger.ts";
@@ -23,6 +24,24 @@ const PROGRESS = {
 };
 
 export type Progress = Omit<z.output<typeof PROGRESS.schema>, "id">;
+
+export function checkpointFiles(folder: string): [run: string, progress: string] {
+  return [join(folder, RUN.file), join(folder, PROGRESS.file)];
+}
+
+/** The part of a checkpoint that says what is being run. */
+export async function readRun(folder: string): Promise<z.output<typeof RUN.schema>> {
+  const [path] = checkpointFiles(folder);
+  if (!existsSync(path)) throw new InputError(`${folder} holds no checkpoint: there is no ${RUN.file} in it`);
+  const run = await retrieve(path, RUN);
+  // Another version may breed differently, and the result would then be neither version's.
+  if (run.recipe.version !== VERSION) {
+    throw new InputError(
+      `${folder} was saved by Skerry ${run.recipe.version}, not ${VERSION}; resume it with that version`,
+    );
+  }
+  return run;
+}
 
 /** A run's checkpoint folder. */
 export class Checkpoints {
@@ -45,9 +64,8 @@ export class Checkpoints {
 
   /** `progress` is absent if the run was stopped before its first snapshot. */
   static async read(folder: string, every?: number): Promise<{ checkpoints: Checkpoints; progress?: Progress }> {
-    const [runPath, progressPath] = [join(folder, RUN.file), join(folder, PROGRESS.file)];
-    if (!existsSync(runPath)) throw new InputError(`${folder} holds no checkpoint: there is no ${RUN.file} in it`);
-    const run = await retrieve(runPath, RUN);
+    const [runPath, progressPath] = checkpointFiles(folder);
+    const run = await readRun(folder);
     const progress = existsSync(progressPath) ? await retrieve(progressPath, PROGRESS) : undefined;
     if (progress && progress.id !== run.id)
       throw new InputError(`${progressPath} belongs to another run than ${runPath}`);
@@ -58,14 +76,16 @@ export class Checkpoints {
   async open(): Promise<void> {
     const { folder, id, recipe, every } = this;
     if (!this.isNew) return;
-    if ([RUN, PROGRESS].some(({ file }) => existsSync(join(folder, file)))) {
+    if (checkpointFiles(folder).some(existsSync)) {
       throw new InputError(
         `${folder} already holds a checkpoint; continue it with "skerry resume", or name another folder`,
       );
     }
     try {
-      await mkdir(folder, { recursive: true });
-      await store(join(folder, RUN.file), RUN, { id, recipe, every }, false);
+      await this.inTurn(async () => {
+        await mkdir(folder, { recursive: true });
+        await store(join(folder, RUN.file), RUN, { id, recipe, every }, false);
+      });
     } catch (cause) {
       throw new InputError(`cannot keep checkpoints in ${folder}: ${messageOf(cause)}`, { cause });
     }
@@ -74,16 +94,20 @@ export class Checkpoints {
   /** Writes one at a time. When the disk falls behind, only the newest is written. */
   save(progress: Progress): Promise<void> {
     this.unwritten = progress;
-    const saved = this.writing.then(async () => {
+    return this.inTurn(async () => {
       const newest = this.unwritten;
       this.unwritten = undefined;
       if (newest) await store(join(this.folder, PROGRESS.file), PROGRESS, { id: this.id, ...newest }, true);
     });
-    this.writing = saved.catch(() => {});
-    return saved;
   }
 
   async idle(): Promise<void> {
     await this.writing;
+  }
+
+  private inTurn(write: () => Promise<void>): Promise<void> {
+    const written = this.writing.then(write);
+    this.writing = written.catch(() => {});
+    return written;
   }
 }

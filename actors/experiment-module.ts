@@ -6,7 +6,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin, TransformFailure } from "esbuild";
 import { InputError, messageOf } from "../core/input-error.ts";
-import type { Experiment } from "./experiment.ts";
+import { parseOptions } from "../core/options.ts";
+import { type Experiment, experimentSchema } from "./experiment.ts";
 import { ownEntry } from "./own-package.ts";
 
 export interface UserModule {
@@ -35,6 +36,7 @@ export async function loadExperiment(path: string | URL): Promise<Experiment> {
   if (typeof exported !== "object" || exported === null || !("problem" in exported)) {
     throw new InputError(`${path} must say \`export default defineExperiment({ problem, … })\``);
   }
+  parseOptions(module.path, experimentSchema, exported);
   return withModule(exported as Experiment, module);
 }
 

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { link, open, readFile, rename, rm } from "node:fs/promises";
 import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
-import { InputError } from "../core/input-error.ts";
+import { InputError, messageOf } from "../core/input-error.ts";
 
 /** A kind of binary file: a line of text with its name, version and checksum, then its content as CBOR. */
 export interface StoredFormat<Content> {
@@ -42,7 +42,9 @@ export async function retrieve<Content>(
   path: string,
   { name, version, schema }: StoredFormat<Content>,
 ): Promise<Content> {
-  const bytes = await readFile(path);
+  const bytes = await readFile(path).catch((cause) => {
+    throw new InputError(`cannot read ${path}: ${messageOf(cause)}`, { cause });
+  });
   const headerEnd = bytes.indexOf("\n");
   const [foundName, foundVersion, foundChecksum] = bytes.toString("latin1", 0, Math.min(headerEnd, 200)).split(" ");
   if (foundName !== name) throw new InputError(`${path} is damaged, or was not written by Skerry`);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 
 /** npm and shells may pass one key press on twice. */
@@ -6,6 +7,8 @@ const ECHO_MS = 500;
 /** Aborts on Ctrl-C or SIGTERM and sets the exit code, so that the command can end in order. A second one ends it at once. */
 export function interruption(): AbortController {
   const controller = new AbortController();
+  // Each run of a batch listens, and Node takes more than ten listeners for a leak.
+  setMaxListeners(0, controller.signal);
   let firstAt: number | undefined;
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     process.on(signal, () => {

@@ -25,6 +25,8 @@ export interface Routes {
 }
 
 const EPOCHS_KEPT = 64;
+/** Each is a packet and an event. It lets 512 demes all send to each other. */
+const MAX_ROUTES = 2 ** 18;
 
 /** Works out each epoch's routes once for all the actors that share the router. */
 export function createRouter(topology: Topology, count: number, seed: number): (epoch: number) => Routes {
@@ -58,7 +60,15 @@ export function createRouter(topology: Topology, count: number, seed: number): (
   return (epoch) => {
     const known = recent.get(epoch);
     if (known) return known;
-    const targets = Array.from({ length: count }, (_, deme) => targetsOf(deme, epoch));
+    const targets: number[][] = [];
+    for (let deme = 0, routes = 0; deme < count; deme++) {
+      targets.push(targetsOf(deme, epoch));
+      routes += targets[deme].length;
+      if (routes > MAX_ROUTES) {
+        const limit = `the limit of ${MAX_ROUTES.toLocaleString("en")} routes`;
+        throw new InputError(`${name} links ${count} demes by more than ${limit} in epoch ${epoch}`);
+      }
+    }
     const senders = targets.map((): number[] => []);
     for (const [deme, list] of targets.entries()) for (const target of list) senders[target].push(deme);
     recent.delete(epoch - EPOCHS_KEPT);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { Subscription } from "rxjs";
 import { type Actor, createActor } from "xstate";
 import { messageOf } from "../../core/input-error.ts";
@@ -46,6 +47,7 @@ export class Supervisor implements Duties {
   private readonly dismissals = new Set<Promise<void>>();
   private cut?: Cut;
   private startedAt?: number;
+  private announced = false;
   private watched = false;
   private lastSnapshotAt = 0;
   private abortReason: unknown;
@@ -97,10 +99,9 @@ export class Supervisor implements Duties {
     const { plan, checkpoints } = this.mandate;
     if (this.cut) checkCut(plan, this.cut);
     await this.mandate.ready?.();
+    if (this.closed.signal.aborted) return;
     await checkpoints?.open();
-    const resumed = this.cut && { resumedAt: this.cut.ledger.generation };
-    const settings = summarizeSettings(plan);
-    this.outlet.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
+    this.announce();
   }
 
   async recruit(signal: AbortSignal): Promise<Crew> {
@@ -165,6 +166,13 @@ export class Supervisor implements Duties {
     try {
       if (failure) throw failure.error;
       if (!outlet.ledger) throw this.abortReason;
+      this.announce();
+      if (this.cut?.ledger.generation !== outlet.ledger.generation) {
+        const kept = this.cut ? `that of generation ${this.cut.ledger.generation}` : "empty";
+        outlet.notify(
+          `the workers did not hand in generation ${outlet.ledger.generation}; the final population is ${kept}`,
+        );
+      }
       const result = resultOf(mandate.plan, outlet.ledger, this.cut, seconds);
       outlet.emit(result);
       outlet.close();
@@ -173,6 +181,16 @@ export class Supervisor implements Duties {
       outlet.close({ error });
       this.settle?.reject(error);
     }
+  }
+
+  /** A resumed run has a result however early it is aborted, and no result comes without a start. */
+  private announce(): void {
+    if (this.announced) return;
+    this.announced = true;
+    const { plan } = this.mandate;
+    const resumed = this.cut && { resumedAt: this.cut.ledger.generation };
+    const settings = summarizeSettings(plan);
+    this.outlet.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
   }
 
   private passed({ generation, ending }: Ledger): void {
@@ -188,6 +206,8 @@ export class Supervisor implements Duties {
 
   private commission(signal: AbortSignal): Commission {
     const { plan, recipe } = this.mandate;
+    // Each host listens, and Node takes more than ten listeners for a leak.
+    setMaxListeners(0, signal);
     return { plan, recipe, signal, notify: (message) => this.outlet.notify(message) };
   }
 

@@ -8,6 +8,7 @@ import { LEAST_REMAINING_MS } from "../../actors/placement/automatic.ts";
 import { onThreads } from "../../actors/placement/threads.ts";
 import { planOf } from "../../actors/plan.ts";
 import type { Run } from "../../actors/run.ts";
+import { usefulHosts } from "../../actors/seats.ts";
 import { ShieldedObservable } from "../../actors/shielded-observable.ts";
 import { portableRecipe } from "../../studies/lanes.ts";
 import type { Starter } from "./present.ts";
@@ -33,10 +34,13 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
   let busy = 0;
 
   function spreadingPays(): boolean {
-    if (live || nats !== undefined || lanes < 2 || runs - turn < lanes || turn === 0) return false;
+    if (live || nats !== undefined || lanes < 2 || runs - turn < 2 || turn === 0) return false;
     const remaining = ((performance.now() - startedAt) / turn) * (runs - turn);
     if (threads === undefined && remaining < LEAST_REMAINING_MS) return false;
-    const { generations, demes } = planOf(experiment);
+    const plan = planOf(experiment);
+    const { generations, demes } = plan;
+    // A few runs would leave threads idle that each of them alone could use.
+    if (runs - turn < Math.min(lanes, usefulHosts(plan))) return false;
     return generations * demes.length <= MOST_EVENTS_KEPT && portableRecipe(experiment) !== undefined;
   }
 

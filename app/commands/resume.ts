@@ -1,5 +1,7 @@
+import { checkpointFiles, readRun } from "../../actors/checkpoint.ts";
 import { resumeWith } from "../../actors/evolve.ts";
 import { catalogue } from "../../catalogue.ts";
+import { spareCheckpoint } from "../flags/checkpoint.ts";
 import { placementFrom } from "../flags/placement.ts";
 import { checkOutputFile } from "../output/dump.ts";
 import type { OutputFlags } from "../usage/output.ts";
@@ -11,10 +13,13 @@ export async function resumeCommand(
   flags: PlacementFlags & OutputFlags & { checkpointEvery?: number },
 ): Promise<void> {
   const { checkpointEvery, dump } = flags;
-  if (dump !== undefined) await checkOutputFile("--dump", dump, []);
+  spareCheckpoint(folder, flags);
+  const inputs = [...checkpointFiles(folder), (await readRun(folder)).recipe.module?.path];
+  if (dump !== undefined) await checkOutputFile("--dump", dump, inputs);
   await present(
     1,
     (_, signal) => resumeWith(catalogue, folder, { ...placementFrom(flags), checkpointEvery, signal }),
     flags,
+    inputs,
   );
 }

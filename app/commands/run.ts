@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { seedSchema } from "../../actors/experiment.ts";
 import { drawSeed } from "../../actors/plan.ts";
+import { InputError } from "../../core/input-error.ts";
 import { parseOptions, wholeNumber } from "../../core/options.ts";
+import { spareCheckpoint } from "../flags/checkpoint.ts";
 import { overridden, refuseFlags } from "../flags/choices.ts";
 import { experimentFrom } from "../flags/experiment.ts";
 import { placementFrom } from "../flags/placement.ts";
@@ -25,7 +27,10 @@ export async function runCommand(argument: string, flags: RunFlags): Promise<voi
   const { checkpoint, checkpointEvery, dump } = flags;
   const experiment = await experimentFrom(argument, flags);
   const { runs, seed } = parseOptions("run", repetition, { runs: flags.runs, seed: experiment.seed });
+  if (runs - 1 > Number.MAX_SAFE_INTEGER - seed)
+    throw new InputError(`--runs ${runs} from the seed ${seed} goes past the last seed, ${Number.MAX_SAFE_INTEGER}`);
   if (runs > 1) refuseFlags(flags, ["checkpoint"], "keeps one run, so it cannot go with --runs");
+  if (checkpoint) spareCheckpoint(checkpoint, flags);
   const inputs = [argument, flags.trail];
   if (dump !== undefined) await checkOutputFile("--dump", dump, inputs);
   const stop = [...(experiment.stop ?? []), ...stopRulesFrom(flags)];

@@ -1,4 +1,5 @@
 import type { Experiment } from "../../actors/experiment.ts";
+import { planOf } from "../../actors/plan.ts";
 import { PRESET_NAMES, PRESETS } from "../../actors/presets.ts";
 import type { ExperimentFlags } from "../usage/experiment.ts";
 import { chooseName, given, overridden, refuseFlags } from "./choices.ts";
@@ -30,9 +31,11 @@ export async function experimentFrom(argument: string, flags: ExperimentFlags): 
     maxSize: flags.maxSize,
     initialDepth: flags.initialDepth,
   });
-  if ((experiment.crossoverRate ?? usual.crossoverRate) === 0)
-    refuseFlags(flags, ["crossoverKind"], "needs a --crossover rate above 0");
-  if ((experiment.mutationRate ?? usual.mutationRate) === 0)
-    refuseFlags(flags, ["mutationKind"], "needs a --mutation rate above 0");
+  for (const operator of ["crossover", "mutation"] as const) {
+    if (flags[`${operator}Kind`] === undefined) continue;
+    const { demes } = planOf({ ...experiment, measures: [] });
+    if (demes.every(({ breeding }) => breeding[`${operator}Rate`] === 0))
+      refuseFlags(flags, [`${operator}Kind`], `needs a --${operator} rate above 0`);
+  }
   return overridden(experiment, { measures: measuresFrom(flags, experiment) });
 }

@@ -4,6 +4,7 @@ import { type InputError, OptionError } from "../../core/input-error.ts";
 const FLAGS: Readonly<Record<string, string>> = {
   "evolve crossoverRate": "--crossover",
   "evolve mutationRate": "--mutation",
+  "evolve initialPrograms": "initialPrograms",
   "islands count": "--islands",
   "islands migration.every": "--migrate-every",
   "islands migration.rate": "--migration-rate",

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
+import { VERSION } from "../../actors/own-package.ts";
 import {
   ant,
   cellular,
@@ -12,10 +13,11 @@ import {
   islands,
   paperMeasures,
   resume,
+  stopOnStagnation,
   whenFalling,
 } from "../../index.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
-import { outcomeOf } from "../runs.ts";
+import { collect, outcomeOf } from "../runs.ts";
 
 const small = {
   problem: ant(),
@@ -32,6 +34,14 @@ async function savedAt(generation, options = {}) {
   const run = evolve({ ...small, ...options, checkpoint });
   run.generations$.subscribe((event) => event.generation === generation && run.abort());
   return { checkpoint, events: (await outcomeOf(run)).events };
+}
+
+/** Changes a file's content as a faulty writer would: the checksum fits. */
+function rewrite(path, bytes, change) {
+  const [name, version] = bytes.toString("latin1", 0, 40).split(" ");
+  const body = change(bytes.subarray(bytes.indexOf("\n") + 1));
+  const header = `${name} ${version} ${createHash("sha256").update(body).digest("hex")}\n`;
+  writeFileSync(path, Buffer.concat([Buffer.from(header), body]));
 }
 
 describe("a checkpoint", () => {
@@ -63,6 +73,38 @@ describe("a checkpoint", () => {
     run.events$.subscribe(({ type }) => type === "start" && run.abort());
     await expect(run.result).rejects.toMatchObject({ name: "AbortError" });
     expect(await outcomeOf(await resume(checkpoint))).toEqual(await outcomeOf(evolve(small)));
+  });
+
+  it("carries a stop rule's state", async () => {
+    const options = { generations: 500, stop: [stopOnStagnation({ generations: 5 })] };
+    const whole = await outcomeOf(evolve({ ...small, ...options }));
+    const { checkpoint } = await savedAt(whole.result.generation - 2, options);
+    expect((await outcomeOf(await resume(checkpoint))).result).toEqual({ ...whole.result, ending: "stopped" });
+  });
+
+  it("is not begun by a run that is aborted at once, and then resumes only to start and end", async () => {
+    const [signal, unused] = [AbortSignal.abort(), scratchFolder()];
+    await expect(evolve({ ...small, checkpoint: unused, signal }).result).rejects.toBe(signal.reason);
+    const run = await resume((await savedAt(3)).checkpoint, { signal });
+    const events = collect(run.events$);
+    await run.result;
+    expect(events).toMatchObject([
+      { type: "start", resumedAt: 3 },
+      { type: "result", generation: 3 },
+    ]);
+    expect(readdirSync(unused)).toEqual([]);
+  });
+
+  it("is refused when unreadable, or saved by another version", async () => {
+    const [{ checkpoint }, odd] = [await savedAt(0), scratchFolder()];
+    mkdirSync(join(odd, "run.skerry"));
+    await expect(resume(odd)).rejects.toMatchObject({
+      name: "InputError",
+      message: expect.stringMatching(/^cannot read/),
+    });
+    const [path, other] = [join(checkpoint, "run.skerry"), VERSION.replace(/\d/g, "9")];
+    rewrite(path, readFileSync(path), (body) => Buffer.from(body.toString("latin1").replace(VERSION, other), "latin1"));
+    await expect(resume(checkpoint)).rejects.toThrow(`was saved by Skerry ${other}`);
   });
 
   it("is never overwritten by a fresh run", async () => {
@@ -107,30 +149,25 @@ describe("a checkpoint", () => {
     );
   });
 
-  it("is refused or runs to an end, even when the damage carries a fresh checksum", async () => {
-    const { checkpoint } = await savedAt(12, { population: 10, initialDepth: [1, 2], maxDepth: 3 });
-    const path = join(checkpoint, "progress.skerry");
-    const bytes = readFileSync(path);
-    const body = bytes.subarray(bytes.indexOf("\n") + 1);
-    await fc.assert(
-      fc.asyncProperty(fc.nat(body.length - 1), fc.nat(255), async (place, value) => {
-        const changed = body.map((byte, index) => (index === place ? value : byte));
-        writeFileSync(
-          path,
-          Buffer.concat([
-            Buffer.from(`skerry-progress 1 ${createHash("sha256").update(changed).digest("hex")}\n`),
-            changed,
-          ]),
-        );
-        const ending = await resume(checkpoint, { threads: 1 })
-          .then(({ result }) => result)
-          .catch((error) => error);
-        if (ending instanceof Error) expect(ending).toBeInstanceOf(InputError);
-        else expect(ending.population()).toHaveLength(10);
-      }),
-      { numRuns: 300 },
-    );
-  });
+  it.each(["run.skerry", "progress.skerry"])(
+    "is refused or runs to an end, even when damage to %s carries a fresh checksum",
+    async (name) => {
+      const { checkpoint } = await savedAt(12, { population: 10, initialDepth: [1, 2], maxDepth: 3 });
+      const path = join(checkpoint, name);
+      const bytes = readFileSync(path);
+      await fc.assert(
+        fc.asyncProperty(fc.nat(), fc.nat(255), async (place, value) => {
+          rewrite(path, bytes, (body) => body.map((byte, index) => (index === place % body.length ? value : byte)));
+          const ending = await resume(checkpoint, { threads: 1 })
+            .then(({ result }) => result)
+            .catch((error) => error);
+          if (ending instanceof Error) expect(ending).toBeInstanceOf(InputError);
+          else expect(ending.population()).toHaveLength(10);
+        }),
+        { numRuns: 200 },
+      );
+    },
+  );
 });
 
 describe("the command", () => {

@@ -153,7 +153,10 @@ describe("a user's module", () => {
     ["problem: ant(", /experiment\.ts:3: /],
     ["problem: nothing()", /failed to load: nothing is not defined/],
     ["population: 5", /must say `export default defineExperiment/],
+    ["problem: ant(), measures: [], stop: {}", /experiment\.ts: stop must be a list of stop rules/],
+    ["problem: ant(), model: { kind: 'grid' }", /experiment\.ts: model.* must be panmictic\(\)/],
     ["problem: ant({ steps: 0 })", /steps must be a whole number/],
+    ["problem: ant(), initialPrograms: ['jump']", /^skerry: initialPrograms cannot take program 1/],
   ])("is refused with its cause when it says %s", async (experiment, cause) => {
     const { code, stderr } = await command(`run ${moduleWith(experiment)}`);
     expect([code, stderr]).toEqual([2, expect.stringMatching(cause)]);
@@ -163,6 +166,7 @@ describe("a user's module", () => {
     const path = moduleWith("problem: ant(), model: islands({ topology: hop }), population: 50, generations: 2");
     const folder = scratchFolder();
     await command(`run ${path} --checkpoint ${folder}`);
+    expect((await command(`resume ${folder} --dump ${path}`)).stderr).toContain("the run reads that file");
     expect((await command(`resume ${folder}`)).code).toBe(0);
     writeFileSync(join(path, "..", "parts", "hop.ts"), "export const hop = () => [];");
     expect(await command(`resume ${folder}`)).toMatchObject({

@@ -1,6 +1,9 @@
+import { getEventListeners } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { batchStarter } from "../../app/commands/batch.ts";
+import { ant } from "../../index.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 
 function fileWith(name, text) {
@@ -55,6 +58,16 @@ describe("skerry run", () => {
     };
     const [alone, sideBySide] = await Promise.all([batch(1), batch(3)]);
     expect([sideBySide, alone[1].length]).toEqual([alone, 12]);
+  });
+
+  it("makes panmictic runs side by side even when there are more threads than runs", async () => {
+    const start = batchStarter({ problem: ant(), preset: "burke", generations: 0, seed: 1, threads: 8 }, 3, false);
+    const { signal } = new AbortController();
+    await (await start(0, signal)).result;
+    const second = await start(1, signal);
+    // Each run under way listens to the signal.
+    expect(getEventListeners(signal, "abort")).toHaveLength(2);
+    expect([(await second.result).seed, (await (await start(2, signal)).result).seed]).toEqual([2, 3]);
   });
 
   it("prints identical generation lines and dumps for 1, 2, 4 and 5 blocks", async () => {
@@ -170,6 +183,10 @@ describe("bad input", () => {
     ["run ant --model panmictic --blocks 2", "--blocks needs --model cellular"],
     ["run quartic --steps 5", "--steps is only for the ant"],
     ["run ant --dump /no/such/folder/file", "--dump cannot write"],
+    ["run ant --crossover 1 --mutation-kind point", "--mutation-kind needs a --mutation rate above 0"],
+    ["run ant --runs 3 --seed 9007199254740990", "goes past the last seed"],
+    ["run ant --islands 4096 --population 8192 --topology complete", "the limit of 262,144 routes"],
+    ["run ant --checkpoint saved --csv saved/../saved/run.skerry", "--csv would overwrite the checkpoint"],
     ["score ant (progn2", "malformed program"],
   ])("%s exits with 2 and names the cause", expectRefusal);
 

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { decode, encode } from "../../../actors/nats/codec.ts";
+import { mailSchema } from "../../../actors/nats/wire.ts";
 
 const data = fc.anything({
   key: fc.string().filter((key) => key !== "__proto__"),
@@ -22,6 +23,25 @@ test("data arrives as it would between threads, shared parts included, and a cut
       expect(read(bytes.subarray(0, cut % bytes.length))).toBeUndefined();
     }),
     { numRuns: 500 },
+  );
+});
+
+test("mail that is damaged anywhere is dropped, or is still well formed", () => {
+  const parcel = { programs: Int32Array.of(0, 1, 0, 5), fitness: Float64Array.of(89) };
+  const message = { type: "packet", generation: 1, from: 0, to: 1, parcel };
+  const bytes = encode({ type: "letters", letters: [{ subject: 1, message }] });
+  expect(decode(mailSchema, Buffer.from(bytes)).letters[0].message).toEqual(message);
+  fc.assert(
+    fc.property(
+      fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { minLength: 1, maxLength: 3 }),
+      (changes) => {
+        const damaged = Buffer.from(bytes);
+        for (const [place, value] of changes) damaged[place] = value;
+        const mail = decode(mailSchema, damaged);
+        return mail === undefined || mailSchema.safeParse(mail).success;
+      },
+    ),
+    { numRuns: 1000 },
   );
 });
 
