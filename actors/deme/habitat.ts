@@ -75,14 +75,15 @@ export class Habitat {
     return this.breeder.seed();
   }
 
-  breed(): Brood {
+  breed(generation: number): Brood {
+    this.generation = generation;
     if (this.forest.crowded) {
       const live = new Set([this.population, ...Array.from(this.past.values(), ({ population }) => population)]);
       this.forest.compact(Array.from(live, ({ roots }) => roots));
     }
     this.breedingCases.nextGeneration();
     this.censusCases.nextGeneration();
-    return this.breeder.breed(this.population, ++this.generation);
+    return this.breeder.breed(this.population, generation);
   }
 
   evaluate(brood: Brood): void {

@@ -35,46 +35,52 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
   const inbox = new Inbox();
   const briefed = new Subject<BriefedCensus>();
   const watched = new Subject<void>();
-  const machine = createActor(demeMachine, { input: { lastGeneration: plan.generations, perform } });
+  const machine = createActor(demeMachine, { input: { perform } });
   const tell = (message: Message): void => transport.publish(SUPERVISOR, message);
   const post = (packets: readonly Packet[]): void => {
     for (const packet of packets) transport.publish(packet.to, packet);
   };
-  const finish = (): void => machine.send({ type: "finished" });
   let habitat: Habitat | undefined;
   let origin: MessageOf<"begin">["from"];
   let brood: Brood;
+  let generation = 0;
+  /** The last generation that the supervisor allows so far. */
+  let through = 0;
 
   const steps: Record<Step, (habitat: Habitat) => void> = {
     seed(habitat) {
       brood = habitat.seed();
-      finish();
+      machine.send({ type: "bred" });
     },
     restore(habitat) {
       if (origin) post(habitat.restore(origin));
       origin = undefined;
-      finish();
+      complete();
     },
     evaluate(habitat) {
       habitat.evaluate(brood);
-      finish();
+      const offered = habitat.offer();
+      post(offered);
+      if (offered.length > 0 || !conclude(habitat)) machine.send({ type: "trading" });
     },
-    exchange(habitat) {
-      post(habitat.offer());
-      conclude(habitat);
-    },
+    exchange: conclude,
     breed(habitat) {
-      brood = habitat.breed();
-      finish();
+      brood = habitat.breed(++generation);
+      machine.send({ type: "bred" });
     },
   };
 
-  /** Tried again at each packet, until none is missing. */
-  function conclude(habitat: Habitat): void {
+  /** Says whether it could. It is tried again at each packet, until none is missing. */
+  function conclude(habitat: Habitat): boolean {
     const report = habitat.conclude(inbox);
-    if (!report) return;
+    if (!report) return false;
     tell(report);
-    finish();
+    complete();
+    return true;
+  }
+
+  function complete(): void {
+    machine.send({ type: "completed", last: generation >= plan.generations, granted: generation < through });
   }
 
   function attempt(work: (habitat: Habitat) => void): void {
@@ -82,7 +88,7 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
       habitat ??= new Habitat(plan, seats, actor);
       work(habitat);
     } catch (error) {
-      tell(failureOf(error, actor, machine.getSnapshot().context.generation));
+      tell(failureOf(error, actor, generation));
       machine.send({ type: "threw" });
     }
   }
@@ -98,9 +104,10 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
   function receive(message: Message): void {
     const life = machine.getSnapshot();
     match(message)
-      .with({ type: "advance" }, ({ through, keep }) => {
-        habitat?.forgetBefore(keep);
-        if (life.status === "active") machine.send({ type: "advance", through });
+      .with({ type: "advance" }, (advance) => {
+        habitat?.forgetBefore(advance.keep);
+        through = Math.max(through, advance.through);
+        if (life.value === "paused" && generation < through) machine.send({ type: "granted" });
       })
       .with({ type: "packet" }, (packet) => {
         inbox.add(packet);
@@ -119,10 +126,12 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
         if (census) tell({ type: "sketch", actor, generation, ...sketchOf(census) });
       })
       .with({ type: "watch" }, () => watched.next())
-      .with({ type: "begin" }, ({ through, from }) => {
+      .with({ type: "begin" }, (begin) => {
         if (life.value !== "idle") return;
-        origin = from;
-        machine.send({ type: "begin", through, restoredAt: from?.generation });
+        origin = begin.from;
+        generation = origin?.generation ?? 0;
+        through = Math.max(through, begin.through);
+        machine.send({ type: "begin", restoring: origin !== undefined });
       })
       .with({ type: P.union("report", "summary", "snapshot", "sketch", "status", "failure") }, () => {})
       .exhaustive();
@@ -135,7 +144,7 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
   );
   const statuses = watched.pipe(
     switchMap(() => from(machine).pipe(auditTime(STATUS_EVERY_MS), startWith(machine.getSnapshot()))),
-    map(({ value, context }) => ({ state: value, generation: context.generation })),
+    map(({ value }) => ({ state: value, generation })),
   );
   running.add(statuses.subscribe((status) => tell({ type: "status", actor, ...status })));
   running.add(transport.messages(actor).subscribe(receive));

@@ -17,7 +17,7 @@ interface Workload {
 }
 
 /** How long the yardstick that the peers were timed with takes, as a multiple of ours. */
-const PEER_YARDSTICK = 1;
+const PEER_YARDSTICK = 0.9;
 const WARM_UP_RUNS = 3;
 
 const friedman = `${writeFriedman(scratchFolder(), 10_000)} --target y --population 1000 --generations 20`;

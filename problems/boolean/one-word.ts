@@ -9,14 +9,21 @@ import type { Gate } from "./gates.ts";
  */
 function sweeper(forest: Forest, gates: readonly Gate[]): () => Int32Array {
   const inputs = inputWords(forest.primitives.terminals.length, 0);
-  let words = new Int32Array(0);
+  let words = new Int32Array(forest.capacity);
   let swept = 0;
-  const startOver = (): void => {
-    swept = 0;
-  };
-  forest.listen({ grown: startOver, compacted: startOver });
+  forest.listen({
+    grown(capacity) {
+      const wider = new Int32Array(capacity);
+      wider.set(words);
+      words = wider;
+    },
+    compacted(survivors) {
+      let kept = 0;
+      for (; kept < survivors.length && survivors[kept] < swept; kept++) words[kept] = words[survivors[kept]];
+      swept = kept;
+    },
+  });
   return () => {
-    if (words.length < forest.capacity) words = new Int32Array(forest.capacity);
     sweep(forest, gates, inputs, words, swept);
     swept = forest.count;
     return words;
