@@ -58,13 +58,11 @@ export async function present(
   stdout.on("error", outputFailed);
   const printed = json?.done.catch(outputFailed);
   try {
-    for (let number = 0; number < runs && !stop.signal.aborted; number++) {
+    for (let number = 0; number < runs && !stop.signal.aborted && !watchers.stopped; number++) {
       run = await start(number, stop.signal);
       follow(number);
       const result = await run.result;
       if (flags.dump) await writeDump(flags.dump, result, runs > 1 ? number : undefined);
-      // The dashboard's stop button ends the whole batch.
-      if (result.ending === "aborted") break;
     }
   } catch (error) {
     if (error !== stop.signal.reason) {

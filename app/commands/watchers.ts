@@ -18,6 +18,8 @@ import type { NatsFlags } from "../usage/placement.ts";
 
 /** What a command's flags ask to have watching its runs: a CSV file, the dashboard, viewers over NATS. */
 export interface Watchers {
+  /** Whether the dashboard's Stop button has been pressed. */
+  readonly stopped: boolean;
   /** Call it as soon as the run is started. Gives the run's log. */
   attach(run: Run, number: number): Observable<LogEvent>;
   /** Call it once the results are printed, or in any case. After runs that went well, a dashboard waits for Ctrl-C. */
@@ -54,6 +56,9 @@ export async function openWatchers(flags: OutputFlags & NatsFlags, setting: Sett
   let wentWell = false;
 
   return {
+    get stopped() {
+      return dashboard?.stopped ?? false;
+    },
     attach(run, number) {
       const log = dashboard?.watch(run, number) ?? logOf(run, { number, details: flags.details || nats !== undefined });
       for (const sink of sinks) log.subscribe((event) => sink.next(event));
@@ -83,7 +88,9 @@ export async function serveDashboard(
 ): Promise<Dashboard> {
   const dashboard = await openDashboard({ ...options, host, names: hostNames }).catch((error) => {
     if (!(error instanceof OptionError)) throw error;
-    throw new InputError(`${error.option === "port" ? portFlag : `--${error.option}`} ${error.complaint}`);
+    const [option] = error.option.split(".");
+    const flag = { port: portFlag, names: "--host-names" }[option] ?? `--${option}`;
+    throw new InputError(`${flag} ${error.complaint}`);
   });
   console.error(`Dashboard: ${dashboard.url}`);
   return dashboard;

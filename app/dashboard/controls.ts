@@ -14,7 +14,11 @@ export interface ControlState {
 
 /** The page's buttons. They act on all the runs that are going on, and the pace also holds for later ones. */
 export class Controls {
+  /** Whether Stop has been pressed. */
+  stopped = false;
   private readonly runs = new Set<Run>();
+  /** Runs without a generation yet, which an abort would leave with no result, and whether each is to stop. */
+  private readonly starting = new Map<Run, boolean>();
   private readonly waits = new Set<() => void>();
   private readonly changed: (state: ControlState) => void;
   private pace?: number;
@@ -30,10 +34,12 @@ export class Controls {
 
   add(run: Run): void {
     this.runs.add(run);
+    this.starting.set(run, false);
     // One step, so that there is a generation 0 to look at.
     if (this.pausesNewRuns) void run.step();
     const forget = (): void => {
       this.runs.delete(run);
+      this.starting.delete(run);
       if (this.runs.size === 0) this.endWaits();
       this.report();
     };
@@ -56,7 +62,9 @@ export class Controls {
   }
 
   stop(): void {
-    this.command(false, (run) => run.abort());
+    this.stopped = true;
+    for (const run of this.starting.keys()) this.starting.set(run, true);
+    this.command(false, (run) => (this.starting.has(run) ? run.resume() : run.abort()));
   }
 
   setPace(pace: number | undefined): void {
@@ -78,6 +86,8 @@ export class Controls {
   }
 
   private passed(run: Run): void {
+    if (this.starting.get(run)) run.abort();
+    this.starting.delete(run);
     this.report();
     if (this.pace === undefined || run.paused) return;
     const release = run.hold();

@@ -34,6 +34,8 @@ export interface Status extends ControlState {
 
 export interface Dashboard {
   readonly url: string;
+  /** Whether Stop has been pressed. A loop over runs should end then. */
+  readonly stopped: boolean;
   /** Shows a run that has just been started, and lets the page control it. Gives its log, with details. */
   watch(run: Run, number?: number): Observable<LogEvent>;
   /** Shows an event of a run that is elsewhere, or over. A dashboard is thus an observer of any log. */
@@ -42,10 +44,14 @@ export interface Dashboard {
   close(): Promise<void>;
 }
 
+const hostName = z.string().regex(/^([\w.-]+|\[[\da-f:.]+\])$/i, {
+  error: "must be a bare name such as lab.example, with no scheme or port",
+});
+
 const optionsSchema = z.strictObject({
   port: wholeNumber(0, 65_535).optional(),
   host: z.string({ error: "must be an address" }).min(1, { error: "must be an address" }).default("127.0.0.1"),
-  names: z.array(z.string(), { error: "must be a list of host names" }).default([]),
+  names: z.array(hostName, { error: "must be a list of host names" }).default([]),
   paused: z.boolean({ error: "must be true or false" }).default(false),
   pace: paceSchema,
   source: z.string({ error: "must be text" }).optional(),
@@ -66,6 +72,9 @@ export async function openDashboard(options: DashboardOptions = {}): Promise<Das
 
   return {
     url: server.url,
+    get stopped() {
+      return controls.stopped;
+    },
     next,
     watch(run, number = watched++) {
       const log = logOf(run, { number, details: true });

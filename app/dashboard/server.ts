@@ -68,7 +68,13 @@ async function answer(site: Site, request: IncomingMessage, response: ServerResp
   const { headers, method } = request;
   const [path, query] = (request.url ?? "").split("?");
   for (const [name, value] of Object.entries(SAFETY)) response.setHeader(name, value);
-  if (!knowsHost(headers, site.host, site.names)) return reply(response, 403, "This dashboard goes by another name.\n");
+  if (!knowsHost(headers, site.host, site.names)) {
+    return reply(
+      response,
+      403,
+      "This dashboard goes by another name. Use localhost, or add this one to --host-names.\n",
+    );
+  }
 
   if (path.startsWith("/control/")) {
     if (!isSameOrigin(headers)) return reply(response, 403, "Only the dashboard's own page may control the run.\n");

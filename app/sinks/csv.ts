@@ -1,4 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
+import Papa from "papaparse";
+import { InputError } from "../../core/input-error.ts";
 import { CsvRows } from "./csv-rows.ts";
 import type { Logged } from "./log-event.ts";
 import type { Sink } from "./sink.ts";
@@ -24,9 +26,20 @@ export function csvSink(destination: Destination, { demes = false } = {}): Sink 
   });
 }
 
+function cellsOf(text: string): string[][] {
+  return Papa.parse<string[]>(text, { skipEmptyLines: "greedy" }).data;
+}
+
+/** The file may have been saved by a spreadsheet since, or cut off in a row that is made again anyway. */
 function earlierRows(path: string, header: string, { run, seed, resumedAt }: Logged<"start">): string {
   if (resumedAt === undefined || !statSync(path, { throwIfNoEntry: false })?.isFile()) return "";
-  const text = readFileSync(path, "utf8");
-  const rows = text.startsWith(header) ? (text.slice(header.length).match(/.+\n/g) ?? []) : [];
-  return rows.filter((row) => row.startsWith(`${run},${seed},`) && Number(row.split(",")[2]) <= resumedAt).join("");
+  const [columns] = cellsOf(header);
+  const [names = columns, ...rows] = cellsOf(readFileSync(path, "utf8"));
+  const whole = rows.at(-1)?.length === columns.length ? rows : rows.slice(0, -1);
+  const isOwn = (row: string[]): boolean =>
+    Number(row[0]) === run && Number(row[1]) === seed && !row.map(Number).includes(Number.NaN);
+  if (String(names) !== String(columns) || !whole.every(isOwn)) {
+    throw new InputError("the file holds something other than this run's rows, so it is left as it was");
+  }
+  return whole.flatMap((row) => (Number(row[2]) <= resumedAt ? [`${row}\n`] : [])).join("");
 }

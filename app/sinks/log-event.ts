@@ -21,7 +21,14 @@ const portraits = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("curve"), xLabel: z.string(), yLabel: z.string(), points, line: points }),
   z.object({ kind: z.literal("cases"), errors: z.array(figure).max(PORTRAIT_LIMIT), casesPerSquare: natural }),
 ]);
-const portrait = z.custom<Portrait>((value) => portraits.safeParse(value).success);
+const labelled = portraits.and(z.object({ caption: z.string(), inputs: z.array(z.string()).optional() }));
+const portrait = z.custom<Portrait>((value) => labelled.safeParse(value).success);
+
+/** Throws unless a reader of the log would accept it. */
+export function checkPortrait(made: Portrait): void {
+  const issue = labelled.safeParse(JSON.parse(JSON.stringify(made))).error?.issues[0];
+  if (issue) throw new InputError(`its portrait has no valid "${issue.path.join(".") || "kind"}" (${issue.message})`);
+}
 
 const settings = shaped<SettingsSummary>(
   {

@@ -2,7 +2,7 @@ import { messageOf } from "../../core/input-error.ts";
 import { portraitOf } from "../../core/portrait.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Program } from "../../core/program.ts";
-import type { LogEvent, Logged } from "./log-event.ts";
+import { checkPortrait, type LogEvent, type Logged } from "./log-event.ts";
 
 const ALLOWANCE_MS = 100;
 const SHARE_OF_TIME = 0.02;
@@ -38,7 +38,9 @@ export class Portraitist {
     try {
       const tree = typeof program === "string" ? Program.parse(problem.primitives, program) : program;
       const portrait = portraitOf(problem, tree, seed);
-      return portrait ? [{ type: "portrait", run, generation, portrait }] : [];
+      if (!portrait) return [];
+      checkPortrait(portrait);
+      return [{ type: "portrait", run, generation, portrait }];
     } catch (error) {
       this.broken = true;
       return [{ type: "notice", run, message: `the best program cannot be portrayed: ${messageOf(error)}` }];

@@ -83,7 +83,8 @@ export class PrometheusSink extends Sink {
     else if (event.type === "best") run.bestSoFar = event.fitness;
     else if (event.type === "migration") run.migrants += event.count;
     else if (event.type === "actors") run.actors = event.actors;
-    else if (event.type === "result" || event.type === "failure") run.ended = true;
+    else if (event.type === "failure") run.ended = true;
+    else if (event.type === "result") Object.assign(run, { ended: true, bestSoFar: event.best.fitness });
   }
 
   protected async close(): Promise<void> {}

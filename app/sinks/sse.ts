@@ -21,6 +21,10 @@ export class SseSink extends Sink {
     const [session, stamp] = String(request.headers["last-event-id"]).split("-");
     const known = (session === this.session && Number(stamp)) || 0;
     response.writeHead(200, { "Content-Type": "text/event-stream; charset=utf-8", "Cache-Control": "no-store" });
+    if (request.method === "HEAD") {
+      response.end();
+      return;
+    }
     response.write(`retry: 1000\n\n${known ? "" : "event: reset\ndata: {}\n\n"}`);
     this.feed(response, known).catch(() => response.destroy());
   }

@@ -57,8 +57,11 @@ export class TextSink extends Sink {
       writeFileSync(this.file, unwritten);
     } else if (!destination.stream.writable) {
       throw new Error("the stream was closed");
-    } else if (!destination.stream.write(unwritten) && this.releases.length === 0) {
-      this.releases = destination.runs.map((run) => run.hold());
+    } else if (!destination.stream.write(unwritten)) {
+      // Afresh each time: a run that was held may have ended all the same, and another begun.
+      const releases = destination.runs.map((run) => run.hold());
+      this.drained();
+      this.releases = releases;
     }
   }
 }

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { z } from "zod";
 import { type Primitive, PrimitiveSet } from "../../core/primitives.ts";
 import type { Random } from "../../core/random.ts";
 import type { LawOptions } from "./verdict.ts";
@@ -63,6 +64,9 @@ export interface ProgramLawOptions extends LawOptions {
   /** For a part that works only with certain primitives. @default `primitiveSets()` */
   readonly primitives?: PrimitiveSet | fc.Arbitrary<PrimitiveSet>;
 }
+
+/** `overPrimitives` has read it by the time that the other options are checked. */
+export const PRIMITIVES_OPTION = { primitives: z.unknown().optional() };
 
 /** Examples that have a set of primitives, and fields that are made from it. */
 export function overPrimitives<Fields extends object>(

@@ -58,8 +58,10 @@ class Trial<Example extends object, Outcome> {
   private readonly part: string;
   private laws: [name: string, law: (example: Example) => Outcome][];
 
-  constructor(part: string, laws: Laws<Example, Outcome>, options: LawOptions) {
-    const schema = z.object({
+  constructor(part: string, laws: Laws<Example, Outcome>, options: LawOptions, ownOptions: z.ZodRawShape) {
+    // Strict, since a misspelt option would leave a law unchecked.
+    const schema = z.strictObject({
+      ...ownOptions,
       seed: z.number({ error: "must be a number" }).optional(),
       runs: wholeNumber(1, 1e9).optional(),
       only: oneOf(Object.keys(laws)).optional(),
@@ -90,8 +92,9 @@ export function checkLaws<Example extends object>(
   examples: fc.Arbitrary<Example>,
   laws: Laws<Example>,
   options: LawOptions,
+  ownOptions: z.ZodRawShape = {},
 ): void {
-  const trial = new Trial(part, laws, options);
+  const trial = new Trial(part, laws, options, ownOptions);
   const property = fc.property(examples, (example) => {
     for (const law of trial.pending()) law(example);
   });
@@ -103,8 +106,9 @@ export async function checkAsyncLaws<Example extends object>(
   examples: fc.Arbitrary<Example>,
   laws: Laws<Example, Promise<void>>,
   options: LawOptions,
+  ownOptions: z.ZodRawShape,
 ): Promise<void> {
-  const trial = new Trial(part, laws, options);
+  const trial = new Trial(part, laws, options, ownOptions);
   const property = fc.asyncProperty(examples, async (example) => {
     for (const law of trial.pending()) await law(example);
   });

@@ -240,6 +240,15 @@ describe("a broken problem", () => {
     ],
     ["has a fitness that depends on the program and the seed alone", counting],
     [
+      "fills in each program's fitness",
+      problem({
+        evaluator:
+          () =>
+          ({ roots }) =>
+            roots.map(() => 1),
+      }),
+    ],
+    [
       "gives each program an error, 0 or more, for each case",
       problem({ cases: rows((forest, root) => new Float64Array(forest.size(root))) }),
     ],
@@ -280,4 +289,10 @@ test("a failure prints its programs as text, and its seed finds it again", async
   expect(failure).toMatchObject({ law: "keeps within the limits", seed: 77 });
   const replayed = await failureOf(checkMutation, careless, { primitives: untyped, seed: failure.seed });
   expect(replayed.message).toBe(failure.message);
+});
+
+test("an option that would leave a law unchecked is refused", () => {
+  expect(() => checkDistance(ekartNemethDistance(), { metrics: true })).toThrow("metrics is not an option");
+  expect(() => checkDistance(ekartNemethDistance(), { metric: "yes" })).toThrow("metric must be true, false or");
+  expect(() => checkTopology(() => [99], { counts: [0] })).toThrow("counts.0 must be a whole number");
 });

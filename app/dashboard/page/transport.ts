@@ -72,9 +72,10 @@ export function timelinePanel(choose: (choice: Choice) => void): Panel {
   byId("latest").addEventListener("click", () => seek(Number.POSITIVE_INFINITY));
   byId("replay").addEventListener("click", () => (replaying ? endReplay() : replay()));
   addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    if (!scene || ctrlKey || metaKey || altKey || (target as Element).closest("select, #slider, .scroller")) return;
-    if (key === "p") pause.click();
-    if (key === "n") step.click();
+    if (!scene || ctrlKey || metaKey || altKey || (target as Element).closest("select")) return;
+    if (key.toLowerCase() === "p") pause.click();
+    if (key.toLowerCase() === "n") step.click();
+    if ((target as Element).closest("#slider, .scroller")) return;
     if (key === "ArrowLeft") seek(scene.generation - 1);
     if (key === "ArrowRight") seek(scene.generation + 1);
   });

@@ -58,8 +58,9 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await shows(page, "#generation", "0");
     await press(page, "Step");
     await shows(page, "#generation", "1");
-    await page.keyboard.press("n");
+    await page.press("#slider", "N");
     await shows(page, "#generation", "2");
+    await page.focus("#step");
     await shows(page, "#actors", "paused");
     await shows(page, "#actors", "in process · 20 individuals · generation 2");
     expect(eventsOf(output.stdout, "generation")).toHaveLength(3);

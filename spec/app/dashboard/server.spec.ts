@@ -92,6 +92,25 @@ describe("the server", () => {
     expect((await run.result).generation).toBe(20);
   });
 
+  test("stops a run that has no generation yet at its first, with a result", async () => {
+    const { dashboard, url, run } = await watched({ paused: true });
+    const release = run.hold();
+    expect(dashboard.stopped).toBe(false);
+    await ask(`${url}control/stop`, { method: "POST" });
+    release();
+    expect(await run.result).toMatchObject({ ending: "aborted", generation: 0 });
+    expect(dashboard.stopped).toBe(true);
+  });
+
+  test("answers HEAD /events at once", async () => {
+    expect((await ask(`${(await watched()).url}events`, { method: "HEAD" })).statusCode).toBe(200);
+  });
+
+  test("refuses a host name that no request could match", async () => {
+    const { code, stderr } = await skerry("run ant --dashboard 0 --host-names lab.example:8080");
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("--host-names must be a bare name") });
+  });
+
   test("refuses a busy port before the run starts", async () => {
     const { port } = new URL((await watched()).url);
     expect(await skerry(`run ant --dashboard ${port} --json`)).toEqual({

@@ -62,6 +62,18 @@ describe("a log with details", () => {
     ]);
     expect(broken.at(-1).type).toBe("result");
   });
+
+  test.each([
+    [{ kind: "curve", caption: "", xLabel: "", yLabel: "", line: [] }, '"points"'],
+    [{ kind: "cases", errors: [0], casesPerSquare: 1 }, '"caption"'],
+    [{ kind: "cases", caption: "", errors: Array(20_001).fill(0), casesPerSquare: 1 }, '"errors"'],
+    [{ kind: "cases", caption: "", errors: [0n], casesPerSquare: 1 }, "BigInt"],
+  ])("has a notice in place of a portrait that no reader could use (%#)", async (portrait, cause) => {
+    const problem = { ...parity({ bits: 4 }), portray: () => portrait };
+    const log = await logged(evolve({ problem, population: 20, generations: 1, threads: 1 }));
+    expect(ofType(log, "portrait")).toEqual([]);
+    expect(ofType(log, "notice")).toMatchObject([{ message: expect.stringContaining(cause) }]);
+  });
 });
 
 describe("portraits", () => {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import Papa from "papaparse";
-import { merge } from "rxjs";
+import { from, lastValueFrom, merge, toArray } from "rxjs";
 import { csvSink, evolve, genotypes, jsonLinesSink, logOf, parity, resume } from "skerry";
 import { expect, test, vi } from "vitest";
 import { eventsOf, scratchFolder, skerry, startSkerry } from "../../command.ts";
@@ -49,14 +49,44 @@ test("names stay text in a CSV, and an undefined figure is an empty cell", async
   expect(rows[5].slice(7)).toEqual([-1, -1, null, -1, -1]);
 });
 
-test("a resumed run carries on its CSV", async () => {
+test("a resumed run carries on its CSV, however it was saved, and leaves any other file alone", async () => {
   const [checkpoint, whole, parts] = ["saved", "whole.csv", "parts.csv"].map((name) => join(scratchFolder(), name));
   await written(csvSink(whole), evolve({ ...small, seed: 1 }).events$);
   const cut = evolve({ ...small, seed: 1, checkpoint });
   cut.generations$.subscribe(({ generation }) => generation === 5 && cut.abort());
   await written(csvSink(parts), cut.events$);
-  await written(csvSink(parts), (await resume(checkpoint)).events$);
-  expect(rowsOf(parts)).toEqual(rowsOf(whole));
+  const before = readFileSync(parts, "utf8");
+  const log = await lastValueFrom((await resume(checkpoint)).events$.pipe(toArray()));
+
+  const fromSpreadsheet = `\uFEFF${before.replaceAll(",", ";").replaceAll("\n", "\r\n").trim()}`;
+  for (const text of [before, `${before}0,1,6,1`, fromSpreadsheet]) {
+    writeFileSync(parts, text);
+    await written(csvSink(parts), from(log));
+    expect(rowsOf(parts)).toEqual(rowsOf(whole));
+  }
+  for (const text of ["x,y\n1,2\n", before.replaceAll("\n0,1,", "\n0,2,"), fromSpreadsheet.replaceAll(".", ",")]) {
+    writeFileSync(parts, text);
+    await expect(written(csvSink(parts), from(log))).rejects.toThrow("something other than this run's rows");
+    expect(readFileSync(parts, "utf8")).toBe(text);
+  }
+});
+
+test("a stream that filled up as one run ended holds the next run back", async () => {
+  const stream = new PassThrough({ highWaterMark: 100 });
+  const runs = [evolve({ ...small, generations: 0 })];
+  const sink = jsonLinesSink({ stream, runs });
+  sink.next(await runs[0].result);
+
+  const run = evolve(small);
+  let seen = 0;
+  runs[0] = run;
+  run.events$.subscribe(sink);
+  run.generations$.subscribe(() => seen++);
+  await evolve({ ...small, generations: 50 }).result;
+  expect(seen).toBe(0);
+  stream.resume();
+  await sink.done;
+  expect(seen).toBe(13);
 });
 
 test("a full stream holds the run back, and loses nothing", async () => {

@@ -84,3 +84,10 @@ test.skipIf(!prometheus)(
     }
   },
 );
+
+test("a run that found its best before its log began has it at the end", async () => {
+  const sink = prometheusSink();
+  sink.next({ type: "start", run: 0, seed: 1, settings: { problem: { name: "p" }, model: { kind: "islands" } } });
+  sink.next({ type: "result", run: 0, best: { fitness: 7 } });
+  expect(await sink.metrics()).toContain('skerry_best_fitness_so_far{run="0"} 7');
+});

@@ -1,9 +1,10 @@
 import fc from "fast-check";
+import { z } from "zod";
 import type { Distance } from "../../../core/distances.ts";
 import type { PrimitiveSet } from "../../../core/primitives.ts";
 import type { Program } from "../../../core/program.ts";
 import { ELSEWHERE, freshStage, plantedApart, usedStage } from "../forests.ts";
-import { overPrimitives, type ProgramLawOptions } from "../primitive-sets.ts";
+import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { programs } from "../programs.ts";
 import { checkLaws, ensure, ensureEqual, type Laws } from "../verdict.ts";
 
@@ -68,5 +69,8 @@ export function checkDistance(distance: Distance, options: DistanceLawOptions = 
     return fc.record({ a: program, b: program, c: program });
   });
   const { metric } = options;
-  checkLaws("distance", examples, { ...always, ...(metric && triangle), ...(metric === true && separation) }, options);
+  checkLaws("distance", examples, { ...always, ...(metric && triangle), ...(metric === true && separation) }, options, {
+    ...PRIMITIVES_OPTION,
+    metric: z.literal([true, false, "pseudo"], { error: 'must be true, false or "pseudo"' }).optional(),
+  });
 }

@@ -6,7 +6,7 @@ import { blockOf, squarestShape } from "../../../core/torus.ts";
 import type { Census, Measure } from "../../../metrics/measure.ts";
 import { ELSEWHERE, planted, usedStage } from "../forests.ts";
 import { censusOf, type Member, members } from "../populations.ts";
-import { overPrimitives, type ProgramLawOptions } from "../primitive-sets.ts";
+import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { checkLaws, ensure, ensureEqual } from "../verdict.ts";
 
 interface Example {
@@ -102,5 +102,6 @@ export function checkMeasure(measure: Measure, options: ProgramLawOptions = {}):
       },
     },
     options,
+    PRIMITIVES_OPTION,
   );
 }

@@ -74,6 +74,16 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
       const after = Array.from(roots, (root) => textOf(forest, root));
       ensureEqual(after, batch.map(String), "by being scored");
     },
+    "fills in each program's fitness"({ batch, runSeed }) {
+      const [overOnes, overTwos] = [1, 2].map((stale) => {
+        const forest = new Forest(primitives);
+        const fitness = new Float64Array(batch.length).fill(stale);
+        problem.evaluator(forest, runSeed)({ roots: plantedApart(forest, batch), fitness });
+        return fitness;
+      });
+      const skipped = batch.find((_, index) => overOnes[index] === 1 && overTwos[index] === 2);
+      ensure(!skipped, () => `it gave none to ${skipped}. For an invalid program, give NaN`);
+    },
     "has a fitness that depends on the program and the seed alone": isPure(fitnessReader),
   };
   const ofCases: Laws<Example> = {

@@ -7,7 +7,7 @@ import type { Selection } from "../../../core/selection.ts";
 import type { Census } from "../../../metrics/measure.ts";
 import { ELSEWHERE, usedStage } from "../forests.ts";
 import { censusOf, type Member, members } from "../populations.ts";
-import { overPrimitives, type ProgramLawOptions } from "../primitive-sets.ts";
+import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { checkLaws, ensure, ensureEqual, seeds } from "../verdict.ts";
 
 interface Example {
@@ -67,5 +67,6 @@ export function checkSelection(selection: Selection, options: ProgramLawOptions 
       },
     },
     options,
+    PRIMITIVES_OPTION,
   );
 }

@@ -1,5 +1,8 @@
 import fc from "fast-check";
+import { z } from "zod";
+import { MAX_DEMES } from "../../../actors/migration/topologies.ts";
 import type { Topology } from "../../../actors/migration/topology.ts";
+import { wholeNumber } from "../../../core/options.ts";
 import { Random } from "../../../core/random.ts";
 import { checkLaws, ensure, ensureEqual, type LawOptions, seeds } from "../verdict.ts";
 
@@ -44,5 +47,6 @@ export function checkTopology(topology: Topology, options: TopologyLawOptions = 
       },
     },
     options,
+    { counts: z.array(wholeNumber(1, MAX_DEMES)).optional() },
   );
 }

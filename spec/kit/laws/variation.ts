@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { z } from "zod";
 import type { Forest, Node } from "../../../core/forest.ts";
 import { type Limits, withinLimits } from "../../../core/limits.ts";
 import type { PrimitiveSet } from "../../../core/primitives.ts";
@@ -7,7 +8,7 @@ import { Random } from "../../../core/random.ts";
 import { isWellTyped } from "../../../core/typing.ts";
 import type { Crossover, Mutation } from "../../../core/variation.ts";
 import { ELSEWHERE, freshStage, plantedApart, type Stage, textOf, usedStage } from "../forests.ts";
-import { overPrimitives, type ProgramLawOptions } from "../primitive-sets.ts";
+import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { programs } from "../programs.ts";
 import { checkLaws, ensure, ensureEqual, seeds } from "../verdict.ts";
 
@@ -104,6 +105,7 @@ function checkVariation(
       },
     },
     options,
+    { ...PRIMITIVES_OPTION, keepsLimits: z.boolean({ error: "must be true or false" }).optional() },
   );
 }
 
