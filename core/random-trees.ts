@@ -48,14 +48,25 @@ export function foundingTree(forest: Forest, random: Random, [min, deepest]: Dep
 /** How many nodes FULL gives a program on average, for each depth from 0 to `deepest`. */
 export function meanFullSizes(types: TypeSystem, deepest: number): number[] {
   const shallowest = types.shallowest(types.root);
+  const sizes = meanSizes(full, types, Math.max(deepest, shallowest));
+  return Array.from({ length: deepest + 1 }, (_, depth) => sizes[Math.max(depth, shallowest)][types.root]);
+}
+
+/** How many nodes GROW gives a subtree on average, of the type for which that is most. */
+export function meanGrownSize(types: TypeSystem, depth: number): number {
+  return Math.max(...meanSizes(grow, types, depth)[depth]);
+}
+
+/** By depth, then type. */
+function meanSizes(method: Method, types: TypeSystem, deepest: number): number[][] {
   const sizes = [types.names.map(() => 0)];
-  for (let depth = 1; depth <= Math.max(deepest, shallowest); depth++) {
+  for (let depth = 1; depth <= deepest; depth++) {
     const meanSize = (symbol: number): number =>
       types.parameters[symbol].reduce((sum, type) => sum + sizes[depth - 1][type], 1);
-    const choices = types.names.map((_, type) => full(types, type, depth));
+    const choices = types.names.map((_, type) => method(types, type, depth));
     sizes.push(choices.map((symbols) => symbols.reduce((sum, symbol) => sum + meanSize(symbol) / symbols.length, 0)));
   }
-  return Array.from({ length: deepest + 1 }, (_, depth) => sizes[Math.max(depth, shallowest)][types.root]);
+  return sizes;
 }
 
 function sprout(forest: Forest, random: Random, method: Method, type: Type, depth: number): Node {

@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { Cursor } from "./cursor.ts";
 import type { Forest, Node } from "./forest.ts";
+import { OptionError } from "./input-error.ts";
 import type { Limits } from "./limits.ts";
+import { grouped } from "./numbers.ts";
 import { probability, wholeNumber } from "./options.ts";
 import { definePart } from "./part.ts";
 import { matchingPoint } from "./points.ts";
 import type { Random } from "./random.ts";
-import { grownTree } from "./random-trees.ts";
+import { grownTree, meanGrownSize } from "./random-trees.ts";
 import { typeOf } from "./typing.ts";
 
 /**
@@ -55,12 +57,19 @@ export const subtreeCrossover = definePart(
     },
 );
 
+/** With wide functions, GROW is exponential in the depth. */
+const MOST_MEAN_GROWTH = 10_000;
+
 /** Replaces the subtree at a point with a new one of its type, made by GROW to `depth` (default 4). */
 export const subtreeMutation = definePart(
   "subtreeMutation",
   z.strictObject({ functionBias, depth: wholeNumber(1, 12).default(4) }),
   ({ functionBias, depth }): Mutation =>
     (forest, limits) => {
+      if (meanGrownSize(forest.primitives.types, depth) > MOST_MEAN_GROWTH) {
+        const growth = `new subtrees would average over ${grouped(MOST_MEAN_GROWTH)} nodes`;
+        throw new OptionError("subtreeMutation", "depth", `must be less than ${depth} for these primitives: ${growth}`);
+      }
       const point = new Cursor(forest);
       const graft = grafter(forest, limits);
       return (random, parent) => {

@@ -16,7 +16,7 @@ import { PrimitiveSet } from "../../../core/primitives.ts";
 import { Program } from "../../../core/program.ts";
 import { Random } from "../../../core/random.ts";
 import { parseInto } from "../../../core/text-form.ts";
-import { subtreeCrossover } from "../../../core/variation.ts";
+import { subtreeCrossover, subtreeMutation } from "../../../core/variation.ts";
 import { crossed, programs, seeds } from "../../kit/index.ts";
 
 const plain = new PrimitiveSet([
@@ -199,4 +199,12 @@ describe("a mix", () => {
   ])("refuses %j", ([mix, message]) => {
     expect(() => mixedMutation(mix)).toThrow(message);
   });
+});
+
+test("subtree mutation refuses a depth at which its subtrees would be huge, and never its default", () => {
+  const functions = Array.from("fghijklm", (name) => ({ name, arity: 16 }));
+  const wide = new Forest(new PrimitiveSet([...functions, { name: "x", arity: 0 }]));
+  expect(() => subtreeMutation({ depth: 9 })(wide, HARD_LIMITS)).toThrow("depth must be less than 9");
+  expect(() => subtreeMutation()(wide, HARD_LIMITS)).not.toThrow();
+  expect(() => subtreeMutation({ depth: 12 })(new Forest(plain), HARD_LIMITS)).not.toThrow();
 });
