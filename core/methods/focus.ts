@@ -12,7 +12,7 @@ function nonDominated(pool: Population, distance: Distance): number[] {
   const { forest, roots } = pool;
   const groups = byProgram(pool, eligiblePlaces(pool));
   const diversity = new Float64Array(groups.length);
-  forEachPair(pool, groups, distance, (a, b, apart) => {
+  forEachPair(pool, groups, distance, Number.POSITIVE_INFINITY, (a, b, apart) => {
     diversity[a] += apart * apart;
     diversity[b] += apart * apart;
   });

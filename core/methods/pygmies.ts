@@ -15,8 +15,8 @@ interface Lists {
 }
 
 /**
- * Each program is listed once, and the later wins a tie. Pygmies come from those next in fitness: the smallest of all are lone terminals,
- * and no child of one is larger than its other parent.
+ * Each program is listed once, and the later wins a tie. Pygmies come from those next in fitness: the smallest of all
+ * are lone terminals, and no child of one is larger than its other parent.
  */
 function listsOf(population: Population, length: number): Lists {
   const { forest, roots } = population;

@@ -12,8 +12,7 @@ function sharedScores(candidates: Population, distance: Distance, radius: number
   const groups = byProgram(candidates, eligiblePlaces(candidates));
   const copies = Float64Array.from(groups, (members) => members.length);
   const nicheCounts = copies.slice();
-  forEachPair(candidates, groups, distance, (a, b, apart) => {
-    if (apart >= radius) return;
+  forEachPair(candidates, groups, distance, radius, (a, b, apart) => {
     nicheCounts[a] += copies[b] * (1 - apart / radius);
     nicheCounts[b] += copies[a] * (1 - apart / radius);
   });
