@@ -12,7 +12,7 @@ import { type Design, designOf } from "./design/design.ts";
 import { type Lanes, localLanes, portableRecipe } from "./lanes.ts";
 import { type Failure, makeRuns, type StudyProgress } from "./make-runs.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
-import type { Study } from "./study.ts";
+import { reviewOf, type Study } from "./study.ts";
 
 /** Where and how a study is carried out. None of it changes a result. */
 export interface StudyOptions {
@@ -91,7 +91,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
 
   const findings = new Findings(design, folder, signal);
   await (await import("./report/data-files.ts")).writeDataFiles(folder, findings, failures);
-  const review = (await study.review?.(findings)) ?? {};
+  const review = await reviewOf(study, findings);
   await (await import("./report/report.ts")).writeReport(folder, { findings, review, failures, command });
   await folder.tidy();
   const verdicts = (review.claims ?? []).map((claim) => ({ statement: claim.statement, verdict: verdictOf(claim) }));

@@ -79,6 +79,27 @@ export const studySchema = z.strictObject({
   review: callable("(findings) => ({ claims })").optional(),
 });
 
+const listOf = <Shape extends z.ZodRawShape>(shape: Shape, example: string): z.ZodType =>
+  z.array(z.looseObject(shape, { error: `must be ${example}` }), { error: "must be a list" }).optional();
+const text = z.string({ error: "must be text" });
+const list = z.array(z.unknown(), { error: "must be a list" });
+
+const reviewSchema = z.strictObject(
+  {
+    claims: listOf({ statement: text, checks: list }, "{ statement, checks }"),
+    tables: listOf({ title: text, header: list, rows: list }, "{ title, header, rows }"),
+    figures: listOf({ name: text, title: text, panels: list }, "{ name, title, panels }"),
+  },
+  { error: "must be { claims, tables, figures }" },
+);
+
+/** What the study adds to its report. A wrong shape is refused, as it would otherwise be left out without a word. */
+export async function reviewOf(study: Study, findings: Findings): Promise<Review> {
+  const review = (await study.review?.(findings)) ?? {};
+  parseOptions("review", reviewSchema, review);
+  return review;
+}
+
 /** Checks a study and gives it its types, as the default export of a module that `skerry study` loads. */
 export function defineStudy(study: Study): Study {
   parseOptions("defineStudy", studySchema, study);

@@ -9,7 +9,7 @@ const SWEEP = `
 import { cellular, defineStudy, genotypes, islands, parity, tournament } from "skerry";
 const anyone = ({ fitness }) => (random) => random.int(fitness.length);
 export default defineStudy({
-  settings: { problem: parity({ bits: 4 }), population: 60, generations: 12, measures: [genotypes()] },
+  settings: { problem: parity({ bits: 4 }), population: 30, generations: 6, measures: [genotypes()] },
   vary: { model: [islands({ count: 3 }), cellular()], selection: { anyone, keen: tournament({ size: 4 }) } },
   runs: 8,
 });`;
@@ -30,23 +30,23 @@ async function inOneGo() {
   return reference;
 }
 
-test("a study with parts of its own, interrupted and then killed on threads, ends as if run in one go", async () => {
+test("a study with parts of its own, interrupted on threads and then killed, ends as if run in one go", async () => {
   const place = withSweep();
   const saved = join(place.cwd, "out", "saved-runs");
   const count = () => (existsSync(saved) ? readdirSync(saved).filter((name) => /^\d+-\d+$/.test(name)).length : 0);
 
-  async function stopWith(signal) {
+  async function stopWith(signal, threads) {
     const enough = count() + 2;
-    const { child, done } = startSkerry("study sweep.ts --out out --threads 2", place);
+    const { child, done } = startSkerry(`study sweep.ts --out out --threads ${threads}`, place);
     await vi.waitUntil(() => count() >= enough, { timeout: 90_000, interval: 2 });
     child.kill(signal);
     return done;
   }
-  expect(await stopWith("SIGINT")).toMatchObject({
+  expect(await stopWith("SIGINT", 2)).toMatchObject({
     code: 130,
     stderr: expect.stringContaining("the same command goes on"),
   });
-  await stopWith("SIGKILL");
+  await stopWith("SIGKILL", 1);
   const kept = count();
 
   const { code, stdout, stderr } = await skerry("study sweep.ts --out out --threads 2", place);

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { genotypes, parity, runStudy } from "skerry";
 import { expect, onTestFinished, test } from "vitest";
-import { genotypes, parity } from "../../parts.ts";
-import { runStudy } from "../../studies/run-study.ts";
+import { folino } from "../../studies/papers/folino.ts";
 import { hasBrowser, launchBrowser } from "../browser.ts";
 import { scratchFolder } from "../command.ts";
 import { rowsOf, textOf } from "./outputs.ts";
@@ -13,7 +13,7 @@ const FORMULA = "=1+1\nmore";
 
 async function awkwardStudy() {
   const out = scratchFolder();
-  const measures = [`../${MARKUP}`, "Size", "size"].map((name) => ({ ...genotypes(), name }));
+  const measures = [`../${MARKUP}`, "Size", "size", "convergence"].map((name) => ({ ...genotypes(), name }));
   await runStudy(
     {
       title: MARKUP,
@@ -26,11 +26,17 @@ async function awkwardStudy() {
   return out;
 }
 
-test("labels stay text in spreadsheets and in the names of files", async () => {
+test("labels stay text in spreadsheets and in the names of files, and no figure takes another's place", async () => {
   const out = await awkwardStudy();
   expect(rowsOf(out, "runs.csv").at(-1)).toMatchObject({ problem: MARKUP, elite: `'${FORMULA}`, "elite.value": 1 });
   expect(readdirSync(join(out, "figures"))).toEqual(
-    expect.arrayContaining(["b-class-injected-a-b-b.svg", "Size.svg", "size-2.svg"]),
+    expect.arrayContaining([
+      "b-class-injected-a-b-b.svg",
+      "Size.svg",
+      "size-2.svg",
+      "convergence.svg",
+      "convergence-2.svg",
+    ]),
   );
 });
 
@@ -61,3 +67,24 @@ test.skipIf(!hasBrowser)(
     expect(texts).toEqual(expect.arrayContaining(["generation", `../${MARKUP}, mean`, MARKUP, "=1+1 more"]));
   },
 );
+
+test("a miniature of folino has the six figures, and verdicts that follow its runs", async () => {
+  const out = scratchFolder();
+  const cheap = parity({ bits: 4 });
+  const miniature = {
+    ...folino,
+    settings: { ...folino.settings, population: 30, generations: 55, maxDepth: 8 },
+    vary: { ...folino.vary, problem: { ant: cheap, parity4: cheap, quartic: cheap } },
+    runs: 5,
+  };
+  const { verdicts } = await runStudy(miniature, { out, threads: 1 });
+  const report = textOf(out, "report.html");
+  expect(report.match(/<h3>(Figure \d|Convergence by)/g)).toHaveLength(8);
+  expect(report).not.toContain("NaN");
+  expect(textOf(out, "figures/phenotypicEntropy.svg")).toContain("islands, within a deme");
+  // Under greedy no cell ever gets worse, so the best fitness spreads over the grid.
+  expect(verdicts).toContainEqual({
+    statement: "On a greedy grid, most neighbours have equal fitness.",
+    verdict: "holds",
+  });
+});

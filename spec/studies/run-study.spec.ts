@@ -1,7 +1,7 @@
-import { readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import * as skerry from "skerry";
 import { expect, test } from "vitest";
-import * as skerry from "../../index.ts";
 import { scratchFolder } from "../command.ts";
 import { dataOf, rowsOf, textOf } from "./outputs.ts";
 
@@ -112,6 +112,32 @@ test("files that are not the study's are never overwritten", async () => {
   await expect(inProcess(study, out)).rejects.toThrow("holds runs.csv, which is not this study's");
   await expect(inProcess(study, join(out, "runs.csv"))).rejects.toThrow("cannot write to the folder");
   expect([readdirSync(out), textOf(out, "runs.csv")]).toEqual([["runs.csv"], "mine"]);
+});
+
+test("saved runs that no study claims are never taken for this one's", async () => {
+  const out = scratchFolder();
+  mkdirSync(join(out, "saved-runs"));
+  writeFileSync(join(out, "saved-runs", "1-2"), "");
+  await expect(inProcess(study, out)).rejects.toThrow(/holds saved-runs.1-2, which is not this study's/);
+});
+
+test("a misspelt series and a review of the wrong shape are refused, and cost no run", async () => {
+  const out = scratchFolder();
+  const reviewed = (review) => inProcess(on(problem, { review, runs: 1 }), out);
+  await expect(reviewed((findings) => findings.curve({}, "entropy"))).rejects.toThrow(
+    /no series "entropy"; it has .*phenotypicEntropy/,
+  );
+  await expect(reviewed(() => [{ statement: "", checks: [] }])).rejects.toThrow("{ claims, tables, figures }");
+  await expect(reviewed(() => ({ claim: [] }))).rejects.toThrow(/review.*claim/);
+  await expect(reviewed(() => ({ claims: [{ statement: "" }] }))).rejects.toThrow(/checks must be a list/);
+  expect(readdirSync(join(out, "saved-runs"))).toContain("0-0");
+});
+
+test("with neither a goal nor a target, success is undefined and not 0%", async () => {
+  const out = scratchFolder();
+  await inProcess(on(altered((fitness) => 8 - fitness, { maximize: true })), out);
+  expect(rowsOf(out, "runs.csv").map(({ success }) => success)).toEqual([null, null, null]);
+  expect(textOf(out, "report.html")).toContain("<td>none</td><td>undefined</td>");
 });
 
 test("a run that throws is reported, loses no other, and is tried again", async () => {

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
 import { type Estimate, rankCorrelation } from "../../metrics/statistics/estimates.ts";
 import { type Summary, summarize } from "../../metrics/statistics/summary.ts";
+import { seriesOf } from "../design/columns.ts";
 import { type Design, type Group, type Labels, trialOf } from "../design/design.ts";
 import type { StudyFolder } from "../saved/study-folder.ts";
 import { FinishedRun } from "./finished-run.ts";
@@ -21,11 +22,13 @@ export class Findings {
   readonly design: Design;
   private readonly folder: StudyFolder;
   private readonly signal: AbortSignal;
+  private readonly series: readonly string[];
 
   constructor(design: Design, folder: StudyFolder, signal: AbortSignal) {
     this.design = design;
     this.folder = folder;
     this.signal = signal;
+    this.series = seriesOf(design.groups);
   }
 
   /** The problems' labels. */
@@ -45,7 +48,7 @@ export class Findings {
     this.signal.throwIfAborted();
     const trial = trialOf(this.design, group, run);
     const record = await this.folder.load(trial);
-    return record && new FinishedRun(trial, record);
+    return record && new FinishedRun(trial, record, this.series);
   }
 
   /** @param most Takes only so many from each group. */

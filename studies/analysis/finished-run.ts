@@ -1,6 +1,11 @@
+import { InputError } from "../../core/input-error.ts";
 import { oriented, type Problem, solves } from "../../core/problem.ts";
 import type { Group, Trial } from "../design/design.ts";
 import type { RunRecord } from "../saved/run-record.ts";
+
+export function hasGoal({ goal, maximize }: Problem): boolean {
+  return goal !== undefined || !maximize;
+}
 
 /** One run of a study. Its series are `best`, `bestOfRun`, `meanSize`, `evaluations`, its measures and `deme.…`. */
 export class FinishedRun {
@@ -13,8 +18,10 @@ export class FinishedRun {
   readonly program: string;
   private readonly problem: Problem;
   private readonly record: RunRecord;
+  private readonly known: readonly string[];
 
-  constructor({ group, run, seed, experiment }: Trial, record: RunRecord) {
+  /** @param known The series that any of the study's groups has. */
+  constructor({ group, run, seed, experiment }: Trial, record: RunRecord, known: readonly string[]) {
     this.group = group;
     this.run = run;
     this.seed = seed;
@@ -22,11 +29,14 @@ export class FinishedRun {
     this.program = record.program;
     this.problem = experiment.problem;
     this.record = record;
+    this.known = known;
   }
 
-  /** A value for each generation that the run had. Empty if it has no such series. */
+  /** A value for each generation that the run had. Empty if only other groups have the series. */
   series(name: string): Float64Array {
-    return Object.hasOwn(this.record.series, name) ? this.record.series[name] : new Float64Array();
+    if (Object.hasOwn(this.record.series, name)) return this.record.series[name];
+    if (this.known.includes(name)) return new Float64Array();
+    throw new InputError(`the study has no series "${name}"; it has ${this.known.join(", ")}`);
   }
 
   /** By default in the last generation. A run that stopped early keeps its final values. */
@@ -34,9 +44,13 @@ export class FinishedRun {
     return this.series(name)[Math.min(generation, this.generation)] ?? Number.NaN;
   }
 
-  /** The first generation that reached this fitness, by default the study's target, or `Infinity` if none did. */
+  /**
+   * The first generation that reached this fitness, by default the study's target, or `Infinity` if none did.
+   * NaN if there is nothing to reach: the problem maximises, and has neither a goal nor a target.
+   */
   generationsTo(fitness = this.group.target): number {
     const { problem } = this;
+    if (fitness === undefined && !hasGoal(problem)) return Number.NaN;
     const first = this.series("bestOfRun").findIndex((best) =>
       fitness === undefined ? solves(problem, this.loss(best)) : this.loss(best) <= oriented(problem, fitness),
     );

@@ -60,13 +60,14 @@ async function* runRows(findings: Findings, failures: readonly Failure[]): Async
       const trial = trialOf(design, group, number);
       const own = settingCellsOf(design, group, trial);
       const run = await findings.run(group, number);
+      const reached = run?.generationsTo() ?? Number.NaN;
       yield [
         ...labelCells(design, group),
         number,
         trial.seed,
         run?.generation,
-        run && Number.isFinite(run.generationsTo()),
-        run?.generationsTo(),
+        Number.isNaN(reached) ? undefined : Number.isFinite(reached),
+        reached,
         run?.evaluationsTo(),
         ...series.map((name) => run?.at(name)),
         ...settings.map((name) => own.get(name)),

@@ -1,6 +1,8 @@
-import { type Estimate, proportion } from "../../metrics/statistics/estimates.ts";
+import type { Estimate } from "../../metrics/statistics/estimates.ts";
 import type { Summary } from "../../metrics/statistics/summary.ts";
 import type { Curve, Findings } from "../analysis/findings.ts";
+import { successRate } from "../analysis/success.ts";
+import { seriesOf } from "../design/columns.ts";
 import { type Labels, nameOf } from "../design/design.ts";
 import { withinDemes } from "../saved/run-record.ts";
 import type { Figure, Line, Panel } from "./exhibits.ts";
@@ -32,15 +34,18 @@ function summaryPanel(title: string, x: string, y: string, curves: readonly [str
 }
 
 const BANDS =
-  "A mean has its 95% confidence band. Where a few runs dwarf the rest, the axis says median, and the band spans the quartiles.";
+  "A mean has its 95% confidence band, cut off at the lowest and the highest run. Where a few runs dwarf the rest, " +
+  "the axis says median, and the band spans the quartiles.";
 
 /** A series by generation: a panel for each problem, with a line for each group that has the series. */
 export async function curveFigure(findings: Findings, series: string, heading?: Heading): Promise<Figure> {
   const panels: Panel[] = [];
   for (const problem of findings.problems) {
     const curves: [string, Curve<Summary>][] = [];
-    for (const { labels, caption } of findings.groups({ problem })) {
+    for (const group of findings.groups({ problem })) {
+      const { labels, caption } = group;
       curves.push([caption || "whole population", await findings.curve(labels, series)]);
+      if (!seriesOf([group]).includes(withinDemes(series))) continue;
       curves.push([
         [caption, "within a deme"].filter(Boolean).join(", "),
         await findings.curve(labels, withinDemes(series)),
@@ -106,8 +111,7 @@ async function successFigure(findings: Findings): Promise<Figure> {
     const lines: Line[] = [];
     for (const { labels, caption } of findings.groups({ problem })) {
       const reached = await findings.sample(labels, (run) => run.generationsTo());
-      const rateAt = (x: number): Estimate => proportion(reached.filter((at) => at <= x).length, reached.length);
-      const rates = findings.generations(labels).map((x) => ({ x, y: rateAt(x) }));
+      const rates = findings.generations(labels).map((x) => ({ x, y: successRate(reached, x) }));
       lines.push(lineOf(caption, rates));
     }
     panels.push({ title: problem, x: "generation", y: "share of runs at the target", range: [0, 1], lines });
@@ -121,14 +125,14 @@ export async function* standardFigures(findings: Findings, taken: ReadonlySet<st
   const measured = groups.filter(({ measures }) => measures.length > 0).slice(0, MOST_CORRELATION_PANELS);
   const panels = measured.map((group) => ({ title: nameOf(group), where: group.labels, series: group.measures }));
   const convergence = { name: "convergence", title: "Convergence by generation" };
-  const makers = new Map([
+  const makers: [string, () => Promise<Figure>][] = [
     [convergence.name, () => curveFigure(findings, "bestOfRun", convergence).then(closeUp)],
     ["convergence-by-evaluations", () => convergenceByEvaluations(findings).then(closeUp)],
     ["success", () => successFigure(findings)],
-  ]);
-  for (const series of ["meanSize", ...groups.flatMap(({ measures }) => measures)]) {
-    makers.set(series, () => curveFigure(findings, series));
+  ];
+  for (const series of new Set(["meanSize", ...groups.flatMap(({ measures }) => measures)])) {
+    makers.push([series, () => curveFigure(findings, series)]);
   }
-  if (panels.length > 0) makers.set("correlations", () => correlationFigure(findings, panels));
+  if (panels.length > 0) makers.push(["correlations", () => correlationFigure(findings, panels)]);
   for (const [name, make] of makers) if (!taken.has(name)) yield await make();
 }

@@ -1,8 +1,9 @@
 import { figure } from "../../core/numbers.ts";
-import { proportion } from "../../metrics/statistics/estimates.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
 import { type Comparison, compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
+import { hasGoal } from "../analysis/finished-run.ts";
+import { successRate } from "../analysis/success.ts";
 import { nameOf } from "../design/design.ts";
 import { type Table, twoPlaces, withInterval } from "./exhibits.ts";
 
@@ -10,17 +11,18 @@ export async function outcomeTable(findings: Findings): Promise<Table> {
   const rows: string[][] = [];
   for (const group of findings.groups()) {
     const best = await findings.sample(group.labels, (run) => run.at("bestOfRun"));
-    const generations = summarize(await findings.sample(group.labels, (run) => run.generationsTo()));
+    const reached = await findings.sample(group.labels, (run) => run.generationsTo());
     const evaluations = summarize(await findings.sample(group.labels, (run) => run.evaluationsTo()));
     const { mean, quartiles } = summarize(best);
+    const goal = hasGoal(group.setups[0].experiment.problem) ? "the goal" : "none";
     rows.push([
       nameOf(group),
       String(best.length),
       withInterval(mean),
       figure(quartiles.value),
-      group.target === undefined ? "the goal" : figure(group.target),
-      withInterval(proportion(generations.count, best.length), (share) => `${Math.round(100 * share)}%`),
-      figure(generations.quartiles.value),
+      group.target === undefined ? goal : figure(group.target),
+      withInterval(successRate(reached), (share) => `${Math.round(100 * share)}%`),
+      figure(summarize(reached).quartiles.value),
       figure(evaluations.quartiles.value),
     ]);
   }

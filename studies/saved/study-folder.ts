@@ -87,7 +87,9 @@ export class StudyFolder {
 
   private async prepare(): Promise<void> {
     // Runs without a claim could be any study's.
-    const foreign = [...Object.values(OUTPUTS), join(SAVED, "0-0")].find((name) => existsSync(join(this.path, name)));
+    const saved = await readdir(join(this.path, SAVED)).catch(() => []);
+    const runs = saved.filter((name) => /^\d+-\d+$/.test(name)).map((name) => join(SAVED, name));
+    const foreign = [...Object.values(OUTPUTS), ...runs].find((name) => existsSync(join(this.path, name)));
     if (foreign)
       throw new InputError(`${this.path} holds ${foreign}, which is not this study's. Choose another folder`);
     await mkdir(join(this.path, SAVED), { recursive: true }).catch((cause) => {
