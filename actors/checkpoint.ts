@@ -6,7 +6,7 @@ import { z } from "zod";
 import { InputError, messageOf } from "../core/input-error.ts";
 import { VERSION } from "./own-package.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
-import { retrieve, store } from "./stored-file.ts";
+import { removeDrafts, retrieve, store } from "./stored-file.ts";
 import { cutSchema } from "./supervisor/ledger.ts";
 
 // The experiment, which may hold a large table, is written once. Only the progress is written again and again.
@@ -34,11 +34,9 @@ export async function readRun(folder: string): Promise<z.output<typeof RUN.schem
   const [path] = checkpointFiles(folder);
   if (!existsSync(path)) throw new InputError(`${folder} holds no checkpoint: there is no ${RUN.file} in it`);
   const run = await retrieve(path, RUN);
-  // Another version may breed differently, and the result would then be neither version's.
-  if (run.recipe.version !== VERSION) {
-    throw new InputError(
-      `${folder} was saved by Skerry ${run.recipe.version}, not ${VERSION}; resume it with that version`,
-    );
+  // It may name parts and options that this version lacks, even where the format is the same.
+  if (run.recipe.version.localeCompare(VERSION, "en", { numeric: true }) > 0) {
+    throw new InputError(`${folder} comes from a newer Skerry (${run.recipe.version}; this is ${VERSION})`);
   }
   return run;
 }
@@ -72,10 +70,10 @@ export class Checkpoints {
     return { checkpoints: new Checkpoints(folder, run.recipe, every ?? run.every, run.id), progress };
   }
 
-  /** Claims the folder for a new run. */
+  /** Claims the folder for a new run, or tidies it for a resumed one. */
   async open(): Promise<void> {
     const { folder, id, recipe, every } = this;
-    if (!this.isNew) return;
+    if (!this.isNew) return removeDrafts(checkpointFiles(folder)[1]);
     if (checkpointFiles(folder).some(existsSync)) {
       throw new InputError(
         `${folder} already holds a checkpoint; continue it with "skerry resume", or name another folder`,

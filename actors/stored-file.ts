@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { link, open, readFile, rename, rm } from "node:fs/promises";
+import { link, open, readdir, readFile, rename, rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
 import { InputError, messageOf } from "../core/input-error.ts";
@@ -59,4 +60,12 @@ export async function retrieve<Content>(
   } catch (cause) {
     throw new InputError(`${path} is damaged: its content has the wrong shape`, { cause });
   }
+}
+
+/** Removes what a process that was killed while storing this file left behind. */
+export async function removeDrafts(path: string): Promise<void> {
+  const drafts = (await readdir(dirname(path))).filter(
+    (name) => name.startsWith(`${basename(path)}.`) && name.endsWith(".partial"),
+  );
+  await Promise.allSettled(drafts.map((name) => rm(join(dirname(path), name))));
 }

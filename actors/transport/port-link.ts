@@ -1,5 +1,8 @@
 import type { MessagePort } from "node:worker_threads";
 import { Observable } from "rxjs";
+import { messageOf } from "../../core/input-error.ts";
+import type { Finding } from "../../metrics/panel.ts";
+import type { Message } from "../protocol.ts";
 import type { Letter, Link } from "./linked-transport.ts";
 
 /** A port, and the hosts that lie behind it. */
@@ -18,9 +21,32 @@ export interface Mailbag {
 export function portLink(gateways: readonly Gateway[]): Link {
   const ports = new Map(gateways.flatMap(({ port, hosts }) => hosts.map((host) => [host, port] as const)));
   return {
-    send: (host, letters) => ports.get(host)?.postMessage({ host, letters } satisfies Mailbag),
+    send(host, letters) {
+      const post = (sent: readonly Letter[]): void =>
+        ports.get(host)?.postMessage({ host, letters: sent } satisfies Mailbag);
+      try {
+        post(letters);
+      } catch {
+        post(letters.map(({ subject, message }) => ({ subject, message: withCopyableFindings(message) })));
+      }
+    },
     incoming: new Observable((reader) => {
       for (const { port } of gateways) port.on("message", ({ letters }: Mailbag) => reader.next(letters));
     }),
   };
+}
+
+/** Only a measure's summary can hold something that threads cannot copy, and a measure must not fail its run. */
+function withCopyableFindings(message: Message): Message {
+  const copyable = (finding: Finding): Finding => {
+    try {
+      return structuredClone(finding);
+    } catch (error) {
+      return { error: `its summary must be plain data: ${messageOf(error)}` };
+    }
+  };
+  if (message.type === "report") return { ...message, shares: message.shares.map(copyable) };
+  return message.type === "summary"
+    ? { ...message, deme: message.deme.map(copyable), whole: message.whole?.map(copyable) }
+    : message;
 }

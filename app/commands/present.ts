@@ -19,6 +19,7 @@ export async function present(
   inputs?: Setting["inputs"],
 ): Promise<void> {
   const { stdout } = process;
+  let { dump } = flags;
   const stop = interruption();
   const watchers = await openWatchers(flags, { inputs, signal: stop.signal });
   const progress = new Progress(flags.json && stdout.isTTY);
@@ -30,6 +31,12 @@ export async function present(
     progress.clear();
     if (!stop.signal.aborted) reportUnwritten("the output", error);
     stop.abort();
+  }
+
+  function dumpFailed(error: unknown): void {
+    progress.clear();
+    reportUnwritten(`${dump}`, error);
+    dump = undefined;
   }
 
   function follow(number: number): void {
@@ -62,7 +69,7 @@ export async function present(
       run = await start(number, stop.signal);
       follow(number);
       const result = await run.result;
-      if (flags.dump) await writeDump(flags.dump, result, runs > 1 ? number : undefined);
+      if (dump) await writeDump(dump, result, runs > 1 ? number : undefined).catch(dumpFailed);
     }
   } catch (error) {
     if (error !== stop.signal.reason) {

@@ -18,6 +18,8 @@ export async function checkOutputFile(
     const existing = identify(path);
     if (existing && inputs.some((input) => input && identify(input) === existing))
       throw new Error("the run reads that file");
+    // Opening and closing a named pipe would send its reader away.
+    if (existing && statSync(path).isFIFO()) return;
     await appendFile(path, "");
     if (!existing) await rm(path);
   } catch (cause) {

@@ -95,7 +95,7 @@ describe("a checkpoint", () => {
     expect(readdirSync(unused)).toEqual([]);
   });
 
-  it("is refused when unreadable, or saved by another version", async () => {
+  it("is refused when unreadable, or saved by a newer version, but opens in a later one", async () => {
     const [{ checkpoint }, odd] = [await savedAt(0), scratchFolder()];
     mkdirSync(join(odd, "run.skerry"));
     await expect(resume(odd)).rejects.toMatchObject({
@@ -104,7 +104,13 @@ describe("a checkpoint", () => {
     });
     const [path, other] = [join(checkpoint, "run.skerry"), VERSION.replace(/\d/g, "9")];
     rewrite(path, readFileSync(path), (body) => Buffer.from(body.toString("latin1").replace(VERSION, other), "latin1"));
-    await expect(resume(checkpoint)).rejects.toThrow(`was saved by Skerry ${other}`);
+    await expect(resume(checkpoint)).rejects.toThrow(`comes from a newer Skerry (${other};`);
+    rewrite(path, readFileSync(path), (body) =>
+      Buffer.from(body.toString("latin1").replace(other, VERSION.replace(/\d/g, "0")), "latin1"),
+    );
+    writeFileSync(join(checkpoint, "progress.skerry.1.partial"), "half");
+    expect((await (await resume(checkpoint)).result).generation).toBe(14);
+    expect(readdirSync(checkpoint)).toEqual(["progress.skerry", "run.skerry"]);
   });
 
   it("is never overwritten by a fresh run", async () => {

@@ -142,6 +142,17 @@ describe("a user's module", () => {
     expect(stderr).toContain(`${path}:3:`);
   });
 
+  it("keeps its run when a measure's summary cannot cross threads", async () => {
+    const measure = '{ name: "odd", meaning: "", summarize: () => () => 1, merge: (a) => a, value: (a) => a() }';
+    const { code, stderr } = await command(
+      `run ${moduleWith(`problem: ant(), population: 50, generations: 1, measures: [${measure}]`)} --threads 2`,
+    );
+    expect([code, stderr]).toEqual([
+      0,
+      expect.stringContaining("the measure odd failed in generation 0: its summary must be plain data"),
+    ]);
+  });
+
   it("fails the run if it ends its thread", async () => {
     const { code, stderr } = await command(
       `run ${moduleWith("problem: { ...ant(), evaluator: () => () => process.exit(9) }")} --threads 2`,

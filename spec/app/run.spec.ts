@@ -1,4 +1,4 @@
-import { getEventListeners } from "node:events";
+import { existsSync, getEventListeners } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -140,6 +140,14 @@ describe("skerry run", () => {
     );
     const { generation, improvedAt } = eventsOf(stdout, "generation").at(-1);
     expect([generation - improvedAt, eventsOf(stdout, "result")[0].ending]).toEqual([4, "stopped"]);
+  });
+
+  it.runIf(existsSync("/dev/full"))("still prints its results when the dump cannot be written", async () => {
+    const { code, stdout, stderr } = await skerry(
+      "run parity3 --population 50 --generations 1 --runs 2 --threads 1 --dump /dev/full",
+    );
+    expect([code, stdout]).toEqual([1, expect.stringContaining("of 2 runs")]);
+    expect(stderr).toMatch(/\nskerry: cannot write \/dev\/full: ENOSPC[^\n]*\n$/);
   });
 
   it("walks another trail", async () => {
