@@ -20,7 +20,7 @@ const RECORD = 4;
 const FEWEST_PAIRS = 1 << 9;
 const MOST_PAIRS = 1 << 18;
 /** Comparing so few nodes is cheaper than a look-up that misses the cache. */
-const SMALLEST_REMEMBERED = 8;
+const SMALLEST_REMEMBERED = 4;
 
 /**
  * The walk behind every tree distance: it lays two trees over each other at the root, pairs children from left to

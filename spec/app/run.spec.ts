@@ -1,5 +1,5 @@
-import { existsSync, getEventListeners } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { getEventListeners } from "node:events";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { batchStarter } from "../../app/commands/batch.ts";

@@ -57,7 +57,7 @@ export function checkAlike(where: string, first: readonly number[], second: read
   const [ours, theirs] = [summarize(first).mean, summarize(second).mean];
   const scale = Math.abs(theirs.value);
   const value = (ours.value - theirs.value) / scale;
-  const margin = Math.hypot(ours.high - ours.value, theirs.high - theirs.value) / scale;
+  const margin = Math.hypot(ours.high - ours.value, (ours.value / theirs.value) * (theirs.high - theirs.value)) / scale;
   return {
     where,
     statistic: "relative difference of the means",

@@ -1,4 +1,4 @@
-import type { Estimate } from "../../metrics/statistics/estimates.ts";
+import { amongMany, type Estimate } from "../../metrics/statistics/estimates.ts";
 import { spearman } from "../../metrics/statistics/spearman.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
 import type { Check, Claim } from "../analysis/claims.ts";
@@ -58,8 +58,10 @@ export async function burkeClaims(findings: Findings): Promise<Claim[]> {
 
   async function changesSign(problem: string): Promise<Check> {
     const estimate = { value: 0, low: 0, high: 0 };
-    for (const series of findings.groups({ problem })[0].measures) {
-      const curve = await findings.correlations({ problem }, series);
+    const { measures } = findings.groups({ problem })[0];
+    for (const series of measures) {
+      const plain = await findings.correlations({ problem, variant: "random" }, series);
+      const curve = plain.map(({ y }) => ({ y: amongMany(y, plain.length * measures.length) }));
       const bothWays = (counts: (sign: number, found: Estimate) => boolean): number =>
         Number([1, -1].every((sign) => curve.some(({ y }) => counts(sign, y))));
       estimate.value += bothWays((sign, { value }) => sign * value > 0);
@@ -109,7 +111,7 @@ export async function burkeClaims(findings: Findings): Promise<Claim[]> {
     },
     {
       statement: "Correlations between diversity and fitness change sign as a run goes on.",
-      method: byCount,
+      method: "Only the independent runs count, and a sign is sure at 95% over all generations and measures together.",
       checks: await Promise.all(findings.problems.map(changesSign)),
     },
   ];

@@ -62,7 +62,8 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await shows(page, "#generation", "2");
     await page.focus("#step");
     await shows(page, "#actors", "paused");
-    await shows(page, "#actors", "in process · 20 individuals · generation 2");
+    // A paused run's actors hold the next generation ready.
+    await shows(page, "#actors", "in process · 20 individuals · generation 3");
     expect(eventsOf(output.stdout, "generation")).toHaveLength(3);
 
     await page.keyboard.press("ArrowLeft");

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { normalTails, student95 } from "../../../metrics/statistics/distributions.ts";
-import { proportion, rankCorrelation } from "../../../metrics/statistics/estimates.ts";
+import { amongMany, proportion, rankCorrelation } from "../../../metrics/statistics/estimates.ts";
 import { holm, mannWhitney } from "../../../metrics/statistics/rank-test.ts";
 import { summarize } from "../../../metrics/statistics/summary.ts";
 
@@ -102,4 +102,10 @@ test("the rank test is undefined when all values are equal", () => {
 
 test("Holm's correction multiplies by the tests that remain, and never falls", () => {
   expect(holm([0.04, NaN, 0.01, 0.03, 0.6])).toEqual([near(0.09), NaN, 0.04, near(0.09), 0.6]);
+});
+
+test("an interval among 100 is as wide, in Fisher's terms, as the normal's 99.975th percentile makes it", () => {
+  const alone = { value: 0, low: Math.tanh(-0.1959964), high: Math.tanh(0.1959964) };
+  expect(Math.atanh(amongMany(alone, 100).high)).toBeCloseTo(0.3480756, 3);
+  expect(amongMany(alone, 1).high).toBeCloseTo(alone.high, 12);
 });
