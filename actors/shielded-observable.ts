@@ -1,4 +1,4 @@
-import { Observable, type Observer, type Operator, Subscriber, type Subscription } from "rxjs";
+import { Observable, type Observer, type Operator, type Subscription } from "rxjs";
 import { messageOf } from "../core/input-error.ts";
 
 /**
@@ -24,7 +24,9 @@ export class ShieldedObservable<Value> extends Observable<Value> {
     error?: ((error: unknown) => void) | null,
     complete?: (() => void) | null,
   ): Subscription {
-    if (observerOrNext instanceof Subscriber) return super.subscribe(observerOrNext);
+    // An operator's own subscriber, which may come from the user's copy of RxJS, is also a subscription.
+    if (observerOrNext && "unsubscribe" in observerOrNext && "add" in observerOrNext)
+      return super.subscribe(observerOrNext);
     const observer =
       observerOrNext && typeof observerOrNext === "object"
         ? observerOrNext

@@ -25,7 +25,7 @@ function blendColumns(mixed: Float64Array, added: Float64Array): number {
   return mixed[ROWS - 1];
 }
 
-/** The CPU seconds that a fixed piece of work takes now: the median of seven. Changing the work voids the peers' rates. */
+/** The CPU seconds that a fixed piece of work takes now: the least of seven. Changing the work voids the peers' rates. */
 export function yardstick(): number {
   const children = Int32Array.from({ length: 2 * TREE_NODES }, (_, slot) => (slot >> 1) * (slot & 1 ? 0.45 : 0.7));
   const seconds = Array.from({ length: 7 }, () => {
@@ -34,5 +34,5 @@ export function yardstick(): number {
     const { user, system } = process.cpuUsage(before);
     return work > 0 ? (user + system) / 1e6 : Number.NaN;
   });
-  return seconds.sort((a, b) => a - b)[3];
+  return Math.min(...seconds);
 }

@@ -1,10 +1,10 @@
 // Bundles the package's code into dist/. The type declarations, which take far longer, are set-up.mjs's job.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
 import { build } from "rolldown";
 
-/** Every start loads these, and file by file that takes longer than a short run. RxJS stays shared with users' code. */
-const INLINED = ["zod", "xstate", "ts-pattern", "commander", "papaparse", "cbor-x"];
+/** Every start loads these, and file by file that takes longer than a short run. */
+const INLINED = ["zod", "rxjs", "tslib", "xstate", "ts-pattern", "commander", "papaparse", "cbor-x"];
 const IN_THE_PAGE = ["uplot"];
 
 /** A file costs about a millisecond to load, so what every run needs goes into one. --help needs only the basics. */
@@ -22,6 +22,8 @@ await build({
   input: { index: "index.ts", thread: "thread.ts", skerry: "app/main.ts", testing: "spec/kit/index.ts" },
   platform: "node",
   external: (name) => !name.startsWith(".") && !isAbsolute(name) && !INLINED.includes(name.split("/")[0]),
+  // Unlike the CommonJS build that Node is given, this one can be cut down to the operators in use.
+  resolve: { alias: { rxjs: resolve("node_modules/rxjs/dist/esm/index.js") } },
   transform: { target: "node20" },
   output: { dir: "dist", format: "esm", comments: false, codeSplitting: { groups: CHUNKS } },
 });

@@ -7,11 +7,15 @@ import { Sink } from "./sink.ts";
 /** A file's path, or a stream and the runs that must wait whenever the stream is full. The stream is left open. */
 export type Destination = string | { readonly stream: Writable; readonly runs: readonly Pick<Run, "hold">[] };
 
-/** Loses nothing: it writes each generation as it ends, and the run waits for that. */
+const WRITE_EVERY_MS = 5;
+
+/** Loses nothing: it writes each generation before the event loop next turns, and the run waits for that. */
 export class TextSink extends Sink {
   private readonly destination: Destination;
   private readonly format: (event: LogEvent) => string;
   private unwritten = "";
+  private flushedAt = 0;
+  private laterFlush?: NodeJS.Immediate;
   private file?: number;
   private releases: (() => void)[] = [];
   private readonly failed = (error: unknown): void => this.fail(error);
@@ -29,7 +33,18 @@ export class TextSink extends Sink {
 
   protected write(event: LogEvent): void {
     this.unwritten += this.format(event);
-    if (event.type !== "deme" && event.type !== "migration" && event.type !== "best") this.flush();
+    if (event.type === "deme" || event.type === "migration" || event.type === "best") return;
+    // A write can take a tenth as long as a quick generation, so those that follow closely go out together.
+    if (event.type !== "generation" || performance.now() - this.flushedAt > WRITE_EVERY_MS) this.flush();
+    else this.laterFlush ??= setImmediate(() => this.flushOrFail());
+  }
+
+  private flushOrFail(): void {
+    try {
+      this.flush();
+    } catch (error) {
+      this.fail(error);
+    }
   }
 
   protected async close(): Promise<void> {
@@ -49,7 +64,10 @@ export class TextSink extends Sink {
 
   private flush(): void {
     const { destination, unwritten } = this;
+    clearImmediate(this.laterFlush);
+    this.laterFlush = undefined;
     if (unwritten === "") return;
+    this.flushedAt = performance.now();
     this.unwritten = "";
     if (typeof destination === "string") {
       // Not before, so that a run which never starts leaves an older file as it was.

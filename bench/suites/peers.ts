@@ -17,8 +17,7 @@ interface Workload {
 }
 
 /** How long the yardstick that the peers were timed with takes, as a multiple of ours. */
-const PEER_YARDSTICK = 0.9;
-const WARM_UP_RUNS = 3;
+const PEER_YARDSTICK = 0.98;
 
 const friedman = `${writeFriedman(scratchFolder(), 10_000)} --target y --population 1000 --generations 20`;
 const WORKLOADS: readonly Workload[] = [
@@ -69,10 +68,12 @@ const WORKLOADS: readonly Workload[] = [
 
 const rows: Record<string, Record<string, string | number>> = {};
 for (const { name, args, runs, target, peer, rate, cases, peerIndividuals, peerMeanSize } of WORKLOADS) {
+  const warmUp = Math.ceil(runs / 3);
   const before = yardstick();
-  const common = `--model panmictic --threads 1 --measures none --no-early-stop --seed 1 --runs ${WARM_UP_RUNS + runs}`;
-  const results = (await runResults(`${args} ${common}`)).slice(WARM_UP_RUNS);
-  const yardsticks = total(results, "seconds") / ((PEER_YARDSTICK * (before + yardstick())) / 2);
+  const common = `--model panmictic --threads 1 --measures none --no-early-stop --seed 1 --runs ${warmUp + runs}`;
+  const results = (await runResults(`${args} ${common}`)).slice(warmUp);
+  // Noise only ever lengthens a yardstick, which would flatter us, so the shorter one counts.
+  const yardsticks = total(results, "seconds") / (PEER_YARDSTICK * Math.min(before, yardstick()));
   const [individuals, nodes] = [total(results, "individuals"), total(results, "nodes")];
   const ratio = (cases ? nodes * cases : individuals) / yardsticks / rate;
   rows[name] = {
