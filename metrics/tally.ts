@@ -6,11 +6,12 @@ export interface Tally {
 
 /** Tallies numbers. NaN is counted as `Infinity`, the class of the invalid. */
 export function tally(numbers: Float64Array): Tally {
-  const values = numbers.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value + 0)).sort();
+  const values = numbers.toSorted();
   const counts = new Int32Array(values.length);
   let last = -1;
   for (let index = 0; index < values.length; index++) {
-    if (last < 0 || values[index] !== values[last]) values[++last] = values[index];
+    const value = Number.isNaN(values[index]) ? Number.POSITIVE_INFINITY : values[index] + 0;
+    if (last < 0 || value !== values[last]) values[++last] = value;
     counts[last]++;
   }
   return { values: values.slice(0, last + 1), counts: counts.slice(0, last + 1) };
@@ -42,8 +43,14 @@ export function distinct({ values }: Tally): number {
 
 /** −Σ p log p, where p is a class's share of everything tallied. */
 export function entropy({ counts }: Tally, { logBase }: { readonly logBase: number }): number {
-  const total = counts.reduce((sum, count) => sum + count, 0);
-  return counts.reduce((sum, count) => sum - (count / total) * Math.log(count / total), 0) / Math.log(logBase);
+  let total = 0;
+  for (let index = 0; index < counts.length; index++) total += counts[index];
+  const term = (count: number): number => (count / total) * Math.log(count / total);
+  // In a diverse population most classes have one member.
+  const loner = term(1);
+  let sum = 0;
+  for (let index = 0; index < counts.length; index++) sum -= counts[index] === 1 ? loner : term(counts[index]);
+  return sum / Math.log(logBase);
 }
 
 /** The mean of the finite values. */
