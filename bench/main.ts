@@ -1,4 +1,4 @@
-// `npm run bench` runs the peers suite; `npm run bench -- threads tables` runs others, and `-- all` runs every one.
+// `npm run bench` runs the peers suite; `npm run bench -- threads paths` runs others, and `-- all` runs every one.
 import { readdirSync } from "node:fs";
 
 const suites = readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(/\.ts$/, ""));

@@ -1,14 +1,14 @@
 // NATS workers against threads, the cost of a killed worker, and the figures that docs/cluster.md estimates from.
 import { ant, type EvolveOptions, evolve, islands, paperMeasures } from "skerry";
 import { startNatsServer } from "../../spec/nats-server.ts";
-import { runResults, total } from "../command.ts";
 import { measureShortRun, measureStream, measureSupervisor, measureTraffic } from "../nats-traffic.ts";
 import { withWorkers } from "../nats-workers.ts";
+import { medianRound, secondsOf } from "../pairs.ts";
 
-const ROUNDS = 3;
 const ISLANDS = 8;
 const WORKLOADS = [
   `ant --population 4000 --islands ${ISLANDS} --generations 200`,
+  `ant --population 16000 --islands ${ISLANDS} --generations 120`,
   `mux11 --population 4000 --islands ${ISLANDS} --generations 300`,
   "parity5 --population 1000 --islands 4 --generations 800",
 ];
@@ -22,20 +22,17 @@ const experiment: EvolveOptions = {
   seed: 1,
 };
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
 const round = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
 const { url, stop } = await startNatsServer();
 
 async function compareWithThreads(workload: string): Promise<void> {
-  const time = async (where: string): Promise<number> =>
-    total(await runResults(`${workload} --seed 1 --no-early-stop ${where}`), "seconds");
-  const [threads, workers]: number[][] = [[], []];
-  for (let turn = 0; turn < ROUNDS; turn++) {
-    threads.push(await time("--threads 2"));
-    workers.push(await withWorkers(url, 2, () => time(`--nats ${url}`)));
-  }
-  const share = median(threads.map((seconds, turn) => seconds / workers[turn]));
-  const times = `${round(median(threads))} s on two threads, ${round(median(workers))} s on two workers`;
+  const time = (where: string): Promise<number> => secondsOf(`${workload} --seed 1 --no-early-stop ${where}`);
+  const [threads, workers] = await medianRound(async () => [
+    await time("--threads 2"),
+    await withWorkers(url, 2, () => time(`--nats ${url}`)),
+  ]);
+  const share = threads / workers;
+  const times = `${round(threads)} s on two threads, ${round(workers)} s on two workers`;
   console.log(`${workload}: ${times}: ${round(100 * share)}% (target: at least 80%)`);
 }
 

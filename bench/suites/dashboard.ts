@@ -10,19 +10,19 @@ import { cellular, type Dashboard, evolve, openDashboard, paperMeasures, parity 
 import { figure } from "../../core/numbers.ts";
 import { hasBrowser, launchBrowser } from "../../spec/browser.ts";
 import { COMMAND, runResults } from "../command.ts";
+import { medianRound } from "../pairs.ts";
 
 /** SCALE=0.1 gives a quick look. */
 const SCALE = Number(process.env.SCALE ?? 1);
-const ROUNDS = SCALE < 1 ? 1 : 5;
 const SCRUBS = 15;
 
 const common = { measures: paperMeasures(), earlyStop: false, seed: 1, threads: 1 };
 const scaled = (generations: number): number => Math.ceil(SCALE * generations);
 const WORKLOADS = [
-  `ant --threads 1 --generations ${scaled(600)}`,
-  `ant --model cellular --threads 1 --generations ${scaled(400)}`,
-  `ant --model cellular --threads 2 --generations ${scaled(400)}`,
-  `parity5 --model cellular --grid 300x300 --threads 1 --generations ${scaled(10)}`,
+  `ant --threads 1 --generations ${scaled(300)}`,
+  `ant --model cellular --threads 1 --generations ${scaled(200)}`,
+  `ant --model cellular --threads 2 --generations ${scaled(200)}`,
+  `parity5 --model cellular --grid 300x300 --threads 1 --generations ${scaled(8)}`,
 ];
 const LARGE_GRID = { ...common, problem: parity({ bits: 5 }), model: cellular({ grid: [300, 300] }) };
 const LONG_RUN = { ...common, problem: parity({ bits: 5 }), population: 25, maxDepth: 6, generations: scaled(100_000) };
@@ -65,11 +65,11 @@ async function watchedSeconds(args: string): Promise<number> {
 /** Of two runs the second is timed, since the first waits for the page. */
 async function measureCost(workload: string): Promise<void> {
   const args = `${workload} --runs 2 --seed 1 --no-early-stop`;
-  const ratios: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    ratios.push((await watchedSeconds(args)) / (await runResults(args))[1].seconds);
-  }
-  console.log(`${workload}: an open page adds ${(100 * (median(ratios) - 1)).toFixed(1)}% (target: under 10%)`);
+  const [watched, plain] = await medianRound(async () => [
+    await watchedSeconds(args),
+    (await runResults(args))[1].seconds,
+  ]);
+  console.log(`${workload}: an open page adds ${(100 * (watched / plain - 1)).toFixed(1)}% (target: under 10%)`);
 }
 
 async function measurePage(name: string, page: Page): Promise<void> {
@@ -120,7 +120,7 @@ const browser = await launchBrowser();
 for (const workload of WORKLOADS) await measureCost(workload);
 await withPage(measureLongRun);
 await withPage(async (dashboard, page) => {
-  const run = evolve({ ...LARGE_GRID, generations: scaled(40) });
+  const run = evolve({ ...LARGE_GRID, generations: scaled(20) });
   dashboard.watch(run);
   await run.result;
   await measurePage("a 300 × 300 grid", page);

@@ -4,7 +4,12 @@ import { summarize } from "../../metrics/statistics/summary.ts";
 import { gplearn } from "../fit/gplearn.ts";
 import { CORES, predictionsOf, publicTable, rSquared, SECONDS, TABLES, tableTrial } from "../fit/trials.ts";
 
-const { FIT_TABLES: folder, GPLEARN_PYTHON: python, FIT_SPLITS: splits = 10 } = process.env;
+const {
+  FIT_TABLES: folder,
+  GPLEARN_PYTHON: python,
+  FIT_SPLITS: splits = 10,
+  GPLEARN_SPLITS: rivalSplits = splits,
+} = process.env;
 
 function summary(outcomes: readonly { r2: number; size: number }[]): string {
   const scores = outcomes.map(({ r2 }) => r2);
@@ -30,11 +35,11 @@ for (const [name, { goal, doi }] of Object.entries(TABLES)) {
     const trial = tableTrial(data, seed);
     const { formula, size } = await fit(trial.training, { seed, seconds: SECONDS, threads: CORES });
     ours.push({ r2: rSquared(predictionsOf(formula, trial.test), trial.test), size });
-    const rival = python && gplearn(python, trial, seed);
+    const rival = python && seed <= Number(rivalSplits) && gplearn(python, trial, seed);
     if (rival) theirs.push({ r2: rSquared(rival.predictions, trial.test), size: rival.size });
   }
   console.log(
     `${name}, ${splits} splits of ${SECONDS} s: ${summary(ours)} (target: at least ${goal}, at most 50 nodes)`,
   );
-  if (python) console.log(`  gplearn: ${summary(theirs)}`);
+  if (python) console.log(`  gplearn, ${theirs.length} splits: ${summary(theirs)}`);
 }
