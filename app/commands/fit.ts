@@ -15,7 +15,7 @@ import { print } from "../output/fit-print.ts";
 import { fitJson, fitReport, rSquared } from "../output/fit-report.ts";
 import { Progress } from "../output/progress.ts";
 import type { FitFlags } from "../usage/fit.ts";
-import { openWatchers } from "./watchers.ts";
+import { openWatchers, reportUnwritten } from "./watchers.ts";
 
 export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
   const { seed, seconds, generations, maxSize, save, csv } = flags;
@@ -38,10 +38,14 @@ export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
   };
   try {
     const result = await fit(data, { ...options, measures, signal, onStart }).finally(() => progress.clear());
+    // Saving comes first, as a reader that stalls can hold the printing up for good.
+    if (save !== undefined) {
+      await saveModel(save, result.formula).then(
+        () => progress.say(`saved the choice in ${save}`),
+        (error) => reportUnwritten(save, error),
+      );
+    }
     await print([flags.json ? fitJson(result, data) : fitReport(result)]);
-    if (save === undefined) return;
-    await saveModel(save, result.formula);
-    progress.say(`saved the choice in ${save}`);
   } catch (error) {
     if (error !== signal.reason) throw error;
   } finally {

@@ -1,6 +1,9 @@
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
+import { exportFormula } from "../../studies/fit/export.ts";
 import { Formula } from "../../studies/fit/formula.ts";
 import { saveModel } from "../../studies/fit/model-file.ts";
 import { scratchFolder, skerry, startSkerry } from "../command.ts";
@@ -65,6 +68,34 @@ describe("skerry fit", () => {
     expect(again.stdout).toBe(stdout.replace("Interrupted, having searched", "Searched"));
   });
 
+  const QUICK_SAVE = "fit t.csv --target y --seed 1 --generations 1 --threads 1 --save m.json";
+
+  it("keeps the earlier model, and still prints the result, when the disk takes no more", () => {
+    const { cwd } = folderWith({ "t.csv": CSV, "m.json": "earlier" });
+    const command = [process.execPath, resolve("dist/skerry.js"), ...QUICK_SAVE.split(" ")];
+    const { status, stdout, stderr } = spawnSync("sh", ["-c", 'ulimit -f 0; exec "$@"', "sh", ...command], {
+      cwd,
+      encoding: "utf8",
+    });
+    expect(status).toBe(1);
+    expect(stdout).toContain("To repeat it");
+    expect(stderr).toMatch(/skerry: cannot write m.json: EFBIG.*\n$/);
+    expect(readFileSync(join(cwd, "m.json"), "utf8")).toBe("earlier");
+    expect(readdirSync(cwd).toSorted()).toEqual(["m.json", "t.csv"]);
+  });
+
+  it("saves before it prints, through a link, and keeps a private file private", async () => {
+    const where = folderWith({ "t.csv": CSV });
+    const linked = join(where.cwd, "private.json");
+    writeFileSync(linked, "earlier", { mode: 0o600 });
+    symlinkSync(linked, join(where.cwd, "m.json"));
+    const { child, done } = startSkerry(QUICK_SAVE, where);
+    await once(child.stdout, "data");
+    expect(readFileSync(linked, "utf8")).toContain("skerry-model");
+    expect(statSync(linked).mode & 0o777).toBe(0o600);
+    expect((await done).code).toBe(0);
+  });
+
   it("refuses bad input in a line, and leaves the table as it was", async () => {
     const where = folderWith({ "t.csv": CSV, "one.csv": "x,y\n1,2\n" });
     symlinkSync("t.csv", join(where.cwd, "link.csv"));
@@ -111,5 +142,25 @@ describe("skerry predict", () => {
   it("takes a column with no values as missing, and refuses one that is not there", async () => {
     expect((await predicted("a,b\n1,\n")).stdout).toBe("prediction\nNaN\n");
     expect(await predicted("a,c\n1,2\n")).toMatchObject({ code: 2, stderr: expect.stringContaining('no column "b"') });
+  });
+});
+
+describe("a saved formula", () => {
+  const formulaOf = (text) => new Formula("y", [{ name: "a", min: 1, max: 2 }], text);
+
+  it.each(["square", "sqrt", "exp", "log", "sin", "cos"])("has no value where the input of %s is missing", (name) => {
+    expect(formulaOf(`(${name} a)`).predict({ a: NaN })).toBeNaN();
+  });
+
+  it.each(["sin", "cos"])("takes the same %s of a huge angle as its export", (name) => {
+    for (const a of [1e6, 1.7e9, 1.7e15, 1e22, 1e300])
+      expect(formulaOf(`(${name} a)`).predict({ a })).toBeCloseTo(Math[name](a), 12);
+  });
+
+  it.skipIf(!hasPython)("computes with floats in Python, even on whole numbers (needs python3 on the PATH)", () => {
+    const formula = formulaOf("(- (+ (square a) a) (square a))");
+    const code = `${exportFormula(formula, "python")}print(predict({"a": 10 ** 17}))`;
+    const { stdout } = spawnSync("python3", ["-c", code], { encoding: "utf8" });
+    expect(Number.parseFloat(stdout)).toBe(formula.predict({ a: 1e17 }));
   });
 });

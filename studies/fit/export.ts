@@ -16,8 +16,12 @@ const codeWith = (library: string): Notation => ({
   divide: " / ",
 });
 
-/** Python would compute with a whole number exactly, and so differently. */
-const PYTHON: Notation = { ...codeWith("math"), number: (value) => PLAIN.number(value).replace(/^\d+$/, "$&.0") };
+/** All is made a float: Python computes with whole numbers exactly, and those of pandas wrap around. */
+const PYTHON: Notation = {
+  ...codeWith("math"),
+  input: (name) => `float(row[${literal(name)}])`,
+  number: (value) => PLAIN.number(value).replace(/^\d+$/, "$&.0"),
+};
 
 const LATEX_WORDS: Readonly<Record<string, string>> = {
   "\\": "textbackslash",

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { createHash, randomUUID } from "node:crypto";
+import { constants, createReadStream, statSync } from "node:fs";
+import { access, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
@@ -29,12 +29,27 @@ function checksumOf(content: unknown): string {
     .digest("hex");
 }
 
-/** Writes the formula as JSON, in place of any file that is there. */
+/** Writes the formula as JSON, in place of any file that is there. If it fails, that file stays as it was. */
 export async function saveModel(path: string, formula: Formula): Promise<void> {
   const { target, program, inputs } = formula;
   const content = { target, formula: String(formula), program: String(program), inputs };
   const model = { format: FORMAT, version: VERSION, ...content, checksum: checksumOf(content) };
-  await writeFile(path, `${JSON.stringify(model, null, 2)}\n`);
+  await writeWhole(path, `${JSON.stringify(model, null, 2)}\n`);
+}
+
+async function writeWhole(path: string, content: string): Promise<void> {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  // A pipe or a device must not be replaced, nor a link, nor a write-protected file.
+  if (existing && !existing.isFile()) return writeFile(path, content);
+  if (existing) await access(path, constants.W_OK);
+  const file = existing ? await realpath(path) : path;
+  const draft = `${file}.${randomUUID()}.partial`;
+  try {
+    await writeFile(draft, content, { flag: "wx", mode: existing?.mode, flush: true });
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
 }
 
 /** Reads what `saveModel` wrote. It runs no code of the file's, and refuses one that was changed. */
