@@ -1,5 +1,5 @@
 import { createWriteStream, statSync } from "node:fs";
-import { appendFile, rm } from "node:fs/promises";
+import { appendFile, realpath, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { Result } from "../../actors/events.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
@@ -21,7 +21,7 @@ export async function checkOutputFile(
     // Opening and closing a named pipe would send its reader away.
     if (existing && statSync(path).isFIFO()) return;
     await appendFile(path, "");
-    if (!existing) await rm(path);
+    if (!existing) await rm(await realpath(path));
   } catch (cause) {
     throw new InputError(`${flag} cannot write ${path}: ${messageOf(cause)}`, { cause });
   }

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Subject } from "rxjs";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { threadsWorthStarting } from "../../actors/placement/automatic.ts";
 import { inProcess } from "../../actors/placement/in-process.ts";
 import { onThreads } from "../../actors/placement/threads.ts";
@@ -79,14 +80,13 @@ describe("threads", () => {
   });
 
   it("are started by default only when much slow work remains", () => {
-    vi.useFakeTimers({ toFake: ["performance"] });
-    onTestFinished(() => vi.useRealTimers());
     const advice = (milliseconds, generations, model = islands()) => {
       const events = new Subject();
-      const said = collect(threadsWorthStarting(planOf({ problem: ant(), generations, model }), events));
+      let now = 0;
+      const said = collect(threadsWorthStarting(planOf({ problem: ant(), generations, model }), events, () => now));
       for (let generation = 0; generation <= generations; generation++) {
         events.next({ generation });
-        vi.advanceTimersByTime(milliseconds);
+        now += milliseconds;
       }
       return said;
     };
@@ -96,6 +96,15 @@ describe("threads", () => {
       [],
       [],
     ]);
+  });
+
+  it("are not started for a run that only waits", async () => {
+    const events = new Subject();
+    const said = collect(threadsWorthStarting(planOf({ problem: ant(), generations: 1000 }), events));
+    events.next({ generation: 0 });
+    await sleep(600);
+    events.next({ generation: 1 });
+    expect(said).toEqual([]);
   });
 
   it("are refused for closures, with the way to make a module", () => {

@@ -63,7 +63,7 @@ async function* sections(
   yield tableSection(failureTable(design, failures));
 
   if (claims.length > 0) {
-    yield markup`<h2>Claims</h2><p class="caption">A case holds if its whole 95% interval lies where the claim puts it, does not hold if none of it does, and is otherwise undecided. A claim holds if all its cases do; one case against it refutes it. The intervals are not corrected for their number. Open a claim for its evidence.</p>`;
+    yield markup`<h2>Claims</h2><p class="caption">A case holds if its whole 95% interval lies where the claim puts it, does not hold if none of it does, and is otherwise undecided. A claim holds if all its cases do; one case against it refutes it. Unless a claim says so, its intervals are not corrected for their number. Open a claim for its evidence.</p>`;
     yield* claims.map(claimSection);
   }
   if (tables.length + figures.length > 0) yield markup`<h2>Findings</h2>`;

@@ -51,7 +51,8 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
   }
 
   test("the controls act on the run, by mouse and keyboard, and the page outlasts it", async () => {
-    const endless = "run parity7 --population 100 --generations 1000000 --runs 3 --measures genotypes --json";
+    const endless =
+      "run parity7 --population 100 --generations 1000000 --runs 3 --threads 1 --measures genotypes --json";
     const { url, output, printed, child, done } = await serving(`${endless} --dashboard 0 --paused --pace 20`);
     const page = await open(url);
     await shows(page, "#state", "Paused");
