@@ -4,9 +4,10 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../core/input-error.ts";
+import { removeDrafts } from "./atomic-file.ts";
 import { VERSION } from "./own-package.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
-import { removeDrafts, retrieve, store } from "./stored-file.ts";
+import { retrieve, store } from "./stored-file.ts";
 import { cutSchema } from "./supervisor/ledger.ts";
 
 // The experiment, which may hold a large table, is written once. Only the progress is written again and again.

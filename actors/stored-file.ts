@@ -1,9 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
-import { link, open, readdir, readFile, rename, rm } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
 import { InputError, messageOf } from "../core/input-error.ts";
+import { writeAtomically } from "./atomic-file.ts";
 
 /** A kind of binary file: a line of text with its name, version and checksum, then its content as CBOR. */
 export interface StoredFormat<Content> {
@@ -24,19 +24,7 @@ export async function store<Content>(
 ): Promise<void> {
   const body = cbor.encode(content);
   const bytes = Buffer.concat([Buffer.from(`${format.name} ${format.version} ${checksum(body)}\n`), body]);
-  const draft = `${path}.${randomUUID()}.partial`;
-  try {
-    const file = await open(draft, "wx");
-    try {
-      await file.writeFile(bytes);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
-    await (replace ? rename(draft, path) : link(draft, path));
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await writeAtomically(path, bytes, { replace });
 }
 
 export async function retrieve<Content>(
@@ -60,12 +48,4 @@ export async function retrieve<Content>(
   } catch (cause) {
     throw new InputError(`${path} is damaged: its content has the wrong shape`, { cause });
   }
-}
-
-/** Removes what a process that was killed while storing this file left behind. */
-export async function removeDrafts(path: string): Promise<void> {
-  const drafts = (await readdir(dirname(path))).filter(
-    (name) => name.startsWith(`${basename(path)}.`) && name.endsWith(".partial"),
-  );
-  await Promise.allSettled(drafts.map((name) => rm(join(dirname(path), name))));
 }

@@ -42,7 +42,7 @@ export function fitReport({ front, formula, rows, seed, generations, ending }: F
     `  ${formula}`,
     "",
     `${ENDINGS[ending]} ${sample}${count(rows.training, "training row")} for ${count(generations, "generation")}.`,
-    `To repeat it: --seed ${seed} --generations ${generations}`,
+    `To repeat it, give the same table and flags with --seed ${seed} --generations ${generations}`,
   ].join("\n")}\n`;
 }
 

@@ -64,7 +64,7 @@ describe("skerry fit", () => {
     const { formula } = JSON.parse(readFileSync(join(where.cwd, "m.json"), "utf8"));
     const marked = stdout.split("\n").find((line) => /^\* +\d/.test(line));
     expect(`y = ${marked.split("  ").at(-1)}`).toBe(formula);
-    const again = await skerry(`fit t.csv --target y ${stdout.match(/To repeat it: (.*)/)[1]}`, where);
+    const again = await skerry(`fit t.csv --target y ${stdout.match(/To repeat it.* with (.*)/)[1]}`, where);
     expect(again.stdout).toBe(stdout.replace("Interrupted, having searched", "Searched"));
   });
 

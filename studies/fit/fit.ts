@@ -105,7 +105,12 @@ export async function fit(data: FitData, options: FitOptions = {}): Promise<Fit>
     generations: generations ?? (seconds === undefined ? DEFAULT_GENERATIONS : MAX_GENERATIONS),
   });
   const timeIsUp = abortAfter(run, seconds);
-  onStart?.(run);
+  try {
+    onStart?.(run);
+  } catch (error) {
+    // The run has no generation yet, so its result rejects with this.
+    run.abort(error);
+  }
   const result = await run.result;
 
   const forPolish = (variable: Variable): Float64Array => gathered(variable.values, training.subarray(0, POLISH_ROWS));

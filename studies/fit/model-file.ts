@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { constants, createReadStream, statSync } from "node:fs";
-import { access, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { access, realpath, writeFile } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
+import { writeAtomically } from "../../actors/atomic-file.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { Formula } from "./formula.ts";
 import { MAX_FORMULA_SIZE } from "./language.ts";
@@ -42,14 +43,7 @@ async function writeWhole(path: string, content: string): Promise<void> {
   // A pipe or a device must not be replaced, nor a link, nor a write-protected file.
   if (existing && !existing.isFile()) return writeFile(path, content);
   if (existing) await access(path, constants.W_OK);
-  const file = existing ? await realpath(path) : path;
-  const draft = `${file}.${randomUUID()}.partial`;
-  try {
-    await writeFile(draft, content, { flag: "wx", mode: existing?.mode, flush: true });
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await writeAtomically(existing ? await realpath(path) : path, content, { replace: true, mode: existing?.mode });
 }
 
 /** Reads what `saveModel` wrote. It runs no code of the file's, and refuses one that was changed. */

@@ -18,6 +18,13 @@ describe("fit", () => {
     expect(generations).toBeLessThan(100);
   });
 
+  it("ends its search when the caller's onStart throws", async () => {
+    const onStart = () => {
+      throw new Error("oops");
+    };
+    await expect(fit(noisy, { seconds: 1000, onStart })).rejects.toThrow("oops");
+  });
+
   it("reports a front whose scores are those of its formulas on all the rows, though it searched a sample", async () => {
     const data = tableOf({ a: [1, 2], b: [1, 3] }, 5000, (a, b, noise) => a * a * b + noise);
     const { front, rows, formula } = await fit(data, { ...quick, generations: 1 });
