@@ -2,7 +2,7 @@
 // PYTHON names an interpreter that has deap and numpy; RUNS and GENERATIONS make the benchmark shorter or longer.
 import { execFileSync, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { evolve } from "skerry";
+import { evolve, type Result } from "skerry";
 import { parity5, regression, type Workload } from "../deap/problems.ts";
 
 const PYTHON = process.env.PYTHON ?? "/usr/bin/python3";
@@ -10,6 +10,7 @@ const SCRIPT = fileURLToPath(new URL("../deap/run.py", import.meta.url));
 const RUNS = Number(process.env.RUNS ?? 5);
 const SIZE = { population: 500, generations: Number(process.env.GENERATIONS ?? 50) };
 const TARGET = 10;
+const WARM_UP_RUNS = 10;
 
 /** Case by case, DEAP takes minutes on more than this, and numpy is the faster style by far. */
 const MOST_PLAIN_CASES = 100;
@@ -20,12 +21,15 @@ interface Totals {
   readonly seconds: number;
 }
 
-/** There is no warm-up, and the time includes V8's compiler and collector threads. */
+/** Warm, like every other comparison. The time includes V8's compiler and collector threads. */
 async function inSkerry({ problem }: Workload): Promise<Totals> {
+  const run = (seed: number): Promise<Result> =>
+    evolve({ problem, preset: "burke", ...SIZE, seed, earlyStop: false, threads: 1 }).result;
+  for (let seed = RUNS + 1; seed <= RUNS + WARM_UP_RUNS; seed++) await run(seed);
   const start = process.cpuUsage();
   let [individuals, nodes] = [0, 0];
   for (let seed = 1; seed <= RUNS; seed++) {
-    const result = await evolve({ problem, preset: "burke", ...SIZE, seed, earlyStop: false, threads: 1 }).result;
+    const result = await run(seed);
     individuals += result.individuals;
     nodes += result.nodes;
   }
