@@ -13,8 +13,8 @@ export interface Primitive {
   readonly returns?: string;
 }
 
-export const MAX_ARITY = 16;
-export const MAX_PRIMITIVES = 65_535;
+const MAX_ARITY = 16;
+const MAX_PRIMITIVES = 65_535;
 
 /** What programs are made of. A primitive's *symbol* is its place in the list. */
 export class PrimitiveSet {

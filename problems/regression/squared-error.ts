@@ -10,7 +10,7 @@ export function squaredError(forest: Forest, language: Language, cases: Cases, b
 }
 
 /** A case is a row, and its error the absolute one. */
-export function rowByRow(forest: Forest, language: Language, cases: Cases): CaseEvaluator {
+function rowByRow(forest: Forest, language: Language, cases: Cases): CaseEvaluator {
   const { inputs, target, tolerance = 0 } = cases;
   const outputs = (roots: Int32Array): Float64Array[] => outputsOf(forest, language, roots, inputs);
   const intoErrors = (values: Float64Array): Float64Array => {
