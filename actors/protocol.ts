@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { natural } from "../core/options.ts";
 
 // Every message may be repeated, delayed or overtaken without changing a result. None is lost: where one could be,
 // the supervisor starts all the actors again from a snapshot.
 
-const natural = z.int().nonnegative();
 /** Unlike `z.number()`, this lets the infinities and NaN through. */
 const figure = z.custom<number>((value) => typeof value === "number");
 const words = z.custom<Int32Array>((value) => value instanceof Int32Array);

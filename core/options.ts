@@ -12,6 +12,8 @@ export function numberBetween(min: number, max: number): z.ZodNumber {
   return z.number({ error }).min(min, { error }).max(max, { error });
 }
 
+export const natural = z.int().nonnegative();
+
 export const probability: z.ZodNumber = numberBetween(0, 1);
 
 export function oneOf<const Name extends string>(names: readonly Name[]): z.ZodType<Name, Name> {

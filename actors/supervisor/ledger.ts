@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { frontOf } from "../../core/front.ts";
+import { natural } from "../../core/options.ts";
 import { solves } from "../../core/problem.ts";
 import type { RunFigures } from "../../metrics/figures.ts";
 import type { Plan } from "../plan.ts";
@@ -11,8 +12,6 @@ import {
   type MessageOf,
   shardSchema,
 } from "../protocol.ts";
-
-const natural = z.int().nonnegative();
 
 const ledgerSchema = z.object({
   generation: natural,

@@ -2,11 +2,10 @@ import { z } from "zod";
 import { EVENT_FORMAT, type SettingsSummary } from "../../actors/events.ts";
 import { MAX_DEMES } from "../../actors/migration/topologies.ts";
 import { InputError } from "../../core/input-error.ts";
-import { shaped } from "../../core/options.ts";
+import { natural, shaped } from "../../core/options.ts";
 import { PORTRAIT_LIMIT, type Portrait } from "../../core/portrait.ts";
 import type { Program } from "../../core/program.ts";
 
-const natural = z.int().nonnegative();
 const deme = natural.max(MAX_DEMES);
 /** JSON has null for what is invalid or undefined. */
 const figure = z.number().nullable();

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { assemble } from "../assemble.ts";
 
 /** A truth table in memory, one bit a case: its address, plus 1 if it is to be read inverted. */
 export type Table = number;
@@ -47,8 +47,6 @@ const SOURCE = `(module
 let compiled: WebAssembly.Module | undefined;
 
 export function bitKernels(memory: WebAssembly.Memory): BitKernels {
-  // The assembler is loaded on demand, so that other problems start without it.
-  const assemble: typeof import("watr/compile").default = createRequire(import.meta.url)("watr/compile").default;
-  compiled ??= new WebAssembly.Module(assemble(SOURCE));
+  compiled ??= assemble(SOURCE);
   return new WebAssembly.Instance(compiled, { tables: { memory } }).exports as unknown as BitKernels;
 }

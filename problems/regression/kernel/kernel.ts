@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { assemble } from "../../assemble.ts";
 import { BLOCK_BYTES, BLOCK_VECTORS, CODE, CODE_MASK, INSTRUCTION_WORDS, LEFT, OUT, RIGHT, UNIFORM } from "./layout.ts";
 import { OPERATORS, type Operator, output, SINKS, type Sink } from "./operators.ts";
 import { shiftedSine } from "./sine.ts";
@@ -53,10 +53,7 @@ export function kernelWith(bytes: number): Kernel {
 }
 
 function instantiate(): Exports {
-  // Required here and not imported, so that only regression pays for loading the assembler.
-  const assemble: typeof import("watr/compile").default = createRequire(import.meta.url)("watr/compile").default;
-  const binary = Uint8Array.from(assemble(moduleText()));
-  const exports = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as Exports;
+  const exports = new WebAssembly.Instance(assemble(moduleText())).exports as unknown as Exports;
   writeTables(exports.memory.buffer);
   return exports;
 }
