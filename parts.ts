@@ -1,5 +1,6 @@
 // Every built-in part. Whatever is listed here is exported by the package and can be rebuilt by its workers.
 
+export { whenBelow, whenFalling } from "./actors/experiment/migration-rules.ts";
 export {
   replaceMostSimilar,
   replaceRandom,
@@ -8,8 +9,7 @@ export {
   sendByTournament,
   sendMostDistant,
   sendRandom,
-} from "./actors/migration/policies.ts";
-export { whenBelow, whenFalling } from "./actors/migration/rules.ts";
+} from "./core/migration/policies.ts";
 export {
   complete,
   edgeList,
@@ -22,24 +22,24 @@ export {
   torus,
   twoWayRing,
   union,
-} from "./actors/migration/topologies.ts";
-export { depthWeightedDistance, ekartNemethDistance, overlapDistance } from "./core/distances.ts";
-export * from "./core/methods/parts.ts";
-export * from "./core/operators/parts.ts";
-export { direct, greedy, probabilistic } from "./core/replacement.ts";
-export { fittest, tournament } from "./core/selection.ts";
-export { subtreeCrossover, subtreeMutation } from "./core/variation.ts";
-export { editDistance1, editDistance2 } from "./metrics/edit-distance.ts";
-export { genotypicEntropy, genotypicSd } from "./metrics/genotypic.ts";
-export { phenotypes, phenotypicEntropy, phenotypicSd } from "./metrics/phenotypic.ts";
-export * from "./metrics/streams/parts.ts";
-export { genotypes, pseudoIsomorphs } from "./metrics/structural.ts";
-export * from "./metrics/survey/parts.ts";
-export { genotypicTransitions, phenotypicTransitions } from "./metrics/transitions.ts";
+} from "./core/migration/topologies.ts";
+export { direct, greedy, probabilistic } from "./core/population/replacement.ts";
+export { depthWeightedDistance, ekartNemethDistance, overlapDistance } from "./core/program/distances.ts";
+export * from "./core/selection/parts.ts";
+export { fittest, tournament } from "./core/selection/selection.ts";
+export * from "./core/variation/parts.ts";
+export { subtreeCrossover, subtreeMutation } from "./core/variation/variation.ts";
+export * from "./fit/parts.ts";
+export { editDistance1, editDistance2 } from "./metrics/measures/edit-distance.ts";
+export { genotypicEntropy, genotypicSd } from "./metrics/measures/genotypic.ts";
+export { phenotypes, phenotypicEntropy, phenotypicSd } from "./metrics/measures/phenotypic.ts";
+export { genotypes, pseudoIsomorphs } from "./metrics/measures/structural.ts";
+export * from "./metrics/measures/survey/parts.ts";
+export { genotypicTransitions, phenotypicTransitions } from "./metrics/measures/transitions.ts";
+export * from "./metrics/observers/parts.ts";
 export { ant } from "./problems/ant/ant.ts";
 export { multiplexer } from "./problems/boolean/multiplexer.ts";
 export { parity } from "./problems/boolean/parity.ts";
 export { koza1 } from "./problems/regression/koza1.ts";
 export { quartic } from "./problems/regression/quartic.ts";
 export { regression } from "./problems/regression/regression.ts";
-export * from "./studies/fit/parts.ts";

@@ -1,4 +1,4 @@
-import type { Program } from "../core/program.ts";
+import type { Program } from "../core/program/program.ts";
 import type { Figures, RunFigures } from "../metrics/figures.ts";
 
 /** The version of the events' shape, as `--json` prints them. */

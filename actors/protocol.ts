@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { natural } from "../core/options.ts";
+import { natural } from "../core/parts/options.ts";
 
 // Every message may be repeated, delayed or overtaken without changing a result. None is lost: where one could be,
 // the supervisor starts all the actors again from a snapshot.

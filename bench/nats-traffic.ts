@@ -1,13 +1,13 @@
 import { firstValueFrom, skip } from "rxjs";
 import { type EvolveOptions, evolve } from "skerry";
-import { evolveOn } from "../actors/evolve.ts";
-import { connectCluster } from "../actors/nats/cluster.ts";
-import { createStream, deleteStream } from "../actors/nats/crew-stream.ts";
-import { Mailbox } from "../actors/nats/mailbox.ts";
-import { answerPulses } from "../actors/nats/pulse.ts";
-import { Server } from "../actors/nats/server.ts";
-import { newId, subjects } from "../actors/nats/wire.ts";
 import { SUPERVISOR } from "../actors/transport/transport.ts";
+import { evolveOn } from "../platform/evolve.ts";
+import { connectCluster } from "../platform/nats/cluster.ts";
+import { createStream, deleteStream } from "../platform/nats/deployment-stream.ts";
+import { Mailbox } from "../platform/nats/mailbox.ts";
+import { answerPulses } from "../platform/nats/pulse.ts";
+import { Server } from "../platform/nats/server.ts";
+import { newId, subjects } from "../platform/nats/wire.ts";
 import { quartic } from "../problems/regression/quartic.ts";
 import { withWorkers } from "./nats-workers.ts";
 

@@ -1,6 +1,6 @@
-import type { Forest, Node } from "./forest.ts";
 import { InputError } from "./input-error.ts";
 import type { CaseEvaluator, Problem } from "./problem.ts";
+import type { Forest, Node } from "./program/forest.ts";
 
 /** The most per-case numbers that one actor holds for a generation: 800 MB. */
 export const MAX_CASE_VALUES = 100_000_000;

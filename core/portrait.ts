@@ -1,8 +1,8 @@
-import { Forest } from "./forest.ts";
-import type { PrimitiveSet } from "./primitives.ts";
 import type { Problem } from "./problem.ts";
-import type { Program } from "./program.ts";
-import { parseInto } from "./text-form.ts";
+import { Forest } from "./program/forest.ts";
+import type { PrimitiveSet } from "./program/primitives.ts";
+import type { Program } from "./program/program.ts";
+import { parseInto } from "./program/text-form.ts";
 
 /** The most entries in any list of a portrait. */
 export const PORTRAIT_LIMIT = 20_000;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Forest, Node } from "./forest.ts";
-import { shaped } from "./options.ts";
+import { shaped } from "./parts/options.ts";
 import type { Portrait } from "./portrait.ts";
-import type { PrimitiveSet } from "./primitives.ts";
-import type { Program } from "./program.ts";
+import type { Forest, Node } from "./program/forest.ts";
+import type { PrimitiveSet } from "./program/primitives.ts";
+import type { Program } from "./program/program.ts";
 import type { Random } from "./random.ts";
 
 /** The programs of one generation whose fitness is not known yet. They are distinct nodes. */

@@ -1,8 +1,8 @@
-import { Forest } from "./forest.ts";
-import { NodeMemo } from "./node-memo.ts";
 import { oriented, type Problem } from "./problem.ts";
-import type { Program } from "./program.ts";
-import { parseInto } from "./text-form.ts";
+import { Forest } from "./program/forest.ts";
+import { NodeMemo } from "./program/node-memo.ts";
+import type { Program } from "./program/program.ts";
+import { parseInto } from "./program/text-form.ts";
 
 /** Fitness as the engine has it: lower is better, and invalid is `Infinity`. */
 export type Scorer = (roots: Int32Array) => Float64Array;

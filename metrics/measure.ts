@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Cases } from "../core/cases.ts";
-import type { Node } from "../core/forest.ts";
-import { shaped } from "../core/options.ts";
-import type { Population } from "../core/population.ts";
-import type { Block } from "../core/torus.ts";
+import { shaped } from "../core/parts/options.ts";
+import type { Population } from "../core/population/population.ts";
+import type { Block } from "../core/population/torus.ts";
+import type { Node } from "../core/program/forest.ts";
 
 /** One actor's individuals in one generation. The arrays are the measure's own copies. */
 export interface Census extends Population {

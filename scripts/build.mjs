@@ -12,14 +12,14 @@ const CHUNKS = [
   { name: "basics", test: /[\\/](input-error|own-package)\.ts$/, priority: 1 },
   {
     name: "engine",
-    test: (id) => /^(catalogue\.ts|actors[\\/](evolve|placement[\\/]thread-host)\.ts)$/.test(relative(".", id)),
+    test: (id) => /^(catalogue\.ts|platform[\\/](evolve|threads[\\/]thread-host)\.ts)$/.test(relative(".", id)),
   },
 ];
 
 rmSync("dist", { recursive: true, force: true });
 // Unlike esbuild, rolldown keeps a module's `const`, which V8 needs in order to fold constants in the hot loops.
 await build({
-  input: { index: "index.ts", thread: "thread.ts", skerry: "app/main.ts", testing: "spec/kit/index.ts" },
+  input: { index: "index.ts", thread: "thread.ts", skerry: "app/cli/main.ts", testing: "spec/kit/index.ts" },
   platform: "node",
   external: (name) => !name.startsWith(".") && !isAbsolute(name) && !INLINED.includes(name.split("/")[0]),
   // Unlike the CommonJS build that Node is given, this one can be cut down to the operators in use.

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { CaseCache } from "../core/cases.ts";
-import { demeBreeder } from "../core/deme-breeder.ts";
-import { Forest } from "../core/forest.ts";
+import { demeBreeder } from "../core/population/deme-breeder.ts";
+import { Forest } from "../core/program/forest.ts";
 import { createScorer } from "../core/scorer.ts";
-import { tournament } from "../core/selection.ts";
-import { subtreeCrossover, subtreeMutation } from "../core/variation.ts";
+import { tournament } from "../core/selection/selection.ts";
+import { subtreeCrossover, subtreeMutation } from "../core/variation/variation.ts";
 import { programs } from "./kit/programs.ts";
 
 export { seeds } from "./kit/verdict.ts";

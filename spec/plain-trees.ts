@@ -1,5 +1,5 @@
 // The definitions written naively over `Program` trees, as references for the forest's fast paths.
-import { PrimitiveSet } from "../core/primitives.ts";
+import { PrimitiveSet } from "../core/program/primitives.ts";
 
 export const mixedPrimitives = new PrimitiveSet([
   { name: "not", arity: 1 },

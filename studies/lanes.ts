@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
-import type { Experiment } from "../actors/experiment.ts";
-import { moduleOf } from "../actors/experiment-module.ts";
-import { inProcess } from "../actors/placement/in-process.ts";
-import type { Placement } from "../actors/placement/placement.ts";
-import { onThreads } from "../actors/placement/threads.ts";
-import { type Recipe, recipeOf } from "../actors/recipe.ts";
+import type { Experiment } from "../actors/experiment/experiment.ts";
+import { type Recipe, recipeOf } from "../actors/experiment/serialization.ts";
+import { inProcess } from "../actors/transport/in-process.ts";
+import type { Placement } from "../actors/transport/placement.ts";
 import { InputError } from "../core/input-error.ts";
+import { moduleOf } from "../platform/node/experiment-module.ts";
+import { onThreads } from "../platform/threads/threads.ts";
 
 /** Where many runs go. Each has one host to itself, which spares the messages between its demes. */
 export interface Lanes {

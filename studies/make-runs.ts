@@ -1,6 +1,6 @@
-import { evolveOn } from "../actors/evolve.ts";
-import type { Placement } from "../actors/placement/placement.ts";
+import type { Placement } from "../actors/transport/placement.ts";
 import { messageOf } from "../core/input-error.ts";
+import { evolveOn } from "../platform/evolve.ts";
 import { type Design, nameOf, type Trial, trialOf } from "./design/design.ts";
 import { inLanes, type Lanes, portableRecipe } from "./lanes.ts";
 import { type RunRecord, record } from "./saved/run-record.ts";

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { z } from "zod";
-import type { NatsOptions } from "../actors/nats/connection.ts";
-import { MAX_THREADS } from "../actors/placement/threads.ts";
 import { InputError, OptionError } from "../core/input-error.ts";
-import { callable, parseOptions, wholeNumber } from "../core/options.ts";
+import { callable, parseOptions, wholeNumber } from "../core/parts/options.ts";
+import type { NatsOptions } from "../platform/nats/connection.ts";
+import { MAX_THREADS } from "../platform/threads/threads.ts";
 import { type Verdict, verdictOf } from "./analysis/claims.ts";
 import { Findings } from "./analysis/findings.ts";
 import { refuseTakenNames } from "./design/columns.ts";
@@ -76,7 +76,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
 
   // Connecting first, so that a wrong address claims no folder.
   const cluster =
-    nats === undefined ? undefined : await (await import("../actors/nats/cluster.ts")).connectCluster(nats);
+    nats === undefined ? undefined : await (await import("../platform/nats/cluster.ts")).connectCluster(nats);
   const lanes: Lanes = cluster
     ? { placement: cluster.placement({ hosts: 1 }), count: () => cluster.capacity(signal, onNotice) }
     : localLanes(staysHere ? 1 : threads);

@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { type Experiment, seedSchema } from "../actors/experiment.ts";
-import { loadModule, withModule } from "../actors/experiment-module.ts";
+import { type Experiment, seedSchema } from "../actors/experiment/experiment.ts";
 import { InputError } from "../core/input-error.ts";
-import { callable, parseOptions, wholeNumber } from "../core/options.ts";
+import { callable, parseOptions, wholeNumber } from "../core/parts/options.ts";
+import { loadModule, withModule } from "../platform/node/experiment-module.ts";
 import type { Claim } from "./analysis/claims.ts";
 import type { Findings } from "./analysis/findings.ts";
 import type { Figure, Table } from "./report/exhibits.ts";

@@ -1,7 +1,7 @@
-import { packParcel, unpackParcel } from "../../core/pack.ts";
-import { overwrite, subset } from "../../core/population.ts";
-import type { Block } from "../../core/torus.ts";
-import type { Seat } from "../seats.ts";
+import { overwrite, subset } from "../../core/population/population.ts";
+import type { Block } from "../../core/population/torus.ts";
+import { packParcel, unpackParcel } from "../../core/program/pack.ts";
+import type { Seat } from "../transport/partitions.ts";
 import type { Exchange } from "./exchange.ts";
 
 /** In every generation a block sends each adjoining block the cells that touch it. With no block, nothing is traded. */

@@ -1,4 +1,4 @@
-import type { Population } from "../../core/population.ts";
+import type { Population } from "../../core/population/population.ts";
 import type { Arrivals, ExchangeMemory, Packet } from "../protocol.ts";
 
 /** What an actor trades with others after each evaluation: migrants, or border cells. */

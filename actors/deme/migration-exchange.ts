@@ -1,9 +1,9 @@
-import { type Limits, withinLimits } from "../../core/limits.ts";
-import { packParcel, unpackParcel } from "../../core/pack.ts";
-import { copyOf, overwrite, type Population, subset } from "../../core/population.ts";
+import { copyOf, overwrite, type Population, subset } from "../../core/population/population.ts";
+import { type Limits, withinLimits } from "../../core/program/limits.ts";
+import { packParcel, unpackParcel } from "../../core/program/pack.ts";
 import { Random } from "../../core/random.ts";
-import { Panel } from "../../metrics/panel.ts";
-import type { Plan } from "../plan.ts";
+import { Panel } from "../../metrics/observers/measure-set.ts";
+import type { Plan } from "../experiment/plan.ts";
 import type { Packet } from "../protocol.ts";
 import type { Exchange } from "./exchange.ts";
 

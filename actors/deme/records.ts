@@ -1,6 +1,6 @@
-import { covers, frontOf, type SizedFitness } from "../../core/front.ts";
-import { pack } from "../../core/pack.ts";
-import { fittestIndex, type Population } from "../../core/population.ts";
+import { covers, frontOf, type SizedFitness } from "../../core/population/front.ts";
+import { fittestIndex, type Population } from "../../core/population/population.ts";
+import { pack } from "../../core/program/pack.ts";
 import type { Champion, FrontMember } from "../protocol.ts";
 
 /** The best that one actor has reported, so that a program travels to the supervisor only when it might be news. */

@@ -1,5 +1,5 @@
-import { ekartNemethOptions, originDistance } from "../../core/distances.ts";
-import type { Population } from "../../core/population.ts";
+import type { Population } from "../../core/population/population.ts";
+import { ekartNemethOptions, originDistance } from "../../core/program/distances.ts";
 import type { MessageOf } from "../protocol.ts";
 
 /** Enough of each individual to draw it, without its program. */

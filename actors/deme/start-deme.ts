@@ -1,12 +1,12 @@
 import { auditTime, from, map, Subject, Subscription, startWith, switchMap } from "rxjs";
 import { match, P } from "ts-pattern";
 import { createActor } from "xstate";
-import type { Brood } from "../../core/breeding.ts";
-import { type BriefedCensus, summarizeGenerations } from "../../metrics/observers.ts";
+import type { Brood } from "../../core/population/breeding.ts";
+import { type BriefedCensus, summarizeGenerations } from "../../metrics/observers/observers.ts";
+import type { Plan } from "../experiment/plan.ts";
 import { failureOf } from "../failure.ts";
-import type { Plan } from "../plan.ts";
 import type { Message, MessageOf, Packet } from "../protocol.ts";
-import type { Seat } from "../seats.ts";
+import type { Seat } from "../transport/partitions.ts";
 import type { TaskQueue } from "../transport/task-queue.ts";
 import { SUPERVISOR, type Transport } from "../transport/transport.ts";
 import { Inbox } from "./exchange.ts";

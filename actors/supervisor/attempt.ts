@@ -1,10 +1,10 @@
 import { Subject, Subscription } from "rxjs";
-import { blockOf } from "../../core/torus.ts";
+import { blockOf } from "../../core/population/torus.ts";
+import type { Plan } from "../experiment/plan.ts";
 import { errorOf } from "../failure.ts";
-import type { Crew } from "../placement/placement.ts";
-import type { Plan } from "../plan.ts";
 import type { Message, MessageOf, Shard } from "../protocol.ts";
-import type { Seat } from "../seats.ts";
+import type { Seat } from "../transport/partitions.ts";
+import type { Crew } from "../transport/placement.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
 import { type Chapter, chronicle } from "./chronicle.ts";
 import { Collector } from "./collector.ts";

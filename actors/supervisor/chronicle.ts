@@ -1,14 +1,14 @@
 import { filter, map, type Observable, takeWhile, tap, zip } from "rxjs";
-import { unpackPrograms } from "../../core/pack.ts";
 import { oriented } from "../../core/problem.ts";
-import type { Program } from "../../core/program.ts";
+import { unpackPrograms } from "../../core/program/pack.ts";
+import type { Program } from "../../core/program/program.ts";
 import type { Figures } from "../../metrics/figures.ts";
-import { gatherGenerations, type PackedBriefing } from "../../metrics/observers.ts";
-import type { Finding } from "../../metrics/panel.ts";
+import type { Finding } from "../../metrics/observers/measure-set.ts";
+import { gatherGenerations, type PackedBriefing } from "../../metrics/observers/observers.ts";
 import type { BestEvent, RunEvent } from "../events.ts";
-import type { Plan } from "../plan.ts";
+import type { Plan } from "../experiment/plan.ts";
 import type { Champion, Message, MessageOf } from "../protocol.ts";
-import type { Seat } from "../seats.ts";
+import type { Seat } from "../transport/partitions.ts";
 import type { Transport } from "../transport/transport.ts";
 import { conclude, type Ledger, type Report, settle } from "./ledger.ts";
 

@@ -1,7 +1,7 @@
-import { Forest } from "../../core/forest.ts";
 import { InputError } from "../../core/input-error.ts";
-import { unpack, unpackParcel } from "../../core/pack.ts";
-import type { Plan } from "../plan.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { unpack, unpackParcel } from "../../core/program/pack.ts";
+import type { Plan } from "../experiment/plan.ts";
 import type { Cut } from "./ledger.ts";
 
 /** Refuses a stored cut that is not a state of this plan's run, from which actors would go wrong or wait for ever. */

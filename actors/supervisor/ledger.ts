@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { frontOf } from "../../core/front.ts";
-import { natural } from "../../core/options.ts";
+import { natural } from "../../core/parts/options.ts";
+import { frontOf } from "../../core/population/front.ts";
 import { solves } from "../../core/problem.ts";
 import type { RunFigures } from "../../metrics/figures.ts";
-import type { Plan } from "../plan.ts";
+import type { Plan } from "../experiment/plan.ts";
 import {
   type Champion,
   championSchema,

@@ -1,5 +1,5 @@
 import { assign, fromPromise, setup } from "xstate";
-import type { Crew } from "../placement/placement.ts";
+import type { Crew } from "../transport/placement.ts";
 
 /** What the supervisor's states do. */
 export interface Duties {

@@ -1,7 +1,7 @@
-import { unpackPrograms } from "../../core/pack.ts";
 import { oriented, solves } from "../../core/problem.ts";
+import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Individual, Result, Scored } from "../events.ts";
-import type { Plan } from "../plan.ts";
+import type { Plan } from "../experiment/plan.ts";
 import type { Champion } from "../protocol.ts";
 import type { Cut, Ledger } from "./ledger.ts";
 

@@ -1,7 +1,7 @@
 import { oriented } from "../../core/problem.ts";
-import type { Plan } from "../plan.ts";
+import type { Plan } from "../experiment/plan.ts";
 import type { MessageOf } from "../protocol.ts";
-import type { Seat } from "../seats.ts";
+import type { Seat } from "../transport/partitions.ts";
 
 /** One deme in one generation, individual by individual: on a grid, cell by cell. */
 export interface DemeView {

@@ -1,6 +1,6 @@
 import { finalize } from "rxjs";
 import type { Run } from "../../actors/run.ts";
-import { numberBetween } from "../../core/options.ts";
+import { numberBetween } from "../../core/parts/options.ts";
 
 export const paceSchema = numberBetween(0.01, 1000).optional();
 

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Observable } from "rxjs";
 import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
-import { parseOptions, wholeNumber } from "../../core/options.ts";
-import { logOf } from "../sinks/log.ts";
-import type { LogEvent } from "../sinks/log-event.ts";
-import { prometheusSink } from "../sinks/prometheus.ts";
-import { sseSink } from "../sinks/sse.ts";
+import { parseOptions, wholeNumber } from "../../core/parts/options.ts";
+import { logOf } from "../../sinks/log.ts";
+import type { LogEvent } from "../../sinks/log-event.ts";
+import { prometheusSink } from "../../sinks/prometheus.ts";
+import { sseSink } from "../../sinks/sse.ts";
 import { type ControlState, Controls, paceSchema } from "./controls.ts";
 
 /** Long enough for viewers that keep up to be sent the last events. */

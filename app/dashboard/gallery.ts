@@ -1,7 +1,7 @@
 import { catalogue } from "../../catalogue.ts";
 import type { Problem } from "../../core/problem.ts";
-import type { LogEvent, Logged } from "../sinks/log-event.ts";
-import { Portraitist } from "../sinks/portraitist.ts";
+import type { LogEvent, Logged } from "../../sinks/log-event.ts";
+import { Portraitist } from "../../sinks/portraitist.ts";
 
 /** Where one log comes in. */
 export interface Entrance {

@@ -1,7 +1,7 @@
 import type { Msg, NatsConnection } from "@nats-io/transport-node";
 import { messageOf } from "../../core/input-error.ts";
-import { parseLogEvent } from "../sinks/log-event.ts";
-import { HEADERS, SUBJECTS } from "../sinks/nats.ts";
+import { parseLogEvent } from "../../sinks/log-event.ts";
+import { HEADERS, SUBJECTS } from "../../sinks/nats.ts";
 import type { Entrance, Gallery } from "./gallery.ts";
 
 const ASK_AGAIN_MS = 1000;

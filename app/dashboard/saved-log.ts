@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { parseLogEvent } from "../sinks/log-event.ts";
+import { parseLogEvent } from "../../sinks/log-event.ts";
 import type { Entrance } from "./gallery.ts";
 
 /** Reads `--json` output from a file, or from standard input for "-". Only its last line may be broken. */

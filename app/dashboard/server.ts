@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { ownEntry } from "../../actors/own-package.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import type { PrometheusSink } from "../sinks/prometheus.ts";
-import type { SseSink } from "../sinks/sse.ts";
+import { ownEntry } from "../../platform/node/own-package.ts";
+import type { PrometheusSink } from "../../sinks/prometheus.ts";
+import type { SseSink } from "../../sinks/sse.ts";
 import { type Controls, paceSchema } from "./controls.ts";
 import { isSameOrigin, knowsHost } from "./guard.ts";
 

@@ -1,12 +1,12 @@
 // What choosing one generation's parents costs, at the usual population and at ten times that.
 import { CaseCache } from "../../core/cases.ts";
-import { Forest } from "../../core/forest.ts";
-import { byProgram, byRow, eligiblePlaces } from "../../core/methods/groups.ts";
-import type { Population } from "../../core/population.ts";
+import type { Population } from "../../core/population/population.ts";
 import type { Problem } from "../../core/problem.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
-import type { Selection } from "../../core/selection.ts";
-import { parseInto } from "../../core/text-form.ts";
+import { byProgram, byRow, eligiblePlaces } from "../../core/selection/groups.ts";
+import type { Selection } from "../../core/selection/selection.ts";
 import * as skerry from "../../index.ts";
 
 const USUAL = 500;

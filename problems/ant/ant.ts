@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { wholeNumber } from "../../core/options.ts";
-import { definePart } from "../../core/part.ts";
+import { wholeNumber } from "../../core/parts/options.ts";
+import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { pelletCases } from "./pellet-cases.ts";
 import { antPortrait } from "./portrait.ts";

@@ -1,5 +1,5 @@
-import type { Forest } from "../../core/forest.ts";
 import type { CaseEvaluator } from "../../core/problem.ts";
+import type { Forest } from "../../core/program/forest.ts";
 import { Simulation } from "./simulation.ts";
 import { SkeletonMemo } from "./skeleton-memo.ts";
 import type { World } from "./world.ts";

@@ -1,5 +1,5 @@
 import { type PathPortrait, PORTRAIT_LIMIT } from "../../core/portrait.ts";
-import type { Program } from "../../core/program.ts";
+import type { Program } from "../../core/program/program.ts";
 import type { Trail } from "./trail.ts";
 import type { World } from "./world.ts";
 

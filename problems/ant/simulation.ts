@@ -1,5 +1,5 @@
-import type { Forest, Node } from "../../core/forest.ts";
-import { PrimitiveSet } from "../../core/primitives.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
+import { PrimitiveSet } from "../../core/program/primitives.ts";
 import type { World } from "./world.ts";
 
 export const antPrimitives = new PrimitiveSet([

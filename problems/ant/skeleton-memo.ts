@@ -1,4 +1,4 @@
-import type { Forest, Node } from "../../core/forest.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import type { Simulation } from "./simulation.ts";
 
 // An entry is one record of 32-bit words, and is named by where that starts. Its first child comes straight after it.

@@ -1,6 +1,6 @@
-import type { Forest } from "../../core/forest.ts";
-import { PrimitiveSet } from "../../core/primitives.ts";
 import type { Problem } from "../../core/problem.ts";
+import type { Forest } from "../../core/program/forest.ts";
+import { PrimitiveSet } from "../../core/program/primitives.ts";
 import { type Answer, caseRows, type TruthTables, WORD_BITS } from "./cases.ts";
 import { Circuit } from "./circuit.ts";
 import type { Gate } from "./gates.ts";

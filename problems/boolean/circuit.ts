@@ -1,4 +1,4 @@
-import type { Forest, Node } from "../../core/forest.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import { FALSE, not, type Table, TRUE } from "./bit-kernels.ts";
 import { type Gate, OFF } from "./gates.ts";
 import type { TableStore } from "./table-store.ts";

@@ -1,5 +1,5 @@
-import type { Forest, Node } from "../../core/forest.ts";
 import type { Evaluator } from "../../core/problem.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import { type Answer, inputWords, type TruthTables, WORD_BITS } from "./cases.ts";
 import type { Gate } from "./gates.ts";
 

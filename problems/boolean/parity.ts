@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { wholeNumber } from "../../core/options.ts";
-import { definePart } from "../../core/part.ts";
+import { wholeNumber } from "../../core/parts/options.ts";
+import { definePart } from "../../core/parts/part.ts";
 import { booleanProblem, numbered } from "./boolean-problem.ts";
 import { GATES } from "./gates.ts";
 

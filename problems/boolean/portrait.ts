@@ -1,6 +1,6 @@
 import { type CasesPortrait, casesPortrait, planted } from "../../core/portrait.ts";
 import type { Problem } from "../../core/problem.ts";
-import type { Program } from "../../core/program.ts";
+import type { Program } from "../../core/program/program.ts";
 
 /** The rows of the truth table that a program gets wrong. */
 export function truthTablePortrait(

@@ -1,4 +1,4 @@
-import type { Forest, Node } from "../../core/forest.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import { type Frame, overThunks, type Thunk } from "./call-sites.ts";
 import type { Language } from "./language.ts";
 

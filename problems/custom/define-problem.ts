@@ -1,8 +1,9 @@
-import type { Forest, Node } from "../../core/forest.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { CaseEvaluator, Problem } from "../../core/problem.ts";
-import { Program } from "../../core/program.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
+import { Program } from "../../core/program/program.ts";
 import { Random } from "../../core/random.ts";
+import { type Answers, byColumns, bySimulation, caseByCase, type Examination, type Examiner } from "./case-runners.ts";
 import {
   type CheckedDefinition,
   checkedCases,
@@ -10,7 +11,6 @@ import {
   languageOf,
   type ProblemDefinition,
 } from "./definition.ts";
-import { type Answers, byColumns, bySimulation, caseByCase, type Examination, type Examiner } from "./examiners.ts";
 import { type Callback, described, type Language } from "./language.ts";
 
 const QUOTED_CHARACTERS = 200;

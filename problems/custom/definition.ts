@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
-import { callable, parseOptions, wholeNumber } from "../../core/options.ts";
+import { callable, parseOptions, wholeNumber } from "../../core/parts/options.ts";
 import type { Random } from "../../core/random.ts";
 import { application, type Callback, constant, described, Language, type Operation, terminal } from "./language.ts";
 

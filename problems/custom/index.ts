@@ -1,9 +1,9 @@
 // Operators of your own
-export type { Limits } from "../../core/limits.ts";
-export { matchingPoint, Points } from "../../core/points.ts";
-export { fullTree, grownTree } from "../../core/random-trees.ts";
-export { typeOf } from "../../core/typing.ts";
-export { grafter } from "../../core/variation.ts";
+export type { Limits } from "../../core/program/limits.ts";
+export { typeOf } from "../../core/program/typing.ts";
+export { matchingPoint, Points } from "../../core/variation/points.ts";
+export { fullTree, grownTree } from "../../core/variation/random-trees.ts";
+export { grafter } from "../../core/variation/variation.ts";
 // Problems of your own
 export { defineProblem } from "./define-problem.ts";
 export type { ProblemDefinition } from "./definition.ts";

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.ts";
-import { type Primitive, PrimitiveSet } from "../../core/primitives.ts";
+import { type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
 import type { Random } from "../../core/random.ts";
 
 /** One of the user's functions. Their definition has the types; from here on values are opaque. */

@@ -1,7 +1,7 @@
-import type { Forest, Node } from "../../core/forest.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import { codeOf } from "./kernel/kernel.ts";
 import type { Language } from "./language.ts";
-import { type Cases, sumsOf } from "./player.ts";
+import { type Cases, sumsOf } from "./run-tape.ts";
 import type { Tape } from "./tape.ts";
 
 const [ADD, SUBTRACT, MULTIPLY, DIVIDE, SQUARE, SQRT, SIN, COS, EXP, LOG] = (

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { definePart } from "../../core/part.ts";
+import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Random } from "../../core/random.ts";
 import { ARITHMETIC, languageOf } from "./language.ts";

@@ -1,4 +1,4 @@
-import { type Primitive, PrimitiveSet } from "../../core/primitives.ts";
+import { type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
 import { codeOf } from "./kernel/kernel.ts";
 import type { Operator } from "./kernel/operators.ts";
 

@@ -1,7 +1,7 @@
 import { type CurvePortrait, type Point, planted } from "../../core/portrait.ts";
-import type { Program } from "../../core/program.ts";
+import type { Program } from "../../core/program/program.ts";
 import type { Language } from "./language.ts";
-import { type Cases, outputsOf } from "./player.ts";
+import { type Cases, outputsOf } from "./run-tape.ts";
 
 const MOST_ROWS = 300;
 const CURVE_POINTS = 200;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { definePart } from "../../core/part.ts";
+import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { ARITHMETIC, languageOf } from "./language.ts";
-import type { Cases } from "./player.ts";
+import type { Cases } from "./run-tape.ts";
 import { leastSquaresProblem } from "./squared-error.ts";
 
 /** The cases of x⁴ + x³ + x² + x at some points. */

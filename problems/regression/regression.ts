@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { oneOf } from "../../core/options.ts";
-import { definePart } from "../../core/part.ts";
+import { oneOf } from "../../core/parts/options.ts";
+import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { ARITHMETIC, FUNCTION_NAMES, languageOf } from "./language.ts";
 import { leastSquaresProblem } from "./squared-error.ts";

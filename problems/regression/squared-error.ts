@@ -1,8 +1,8 @@
-import type { Forest } from "../../core/forest.ts";
 import type { CaseEvaluator, Evaluator, Problem } from "../../core/problem.ts";
+import type { Forest } from "../../core/program/forest.ts";
 import type { Language } from "./language.ts";
-import { type Budget, type Cases, outputsOf, sumSquaredErrors } from "./player.ts";
 import { regressionPortrait } from "./portrait.ts";
+import { type Budget, type Cases, outputsOf, sumSquaredErrors } from "./run-tape.ts";
 
 /** Scores programs by their summed squared error. */
 export function squaredError(forest: Forest, language: Language, cases: Cases, budget?: Budget): Evaluator {

@@ -1,4 +1,4 @@
-import type { Forest, Node } from "../../core/forest.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import { codeOf } from "./kernel/kernel.ts";
 import { CODE, INSTRUCTION_WORDS, LEFT, LEFT_UNIFORM, OUT, RIGHT, RIGHT_UNIFORM, UNIFORM } from "./kernel/layout.ts";
 

@@ -3,11 +3,11 @@ import fc from "fast-check";
 import { Subject } from "rxjs";
 import { describe, expect, it } from "vitest";
 import { startDemes } from "../../actors/deme/start-deme.ts";
-import { evolveOn } from "../../actors/evolve.ts";
-import { seatsOf } from "../../actors/seats.ts";
+import { seatsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { memoryTransport } from "../../actors/transport/transport.ts";
 import { cellular, editDistance1, evolve, genotypes, islands, parity, phenotypes, whenFalling } from "../../index.ts";
+import { evolveOn } from "../../platform/evolve.ts";
 import { seeds } from "../arbitraries.ts";
 import { outcomeOf } from "../runs.ts";
 

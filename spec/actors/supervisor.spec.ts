@@ -1,9 +1,9 @@
 import { Subject } from "rxjs";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { inProcess } from "../../actors/placement/in-process.ts";
-import { planOf } from "../../actors/plan.ts";
+import { planOf } from "../../actors/experiment/plan.ts";
 import { Run } from "../../actors/run.ts";
 import { Supervisor } from "../../actors/supervisor/supervisor.ts";
+import { inProcess } from "../../actors/transport/in-process.ts";
 import { ant } from "../../index.ts";
 import { collect } from "../runs.ts";
 

@@ -3,12 +3,12 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
-import { exportFormula } from "../../studies/fit/export.ts";
-import { Formula } from "../../studies/fit/formula.ts";
-import { saveModel } from "../../studies/fit/model-file.ts";
+import { exportFormula } from "../../fit/export/export.ts";
+import { saveModel } from "../../fit/export/model-file.ts";
+import { Formula } from "../../fit/formula.ts";
 import { scratchFolder, skerry, startSkerry } from "../command.ts";
-import { rowOf, tableOf } from "../studies/fit/formulas.ts";
-import { hasPython, predictInPython } from "../studies/fit/languages.ts";
+import { rowOf, tableOf } from "../fit/formulas.ts";
+import { hasPython, predictInPython } from "../fit/languages.ts";
 
 const data = tableOf(
   { N: [1, 5], "temp_%": [1, 2], 'the "class"': [0, 3] },

@@ -2,7 +2,7 @@ import { getEventListeners } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { batchStarter } from "../../app/commands/batch.ts";
+import { batchStarter } from "../../app/cli/commands/batch.ts";
 import { ant } from "../../index.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { describe, expect, it } from "vitest";
-import { experimentFrom } from "../../app/flags/experiment.ts";
-import { addExperimentFlags } from "../../app/usage/experiment.ts";
-import * as methods from "../../core/methods/parts.ts";
-import { descriptionOf } from "../../core/part.ts";
+import { experimentFrom } from "../../app/cli/flags/experiment.ts";
+import { addExperimentFlags } from "../../app/cli/usage/experiment.ts";
+import { descriptionOf } from "../../core/parts/part.ts";
+import * as methods from "../../core/selection/parts.ts";
 import { evolve } from "../../index.ts";
 import { eventsOf, skerry } from "../command.ts";
 import { collect } from "../runs.ts";

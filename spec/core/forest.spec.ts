@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Forest } from "../../core/forest.ts";
-import { NodeMemo } from "../../core/node-memo.ts";
-import { pack, unpack } from "../../core/pack.ts";
-import { Program } from "../../core/program.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { NodeMemo } from "../../core/program/node-memo.ts";
+import { pack, unpack } from "../../core/program/pack.ts";
+import { Program } from "../../core/program/program.ts";
+import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
-import { rampedHalfAndHalf } from "../../core/random-trees.ts";
-import { parseInto } from "../../core/text-form.ts";
+import { rampedHalfAndHalf } from "../../core/variation/random-trees.ts";
 import { parity } from "../../problems/boolean/parity.ts";
 import { generationsOf, programTexts } from "../arbitraries.ts";
 import { depthOf, mixedPrimitives, nodesOf } from "../plain-trees.ts";

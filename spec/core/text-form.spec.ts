@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../core/input-error.ts";
-import { PrimitiveSet } from "../../core/primitives.ts";
-import { Program } from "../../core/program.ts";
-import { nameToken } from "../../core/text-form.ts";
+import { PrimitiveSet } from "../../core/program/primitives.ts";
+import { Program } from "../../core/program/program.ts";
+import { nameToken } from "../../core/program/text-form.ts";
 import { programTexts } from "../arbitraries.ts";
 import { mixedPrimitives } from "../plain-trees.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { blockOf, NEIGHBORHOODS, squarestShape } from "../../core/torus.ts";
+import { blockOf, NEIGHBORHOODS, squarestShape } from "../../core/population/torus.ts";
 import { plainNeighbors } from "../plain-trees.ts";
 
 describe("a torus", () => {

@@ -1,10 +1,10 @@
-import { Forest, type Node } from "../../core/forest.ts";
-import { asFounders } from "../../core/lineage.ts";
-import type { PrimitiveSet } from "../../core/primitives.ts";
-import { Program } from "../../core/program.ts";
+import { asFounders } from "../../core/population/lineage.ts";
+import { Forest, type Node } from "../../core/program/forest.ts";
+import type { PrimitiveSet } from "../../core/program/primitives.ts";
+import { Program } from "../../core/program/program.ts";
+import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
-import { grownTree } from "../../core/random-trees.ts";
-import { parseInto } from "../../core/text-form.ts";
+import { grownTree } from "../../core/variation/random-trees.ts";
 
 /** Adds a program to a forest. In a tagged one, its nodes get the tags of that founder of generation 0. */
 export function planted(forest: Forest, program: Program, founder = 0): Node {

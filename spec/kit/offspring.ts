@@ -1,10 +1,10 @@
-import { Forest } from "../../core/forest.ts";
-import { HARD_LIMITS } from "../../core/limits.ts";
-import type { PrimitiveSet } from "../../core/primitives.ts";
-import { Program } from "../../core/program.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { HARD_LIMITS } from "../../core/program/limits.ts";
+import type { PrimitiveSet } from "../../core/program/primitives.ts";
+import { Program } from "../../core/program/program.ts";
+import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
-import { parseInto } from "../../core/text-form.ts";
-import type { Crossover, Mutation } from "../../core/variation.ts";
+import type { Crossover, Mutation } from "../../core/variation/variation.ts";
 
 const streamOf = (seed: number): Random => new Random({ seed, purpose: "offspring" });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
-import { Forest, type Node } from "../../core/forest.ts";
-import type { PrimitiveSet } from "../../core/primitives.ts";
-import type { Program } from "../../core/program.ts";
+import { Forest, type Node } from "../../core/program/forest.ts";
+import type { PrimitiveSet } from "../../core/program/primitives.ts";
+import type { Program } from "../../core/program/program.ts";
 import type { Census } from "../../metrics/measure.ts";
 import { planted } from "./forests.ts";
 import { type ProgramOptions, programs } from "./programs.ts";

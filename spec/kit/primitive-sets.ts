@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { z } from "zod";
-import { type Primitive, PrimitiveSet } from "../../core/primitives.ts";
+import { type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
 import type { Random } from "../../core/random.ts";
 import type { LawOptions } from "./verdict.ts";
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
-import { Cursor } from "../../core/cursor.ts";
-import { Forest, type Node } from "../../core/forest.ts";
 import { InputError } from "../../core/input-error.ts";
-import type { PrimitiveSet } from "../../core/primitives.ts";
-import { Program } from "../../core/program.ts";
+import { Forest, type Node } from "../../core/program/forest.ts";
+import type { PrimitiveSet } from "../../core/program/primitives.ts";
+import { Program } from "../../core/program/program.ts";
+import type { Type } from "../../core/program/type-system.ts";
+import { typeOf } from "../../core/program/typing.ts";
 import { Random } from "../../core/random.ts";
-import type { Type } from "../../core/type-system.ts";
-import { typeOf } from "../../core/typing.ts";
+import { Cursor } from "../../core/variation/cursor.ts";
 import { planted } from "./forests.ts";
 
 export interface ProgramOptions {

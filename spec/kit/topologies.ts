@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { Topology } from "../../actors/migration/topology.ts";
+import type { Topology } from "../../core/migration/topology.ts";
 
 /**
  * Lawful topologies for any number of demes: lists of one-way links, which may change from epoch to epoch and may leave

@@ -2,7 +2,7 @@ import { inspect, isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { z } from "zod";
 import { messageOf } from "../../core/input-error.ts";
-import { oneOf, parseOptions, wholeNumber } from "../../core/options.ts";
+import { oneOf, parseOptions, wholeNumber } from "../../core/parts/options.ts";
 
 export interface LawOptions {
   /** Replays a failure. @default fast-check's global seed, or a new one */

@@ -3,8 +3,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PrimitiveSet } from "../../core/primitives.ts";
-import { Program } from "../../core/program.ts";
+import { PrimitiveSet } from "../../core/program/primitives.ts";
+import { Program } from "../../core/program/program.ts";
 import { checkTopology, populations, primitiveSets, programs, topologies } from "../kit/index.ts";
 
 const arithmetic = new PrimitiveSet([

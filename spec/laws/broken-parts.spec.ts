@@ -2,11 +2,11 @@ import { Subject } from "rxjs";
 import { describe, expect, test } from "vitest";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { memoryTransport } from "../../actors/transport/transport.ts";
-import { Cursor } from "../../core/cursor.ts";
-import { depthWeightedDistance, ekartNemethDistance } from "../../core/distances.ts";
-import { PrimitiveSet } from "../../core/primitives.ts";
-import { grownTree } from "../../core/random-trees.ts";
-import { subtreeMutation } from "../../core/variation.ts";
+import { depthWeightedDistance, ekartNemethDistance } from "../../core/program/distances.ts";
+import { PrimitiveSet } from "../../core/program/primitives.ts";
+import { Cursor } from "../../core/variation/cursor.ts";
+import { grownTree } from "../../core/variation/random-trees.ts";
+import { subtreeMutation } from "../../core/variation/variation.ts";
 import { defineProblem } from "../../problems/custom/define-problem.ts";
 import {
   checkCrossover,

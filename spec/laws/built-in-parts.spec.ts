@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import * as migrationPolicies from "../../actors/migration/policies.ts";
-import * as migrationRules from "../../actors/migration/rules.ts";
-import * as topologies from "../../actors/migration/topologies.ts";
+import * as migrationRules from "../../actors/experiment/migration-rules.ts";
 import { catalogue } from "../../catalogue.ts";
-import * as methods from "../../core/methods/parts.ts";
-import { PrimitiveSet } from "../../core/primitives.ts";
-import * as replacements from "../../core/replacement.ts";
-import * as selections from "../../core/selection.ts";
-import * as stopRules from "../../metrics/streams/parts.ts";
+import * as migrationPolicies from "../../core/migration/policies.ts";
+import * as topologies from "../../core/migration/topologies.ts";
+import * as replacements from "../../core/population/replacement.ts";
+import { PrimitiveSet } from "../../core/program/primitives.ts";
+import * as methods from "../../core/selection/parts.ts";
+import * as selections from "../../core/selection/selection.ts";
+import * as stopRules from "../../metrics/observers/parts.ts";
 import * as parts from "../../parts.ts";
 import {
   checkCrossover,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cellular, islands, panmictic } from "../../actors/models.ts";
+import { cellular, islands, panmictic } from "../../actors/experiment/models.ts";
 import { InputError } from "../../core/input-error.ts";
 import { ant, genotypes, greedy, parity, phenotypicTransitions, ring, star, tournament } from "../../parts.ts";
 import { designOf, nameOf, trialOf } from "../../studies/design/design.ts";

@@ -1,11 +1,11 @@
 import type { SettingsSummary } from "../../actors/events.ts";
-import type { Experiment } from "../../actors/experiment.ts";
-import { moduleOf, withModule } from "../../actors/experiment-module.ts";
-import { type Plan, planOf } from "../../actors/plan.ts";
-import { summarizeSettings } from "../../actors/settings-summary.ts";
+import type { Experiment } from "../../actors/experiment/experiment.ts";
+import { type Plan, planOf } from "../../actors/experiment/plan.ts";
+import { summarizeSettings } from "../../actors/experiment/settings-summary.ts";
 import { InputError, OptionError } from "../../core/input-error.ts";
-import { parseOptions } from "../../core/options.ts";
-import { gridMeasures, paperMeasures } from "../../metrics/paper-measures.ts";
+import { parseOptions } from "../../core/parts/options.ts";
+import { gridMeasures, paperMeasures } from "../../metrics/measures/paper-measures.ts";
+import { moduleOf, withModule } from "../../platform/node/experiment-module.ts";
 import { MAX_RUNS, type Settings, type Study, studySchema } from "../study.ts";
 import { hasSetting, levelsOf, withSetting } from "./factors.ts";
 import type { Scalar } from "./flatten.ts";

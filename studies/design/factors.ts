@@ -1,7 +1,7 @@
-import { experimentSchema } from "../../actors/experiment.ts";
-import { PRESETS } from "../../actors/presets.ts";
+import { experimentSchema } from "../../actors/experiment/experiment.ts";
+import { PRESETS } from "../../actors/experiment/presets.ts";
 import { InputError } from "../../core/input-error.ts";
-import { descriptionOf } from "../../core/part.ts";
+import { descriptionOf } from "../../core/parts/part.ts";
 import type { Levels, Settings } from "../study.ts";
 import { flatten, isScalar, type Scalar } from "./flatten.ts";
 

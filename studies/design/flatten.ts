@@ -1,4 +1,4 @@
-import { descriptionOf } from "../../core/part.ts";
+import { descriptionOf } from "../../core/parts/part.ts";
 
 export type Scalar = string | number | boolean;
 

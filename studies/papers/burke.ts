@@ -1,7 +1,7 @@
-import { tournament } from "../../core/selection.ts";
-import { editDistance1, editDistance2 } from "../../metrics/edit-distance.ts";
-import { phenotypes, phenotypicEntropy } from "../../metrics/phenotypic.ts";
-import { genotypes, pseudoIsomorphs } from "../../metrics/structural.ts";
+import { tournament } from "../../core/selection/selection.ts";
+import { editDistance1, editDistance2 } from "../../metrics/measures/edit-distance.ts";
+import { phenotypes, phenotypicEntropy } from "../../metrics/measures/phenotypic.ts";
+import { genotypes, pseudoIsomorphs } from "../../metrics/measures/structural.ts";
 import { ant } from "../../problems/ant/ant.ts";
 import { parity } from "../../problems/boolean/parity.ts";
 import { koza1 } from "../../problems/regression/koza1.ts";

@@ -1,8 +1,8 @@
-import { cellular, islands, panmictic } from "../../actors/models.ts";
-import { direct, greedy } from "../../core/replacement.ts";
-import { genotypicEntropy, genotypicSd } from "../../metrics/genotypic.ts";
-import { phenotypicEntropy, phenotypicSd } from "../../metrics/phenotypic.ts";
-import { genotypicTransitions, phenotypicTransitions } from "../../metrics/transitions.ts";
+import { cellular, islands, panmictic } from "../../actors/experiment/models.ts";
+import { direct, greedy } from "../../core/population/replacement.ts";
+import { genotypicEntropy, genotypicSd } from "../../metrics/measures/genotypic.ts";
+import { phenotypicEntropy, phenotypicSd } from "../../metrics/measures/phenotypic.ts";
+import { genotypicTransitions, phenotypicTransitions } from "../../metrics/measures/transitions.ts";
 import { ant } from "../../problems/ant/ant.ts";
 import { parity } from "../../problems/boolean/parity.ts";
 import { quartic } from "../../problems/regression/quartic.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { VERSION } from "../../actors/own-package.ts";
-import type { StoredFormat } from "../../actors/stored-file.ts";
+import { VERSION } from "../../platform/node/own-package.ts";
+import type { StoredFormat } from "../../platform/node/stored-file.ts";
 import type { Design } from "../design/design.ts";
 import { portableRecipe } from "../lanes.ts";
 

@@ -1,5 +1,5 @@
-import type { RunHistory } from "../../sinks/history.ts";
-import { demeCount } from "../../sinks/layout.ts";
+import type { RunHistory } from "../../../sinks/history.ts";
+import { demeCount } from "../../../sinks/layout.ts";
 import { Chart, type Drawing, type Subject } from "./chart.ts";
 import { byId, changeDetector, type KeyEntry, say, showKey } from "./dom.ts";
 import { linesOf } from "./lines.ts";

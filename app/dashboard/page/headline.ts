@@ -1,4 +1,4 @@
-import { describePopulation } from "../../sinks/layout.ts";
+import { describePopulation } from "../../../sinks/layout.ts";
 import type { Status } from "../dashboard.ts";
 import { byId, changeDetector, html, say } from "./dom.ts";
 import { bestOf, type Choice, type Panel, runLabel, type Scene, shown } from "./scene.ts";

@@ -1,6 +1,6 @@
-import { decodeLayer, type HeatLayer } from "../../sinks/heat-layer.ts";
-import { hasGrid } from "../../sinks/layout.ts";
-import type { Logged } from "../../sinks/log-event.ts";
+import { decodeLayer, type HeatLayer } from "../../../sinks/heat-layer.ts";
+import { hasGrid } from "../../../sinks/layout.ts";
+import type { Logged } from "../../../sinks/log-event.ts";
 import { byId, changeDetector, freshCanvas, type KeyEntry, say } from "./dom.ts";
 import { pictureButton } from "./downloads.ts";
 import { LACKS_DETAILS, type Panel, shown } from "./scene.ts";

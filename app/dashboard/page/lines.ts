@@ -1,6 +1,6 @@
-import type { RunHistory } from "../../sinks/history.ts";
-import { demeCount } from "../../sinks/layout.ts";
-import type { Logged } from "../../sinks/log-event.ts";
+import type { RunHistory } from "../../../sinks/history.ts";
+import { demeCount } from "../../../sinks/layout.ts";
+import type { Logged } from "../../../sinks/log-event.ts";
 import type { Scene } from "./scene.ts";
 import { runLabel } from "./scene.ts";
 

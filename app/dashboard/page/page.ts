@@ -1,4 +1,4 @@
-import { History } from "../../sinks/history.ts";
+import { History } from "../../../sinks/history.ts";
 import type { Status } from "../dashboard.ts";
 import { actorsPanel } from "./actors.ts";
 import { chartsPanel } from "./charts.ts";

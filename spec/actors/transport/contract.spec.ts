@@ -1,14 +1,14 @@
 import { MessageChannel } from "node:worker_threads";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { createStream } from "../../../actors/nats/crew-stream.ts";
-import { mailLink } from "../../../actors/nats/mail-link.ts";
-import { Mailbox } from "../../../actors/nats/mailbox.ts";
-import { Server } from "../../../actors/nats/server.ts";
-import { newId } from "../../../actors/nats/wire.ts";
 import { linkedTransport } from "../../../actors/transport/linked-transport.ts";
-import { portLink } from "../../../actors/transport/port-link.ts";
 import { TaskQueue } from "../../../actors/transport/task-queue.ts";
 import { memoryTransport, SUPERVISOR } from "../../../actors/transport/transport.ts";
+import { createStream } from "../../../platform/nats/deployment-stream.ts";
+import { mailLink } from "../../../platform/nats/mail-link.ts";
+import { Mailbox } from "../../../platform/nats/mailbox.ts";
+import { Server } from "../../../platform/nats/server.ts";
+import { newId } from "../../../platform/nats/wire.ts";
+import { portLink } from "../../../platform/threads/port-link.ts";
 import { checkTransport } from "../../kit/index.ts";
 import { hasNatsServer, startNatsServer } from "../../nats-server.ts";
 

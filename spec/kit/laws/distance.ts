@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { z } from "zod";
-import type { Distance } from "../../../core/distances.ts";
-import type { PrimitiveSet } from "../../../core/primitives.ts";
-import type { Program } from "../../../core/program.ts";
+import type { Distance } from "../../../core/program/distances.ts";
+import type { PrimitiveSet } from "../../../core/program/primitives.ts";
+import type { Program } from "../../../core/program/program.ts";
 import { ELSEWHERE, freshStage, plantedApart, usedStage } from "../forests.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { programs } from "../programs.ts";

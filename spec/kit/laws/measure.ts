@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { Forest } from "../../../core/forest.ts";
-import { fittestIndex } from "../../../core/population.ts";
-import type { PrimitiveSet } from "../../../core/primitives.ts";
-import { blockOf, squarestShape } from "../../../core/torus.ts";
+import { fittestIndex } from "../../../core/population/population.ts";
+import { blockOf, squarestShape } from "../../../core/population/torus.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import type { PrimitiveSet } from "../../../core/program/primitives.ts";
 import type { Census, Measure } from "../../../metrics/measure.ts";
 import { ELSEWHERE, planted, usedStage } from "../forests.ts";
 import { censusOf, type Member, members } from "../populations.ts";

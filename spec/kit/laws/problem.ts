@@ -1,9 +1,9 @@
 import fc from "fast-check";
-import { Forest } from "../../../core/forest.ts";
 import type { Problem } from "../../../core/problem.ts";
-import type { Program } from "../../../core/program.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import type { Program } from "../../../core/program/program.ts";
+import { isWellTyped } from "../../../core/program/typing.ts";
 import { Random } from "../../../core/random.ts";
-import { isWellTyped } from "../../../core/typing.ts";
 import { ELSEWHERE, freshStage, plantedApart, textOf, usedStage } from "../forests.ts";
 import { programs } from "../programs.ts";
 import { checkLaws, ensure, ensureEqual, type LawOptions, type Laws, seeds } from "../verdict.ts";

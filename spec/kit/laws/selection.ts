@@ -1,9 +1,9 @@
 import fc from "fast-check";
-import { checkedPlace } from "../../../core/breeding.ts";
-import { Forest } from "../../../core/forest.ts";
-import type { PrimitiveSet } from "../../../core/primitives.ts";
+import { checkedPlace } from "../../../core/population/breeding.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import type { PrimitiveSet } from "../../../core/program/primitives.ts";
 import { Random } from "../../../core/random.ts";
-import type { Selection } from "../../../core/selection.ts";
+import type { Selection } from "../../../core/selection/selection.ts";
 import type { Census } from "../../../metrics/measure.ts";
 import { ELSEWHERE, usedStage } from "../forests.ts";
 import { censusOf, type Member, members } from "../populations.ts";

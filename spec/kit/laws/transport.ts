@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { Subscription } from "rxjs";
 import type { Message } from "../../../actors/protocol.ts";
 import { SUPERVISOR, type Subject, type Transport } from "../../../actors/transport/transport.ts";
-import { wholeNumber } from "../../../core/options.ts";
+import { wholeNumber } from "../../../core/parts/options.ts";
 import { checkAsyncLaws, ensure, ensureEqual, type LawOptions } from "../verdict.ts";
 
 /** One run's transports, for `SUPERVISOR` and the actors 0, 1 and 2. */

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { z } from "zod";
-import type { Forest, Node } from "../../../core/forest.ts";
-import { type Limits, withinLimits } from "../../../core/limits.ts";
-import type { PrimitiveSet } from "../../../core/primitives.ts";
-import type { Program } from "../../../core/program.ts";
+import type { Forest, Node } from "../../../core/program/forest.ts";
+import { type Limits, withinLimits } from "../../../core/program/limits.ts";
+import type { PrimitiveSet } from "../../../core/program/primitives.ts";
+import type { Program } from "../../../core/program/program.ts";
+import { isWellTyped } from "../../../core/program/typing.ts";
 import { Random } from "../../../core/random.ts";
-import { isWellTyped } from "../../../core/typing.ts";
-import type { Crossover, Mutation } from "../../../core/variation.ts";
+import type { Crossover, Mutation } from "../../../core/variation/variation.ts";
 import { ELSEWHERE, freshStage, plantedApart, type Stage, textOf, usedStage } from "../forests.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { programs } from "../programs.ts";

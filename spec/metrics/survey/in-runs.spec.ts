@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Forest } from "../../../core/forest.ts";
-import { parseInto } from "../../../core/text-form.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { parseInto } from "../../../core/program/text-form.ts";
 import * as skerry from "../../../index.ts";
-import { surveyMeasures } from "../../../metrics/survey/survey-measures.ts";
+import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";
 import { seeds } from "../../arbitraries.ts";
 import { scratchFolder } from "../../command.ts";
 import { collect, expectFigures, outcomeOf } from "../../runs.ts";

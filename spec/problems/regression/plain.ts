@@ -1,5 +1,5 @@
-import { Forest } from "../../../core/forest.ts";
-import { parseInto } from "../../../core/text-form.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { parseInto } from "../../../core/program/text-form.ts";
 import { codeOf, kernelWith } from "../../../problems/regression/kernel/kernel.ts";
 import { BLOCK_ROWS, MAX_TILE_ROWS, WORKSPACE } from "../../../problems/regression/kernel/layout.ts";
 

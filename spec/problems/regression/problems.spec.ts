@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../../core/input-error.ts";
-import { descriptionOf } from "../../../core/part.ts";
+import { descriptionOf } from "../../../core/parts/part.ts";
 import { Random } from "../../../core/random.ts";
 import { score } from "../../../core/scorer.ts";
 import { koza1 } from "../../../problems/regression/koza1.ts";

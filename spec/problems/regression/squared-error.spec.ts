@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Forest } from "../../../core/forest.ts";
+import { Forest } from "../../../core/program/forest.ts";
 import { Random } from "../../../core/random.ts";
 import { score } from "../../../core/scorer.ts";
 import { FUNCTION_NAMES, languageOf } from "../../../problems/regression/language.ts";

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { OptionError } from "../../core/input-error.ts";
+import { callable, probability, wholeNumber } from "../../core/parts/options.ts";
+import type { Breeding } from "../../core/population/breeding.ts";
+import { HARD_LIMITS } from "../../core/program/limits.ts";
+import { Program } from "../../core/program/program.ts";
+import type { Selection } from "../../core/selection/selection.ts";
+import type { Crossover, Mutation } from "../../core/variation/variation.ts";
+
+export const MAX_POPULATION = 2_000_000;
+
+const depth = wholeNumber(1, HARD_LIMITS.maxDepth);
+
+/** What an experiment, or one of its islands, may say about breeding. The preset fills in the rest. */
+export const breedingOptions = z
+  .object({
+    /** The depths of generation 0, as [min, max]. */
+    initialDepth: z
+      .tuple([depth, depth], { error: "must be a pair of depths, such as [2, 6]" })
+      .readonly()
+      .refine(([min, max]) => min <= max, { error: "must give the smaller depth first" }),
+    /** Programs, or their text, that take the first places of each deme in generation 0. */
+    initialPrograms: z
+      .array(z.union([z.string(), z.custom<Program>((value) => value instanceof Program)]).transform(String), {
+        error: "must be a list of programs",
+      })
+      .readonly(),
+    maxDepth: depth,
+    /** The most nodes in a program. */
+    maxSize: wholeNumber(1, HARD_LIMITS.maxSize),
+    /** Picks parents in a deme, and a cell's mate among its neighbours on a grid. */
+    selection: callable<Selection>("tournament({ size: 7 })"),
+    crossover: callable<Crossover>("subtreeCrossover()"),
+    mutation: callable<Mutation>("subtreeMutation()"),
+    crossoverRate: probability,
+    mutationRate: probability,
+    /** How many of a deme's best pass on unchanged. On a grid, any number above 0 protects each local best. */
+    elite: wholeNumber(0, MAX_POPULATION),
+  })
+  .partial();
+
+export type BreedingOptions = z.output<typeof breedingOptions>;
+export type GivenBreedingOptions = z.input<typeof breedingOptions>;
+
+/** Lays options over inherited ones. An inherited value gives way to a chosen one that it conflicts with. */
+export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): Breeding {
+  const maxDepth = chosen.maxDepth ?? Math.max(inherited.maxDepth, chosen.initialDepth?.[1] ?? 0);
+  const [shallowest, deepest] = inherited.initialDepth;
+  const initialDepth = chosen.initialDepth ?? [Math.min(shallowest, maxDepth), Math.min(deepest, maxDepth)];
+  if (initialDepth[1] > maxDepth) {
+    throw new OptionError("evolve", "initialDepth", `reaches ${initialDepth[1]}, past the depth limit of ${maxDepth}`);
+  }
+  const crossoverRate = chosen.crossoverRate ?? Math.min(inherited.crossoverRate, 1 - (chosen.mutationRate ?? 0));
+  const mutationRate = chosen.mutationRate ?? Math.min(inherited.mutationRate, 1 - crossoverRate);
+  if (crossoverRate + mutationRate > 1 + Number.EPSILON) {
+    const complaint = `of ${mutationRate} and the crossover rate of ${crossoverRate} add up to more than 1`;
+    throw new OptionError("evolve", "mutationRate", complaint);
+  }
+  return {
+    initialDepth,
+    initialPrograms: chosen.initialPrograms ?? inherited.initialPrograms,
+    maxDepth,
+    maxSize: chosen.maxSize ?? inherited.maxSize,
+    selection: chosen.selection ?? inherited.selection,
+    crossover: chosen.crossover ?? inherited.crossover,
+    mutation: chosen.mutation ?? inherited.mutation,
+    crossoverRate,
+    mutationRate,
+    elite: chosen.elite ?? inherited.elite,
+  };
+}

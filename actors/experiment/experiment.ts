@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { numberBetween, oneOf, wholeNumber } from "../../core/parts/options.ts";
+import { type Problem, problemSchema } from "../../core/problem.ts";
+import { type Measure, measureSchema } from "../../metrics/measure.ts";
+import { type StopRule, stopRuleSchema } from "../../metrics/observers/stop-rule.ts";
+import { breedingOptions, type GivenBreedingOptions, MAX_POPULATION } from "./breeding-options.ts";
+import { MAX_GENERATIONS, type Model, modelSchema } from "./models.ts";
+import { PRESET_NAMES, type PresetName } from "./presets.ts";
+
+/** Everything that decides a run's result. Where it runs is not part of it. */
+export interface Experiment<Name extends string = string> extends GivenBreedingOptions {
+  readonly problem: Problem;
+  /** Supplies every setting that is left out. @default "folino" */
+  readonly preset?: PresetName;
+  readonly model?: Model;
+  /** @default none */
+  readonly measures?: readonly Measure<Name>[];
+  /** @default drawn at random, and given in the `start` event and the result */
+  readonly seed?: number;
+  readonly population?: number;
+  /** Generation 0 is the initial population, so a run evaluates one more than this. */
+  readonly generations?: number;
+  /** Whether to end at the first generation in which a program reaches the problem's goal. @default true */
+  readonly earlyStop?: boolean;
+  /** The run ends at the first generation that meets any of these. */
+  readonly stop?: readonly StopRule[];
+  /** Whether the result lists the run's best programs by size. @default false */
+  readonly front?: boolean;
+  /** The base of the entropies' logarithm. */
+  readonly logBase?: number;
+}
+
+export const seedSchema = wholeNumber(0, Number.MAX_SAFE_INTEGER);
+
+export const experimentSchema = z.strictObject({
+  problem: problemSchema,
+  preset: oneOf(PRESET_NAMES).default("folino"),
+  model: modelSchema.optional(),
+  measures: z.array(measureSchema, { error: "must be a list of measures" }).default([]),
+  seed: seedSchema.optional(),
+  population: wholeNumber(1, MAX_POPULATION).optional(),
+  generations: wholeNumber(0, MAX_GENERATIONS).optional(),
+  earlyStop: z.boolean({ error: "must be true or false" }).default(true),
+  stop: z.array(stopRuleSchema, { error: "must be a list of stop rules" }).default([]),
+  front: z.boolean({ error: "must be true or false" }).default(false),
+  logBase: numberBetween(1.001, 1000).optional(),
+  ...breedingOptions.shape,
+});
+
+/** Gives an experiment its types, as the default export of a module that `skerry run` loads. */
+export function defineExperiment<Name extends string = never>(experiment: Experiment<Name>): Experiment<Name> {
+  return experiment;
+}

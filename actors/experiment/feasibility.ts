@@ -1,0 +1,85 @@
+import { messageOf, OptionError } from "../../core/input-error.ts";
+import { descriptionOf } from "../../core/parts/part.ts";
+import type { Breeding } from "../../core/population/breeding.ts";
+import type { Problem } from "../../core/problem.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { HARD_LIMITS, withinLimits } from "../../core/program/limits.ts";
+import { parseInto } from "../../core/program/text-form.ts";
+import { meanFullSizes } from "../../core/variation/random-trees.ts";
+import type { Measure } from "../../metrics/measure.ts";
+import type { DemePlan } from "./demes.ts";
+
+/** How many nodes generation 0 may be expected to have. */
+const MAX_FOUNDING_NODES = 200_000_000;
+
+function refuse(option: string, complaint: string): never {
+  throw new OptionError("evolve", option, complaint);
+}
+
+/** Refuses settings that are each valid but cannot work with this problem, or in this kind of deme. */
+export function checkDeme(problem: Problem, { size, breeding, grid }: DemePlan, population: number): void {
+  const { selection } = breeding;
+  const method = descriptionOf(selection)?.kind ?? selection.name;
+  if (grid && (selection.survival || selection.needs?.includes("deme"))) {
+    refuse("selection", `${method} needs a whole deme, and makes no sense on a grid's neighbourhoods`);
+  }
+  if (selection.needs?.includes("cases") && !problem.cases)
+    refuse("selection", `${method} needs per-case errors, which ${problem.name} lacks`);
+  checkFounders(problem, breeding, population);
+  checkInitialPrograms(problem, breeding, size);
+}
+
+export function checkMeasures(problem: Problem, demes: readonly DemePlan[], measures: readonly Measure[]): void {
+  const names = new Set<string>();
+  for (const { name, needs = [] } of measures) {
+    if (names.has(name)) refuse("measures", `lists ${name} twice`);
+    names.add(name);
+    if (needs.includes("neighbors") && !demes.some(({ grid }) => grid))
+      refuse("measures", `lists ${name}, which needs the cellular model`);
+    if (needs.includes("cases") && !problem.cases)
+      refuse("measures", `lists ${name}, which needs per-case errors that ${problem.name} lacks`);
+  }
+}
+
+function checkFounders({ primitives: { types } }: Problem, breeding: Breeding, population: number): void {
+  const {
+    maxDepth,
+    maxSize,
+    initialDepth: [min, max],
+  } = breeding;
+  const least = types.within(maxDepth).smallest[types.root].size;
+  const program = `program of the type "${types.names[types.root]}"`;
+  if (least === Number.POSITIVE_INFINITY) {
+    refuse(
+      "maxDepth",
+      `of ${maxDepth} is too small: the shallowest ${program} has depth ${types.shallowest(types.root)}`,
+    );
+  }
+  if (least > maxSize) refuse("maxSize", `of ${maxSize} is too small: the smallest ${program} has ${least} nodes`);
+
+  // FULL trees grow exponentially with depth, so a careless range would fill the memory before the run began.
+  const fullSizes = meanFullSizes(types, max).slice(min);
+  const fullSize = Math.max(...fullSizes);
+  const meanSize = fullSizes.reduce((sum, size) => sum + size, 0) / (2 * fullSizes.length);
+  if (fullSize > HARD_LIMITS.maxSize || meanSize * population > MAX_FOUNDING_NODES) {
+    refuse(
+      "initialDepth",
+      `of ${max} makes full trees of about ${fullSize.toPrecision(2)} nodes, too large for ${population} individuals`,
+    );
+  }
+}
+
+function checkInitialPrograms({ primitives }: Problem, breeding: Breeding, size: number): void {
+  const { initialPrograms } = breeding;
+  if (initialPrograms.length > size)
+    refuse("initialPrograms", `lists ${initialPrograms.length} programs for a deme of ${size}`);
+  if (initialPrograms.length === 0) return;
+  const forest = new Forest(primitives);
+  for (const [index, text] of initialPrograms.entries()) {
+    try {
+      if (!withinLimits(forest, parseInto(forest, text), breeding)) throw new Error("it is past the limits");
+    } catch (error) {
+      refuse("initialPrograms", `cannot take program ${index + 1}: ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { randomInt } from "node:crypto";
+import { createRouter, type Routes } from "../../core/migration/topology.ts";
+import { parseOptions } from "../../core/parts/options.ts";
+import type { Lineage } from "../../core/population/lineage.ts";
+import type { Problem } from "../../core/problem.ts";
+import { Panel } from "../../metrics/observers/measure-set.ts";
+import type { StopRule } from "../../metrics/observers/stop-rule.ts";
+import { type DemePlan, planDemes } from "./demes.ts";
+import { type Experiment, experimentSchema } from "./experiment.ts";
+import { checkDeme, checkMeasures } from "./feasibility.ts";
+import type { Islands, Migration, Model } from "./models.ts";
+import { PRESETS } from "./presets.ts";
+
+/** An experiment, checked and worked out. Every host of a run derives the same plan from the same `experiment`. */
+export interface Plan {
+  /** What was asked for, with the seed, model, population and length filled in. */
+  readonly experiment: Experiment;
+  readonly problem: Problem;
+  readonly model: Model;
+  readonly seed: number;
+  readonly population: number;
+  readonly generations: number;
+  readonly earlyStop: boolean;
+  readonly stop: readonly StopRule[];
+  readonly front: boolean;
+  readonly lineage: Lineage;
+  readonly logBase: number;
+  readonly demes: readonly DemePlan[];
+  readonly panel: Panel;
+  readonly migration?: Migration & {
+    /** Who sends to whom in a generation, if migrants leave in it. */
+    routes(generation: number): Routes | undefined;
+  };
+}
+
+export function drawSeed(): number {
+  return randomInt(2 ** 31);
+}
+
+export function planOf(given: Experiment): Plan {
+  const experiment = parseOptions("evolve", experimentSchema, given);
+  const preset = PRESETS[experiment.preset];
+  const { problem, earlyStop, stop, front, seed = drawSeed() } = experiment;
+  const { model = preset.model, generations = preset.generations, logBase = preset.logBase } = experiment;
+  const demes = planDemes(model, experiment, { population: preset.population(problem), breeding: preset.breeding });
+  const population = demes.reduce((sum, { size }) => sum + size, 0);
+  const measures = [...experiment.measures];
+  for (const measure of stop.flatMap((rule) => rule.measures ?? [])) {
+    if (!measures.some(({ name }) => name === measure.name)) measures.push(measure);
+  }
+  for (const deme of demes) checkDeme(problem, deme, population);
+  checkMeasures(problem, demes, measures);
+
+  const migration = model.kind === "islands" ? migrationOf(model, demes.length, seed) : undefined;
+  const ruleMeasures = migration?.when?.measures ?? [];
+  checkMeasures(problem, demes, ruleMeasures);
+  const needs = new Set([...measures, ...ruleMeasures].flatMap((measure) => measure.needs ?? []));
+  const lineage = { ancestors: needs.has("ancestors"), tags: needs.has("tags") };
+
+  const settled = { model, seed, population, generations, logBase };
+  return {
+    ...settled,
+    experiment: { ...experiment, ...settled },
+    problem,
+    earlyStop,
+    stop,
+    front,
+    lineage,
+    demes,
+    panel: new Panel(measures),
+    migration,
+  };
+}
+
+function migrationOf({ migration, topology }: Islands, count: number, seed: number): Plan["migration"] {
+  const { every, rate } = migration;
+  const router = createRouter(topology, count, seed);
+  // Most faults of a topology show in its first epoch, and are better refused before any work is done.
+  router(0);
+  return {
+    ...migration,
+    routes: (generation) =>
+      rate > 0 && generation > 0 && generation % every === 0 ? router(generation / every - 1) : undefined,
+  };
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { InputError } from "../../core/input-error.ts";
+import { descriptionOf } from "../../core/parts/part.ts";
+import type { UserModule } from "../../platform/node/experiment-module.ts";
+import { VERSION } from "../../platform/node/own-package.ts";
+import type { Experiment } from "./experiment.ts";
+
+export const recipeSchema = z.object({
+  version: z.string(),
+  module: z.object({ path: z.string(), digest: z.string() }).optional(),
+  experiment: z.unknown(),
+});
+
+/**
+ * An experiment as plain data, with no code in it. A built-in part is `{ $part, options }`,
+ * and one of the user's own is `{ $module }`: its number among the things that the user's module exports.
+ */
+export type Recipe = z.output<typeof recipeSchema>;
+
+/** The built-in parts' factories, by kind. */
+export type Catalogue = ReadonlyMap<string, (options: never) => unknown>;
+
+const MAX_NESTING = 64;
+
+function isPlain(value: object): boolean {
+  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+}
+
+function isLeaf(value: unknown): boolean {
+  return (typeof value !== "object" && typeof value !== "function") || value === null || ArrayBuffer.isView(value);
+}
+
+/** What lies directly inside a value, or nothing if it is opaque: a closure, or an instance of a class. */
+function contentsOf(value: object): unknown[] | undefined {
+  const description = descriptionOf(value);
+  if (description) return [description.options];
+  return isPlain(value) ? Object.values(value) : undefined;
+}
+
+function isData(value: unknown, nesting = 0): boolean {
+  if (isLeaf(value)) return true;
+  return nesting < MAX_NESTING && (contentsOf(value as object)?.every((inner) => isData(inner, nesting + 1)) ?? false);
+}
+
+/** Everything in a module's export, in an order that depends only on the module's code. */
+function inventoryOf(module?: UserModule): unknown[] {
+  const found = new Set<unknown>(module && [module.exported]);
+  for (const value of found) {
+    if (isLeaf(value)) continue;
+    for (const inner of contentsOf(value as object) ?? []) if (!isLeaf(inner)) found.add(inner);
+  }
+  return [...found];
+}
+
+export function mapValues(value: object, transform: (inner: unknown, key: string) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((inner, index) => transform(inner, String(index)));
+  const present = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return Object.fromEntries(present.map(([key, inner]) => [key, transform(inner, key)]));
+}
+
+export function recipeOf(experiment: Experiment, module?: UserModule): Recipe {
+  const numbers = new Map(inventoryOf(module).map((value, number) => [value, number]));
+  let usesModule = false;
+
+  function describe(value: unknown, path: readonly string[]): unknown {
+    if (isLeaf(value)) return value;
+    const part = value as object;
+    if (numbers.has(part) && !isData(part)) {
+      usesModule = true;
+      return { $module: numbers.get(part) };
+    }
+    const description = descriptionOf(part);
+    if (description) return { $part: description.kind, options: describe(description.options, path) };
+    if (isPlain(part) && path.length < MAX_NESTING)
+      return mapValues(part, (inner, key) => describe(inner, [...path, key]));
+    throw new InputError(
+      `${path.join(".")} is code of your own, and code never travels to threads, workers or checkpoints. ` +
+        "Put the experiment in a module that says `export default defineExperiment({ … })`, then use " +
+        '`skerry run experiment.ts` or `evolve({ ...(await loadExperiment("experiment.ts")), threads: 2 })`',
+    );
+  }
+
+  const described = describe(experiment, []);
+  return {
+    version: VERSION,
+    module: usesModule && module ? { path: module.path, digest: module.digest } : undefined,
+    experiment: described,
+  };
+}
+
+/** Builds only catalogued parts and things that `module` exports, so the recipe may come from anywhere. */
+export function rebuild(recipe: Recipe, catalogue: Catalogue, module?: UserModule): Experiment {
+  const inventory = inventoryOf(module);
+
+  function build(value: unknown, nesting: number): unknown {
+    if (isLeaf(value)) return value;
+    if (nesting > 2 * MAX_NESTING) throw new InputError("the experiment is nested too deeply");
+    const node = value as { $module?: unknown; $part?: unknown; options?: unknown };
+    if (typeof node.$module === "number") return inventory[node.$module] ?? missing("a part of its module");
+    if (typeof node.$part !== "string") return mapValues(node, (inner) => build(inner, nesting + 1));
+    const create = catalogue.get(node.$part) ?? missing(`the part "${node.$part}"`);
+    return create(build(node.options, nesting + 1) as never);
+  }
+
+  // `planOf` checks it like any other experiment.
+  return build(recipe.experiment, 0) as Experiment;
+}
+
+function missing(what: string): never {
+  throw new InputError(`the experiment needs ${what}, which is not here`);
+}

@@ -1,0 +1,51 @@
+import { descriptionOf } from "../../core/parts/part.ts";
+import type { SettingsSummary } from "../events.ts";
+import type { DemePlan } from "./demes.ts";
+import type { Plan } from "./plan.ts";
+import { mapValues } from "./serialization.ts";
+
+const LONGEST_LIST_OF_NUMBERS = 16;
+
+/** A part as `{ kind, …options }`, a user's own as `{ kind: "custom", name }`, and a table's column by its length. */
+function show(value: unknown): unknown {
+  if (value === null || (typeof value !== "object" && typeof value !== "function")) return value;
+  const description = descriptionOf(value);
+  if (description) return { kind: description.kind, ...(show(description.options) as object) };
+  if (isLongColumn(value)) return { length: value.length };
+  const isCode =
+    typeof value === "function" || Object.values(value).some((inner) => typeof inner === "function" && "name" in value);
+  return isCode ? { kind: "custom", name: Reflect.get(value, "name") } : mapValues(value, show);
+}
+
+function isLongColumn(value: object): value is ArrayLike<number> {
+  return (
+    ArrayBuffer.isView(value) ||
+    (Array.isArray(value) && value.length > LONGEST_LIST_OF_NUMBERS && typeof value[0] === "number")
+  );
+}
+
+function showDeme({ size, breeding, grid }: DemePlan): Record<string, unknown> {
+  return show({ size, ...breeding, grid }) as Record<string, unknown>;
+}
+
+/** Demes that are all alike are described once, among the run's own settings. */
+export function summarizeSettings(plan: Plan): SettingsSummary {
+  const { problem, model, population, generations, earlyStop, logBase, experiment } = plan;
+  const demes = plan.demes.map(showDeme);
+  const { size, ...shared } = demes[0];
+  const alike = new Set(demes.map((deme) => JSON.stringify(deme))).size === 1;
+  return {
+    problem: { ...(show(problem) as object), name: problem.name },
+    maximize: problem.maximize ?? false,
+    preset: experiment.preset,
+    model: { ...(show(model) as object), kind: model.kind, ...(model.kind === "islands" && { count: demes.length }) },
+    population,
+    generations,
+    earlyStop,
+    logBase,
+    ...(alike ? shared : { demes }),
+    stop: show(plan.stop),
+    measures: plan.panel.measures.map(({ name }) => name),
+    meanings: Object.fromEntries(plan.panel.measures.map(({ name, meaning }) => [name, meaning])),
+  };
+}

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import type { Run } from "../../../actors/run.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { count } from "../../../core/numbers.ts";
+import { saveModel } from "../../../fit/export/model-file.ts";
+import { checkedFitOptions, fit } from "../../../fit/fit.ts";
+import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
+import { FUNCTION_NAMES } from "../../../problems/regression/language.ts";
+import { chooseName } from "../flags/choices.ts";
+import { placementFrom } from "../flags/placement.ts";
+import { loadTrainingData } from "../flags/table.ts";
+import { interruption } from "../interrupt.ts";
+import { checkOutputFile } from "../output/dump.ts";
+import { print } from "../output/fit-print.ts";
+import { fitJson, fitReport, rSquared } from "../output/fit-report.ts";
+import { Progress } from "../output/progress.ts";
+import type { FitFlags } from "../usage/fit.ts";
+import { openWatchers, reportUnwritten } from "./watchers.ts";
+
+export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
+  const { seed, seconds, generations, maxSize, save, csv } = flags;
+  const functions = flags.functions?.map((name) => chooseName("function", name, FUNCTION_NAMES));
+  // A wrong flag is refused before a large table is read.
+  const options = checkedFitOptions({ seed, seconds, generations, maxSize, functions, ...placementFrom(flags) });
+  if (save !== undefined) await checkOutputFile("--save", save, [path]);
+  if (save && csv && resolve(save) === resolve(csv)) throw new InputError("--save and --csv name one file");
+  const data = await loadTrainingData(path, flags.target);
+
+  const { signal } = interruption();
+  const watchers = await openWatchers(flags, { inputs: [path], signal });
+  const measures = csv === undefined && flags.dashboard === undefined ? [] : paperMeasures();
+  const progress = new Progress();
+  const columns = `${JSON.stringify(data.target.name)} from ${count(data.inputs.length, "column")}`;
+  progress.say(`fitting ${columns} in ${count(data.target.values.length, "row")}, seed ${options.seed}`);
+  const onStart = (run: Run): void => {
+    watchers.attach(run, 0);
+    showProgress(run, progress, seconds);
+  };
+  try {
+    const result = await fit(data, { ...options, measures, signal, onStart }).finally(() => progress.clear());
+    // Saving comes first, as a reader that stalls can hold the printing up for good.
+    if (save !== undefined) {
+      await saveModel(save, result.formula).then(
+        () => progress.say(`saved the choice in ${save}`),
+        (error) => reportUnwritten(save, error),
+      );
+    }
+    await print([flags.json ? fitJson(result, data) : fitReport(result)]);
+  } catch (error) {
+    if (error !== signal.reason) throw error;
+  } finally {
+    await watchers.finish();
+  }
+}
+
+function showProgress(run: Run, progress: Progress, seconds?: number): void {
+  const startedAt = performance.now();
+  let generations = 0;
+  let best = "";
+  run.events$.subscribe((event) => {
+    if (event.type === "start") generations = event.settings.generations;
+    if (event.type === "notice") progress.say(event.message);
+    if (event.type === "best") best = `R² ${rSquared(1 - event.fitness)} with ${count(event.program.size, "node")}`;
+    if (event.type !== "generation") return;
+    const done = seconds ? (performance.now() - startedAt) / 1000 : event.generation;
+    const status = (): string => `generation ${event.generation}${seconds ? "" : ` of ${generations}`}, best ${best}`;
+    if (event.generation === 0) progress.say(status());
+    progress.update(done, seconds ?? generations, status);
+  });
+}

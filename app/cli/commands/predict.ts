@@ -1,0 +1,38 @@
+import { count } from "../../../core/numbers.ts";
+import { loadModel } from "../../../fit/export/model-file.ts";
+import { readTable } from "../../../problems/table/read-table.ts";
+import { reportFooter } from "../flags/table.ts";
+import { print } from "../output/fit-print.ts";
+
+const ROWS_PER_WRITE = 4096;
+
+/** A row without a prediction says NaN, as readers of CSV would skip an empty line. */
+export async function predictCommand(modelPath: string, tablePath: string): Promise<void> {
+  const formula = await loadModel(modelPath);
+  const table = await readTable(tablePath);
+  const columns = formula.columnsIn(table);
+  const predictions = formula.predictTable(table);
+
+  const isIncomplete = (row: number): boolean => columns.some((values) => Number.isNaN(values[row]));
+  const isOutside = (row: number): boolean =>
+    formula.inputs.some(({ min, max }, input) => columns[input][row] < min || columns[input][row] > max);
+  const hasValue = (row: number): boolean => !Number.isNaN(predictions[row]);
+  function note(what: string, concerns: (row: number) => boolean): void {
+    const lines = table.lines.filter((_, row) => concerns(row));
+    if (lines.length > 0)
+      console.error(`${tablePath}: ${what} in ${count(lines.length, "row")}, first on line ${lines[0]}`);
+  }
+  reportFooter(table);
+  if (table.blankRows > 0) console.error(`${tablePath}: skipped ${count(table.blankRows, "blank row")} amid the data`);
+  note("an input is missing, so the prediction is NaN,", isIncomplete);
+  note("the formula has no value, so the prediction is NaN,", (row) => !hasValue(row) && !isIncomplete(row));
+  note("an input lies outside the range that was fitted", (row) => hasValue(row) && isOutside(row));
+  await print(linesOf(predictions));
+}
+
+function* linesOf(predictions: Float64Array): Generator<string> {
+  yield "prediction\n";
+  for (let row = 0; row < predictions.length; row += ROWS_PER_WRITE) {
+    yield `${predictions.subarray(row, row + ROWS_PER_WRITE).join("\n")}\n`;
+  }
+}

@@ -1,0 +1,18 @@
+import { text } from "node:stream/consumers";
+import { z } from "zod";
+import { seedSchema } from "../../../actors/experiment/experiment.ts";
+import { parseOptions } from "../../../core/parts/options.ts";
+import { score } from "../../../core/scorer.ts";
+import { experimentNamed } from "../flags/problem.ts";
+import type { ProblemFlags } from "../usage/problem.ts";
+
+export async function scoreCommand(
+  argument: string,
+  program: string,
+  flags: ProblemFlags & { seed?: number },
+): Promise<void> {
+  const { problem, seed: ownSeed } = await experimentNamed(argument, flags);
+  const { seed } = parseOptions("score", z.object({ seed: seedSchema.optional() }), { seed: flags.seed ?? ownSeed });
+  const fitness = score(problem, program === "-" ? await text(process.stdin) : program, seed);
+  console.log(Number.isFinite(fitness) ? String(fitness) : "invalid");
+}

@@ -1,0 +1,35 @@
+import { InputError } from "../../../core/input-error.ts";
+import { flagFor } from "./explain.ts";
+
+const simplify = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, "");
+
+/** Looks a name up, whatever its letter case and dashes. */
+export function choose<Choice>(what: string, name: string, choices: Readonly<Record<string, Choice>>): Choice {
+  const known = Object.keys(choices);
+  const found = known.find((other) => simplify(other) === simplify(name));
+  if (found === undefined) throw new InputError(`unknown ${what} "${name}"; choose from ${known.join(", ")}`);
+  return choices[found];
+}
+
+export function chooseName<Name extends string>(what: string, name: string, names: readonly Name[]): Name {
+  return choose(what, name, Object.fromEntries(names.map((known) => [known, known])));
+}
+
+/** A flag that would change nothing is a mistake worth hearing about. */
+export function refuseFlags<Flags>(flags: Flags, names: readonly (keyof Flags & string)[], reason: string): void {
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given) throw new InputError(`${flagFor(given)} ${reason}`);
+}
+
+/** `base`, with those of the changes that were given. */
+export function overridden<Base extends object, Changes extends object>(base: Base, changes: Changes): Base & Changes {
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
+  } as Base & Changes;
+}
+
+/** What a flag's value stands for, if the flag was given. */
+export function given<Value, Meaning>(value: Value | undefined, read: (value: Value) => Meaning): Meaning | undefined {
+  return value === undefined ? undefined : read(value);
+}

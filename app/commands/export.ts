@@ -1,9 +1,0 @@
-import { EXPORT_LANGUAGES, exportFormula } from "../../studies/fit/export.ts";
-import { loadModel } from "../../studies/fit/model-file.ts";
-import { chooseName } from "../flags/choices.ts";
-import { print } from "../output/fit-print.ts";
-
-export async function exportCommand(path: string, to: string): Promise<void> {
-  const language = chooseName("language", to, EXPORT_LANGUAGES);
-  await print([exportFormula(await loadModel(path), language)]);
-}

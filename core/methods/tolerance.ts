@@ -1,4 +1,0 @@
-import { numberBetween } from "../options.ts";
-
-/** A case counts as solved up to this error. */
-export const tolerance = numberBetween(0, 1e300).default(0);

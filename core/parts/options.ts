@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { OptionError } from "../input-error.ts";
+import { grouped } from "../numbers.ts";
+
+export function wholeNumber(min: number, max: number): z.ZodNumber {
+  const error = `must be a whole number from ${grouped(min)} to ${grouped(max)}`;
+  return z.number({ error }).refine((value) => Number.isInteger(value) && value >= min && value <= max, { error });
+}
+
+export function numberBetween(min: number, max: number): z.ZodNumber {
+  const error = `must be a number from ${min} to ${max}`;
+  return z.number({ error }).min(min, { error }).max(max, { error });
+}
+
+export const natural = z.int().nonnegative();
+
+export const probability: z.ZodNumber = numberBetween(0, 1);
+
+export function oneOf<const Name extends string>(names: readonly Name[]): z.ZodType<Name, Name> {
+  return z.enum(names, { error: `must be one of ${names.join(", ")}` });
+}
+
+export function callable<Part>(example: string): z.ZodType<Part, Part> {
+  return z
+    .custom<Part>((value) => typeof value === "function", {
+      error: `must be a function, such as ${example}`,
+      abort: true,
+    })
+    .refine((value) => !Object.hasOwn(value as object, "kind"), {
+      error: `must be what a factory returns, as in ${example}`,
+    });
+}
+
+/** An object of the user's that has this shape. It passes through as it is, not as a copy. */
+export function shaped<Part>(shape: z.ZodRawShape, expectation: string): z.ZodType<Part, Part> {
+  const schema = z.object(shape);
+  return z.custom<Part>((value) => schema.safeParse(value).success, { error: `must be ${expectation}` });
+}
+
+/** Checks a call's options and fills in their defaults, or throws an error that names the option. */
+export function parseOptions<Schema extends z.ZodType>(call: string, schema: Schema, given: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(given, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  if (issue.code === "unrecognized_keys") {
+    throw new OptionError(call, [...issue.path, issue.keys[0]].join("."), "is not an option");
+  }
+  const complaint = issue.message.startsWith("must") ? issue.message : `is wrong (${issue.message})`;
+  throw new OptionError(call, issue.path.join(".") || "its argument", complaint + quoteGiven(issue.input));
+}
+
+function quoteGiven(input: unknown): string {
+  if (typeof input === "number") return `, not ${input}`;
+  return typeof input === "string" ? `, not ${JSON.stringify(input.slice(0, 60))}` : "";
+}

@@ -1,0 +1,123 @@
+import type { Cases } from "../cases.ts";
+import type { Refiner } from "../problem.ts";
+import type { Forest, Node } from "../program/forest.ts";
+import { admissible, type Limits } from "../program/limits.ts";
+import { parseInto } from "../program/text-form.ts";
+import type { Random } from "../random.ts";
+import type { Selection, Selector } from "../selection/selection.ts";
+import { type DepthRange, foundingTree } from "../variation/random-trees.ts";
+import type { Crossover, Mutation } from "../variation/variation.ts";
+import type { Population } from "./population.ts";
+
+/** How one deme makes its programs. */
+export interface Breeding extends Limits {
+  readonly initialDepth: DepthRange;
+  /** As text. They take the deme's first places in generation 0. */
+  readonly initialPrograms: readonly string[];
+  readonly selection: Selection;
+  readonly crossover: Crossover;
+  readonly mutation: Mutation;
+  readonly crossoverRate: number;
+  readonly mutationRate: number;
+  readonly elite: number;
+}
+
+/** What a breeder works with. */
+export interface Workshop {
+  readonly forest: Forest;
+  readonly seed: number;
+  readonly deme: number;
+  readonly breeding: Breeding;
+  readonly cases: Cases;
+  readonly refine?: Refiner;
+}
+
+/** Programs that await their fitness. */
+export interface Brood {
+  readonly roots: Int32Array;
+  /** The next generation, given the fitness of each of `roots`. */
+  survivors(fitness: Float64Array): Population;
+}
+
+/** One generation's step, for a whole deme or for one block of a grid. */
+export interface Breeder {
+  seed(): Brood;
+  breed(population: Population, generation: number): Brood;
+}
+
+export const NOBODY = -1;
+
+/** Makes offspring by a deme's operators and rates, and holds them all to its limits. */
+export class Nursery {
+  readonly roots: Int32Array;
+  /** For each child, the place of the parent that gave its root, and of the other parent or `NOBODY`. */
+  readonly parents: Int32Array;
+  readonly mates: Int32Array;
+  count = 0;
+  private readonly forest: Forest;
+  private readonly breeding: Breeding;
+  private readonly refine?: Refiner;
+  private readonly cross: ReturnType<Crossover>;
+  private readonly mutate: ReturnType<Mutation>;
+
+  constructor({ forest, breeding, refine }: Workshop, capacity: number) {
+    this.forest = forest;
+    this.breeding = breeding;
+    this.refine = refine;
+    this.cross = breeding.crossover(forest, breeding);
+    this.mutate = breeding.mutation(forest, breeding);
+    this.roots = new Int32Array(capacity);
+    this.parents = new Int32Array(capacity);
+    this.mates = new Int32Array(capacity);
+  }
+
+  /** The program for one place of generation 0. */
+  founder(random: Random, index: number): Node {
+    const { forest, breeding } = this;
+    if (index < breeding.initialPrograms.length) return parseInto(forest, breeding.initialPrograms[index]);
+    return this.refined(random, foundingTree(forest, random, breeding.initialDepth, breeding));
+  }
+
+  /** One breeding step: two children by crossover with a mate, or one by mutation or copying. */
+  reproduce(random: Random, roots: Int32Array, parent: number, findMate: Selector): void {
+    const { crossoverRate, mutationRate } = this.breeding;
+    const draw = random.float();
+    if (draw < crossoverRate) {
+      const mate = findMate(random, roots[parent]);
+      const children = this.cross(random, roots[parent], roots[mate]);
+      this.admit(this.vetted(random, children[0], roots[parent]), parent, mate);
+      this.admit(this.vetted(random, children[1], roots[mate]), mate, parent);
+    } else if (draw < crossoverRate + mutationRate) {
+      this.admit(this.vetted(random, this.mutate(random, roots[parent]), roots[parent]), parent, NOBODY);
+    } else {
+      this.admit(roots[parent], parent, NOBODY);
+    }
+  }
+
+  admit(root: Node, parent: number, mate: number): void {
+    this.roots[this.count] = root;
+    this.parents[this.count] = parent;
+    this.mates[this.count++] = mate;
+  }
+
+  private vetted(random: Random, child: Node, parent: Node): Node {
+    return this.refined(random, this.allowed(child) ? child : parent);
+  }
+
+  private refined(random: Random, root: Node): Node {
+    if (!this.refine) return root;
+    const better = this.refine(random, root);
+    return this.allowed(better) ? better : root;
+  }
+
+  private allowed(root: Node): boolean {
+    if (!this.forest.has(root)) throw new RangeError(`an operator gave ${root}, which is not a node of its forest`);
+    return admissible(this.forest, root, this.breeding);
+  }
+}
+
+/** Refuses a choice that is not among the candidates. */
+export function checkedPlace(place: number, candidates: number): number {
+  if (place >>> 0 === place && place < candidates) return place;
+  throw new RangeError(`the selection chose place ${place} of ${candidates} candidates`);
+}

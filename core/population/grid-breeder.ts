@@ -1,0 +1,85 @@
+import { Random } from "../random.ts";
+import type { Selector } from "../selection/selection.ts";
+import { type Breeder, type Brood, checkedPlace, Nursery, type Workshop } from "./breeding.ts";
+import { copyIndividual, type Population, vacantPopulation } from "./population.ts";
+import type { Replacement } from "./replacement.ts";
+import type { Block } from "./torus.ts";
+
+/**
+ * Folino et al.'s CAGE: every cell breeds with a neighbour at once, and its fitter child may take its place.
+ * A population here has a place for each of the block's `cells`; the caller fills in the border.
+ */
+export function gridBreeder(workshop: Workshop, block: Block, replacement: Replacement): Breeder {
+  const { forest, seed, deme, breeding, cases } = workshop;
+  const { size, cells, degree, neighbors } = block;
+  const nursery = new Nursery(workshop, 2 * size);
+  /** The children of the cell at place p are at firstChild[p] up to firstChild[p + 1]. */
+  const firstChild = new Int32Array(size + 1);
+
+  /** Elitism without global state: the best of the grid always comes before all its neighbours. */
+  function leadsNeighbors(place: number, fitness: Float64Array): boolean {
+    for (let index = 0; index < degree; index++) {
+      const neighbor = neighbors[place * degree + index];
+      if (fitness[neighbor] < fitness[place]) return false;
+      if (fitness[neighbor] === fitness[place] && cells[neighbor] < cells[place]) return false;
+    }
+    return true;
+  }
+
+  function contest(population: Population, childFitness: Float64Array, generation: number): Population {
+    const random = new Random({ seed, purpose: "replacement", deme, generation });
+    const replaces = replacement(generation);
+    const next = vacantPopulation(population, cells.length);
+    const ancestors = population.ancestors && nursery.parents.map((parent) => population.ancestors?.[parent] ?? 0);
+    const children = { forest, roots: nursery.roots, fitness: childFitness, ancestors };
+    for (let place = 0; place < size; place++) {
+      const first = firstChild[place];
+      const last = firstChild[place + 1] - 1;
+      const child = childFitness[last] < childFitness[first] ? last : first;
+      const candidate = childFitness[child];
+      const incumbent = population.fitness[place];
+      const shielded = breeding.elite > 0 && candidate > incumbent && leadsNeighbors(place, population.fitness);
+      if (!shielded && replaces(candidate, incumbent, random.forCell(cells[place])))
+        copyIndividual(children, child, next, place);
+      else copyIndividual(population, place, next, place);
+    }
+    return next;
+  }
+
+  return {
+    seed(): Brood {
+      const random = new Random({ seed, purpose: "seeding", deme });
+      const founders = vacantPopulation({ forest }, cells.length);
+      for (let place = 0; place < size; place++)
+        founders.roots[place] = nursery.founder(random.forCell(cells[place]), cells[place]);
+      const survivors = (fitness: Float64Array): Population => {
+        founders.fitness.set(fitness);
+        return founders;
+      };
+      return { roots: founders.roots.subarray(0, size), survivors };
+    },
+
+    breed(population, generation): Brood {
+      const random = new Random({ seed, purpose: "breeding", deme, generation });
+      const context = { generation, cases };
+      const neighborhood = vacantPopulation(population, degree);
+      // Asked for together, the whole block's cases are worked out as one batch.
+      if (breeding.selection.needs?.includes("cases")) cases.errors(population.roots);
+      let place = 0;
+      const findMate: Selector = (stream, partner) => {
+        const first = place * degree;
+        for (let index = 0; index < degree; index++)
+          copyIndividual(population, neighbors[first + index], neighborhood, index);
+        return neighbors[first + checkedPlace(breeding.selection(neighborhood, context)(stream, partner), degree)];
+      };
+      for (nursery.count = 0; place < size; place++) {
+        nursery.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
+        firstChild[place + 1] = nursery.count;
+      }
+      return {
+        roots: nursery.roots.subarray(0, nursery.count),
+        survivors: (fitness) => contest(population, fitness, generation),
+      };
+    },
+  };
+}

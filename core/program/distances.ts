@@ -1,0 +1,69 @@
+import { z } from "zod";
+import { numberBetween, wholeNumber } from "../parts/options.ts";
+import { definePart } from "../parts/part.ts";
+import type { Forest, Node } from "./forest.ts";
+import { Overlay } from "./overlay.ts";
+
+/** How far apart two programs of one forest are. Setting it up again for the same forest is cheap. */
+export type Distance = (forest: Forest) => (a: Node, b: Node) => number;
+
+/** One walk finds both edit distances. */
+function editOverlay(forest: Forest): Overlay {
+  return forest.cached("editOverlay", () => new Overlay(forest, { power: 1, falloff: 2 }));
+}
+
+/** Burke et al.'s edit distance 1, after de Jong: differing labels where both trees have a node, over the smaller size. */
+export const overlapDistance = definePart(
+  "overlapDistance",
+  z.strictObject({}),
+  (): Distance => (forest) => {
+    const overlay = editOverlay(forest);
+    return (a, b) => overlay.differingLabels(a, b) / Math.min(forest.size(a), forest.size(b));
+  },
+);
+
+/** Burke et al.'s edit distance 2: d = [labels differ] + ½ Σ d(children), where a missing child differs from every label. */
+export const depthWeightedDistance = definePart(
+  "depthWeightedDistance",
+  z.strictObject({}),
+  (): Distance => (forest) => {
+    const overlay = editOverlay(forest);
+    return (a, b) => overlay.weighted(a, b);
+  },
+);
+
+export const ekartNemethOptions = z.strictObject({
+  /** Each level counts 1/k of the one above. @default 2 */
+  k: numberBetween(1, 1000).default(2),
+  /** The power of a difference in codes. @default 1 */
+  z: wholeNumber(1, 16).default(1),
+  /** Codes by primitive name. @default each primitive's place in its set, from 1 */
+  codes: z.record(z.string(), numberBetween(0, 1e6)).default({}),
+});
+export type EkartNemethOptions = z.output<typeof ekartNemethOptions>;
+
+function codeOverlay(forest: Forest, options: EkartNemethOptions): Overlay {
+  return forest.cached(`codeOverlay ${JSON.stringify(options)}`, ({ primitives }) => {
+    const codes = primitives.all.map(({ name }, symbol) =>
+      Object.hasOwn(options.codes, name) ? options.codes[name] : symbol + 1,
+    );
+    return new Overlay(forest, { codes, power: options.z, falloff: options.k });
+  });
+}
+
+/** The Ekárt–Németh distance from a program to the empty tree, whose code is 0. */
+export function originDistance(forest: Forest, options: EkartNemethOptions): (node: Node) => number {
+  const overlay = codeOverlay(forest, options);
+  return (node) => overlay.weight(node);
+}
+
+/** Ekárt and Németh's distance: d = |code(a) − code(b)|^z + (1/k) Σ d(children). Constants share one code. */
+export const ekartNemethDistance = definePart(
+  "ekartNemethDistance",
+  ekartNemethOptions,
+  (options): Distance =>
+    (forest) => {
+      const overlay = codeOverlay(forest, options);
+      return (a, b) => overlay.weighted(a, b);
+    },
+);

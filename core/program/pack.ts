@@ -1,0 +1,141 @@
+import { InputError } from "../input-error.ts";
+import type { Population } from "../population/population.ts";
+import { Forest, type Node } from "./forest.ts";
+import { HARD_LIMITS, withinLimits } from "./limits.ts";
+import type { PrimitiveSet } from "./primitives.ts";
+import { Program } from "./program.ts";
+
+/**
+ * Programs as one buffer that any forest of the same primitives can read: whether nodes have tags, the number of roots,
+ * their nodes' numbers, then each distinct node once, after its children. A node is its symbol, its tag if any, then its
+ * children's numbers or its constant. A tag or a constant is the two halves of a double. The words do not depend on how
+ * the forest numbered its nodes.
+ */
+export type PackedPrograms = Int32Array;
+
+/** Individuals on their way to another actor, or into a checkpoint. */
+export interface Parcel {
+  readonly programs: PackedPrograms;
+  readonly fitness: Float64Array;
+  readonly ancestors?: Int32Array;
+}
+
+const HEADER_WORDS = 2;
+
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
+
+function writeDouble(words: Int32Array, at: number, value: number): number {
+  double[0] = value;
+  words.set(halves, at);
+  return at + 2;
+}
+
+function readDouble(words: Int32Array, at: number): number {
+  halves[0] = words[at];
+  halves[1] = words[at + 1];
+  return at + 2 <= words.length && Number.isFinite(double[0]) ? double[0] : damaged("a number is broken");
+}
+
+/** Scratch space that lets packing cost what it packs, not what the forest holds. */
+class Packer {
+  private readonly forest: Forest;
+  /** One more than each packed node's number. All zero between calls. */
+  private numbers = new Int32Array(0);
+  private packed = new Int32Array(0);
+  private count = 0;
+
+  constructor(forest: Forest) {
+    this.forest = forest;
+  }
+
+  pack(roots: ArrayLike<Node>): PackedPrograms {
+    const { forest } = this;
+    if (this.numbers.length < forest.count) {
+      this.numbers = new Int32Array(forest.capacity);
+      this.packed = new Int32Array(forest.capacity);
+    }
+    const { numbers, packed } = this;
+    this.count = 0;
+    let length = HEADER_WORDS + roots.length;
+    for (let index = 0; index < roots.length; index++) length += this.visit(roots[index]);
+
+    const words = new Int32Array(forest.tagged ? length + 2 * this.count : length);
+    let next = 0;
+    words[next++] = Number(forest.tagged);
+    words[next++] = roots.length;
+    for (let index = 0; index < roots.length; index++) words[next++] = numbers[roots[index]] - 1;
+    for (let index = 0; index < this.count; index++) {
+      const node = packed[index];
+      words[next++] = forest.symbol(node);
+      if (forest.tagged) next = writeDouble(words, next, forest.tag(node));
+      for (let slot = 0; slot < forest.arity(node); slot++) words[next++] = numbers[forest.child(node, slot)] - 1;
+      if (forest.symbol(node) === forest.primitives.constant) next = writeDouble(words, next, forest.value(node));
+    }
+    for (let index = 0; index < this.count; index++) numbers[packed[index]] = 0;
+    return words;
+  }
+
+  /** Numbers the subtree's nodes that have no number yet, and gives the words that they will take. */
+  private visit(node: Node): number {
+    if (this.numbers[node] > 0) return 0;
+    const { forest } = this;
+    const arity = forest.arity(node);
+    let length = forest.symbol(node) === forest.primitives.constant ? 3 : 1 + arity;
+    for (let slot = 0; slot < arity; slot++) length += this.visit(forest.child(node, slot));
+    this.packed[this.count++] = node;
+    this.numbers[node] = this.count;
+    return length;
+  }
+}
+
+export function pack(forest: Forest, roots: ArrayLike<Node>): PackedPrograms {
+  return forest.cached("packer", () => new Packer(forest)).pack(roots);
+}
+
+/** Adds packed programs to a forest and gives their roots. The words may come from anywhere, so each is checked. */
+export function unpack(forest: Forest, words: PackedPrograms): Int32Array {
+  const { all, constant, maxArity } = forest.primitives;
+  const [tagged, rootCount] = words;
+  if (!(rootCount >= 0 && HEADER_WORDS + rootCount <= words.length)) damaged("their count is wrong");
+  const nodes = new Int32Array(words.length);
+  const children = new Int32Array(maxArity);
+  let count = 0;
+  const earlier = (number: number): Node =>
+    number >= 0 && number < count ? nodes[number] : damaged("a node is missing");
+
+  for (let next = HEADER_WORDS + rootCount; next < words.length; count++) {
+    const symbol = words[next++];
+    const { arity } = all[symbol] ?? damaged("a primitive is unknown");
+    const tag = tagged ? readDouble(words, next) : 0;
+    if (tagged) next += 2;
+    if (symbol === constant) {
+      nodes[count] = forest.addConstant(readDouble(words, next), tag);
+      next += 2;
+    } else {
+      for (let slot = 0; slot < arity; slot++) children[slot] = earlier(words[next++]);
+      nodes[count] = forest.add(symbol, children, tag);
+      if (!withinLimits(forest, nodes[count], HARD_LIMITS)) damaged("one is past the limits of size or depth");
+    }
+  }
+  return words.subarray(HEADER_WORDS, HEADER_WORDS + rootCount).map(earlier);
+}
+
+function damaged(cause: string): never {
+  throw new InputError(`packed programs are damaged: ${cause}`);
+}
+
+export function packParcel({ forest, roots, fitness, ancestors }: Population): Parcel {
+  return { programs: pack(forest, roots), fitness: fitness.slice(), ancestors: ancestors?.slice() };
+}
+
+export function unpackParcel(forest: Forest, { programs, fitness, ancestors }: Parcel): Population {
+  const roots = unpack(forest, programs);
+  if (roots.length !== fitness.length) damaged("some have no fitness");
+  return { forest, roots, fitness, ancestors };
+}
+
+export function unpackPrograms(primitives: PrimitiveSet, words: PackedPrograms): Program[] {
+  const forest = new Forest(primitives);
+  return Program.detach(forest, unpack(forest, words));
+}

@@ -1,0 +1,10 @@
+export { negativeCorrelation, rootQuartic } from "./diversity/anticorrelation.ts";
+export { caseWeighting, implicitSharing } from "./diversity/case-scores.ts";
+export { crowding } from "./diversity/crowding.ts";
+export { focus } from "./diversity/focus.ts";
+export { incestPrevention } from "./diversity/incest-prevention.ts";
+export { pygmies } from "./diversity/pygmies.ts";
+export { fitnessSharing } from "./diversity/sharing.ts";
+export { epsilonLexicase, lexicase } from "./lexicase/lexicase.ts";
+export { nsga2 } from "./nsga2.ts";
+export { doubleTournament, lexicographicParsimony } from "./parsimony.ts";

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import type { Cases } from "../cases.ts";
+import { wholeNumber } from "../parts/options.ts";
+import { definePart } from "../parts/part.ts";
+import type { Population } from "../population/population.ts";
+import type { Node } from "../program/forest.ts";
+import type { Random } from "../random.ts";
+
+export interface SelectionContext {
+  /** The generation being made. */
+  readonly generation: number;
+  /** For a selection that needs `"cases"`. */
+  readonly cases: Cases;
+}
+
+/** Gives the place of a parent. `partner` is the other parent's program when it is a mate that is wanted. */
+export type Selector = (random: Random, partner?: Node) => number;
+
+/** Parents and offspring, competing for the next generation. */
+export interface Contest {
+  /** The parents at places 0 up to `size`, then as many offspring. */
+  readonly pool: Population;
+  readonly size: number;
+  /** For each child, the place of the parent that gave its root, and of its other parent or -1. */
+  readonly rootParents: Int32Array;
+  readonly mates: Int32Array;
+  readonly random: Random;
+}
+
+/** Sees the candidates once, a deme or on a grid one cell's neighbours, and then picks parents from them. */
+export interface Selection {
+  (candidates: Population, context: SelectionContext): Selector;
+  /** `"deme"` marks a method that makes no sense on a neighbourhood, and is refused for grids. */
+  readonly needs?: readonly ("cases" | "deme")[];
+  /** Takes the place of elitism and of replacing all parents: gives `size` places in the pool. It implies `"deme"`. */
+  readonly survival?: (contest: Contest, context: SelectionContext) => readonly number[];
+}
+
+/** The place of the lowest of `size` scores drawn with replacement. The first drawn wins a tie. */
+export function tournamentWinner(scores: Float64Array, size: number, random: Random): number {
+  let winner = random.int(scores.length);
+  for (let round = 1; round < size; round++) {
+    const rival = random.int(scores.length);
+    if (scores[rival] < scores[winner]) winner = rival;
+  }
+  return winner;
+}
+
+export const tournamentSize = wholeNumber(1, 100_000);
+
+/** The fittest of `size` candidates drawn with replacement. */
+export const tournament = definePart(
+  "tournament",
+  z.strictObject({ size: tournamentSize }),
+  ({ size }): Selection =>
+    ({ fitness }) =>
+    (random) =>
+      tournamentWinner(fitness, size, random),
+);
+
+/** The fittest candidate, with ties drawn at random: how a cell of a grid finds its mate. */
+export const fittest = definePart(
+  "fittest",
+  z.strictObject({}),
+  (): Selection =>
+    ({ fitness }) =>
+    (random) => {
+      let best = Number.POSITIVE_INFINITY;
+      let ties = 0;
+      for (let index = 0; index < fitness.length; index++) {
+        if (fitness[index] < best) ties = 0;
+        if (fitness[index] <= best) {
+          best = fitness[index];
+          ties++;
+        }
+      }
+      let winner = -1;
+      for (let skip = random.int(ties); skip >= 0; ) if (fitness[++winner] === best) skip--;
+      return winner;
+    },
+);

@@ -1,0 +1,80 @@
+import { type Forest, NO_NODE, type Node } from "../program/forest.ts";
+import { HARD_LIMITS } from "../program/limits.ts";
+import type { Random } from "../random.ts";
+
+/** A position in a program that remembers its way down, so that grafting there rebuilds only that path. */
+export class Cursor {
+  /** The subtree at the position. */
+  node: Node = NO_NODE;
+  /** How many nodes lie above the position: 0 at the root. */
+  level = 0;
+  private readonly forest: Forest;
+  private readonly ancestors = new Int32Array(HARD_LIMITS.maxDepth);
+  private readonly slots = new Uint8Array(HARD_LIMITS.maxDepth);
+
+  constructor(forest: Forest) {
+    this.forest = forest;
+  }
+
+  toRoot(root: Node): this {
+    this.node = root;
+    this.level = 0;
+    return this;
+  }
+
+  toChild(slot: number): this {
+    this.ancestors[this.level] = this.node;
+    this.slots[this.level++] = slot;
+    this.node = this.forest.child(this.node, slot);
+    return this;
+  }
+
+  /** Koza's choice of a point: a function with probability `functionBias`, else a terminal, uniform within its kind. */
+  toRandomPoint(random: Random, root: Node, functionBias: number): this {
+    const functions = this.forest.functionCount(root);
+    this.toRoot(root);
+    if (functions > 0 && random.chance(functionBias)) return this.toFunction(random.int(functions));
+    return this.toTerminal(random.int(this.forest.size(root) - functions));
+  }
+
+  /** The program with `subtree` at the position. The program itself stays as it is. */
+  graft(subtree: Node): Node {
+    if (subtree === this.node && this.level > 0) return this.ancestors[0];
+    let rebuilt = subtree;
+    for (let level = this.level - 1; level >= 0; level--) {
+      rebuilt = this.forest.withChild(this.ancestors[level], this.slots[level], rebuilt);
+    }
+    return rebuilt;
+  }
+
+  /** Goes down to the function that has `rank` others before it in prefix order. */
+  private toFunction(rank: number): this {
+    const { forest } = this;
+    for (let ahead = rank; ahead > 0; ) {
+      ahead--;
+      let slot = 0;
+      for (; ; slot++) {
+        const within = forest.functionCount(forest.child(this.node, slot));
+        if (ahead < within) break;
+        ahead -= within;
+      }
+      this.toChild(slot);
+    }
+    return this;
+  }
+
+  private toTerminal(rank: number): this {
+    const { forest } = this;
+    for (let ahead = rank; forest.arity(this.node) > 0; ) {
+      let slot = 0;
+      for (; ; slot++) {
+        const child = forest.child(this.node, slot);
+        const within = forest.size(child) - forest.functionCount(child);
+        if (ahead < within) break;
+        ahead -= within;
+      }
+      this.toChild(slot);
+    }
+    return this;
+  }
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { definePart } from "../parts/part.ts";
+import type { PrimitiveSet } from "../program/primitives.ts";
+import { Cursor } from "./cursor.ts";
+import { Points } from "./points.ts";
+import type { Mutation } from "./variation.ts";
+
+/** For each symbol, those that take and return the same types, itself included. */
+function kinOf({ types }: PrimitiveSet): number[][] {
+  const bySignature = new Map<string, number[]>();
+  return types.parameters.map((parameters, symbol) => {
+    const signature = `${parameters} to ${types.results[symbol]}`;
+    const kin = bySignature.get(signature) ?? [];
+    kin.push(symbol);
+    bySignature.set(signature, kin);
+    return kin;
+  });
+}
+
+/** Replaces one node with another primitive of the same signature, or a constant with a new one. The shape stays. */
+export const pointMutation = definePart(
+  "pointMutation",
+  z.strictObject({}),
+  (): Mutation => (forest) => {
+    const { all, constant } = forest.primitives;
+    const kin = kinOf(forest.primitives);
+    const changeable = new Points(
+      forest,
+      (node) => kin[forest.symbol(node)].length > 1 || forest.symbol(node) === constant,
+    );
+    const point = new Cursor(forest);
+    return (random, parent) => {
+      if (!changeable.draw(random, point, parent)) return parent;
+      const old = forest.symbol(point.node);
+      let symbol = random.pick(kin[old]);
+      while (symbol === old && symbol !== constant) symbol = random.pick(kin[old]);
+      const { arity, draw } = all[symbol];
+      const children = Array.from({ length: arity }, (_, slot) => forest.child(point.node, slot));
+      return point.graft(draw ? forest.addConstant(draw(random)) : forest.add(symbol, children));
+    };
+  },
+);

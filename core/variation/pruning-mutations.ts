@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { definePart } from "../parts/part.ts";
+import { typeOf } from "../program/typing.ts";
+import { Cursor } from "./cursor.ts";
+import { Points, pointsByType } from "./points.ts";
+import { grownTree } from "./random-trees.ts";
+import type { Mutation } from "./variation.ts";
+
+/** Replaces a function's subtree with one from inside it, of the same type. The child is smaller wherever it can be. */
+export const hoistMutation = definePart(
+  "hoistMutation",
+  z.strictObject({}),
+  (): Mutation => (forest) => {
+    const alike = pointsByType(forest, "all", () => true);
+    const hoistable = new Points(forest, (node) => alike(node).count(node) > 1);
+    const outer = new Cursor(forest);
+    const inner = new Cursor(forest);
+    return (random, parent) => {
+      if (!hoistable.draw(random, outer, parent)) return parent;
+      const candidates = alike(outer.node);
+      const rank = 1 + random.int(candidates.count(outer.node) - 1);
+      return outer.graft(candidates.descend(inner.toRoot(outer.node), rank).node);
+    };
+  },
+);
+
+/** Replaces a function's subtree with a random terminal of its type. The child is smaller wherever it can be. */
+export const shrinkMutation = definePart(
+  "shrinkMutation",
+  z.strictObject({}),
+  (): Mutation => (forest) => {
+    const { types } = forest.primitives;
+    const shrinkable = new Points(
+      forest,
+      (node) => forest.arity(node) > 0 && types.shallowest(typeOf(forest, node)) === 1,
+    );
+    const point = new Cursor(forest);
+    return (random, parent) =>
+      shrinkable.draw(random, point, parent)
+        ? point.graft(grownTree(forest, random, 1, typeOf(forest, point.node)))
+        : parent;
+  },
+);

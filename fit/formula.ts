@@ -1,0 +1,102 @@
+import { InputError } from "../core/input-error.ts";
+import { Forest } from "../core/program/forest.ts";
+import { Program } from "../core/program/program.ts";
+import { parseInto } from "../core/program/text-form.ts";
+import { FUNCTION_NAMES, type Language } from "../problems/regression/language.ts";
+import { outputsOf } from "../problems/regression/run-tape.ts";
+import { columnNamed, numbersOf, quote, type Table } from "../problems/table/table.ts";
+import { PLAIN, written } from "./export/notation.ts";
+import { formulaLanguage } from "./search/language.ts";
+
+/** A column that a formula reads, with the range that it had in the table. */
+export interface Input {
+  readonly name: string;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** A fitted formula. Its functions are the ordinary ones, with no protection. */
+export class Formula {
+  readonly target: string;
+  /** Only those that it reads. */
+  readonly inputs: readonly Input[];
+  readonly program: Program;
+
+  /** @param program An s-expression over the inputs. */
+  constructor(target: string, inputs: readonly Input[], program: string) {
+    this.target = target;
+    this.program = Program.parse(languageFor(inputs).primitives, program);
+    const read = new Set(namesIn(this.program));
+    this.inputs = inputs.filter(({ name }) => read.has(name));
+  }
+
+  /** Its nodes: every number, column and operation counts as one. */
+  get size(): number {
+    return this.program.size;
+  }
+
+  /** In ordinary notation, with every digit that it has. */
+  get expression(): string {
+    return written(this.program, PLAIN);
+  }
+
+  /** NaN where the formula has no value. */
+  predict(row: Readonly<Record<string, number>>): number {
+    const columns = this.inputs.map(({ name }) => {
+      if (typeof row[name] !== "number") throw new InputError(`the formula needs a number for ${quote(name)}`);
+      return Float64Array.of(row[name]);
+    });
+    return this.predictColumns(columns, 1)[0];
+  }
+
+  /** One prediction for each row, or NaN where an input is missing or the formula has no value. */
+  predictTable(table: Table): Float64Array {
+    return this.predictColumns(this.columnsIn(table), table.lines.length);
+  }
+
+  /** The table's column for each of `inputs`. */
+  columnsIn(table: Table): Float64Array[] {
+    const columns = this.inputs.map(({ name }) => columnNamed(table, name));
+    return columns.map((column, index) => {
+      const other = columns.findIndex((rival, place) => rival === column && place !== index);
+      if (other >= 0) {
+        const both = [index, other].map((place) => quote(this.inputs[place].name)).join(" and ");
+        throw new InputError(`${table.name} has only the column ${quote(column.name)}, but the formula needs ${both}.`);
+      }
+      return column.kind === "empty" ? new Float64Array(table.lines.length).fill(Number.NaN) : numbersOf(column);
+    });
+  }
+
+  /** @param columns One for each of `inputs`. */
+  predictColumns(columns: readonly Float64Array[], rows: number): Float64Array {
+    const language = languageFor(this.inputs);
+    const forest = new Forest(language.primitives);
+    const root = parseInto(forest, String(this.program));
+    const [outputs] = outputsOf(forest, language, Int32Array.of(root), columns, rows);
+    for (let row = 0; row < rows; row++) if (!Number.isFinite(outputs[row])) outputs[row] = Number.NaN;
+    return outputs;
+  }
+
+  toString(): string {
+    return `${PLAIN.input(this.target)} = ${this.expression}`;
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+}
+
+function languageFor(inputs: readonly Input[]): Language {
+  return formulaLanguage(
+    FUNCTION_NAMES,
+    inputs.map(({ name }) => name),
+  );
+}
+
+function namesIn({ name, value, children }: Program): string[] {
+  return children.length === 0 && value === undefined ? [name] : children.flatMap(namesIn);
+}

@@ -1,0 +1,3 @@
+export { formulaSearch } from "./search/problem.ts";
+export { stopOnceShortened } from "./search/search.ts";
+export { insertMutation, newTermMutation, termCrossover, termMutation } from "./search/variation.ts";

@@ -1,0 +1,154 @@
+import type { Forest, Node } from "../../core/program/forest.ts";
+import { normalEquations, type Parameter } from "../../problems/regression/jacobian.ts";
+import type { Language } from "../../problems/regression/language.ts";
+import type { Cases } from "../../problems/regression/run-tape.ts";
+import { Algebra } from "../algebra/algebra.ts";
+import type { Bounds } from "../algebra/bounds.ts";
+import { Sweep } from "./least-squares.ts";
+
+/** An error under this share of the target's variation is rounding: the formula is exact. */
+export const EXACT = 1e-14;
+
+const INTERCEPT = 0;
+/** A term stays only if each of its nodes removes this many rows' worth of error. */
+const RENT = 0.5;
+const ROWS_PER_CONSTANT = 2;
+const LEAST_RELATIVE_SPAN = 1e-3;
+const FIRST_DAMPING = 1e-3;
+const MOST_DAMPING = 100;
+/** As a multiple of the constant. Where a term is flat, a free step would fling its constant to 1e13. */
+const LONGEST_STEP = 4;
+
+/** Rows to tune on. */
+export interface Sample extends Cases {
+  readonly mean: number;
+  /** The target less its mean, which keeps the sums exact when it lies far from 0. */
+  readonly deviations: Float64Array;
+  /** The deviations' summed squares. */
+  readonly variation: number;
+}
+
+export function sampleOf({ inputs, target }: Cases): Sample {
+  const mean = target.reduce((sum, value) => sum + value, 0) / target.length;
+  const deviations = target.map((value) => value - mean);
+  return { inputs, target, mean, deviations, variation: deviations.reduce((sum, value) => sum + value * value, 0) };
+}
+
+export interface Effort {
+  /** The most passes over the rows. */
+  readonly passes: number;
+  /** Tuning ends when a step promises to remove less than this share of the error. */
+  readonly leastGain: number;
+}
+
+/** Some terms, with the best weights for them. */
+interface Trial {
+  readonly terms: readonly Node[];
+  readonly parameters: readonly Parameter[];
+  readonly sweep: Sweep;
+}
+
+/**
+ * Makes the most of a formula's shape. It takes the formula apart into terms, finds their weights by linear least
+ * squares and the constants inside them by Levenberg–Marquardt (variable projection, with Kaufman's Jacobian), and
+ * drops the terms that are unsafe, that do not pay for their nodes, or that there is no room for.
+ */
+export class Tuner {
+  private readonly forest: Forest;
+  private readonly algebra: Algebra;
+  private readonly language: Language;
+  private readonly bounds: Bounds;
+  private readonly sample: Sample;
+
+  constructor(forest: Forest, language: Language, bounds: Bounds, sample: Sample) {
+    this.forest = forest;
+    this.algebra = Algebra.of(forest);
+    this.language = language;
+    this.bounds = bounds;
+    this.sample = sample;
+  }
+
+  tuned(formula: Node, maxSize: number, effort: Effort): Node {
+    const { forest, bounds } = this;
+    const terms = this.algebra
+      .termsOf(formula)
+      .filter((term) => forest.size(term) <= maxSize && bounds.isSafe(term))
+      .sort((a, b) => forest.size(a) - forest.size(b))
+      .map((term) => this.nearZero(term));
+    return this.pruned(this.descended(this.trial(terms), effort), maxSize) ?? forest.addConstant(this.sample.mean);
+  }
+
+  /** Rounding would not tell a term that barely varies, such as a timestamp, from the intercept. */
+  private nearZero(term: Node): Node {
+    const [low, high] = this.bounds.of(term);
+    const isFar = high - low < LEAST_RELATIVE_SPAN * Math.abs(low);
+    return isFar ? this.algebra.syntax.apply("+", term, this.forest.addConstant(-low)) : term;
+  }
+
+  private trial(terms: readonly Node[]): Trial {
+    const { inputs, deviations, variation } = this.sample;
+    const equations = normalEquations(this.forest, this.language, terms, { inputs, target: deviations });
+    const { parameters, columns, products } = equations;
+    products[products.length - 1] = variation;
+    const sweep = new Sweep(columns, products);
+    for (let column = INTERCEPT; column <= terms.length; column++) sweep.enter(column);
+    return { terms, parameters, sweep };
+  }
+
+  private descended(start: Trial, { passes, leastGain }: Effort): Trial {
+    const noise = EXACT * this.sample.variation;
+    let best = start;
+    let damping = FIRST_DAMPING;
+    for (let pass = 1; pass < passes && damping <= MOST_DAMPING && best.parameters.length > 0; ) {
+      const { terms, parameters, sweep } = best;
+      const firstParameter = terms.length + 1;
+      const step = sweep.copy();
+      for (let index = 0; index < parameters.length; index++) step.enter(firstParameter + index, damping, sweep);
+      if (!(sweep.error - step.error > leastGain * Math.abs(sweep.error))) break;
+      const values = parameters.map(({ term, value, factor }, index) => {
+        const change = step.weightOf(firstParameter + index) / (factor * sweep.weightOf(term + 1));
+        const reach = LONGEST_STEP * (Math.abs(value) || 1);
+        const moved = value + Math.max(-reach, Math.min(change, reach));
+        return Number.isFinite(moved) ? moved : value;
+      });
+      const moved = this.algebra.syntax.withConstants(terms, values);
+      const next = moved.every((term) => this.bounds.isSafe(term)) ? this.trial(moved) : undefined;
+      if (next) pass++;
+      const improves = next && next.sweep.error < Math.max(sweep.error, noise);
+      if (improves) best = next;
+      damping *= improves ? 0.1 : 30;
+    }
+    return best;
+  }
+
+  /** Backward elimination: the column that is worth least for its nodes leaves, until all that remain may stay. */
+  private pruned({ terms, parameters, sweep }: Trial, maxSize: number): Node | undefined {
+    const { forest } = this;
+    const { mean, variation, target } = this.sample;
+    sweep.shiftTarget(INTERCEPT, mean);
+    // Each column brings a weight, a product and a plus sign, but a weight takes the place of the 1 in 1/x.
+    const nodes = [2, ...terms.map((term) => forest.size(term) + (this.isReciprocal(term) ? 1 : 3))];
+    const constants = [1, ...terms.map((term) => (this.isReciprocal(term) ? 0 : 1))];
+    for (const { term } of parameters) constants[term + 1]++;
+    const mostConstants = Math.ceil(target.length / ROWS_PER_CONSTANT);
+
+    for (let kept = [...nodes.keys()].filter((column) => sweep.has(column)); kept.length > 0; ) {
+      const total = (costs: number[]): number => kept.reduce((sum, column) => sum + costs[column], 0);
+      const earnings = (column: number): number => sweep.worthOf(column) / nodes[column];
+      const poorest = kept.reduce((a, b) => (earnings(b) < earnings(a) ? b : a));
+      const rent = (RENT * Math.max(0, sweep.error)) / target.length + (EXACT / 100) * variation;
+      if (total(nodes) - 1 <= maxSize && total(constants) <= mostConstants && earnings(poorest) > rent) {
+        const weights = nodes.map((_, column) => sweep.weightOf(column));
+        return this.algebra.weightedSum(terms, weights);
+      }
+      sweep.leave(poorest);
+      kept = kept.filter((column) => column !== poorest);
+    }
+    return undefined;
+  }
+
+  private isReciprocal(term: Node): boolean {
+    const { syntax } = this.algebra;
+    return syntax.kindOf(term) === "/" && syntax.kindOf(this.forest.child(term, 0)) === "constant";
+  }
+}

@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { definePart, type PartFactory } from "../../core/parts/part.ts";
+import type { Measure } from "../measure.ts";
+
+const noOptions = z.strictObject({});
+
+/** The factory of a shipped measure that takes no options. */
+export function builtInMeasure<const Name extends string, Summary, Shared = undefined>(
+  measure: Measure<Name, Summary, Shared>,
+): PartFactory<z.input<typeof noOptions>, Measure<Name, Summary, Shared>> {
+  return definePart(measure.name, noOptions, () => ({ ...measure }));
+}

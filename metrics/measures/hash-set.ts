@@ -1,0 +1,45 @@
+import type { Forest, Node } from "../../core/program/forest.ts";
+
+/** Distinct subtrees as their 64-bit hashes, two words each, so that they can be compared across actors. */
+export type HashSet = Int32Array;
+
+export function hashSetOf(forest: Forest, nodes: ArrayLike<Node>): HashSet {
+  const hashes = new Int32Array(2 * nodes.length);
+  for (let index = 0; index < nodes.length; index++) {
+    hashes[2 * index] = forest.hashLow(nodes[index]);
+    hashes[2 * index + 1] = forest.hashHigh(nodes[index]);
+  }
+  return withoutRepeats(hashes);
+}
+
+export function mergeHashSets(a: HashSet, b: HashSet): HashSet {
+  const both = new Int32Array(a.length + b.length);
+  both.set(a);
+  both.set(b, a.length);
+  return withoutRepeats(both);
+}
+
+export function hashSetSize(hashes: HashSet): number {
+  return hashes.length / 2;
+}
+
+/** Moves the first of each hash to the front. They are well mixed, so their own bits pick the bucket. */
+function withoutRepeats(hashes: Int32Array): HashSet {
+  const mask = -1 >>> Math.clz32(hashes.length | 1);
+  // A bucket holds where its hash ends, which leaves 0 to mean empty.
+  const buckets = new Int32Array(mask + 1);
+  let end = 0;
+  for (let next = 0; next < hashes.length; next += 2) {
+    const low = hashes[next];
+    const high = hashes[next + 1];
+    let bucket = high & mask;
+    while (buckets[bucket] > 0 && (hashes[buckets[bucket] - 2] !== low || hashes[buckets[bucket] - 1] !== high)) {
+      bucket = (bucket + 1) & mask;
+    }
+    if (buckets[bucket] > 0) continue;
+    hashes[end++] = low;
+    hashes[end++] = high;
+    buckets[bucket] = end;
+  }
+  return hashes.subarray(0, end);
+}

@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { shaped } from "../../core/parts/options.ts";
+import type { RunFigures } from "../figures.ts";
+import { type Measure, measureSchema } from "../measure.ts";
+
+/** Ends a run at the first generation that meets it. It is a pure fold, so that generation is the same anywhere. */
+export interface StopRule<State = unknown> {
+  /** Given in the result as `stoppedBy`. */
+  readonly name: string;
+  /** Added to the run's measures unless it has them. */
+  readonly measures?: readonly Measure[];
+  /** The state goes into checkpoints, so it is plain data. It starts as `undefined`. */
+  update(state: State | undefined, figures: RunFigures): State;
+  met(state: State): boolean;
+}
+
+export const stopRuleSchema = shaped<StopRule>(
+  { name: z.string(), measures: z.array(measureSchema).optional(), update: z.function(), met: z.function() },
+  "a stop rule",
+);

@@ -1,0 +1,127 @@
+import { finalize } from "rxjs";
+import { z } from "zod";
+import type { Experiment } from "../actors/experiment/experiment.ts";
+import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
+import { planOf } from "../actors/experiment/plan.ts";
+import { type Catalogue, type Recipe, rebuild, recipeOf } from "../actors/experiment/serialization.ts";
+import { Run } from "../actors/run.ts";
+import { type Mandate, Supervisor } from "../actors/supervisor/supervisor.ts";
+import { inProcess } from "../actors/transport/in-process.ts";
+import type { Placement } from "../actors/transport/placement.ts";
+import { OptionError } from "../core/input-error.ts";
+import { parseOptions, wholeNumber } from "../core/parts/options.ts";
+import type { NatsOptions } from "./nats/connection.ts";
+import { OwnCluster } from "./nats/own-cluster.ts";
+import { Checkpoints } from "./node/checkpoint.ts";
+import { loadModule, moduleOf, withModule } from "./node/experiment-module.ts";
+import { threadsWorthStarting } from "./threads/automatic.ts";
+import { MAX_THREADS, onThreads } from "./threads/threads.ts";
+
+/** Where and how a run is carried out. None of it changes the result. */
+export interface RunOptions {
+  /** 1 runs in process. @default starts in process, and moves to threads if that would finish sooner */
+  readonly threads?: number;
+  /** Runs on the workers of this NATS server. Each of them chooses its own `threads`. */
+  readonly nats?: string | NatsOptions;
+  /** Generations between checkpoints. @default every few seconds */
+  readonly checkpointEvery?: number;
+  /** Aborts the run. */
+  readonly signal?: AbortSignal;
+}
+
+export interface EvolveOptions<Name extends string = string> extends Experiment<Name>, RunOptions {
+  /** A folder in which to keep a checkpoint. It must not hold one already. */
+  readonly checkpoint?: string;
+}
+
+const runOptions = z.strictObject({
+  threads: wholeNumber(1, MAX_THREADS).optional(),
+  nats: z.custom<string | NatsOptions>().optional(),
+  checkpointEvery: wholeNumber(1, MAX_GENERATIONS).optional(),
+  signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
+});
+const evolveOptions = runOptions
+  .extend({ checkpoint: z.string({ error: "must be a folder" }).min(1).optional() })
+  .loose();
+
+/** Starts a run. A wrong option throws an `InputError` at once. */
+export function evolve<Name extends string = never>(options: EvolveOptions<Name>): Run<Name> {
+  const { threads, nats, checkpoint, checkpointEvery, signal, ...experiment } = parseOptions(
+    "evolve",
+    evolveOptions,
+    options,
+  );
+  const { plan, recipe } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
+  if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
+  const checkpoints = checkpoint ? new Checkpoints(checkpoint, recipe(), checkpointEvery) : undefined;
+  return start({ plan, recipe, checkpoints }, { threads, nats, signal });
+}
+
+/** Starts a run on a placement of the caller's, as a study does with each of its runs. */
+export function evolveOn<Name extends string>(
+  placement: Placement,
+  experiment: Experiment<Name>,
+  signal?: AbortSignal,
+): Run<Name> {
+  return abortable(new Run<Name>(new Supervisor({ ...prepare(experiment), placement })), signal);
+}
+
+function prepare(experiment: Experiment): Pick<Mandate, "plan" | "recipe"> {
+  const plan = planOf(experiment);
+  let described: Recipe | undefined;
+  const recipe = (): Recipe => {
+    described ??= recipeOf(plan.experiment, moduleOf(experiment));
+    return described;
+  };
+  return { plan, recipe };
+}
+
+/** Continues the run whose checkpoint is in the folder, and goes on saving there. */
+export async function resumeWith(catalogue: Catalogue, folder: string, options: RunOptions = {}): Promise<Run> {
+  const { checkpointEvery, ...placing } = parseOptions("resume", runOptions, options);
+  const { checkpoints, progress } = await Checkpoints.read(folder, checkpointEvery);
+  const { recipe } = checkpoints;
+  const module = recipe.module && (await loadModule(recipe.module.path, recipe.module.digest));
+  const plan = planOf(rebuild(recipe, catalogue, module));
+  return start({ plan, recipe: () => recipeOf(plan.experiment, module), checkpoints, resumed: progress }, placing);
+}
+
+function start<Name extends string>(mandate: Omit<Mandate, "placement">, options: RunOptions): Run<Name> {
+  const { threads, nats, signal } = options;
+  if (nats !== undefined) {
+    if (threads) throw new OptionError("evolve", "threads", "cannot go with nats: give it to each worker instead");
+    return abortable(startOnWorkers<Name>(mandate, nats), signal);
+  }
+  const placement: Placement = threads && threads > 1 ? onThreads(threads) : inProcess;
+  // An experiment that cannot travel is refused now, like any other wrong option.
+  if (placement !== inProcess) mandate.recipe();
+  const supervisor = new Supervisor({ ...mandate, placement });
+  const run = new Run<Name>(supervisor);
+  if (threads === undefined) {
+    threadsWorthStarting(mandate.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
+  }
+  return abortable(run, signal);
+}
+
+function startOnWorkers<Name extends string>(
+  mandate: Omit<Mandate, "placement">,
+  nats: string | NatsOptions,
+): Run<Name> {
+  const cluster = new OwnCluster(nats);
+  mandate.recipe();
+  const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
+  const supervisor = new Supervisor({ ...mandate, placement, ready: () => cluster.connect() });
+  const run = new Run<Name>(supervisor);
+  run.events$.pipe(finalize(() => void cluster.close())).subscribe();
+  return run;
+}
+
+function abortable<Name extends string>(run: Run<Name>, signal?: AbortSignal): Run<Name> {
+  if (signal) {
+    const abort = (): void => run.abort(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    run.events$.pipe(finalize(() => signal.removeEventListener("abort", abort))).subscribe();
+  }
+  return run;
+}

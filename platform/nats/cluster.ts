@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { filter, interval, map, pairwise, take } from "rxjs";
+import { usefulHosts } from "../../actors/transport/partitions.ts";
+import type { Commission, Placement } from "../../actors/transport/placement.ts";
+import { InputError } from "../../core/input-error.ts";
+import { VERSION } from "../node/own-package.ts";
+import type { NatsOptions } from "./connection.ts";
+import { NatsCrew } from "./deployment.ts";
+import { sweepStreams } from "./deployment-stream.ts";
+import { Loss } from "./loss.ts";
+import { PULSE_MS } from "./pulse.ts";
+import { Roster } from "./roster.ts";
+import { Server } from "./server.ts";
+import { type Need, objectionTo } from "./suitability.ts";
+import { MAX_HOSTS, type Presence } from "./wire.ts";
+
+const LOOK_EVERY_MS = 25;
+/** Looks before it says that it waits. Workers that are there have answered by then. */
+const QUIET_LOOKS = 40;
+/** How long every worker may refuse a new run before it fails. The right ones may only be starting. */
+const REFUSAL_MS = 5000;
+
+export interface PlacementOptions {
+  /** The most hosts that a crew may have. They are the least busy ones. @default all that it can keep busy */
+  readonly hosts?: number;
+  /** Called once for a crew, when workers have come that would make a larger one. */
+  outgrown?(): void;
+}
+
+/** The workers on one NATS server, for any number of runs. */
+export interface Cluster {
+  placement(options?: PlacementOptions): Placement;
+  /** Waits for workers, and says how many hosts they offer. */
+  capacity(signal: AbortSignal, notify: (message: string) => void): Promise<number>;
+  /** Dismisses the crews that are left. */
+  close(): Promise<void>;
+}
+
+export async function connectCluster(nats: string | NatsOptions): Promise<Cluster> {
+  return new NatsCluster(await Server.open(nats));
+}
+
+class NatsCluster implements Cluster {
+  private readonly server: Server;
+  private readonly roster: Roster;
+  private readonly crews = new Set<NatsCrew>();
+  private readonly silences = new Map<string, number>();
+  /** The digests of the modules that workers have run, and undefined for a run without one. */
+  private readonly served = new Set<string | undefined>();
+  private readonly refusedSince = new Map<string | undefined, number>();
+  private readonly closing = new AbortController();
+
+  constructor(server: Server) {
+    this.server = server;
+    this.roster = new Roster(server);
+    server.online.pipe(filter(Boolean)).subscribe({ next: () => void sweepStreams(server), error: () => {} });
+  }
+
+  placement({ hosts = MAX_HOSTS, outgrown }: PlacementOptions = {}): Placement {
+    return async (commission) => {
+      const most = Math.min(hosts, usefulHosts(commission.plan), MAX_HOSTS);
+      const crew = await this.recruit(commission, most);
+      if (!outgrown || crew.hosts.length === most) return crew;
+      // Seen twice, so that workers that start together are taken on together.
+      const growth = interval(PULSE_MS).pipe(
+        map(() => this.roster.threadsFor(commission.recipe()).length),
+        pairwise(),
+        filter(([before, now]) => now === before && now > crew.hosts.length),
+        take(1),
+      );
+      crew.running.add(growth.subscribe(outgrown));
+      return crew;
+    };
+  }
+
+  async capacity(signal: AbortSignal, notify: (message: string) => void): Promise<number> {
+    return this.withThreads({ version: VERSION }, { signal, notify }, (threads) => threads.length);
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort(new Error("the connection to NATS is closed"));
+    this.roster.close();
+    await Promise.all([...this.crews].map((crew) => crew.dismiss()));
+    await this.server.connection.close();
+  }
+
+  private async recruit(commission: Commission, most: number): Promise<NatsCrew> {
+    const { server, roster, silences, crews } = this;
+    const { plan, signal, notify } = commission;
+    const recipe = commission.recipe();
+    for (let said: string | undefined; ; ) {
+      const crew = await this.withThreads(recipe, commission, (threads) => {
+        const workers = threads.slice(0, most).sort((a, b) => a.id.localeCompare(b.id));
+        return new NatsCrew({ server, roster, plan, workers, silences });
+      });
+      crews.add(crew);
+      crew.running.add(() => queueMicrotask(() => crew.dismiss().then(() => crews.delete(crew))));
+      try {
+        signal.throwIfAborted();
+        await crew.assemble(recipe, signal);
+        this.served.add(recipe.module?.digest);
+        return crew;
+      } catch (error) {
+        await crew.dismiss();
+        if (!(error instanceof Loss)) throw error;
+        if (error.message !== said) notify(`${error.message}; trying again`);
+        said = error.message;
+        await sleep(4 * LOOK_EVERY_MS);
+      }
+    }
+  }
+
+  /** Waits until there are threads. `use` is called at once, so that runs that start together see each other's jobs. */
+  private async withThreads<Outcome>(
+    need: Need,
+    { signal, notify }: Pick<Commission, "signal" | "notify">,
+    use: (threads: Presence[]) => Outcome,
+  ): Promise<Outcome> {
+    const { server, roster } = this;
+    let said: string | undefined;
+    for (let looks = 0; ; looks++) {
+      signal.throwIfAborted();
+      this.closing.signal.throwIfAborted();
+      const online = server.online.getValue();
+      const threads = roster.settled ? roster.threadsFor(need) : [];
+      if (online && threads.length > 0) return use(threads);
+
+      const refusal = this.refusalOf(need);
+      if (this.isHopeless(need, refusal !== undefined)) throw new InputError(refusal);
+      if (looks >= QUIET_LOOKS && roster.settled) {
+        const news = online ? this.whyWaiting(refusal) : `waiting for the NATS server at ${server.name} to come back`;
+        if (news !== said) notify(news);
+        said = news;
+      }
+      await sleep(LOOK_EVERY_MS);
+    }
+  }
+
+  /** Why, if there are workers and every one of them refuses. */
+  private refusalOf(need: Need): string | undefined {
+    const workers = this.roster.workers();
+    if (workers.length === 0 || workers.some((worker) => !objectionTo(need, worker))) return undefined;
+    return `no worker can take this run: ${workers[0].name} ${objectionTo(need, workers[0])}`;
+  }
+
+  /** Kept by module, so that the runs of a study do not each wait in turn. */
+  private isHopeless({ module }: Need, refused: boolean): boolean {
+    // A run that is under way has work to lose, so it waits for its own workers to come back.
+    if (!refused || this.served.has(module?.digest)) {
+      this.refusedSince.delete(module?.digest);
+      return false;
+    }
+    const since = this.refusedSince.get(module?.digest) ?? performance.now();
+    this.refusedSince.set(module?.digest, since);
+    return performance.now() - since > REFUSAL_MS;
+  }
+
+  private whyWaiting(refusal?: string): string {
+    if (refusal) return `waiting, as ${refusal}`;
+    if (this.roster.workers().length > 0) return "waiting for workers: they all have as many runs as they take";
+    return `waiting for workers: start one with \`skerry worker --nats nats://${this.server.name}\``;
+  }
+}

@@ -1,0 +1,38 @@
+import { map } from "rxjs";
+import type { Letter, Link } from "../../actors/transport/linked-transport.ts";
+import type { Mailbox } from "./mailbox.ts";
+
+// A message costs the server and both ends far more than a letter does, so letters wait for company while the actors
+// run ahead. The wait is a share of the link's age, which keeps it from adding much to a short run.
+const LINGER_SHARE = 1 / 64;
+const LONGEST_LINGER_MS = 32;
+
+/** Links hosts over JetStream. Subscribe to it before the mailbox is opened. */
+export function mailLink(mailbox: Mailbox): Link {
+  const lingering = new Map<number, Letter[]>();
+  let firstSentAt: number | undefined;
+  let flushDue = false;
+
+  function flush(host: number): void {
+    mailbox.send([host], { type: "letters", letters: lingering.get(host) ?? [] });
+    lingering.delete(host);
+  }
+
+  function flushAll(): void {
+    flushDue = false;
+    for (const host of lingering.keys()) flush(host);
+  }
+
+  function send(host: number, letters: readonly Letter[]): void {
+    firstSentAt ??= performance.now();
+    lingering.set(host, (lingering.get(host) ?? []).concat(letters));
+    // Another actor may be idle until it has a packet.
+    if (letters.some(({ message }) => message.type === "packet")) flush(host);
+    else if (!flushDue) {
+      flushDue = true;
+      setTimeout(flushAll, Math.min((performance.now() - firstSentAt) * LINGER_SHARE, LONGEST_LINGER_MS));
+    }
+  }
+
+  return { send, incoming: mailbox.received("letters").pipe(map(({ letters }) => letters)) };
+}

@@ -1,0 +1,28 @@
+import type { Placement } from "../../actors/transport/placement.ts";
+import type { Cluster } from "./cluster.ts";
+import { checkNats, type NatsOptions } from "./connection.ts";
+
+/** A connection that serves one run. It is opened when first needed, and a wrong option throws at once. */
+export class OwnCluster {
+  private readonly nats: string | NatsOptions;
+  private cluster?: Promise<Cluster>;
+
+  constructor(nats: string | NatsOptions) {
+    checkNats(nats);
+    this.nats = nats;
+  }
+
+  connect(): Promise<Cluster> {
+    this.cluster ??= import("./cluster.ts").then(({ connectCluster }) => connectCluster(this.nats));
+    return this.cluster;
+  }
+
+  placement(outgrown: () => void): Placement {
+    return async (commission) => (await this.connect()).placement({ outgrown })(commission);
+  }
+
+  async close(): Promise<void> {
+    const cluster = await this.cluster?.catch(() => undefined);
+    await cluster?.close();
+  }
+}

@@ -1,0 +1,114 @@
+import { availableParallelism, hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { Subscription, skip } from "rxjs";
+import { z } from "zod";
+import { callable, parseOptions, wholeNumber } from "../../core/parts/options.ts";
+import { loadModule, type UserModule } from "../node/experiment-module.ts";
+import { VERSION } from "../node/own-package.ts";
+import { MAX_THREADS } from "../threads/threads.ts";
+import type { NatsOptions } from "./connection.ts";
+import { sweepStreams } from "./deployment-stream.ts";
+import { Job, resign } from "./job.ts";
+import { Loss } from "./loss.ts";
+import { Server } from "./server.ts";
+import { jobLimit } from "./suitability.ts";
+import { hireSchema, newId, type Presence, rollCallSchema, subjects } from "./wire.ts";
+
+export interface WorkerOptions {
+  readonly nats: string | NatsOptions;
+  /** How many threads it offers each run. @default the machine's cores, shared with the other workers on it */
+  readonly threads?: number;
+  /** The experiments and studies with code of their own that it may run. It never loads any other. */
+  readonly modules?: readonly (string | URL)[];
+  /** As runs show it. @default the machine's name and the process's number */
+  readonly name?: string;
+  /** Hears of broken connections and of runs that it refused or dropped. */
+  notify?(message: string): void;
+}
+
+export interface Worker {
+  readonly name: string;
+  /** The NATS server, as `host:port`. */
+  readonly server: string;
+  /** Resolves after `stop`. Rejects if the server turns the worker away for good. */
+  readonly stopped: Promise<void>;
+  /** Leaves at once, and tells its runs, which go on elsewhere. */
+  stop(): Promise<void>;
+}
+
+const FAREWELL_MS = 500;
+
+const workerOptions = z.strictObject({
+  nats: z.custom<string | NatsOptions>(),
+  threads: wholeNumber(1, MAX_THREADS).optional(),
+  modules: z.array(z.union([z.string(), z.instanceof(URL)]), { error: "must be a list of paths" }).default([]),
+  name: z.string().min(1).max(100).optional(),
+  notify: callable<(message: string) => void>("console.log").optional(),
+});
+
+/** Serves the runs on a NATS server, any number of them, until it is stopped. */
+export async function startWorker(options: WorkerOptions): Promise<Worker> {
+  const { nats, threads, modules: paths, ...rest } = parseOptions("startWorker", workerOptions, options);
+  const { name = `${hostname()}/${process.pid}`, notify = () => {} } = rest;
+  const modules: UserModule[] = [];
+  for (const path of paths) modules.push(await loadModule(path instanceof URL ? fileURLToPath(path) : path));
+  const server = await Server.open(nats);
+  const running = new Subscription();
+  const jobs = new Set<Job>();
+  const self: Omit<Presence, "jobs"> = {
+    id: newId(),
+    name,
+    version: VERSION,
+    modules: modules.map(({ digest }) => digest),
+    ...(threads ? { threads } : { threads: availableParallelism(), machine: hostname() }),
+  };
+
+  running.add(
+    server.notes(subjects.rollCall, rollCallSchema).subscribe(({ note: { client } }) => {
+      const others = [...jobs].filter(({ hire }) => hire.client !== client);
+      server.tell(subjects.roster(client), { ...self, jobs: others.length } satisfies Presence);
+    }),
+  );
+  running.add(
+    server.notes(subjects.hire(self.id), hireSchema).subscribe(({ note: hire, confirm }) => {
+      if (jobs.size >= jobLimit(self.threads)) {
+        resign(server, hire, new Loss("has as many runs as it takes"));
+        return;
+      }
+      const job = new Job(server, hire, modules, notify);
+      jobs.add(job);
+      job.running.add(() => jobs.delete(job));
+      job.start();
+      confirm();
+    }),
+  );
+
+  async function leave(): Promise<void> {
+    for (const job of jobs) job.quit(new Loss("has left"));
+    await Promise.race([server.connection.flush().catch(() => {}), sleep(FAREWELL_MS, undefined, { ref: false })]);
+    await server.connection.close();
+  }
+
+  let failure: unknown;
+  const stopped = new Promise((resolve) => running.add(() => resolve(leave()))).then(() => {
+    if (failure) throw failure;
+  });
+  const stop = (): Promise<void> => {
+    running.unsubscribe();
+    return stopped.catch(() => {});
+  };
+  running.add(
+    server.online.pipe(skip(1)).subscribe({
+      next: (online) => notify(online ? "connected again" : `lost the NATS server at ${server.name}; reconnecting`),
+      error: (error) => {
+        failure = error;
+        void stop();
+      },
+    }),
+  );
+  // After this round trip the server knows the subscriptions, so a run that starts next finds this worker.
+  await sweepStreams(server);
+  if (failure) await stopped;
+  return { name, server: server.name, stopped, stop };
+}

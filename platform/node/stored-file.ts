@@ -1,0 +1,51 @@
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { Encoder } from "cbor-x/encode";
+import type { z } from "zod";
+import { InputError, messageOf } from "../../core/input-error.ts";
+import { writeAtomically } from "./atomic-file.ts";
+
+/** A kind of binary file: a line of text with its name, version and checksum, then its content as CBOR. */
+export interface StoredFormat<Content> {
+  readonly name: string;
+  readonly version: number;
+  readonly schema: z.ZodType<Content>;
+}
+
+const cbor = new Encoder({ useRecords: false, mapsAsObjects: true });
+const checksum = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
+
+/** Writes whole or not at all. Unless `replace` is set, a file that is already there makes it fail with EEXIST. */
+export async function store<Content>(
+  path: string,
+  format: StoredFormat<Content>,
+  content: Content,
+  replace: boolean,
+): Promise<void> {
+  const body = cbor.encode(content);
+  const bytes = Buffer.concat([Buffer.from(`${format.name} ${format.version} ${checksum(body)}\n`), body]);
+  await writeAtomically(path, bytes, { replace });
+}
+
+export async function retrieve<Content>(
+  path: string,
+  { name, version, schema }: StoredFormat<Content>,
+): Promise<Content> {
+  const bytes = await readFile(path).catch((cause) => {
+    throw new InputError(`cannot read ${path}: ${messageOf(cause)}`, { cause });
+  });
+  const headerEnd = bytes.indexOf("\n");
+  const [foundName, foundVersion, foundChecksum] = bytes.toString("latin1", 0, Math.min(headerEnd, 200)).split(" ");
+  if (foundName !== name) throw new InputError(`${path} is damaged, or was not written by Skerry`);
+  if (Number(foundVersion) > version) {
+    throw new InputError(`${path} comes from a newer Skerry (format ${foundVersion}; this one reads up to ${version})`);
+  }
+  const body = bytes.subarray(headerEnd + 1);
+  if (Number(foundVersion) !== version || checksum(body) !== foundChecksum)
+    throw new InputError(`${path} is damaged: its checksum is wrong`);
+  try {
+    return schema.parse(cbor.decode(body));
+  } catch (cause) {
+    throw new InputError(`${path} is damaged: its content has the wrong shape`, { cause });
+  }
+}

@@ -1,0 +1,39 @@
+import { availableParallelism } from "node:os";
+import { performance } from "node:perf_hooks";
+import { filter, map, type Observable, take } from "rxjs";
+import type { GenerationEvent } from "../../actors/events.ts";
+import type { Plan } from "../../actors/experiment/plan.ts";
+import { usefulHosts } from "../../actors/transport/partitions.ts";
+
+/** Long enough to see past the first, slow generations of a cold process. */
+const SAMPLE_MS = 400;
+/** Starting and warming threads costs about half a second of work. */
+export const LEAST_REMAINING_MS = 2500;
+/** Below this, a thread would spend its generations on messages. */
+const LEAST_MS_PER_THREAD = 0.75;
+
+/** A run that is paused, paced or held by its reader is not slow for want of threads. */
+const busyTime = (): number => performance.eventLoopUtilization().active;
+
+/** Watches a run that began in process, and says at most once how many threads would now finish it sooner. */
+export function threadsWorthStarting(
+  plan: Plan,
+  generations: Observable<GenerationEvent>,
+  clock = busyTime,
+): Observable<number> {
+  const most = Math.min(availableParallelism(), usefulHosts(plan));
+  let sample: { generation: number; at: number } | undefined;
+  return generations.pipe(
+    map(({ generation }) => {
+      const at = clock();
+      sample ??= { generation, at };
+      if (at - sample.at < SAMPLE_MS) return 1;
+      const pace = (at - sample.at) / (generation - sample.generation);
+      sample = { generation, at };
+      if (pace * (plan.generations - generation) < LEAST_REMAINING_MS) return 1;
+      return Math.min(most, Math.floor(pace / LEAST_MS_PER_THREAD));
+    }),
+    filter((threads) => threads > 1),
+    take(1),
+  );
+}

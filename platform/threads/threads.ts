@@ -1,0 +1,56 @@
+import { MessageChannel } from "node:worker_threads";
+import { merge } from "rxjs";
+import { linkedTransport } from "../../actors/transport/linked-transport.ts";
+import { seatsOf, usefulHosts } from "../../actors/transport/partitions.ts";
+import { type Placement, runAheadOf } from "../../actors/transport/placement.ts";
+import { TaskQueue } from "../../actors/transport/task-queue.ts";
+import { SUPERVISOR } from "../../actors/transport/transport.ts";
+import { type Gateway, portLink } from "./port-link.ts";
+import { leaseThread } from "./thread-pool.ts";
+
+export const MAX_THREADS = 256;
+
+/** Actors on up to `count` worker threads, each with a port of its own to every other. */
+export function onThreads(count: number): Placement {
+  return async ({ plan, recipe: describe, signal }) => {
+    const recipe = describe();
+    const hostCount = Math.min(count, usefulHosts(plan));
+    const seats = seatsOf(plan, hostCount);
+    const own: Gateway[] = [];
+    const gateways = Array.from({ length: hostCount }, (): Gateway[] => []);
+    for (let host = 0; host < hostCount; host++) {
+      for (let other = SUPERVISOR; other < host; other++) {
+        const { port1, port2 } = new MessageChannel();
+        gateways[host].push({ port: port1, hosts: [other] });
+        (other === SUPERVISOR ? own : gateways[other]).push({ port: port2, hosts: [host] });
+      }
+    }
+
+    const tasks = new TaskQueue();
+    const outcomes = await Promise.allSettled(
+      gateways.map((gateways, here) => leaseThread({ recipe, hostCount, here, gateways }, signal)),
+    );
+    const leases = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
+    const dismiss = async (): Promise<void> => {
+      tasks.close();
+      for (const { port } of own) port.close();
+      await Promise.all(leases.map((lease) => lease.release()));
+    };
+    const refused = outcomes.find((outcome) => outcome.status === "rejected");
+    if (refused) {
+      await dismiss();
+      throw refused.reason;
+    }
+
+    return {
+      seats,
+      hosts: leases.map((_, host) => `thread ${host + 1}`),
+      transport: linkedTransport(tasks, portLink(own), { here: SUPERVISOR, hosts: seats.map(({ host }) => host) }),
+      runAhead: runAheadOf(plan),
+      // What kills a thread lies in the experiment, and would kill the next one too.
+      fallible: false,
+      losses: merge(...leases.map(({ death }) => death)),
+      dismiss,
+    };
+  };
+}

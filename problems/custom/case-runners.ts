@@ -1,0 +1,79 @@
+import type { Forest, Node } from "../../core/program/forest.ts";
+import { Random } from "../../core/random.ts";
+import { ColumnCache, type Entry } from "./column-cache.ts";
+import { boxed, type Column, ColumnFunction, emptyColumn, type Storage } from "./columns.ts";
+import { createCompiler } from "./compiler.ts";
+import type { Callback, Language } from "./language.ts";
+
+/** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is examined. */
+export interface Answers {
+  readonly errors: Column;
+  readonly outputs: Column;
+}
+
+export type Examiner = (forest: Forest, root: Node) => Answers;
+
+/** The generated code is made once for a problem, so that all its runs share the warm-up; the rest once for a run. */
+export type Examination = (cases: unknown[], seed: number) => Examiner;
+
+/** For pure functions: each distinct subtree is applied to all the cases at once, and its column is kept. */
+export function byColumns({ operations, primitives }: Language, error: Callback, budgetBytes: number): Examination {
+  const functions = operations.map(({ apply }) => new ColumnFunction(apply as Callback));
+  const errorFunction = new ColumnFunction(error);
+  return (cases) => {
+    const cache = new ColumnCache(cases.length, budgetBytes);
+    const scratch: Partial<Record<Storage, Column>> = {};
+    const errorColumn = (storage: Storage): Column => {
+      scratch[storage] ??= emptyColumn(storage, cases.length);
+      return scratch[storage];
+    };
+
+    function compute(forest: Forest, node: Node): Column {
+      const symbol = forest.symbol(node);
+      if (symbol === primitives.constant) return cache.spare("numbers").fill(forest.value(node));
+      if (forest.arity(node) === 0) return functions[symbol].over([cases], cache.spare);
+      const children: Entry[] = [];
+      for (let slot = 0; slot < forest.arity(node); slot++) children.push(hold(forest, forest.child(node, slot)));
+      const column = functions[symbol].over(
+        children.map((child) => child.column),
+        cache.spare,
+      );
+      for (const child of children) child.holders--;
+      return column;
+    }
+
+    function hold(forest: Forest, node: Node): Entry {
+      return cache.hold(forest, node) ?? cache.add(forest, node, compute(forest, node));
+    }
+
+    return (forest, root) => {
+      cache.serve(forest);
+      const entry = hold(forest, root);
+      entry.holders--;
+      const errors = errorFunction.over([entry.column, cases], errorColumn);
+      return { outputs: entry.column, errors: errors instanceof Float64Array ? errors : boxed(errors) };
+    };
+  };
+}
+
+/** For a set with lazy functions, whose arguments must not run unless they are asked for. */
+export function caseByCase(language: Language, error: Callback): Examination {
+  const compile = createCompiler(language);
+  return (cases) => (forest, root) => {
+    const run = compile(forest, root);
+    const outputs = cases.map((example) => run(example));
+    return { outputs, errors: outputs.map((output, index) => error(output, cases[index])) };
+  };
+}
+
+export function bySimulation(language: Language, simulate: Callback): Examination {
+  const compile = createCompiler(language);
+  return (cases, seed) => {
+    const random = new Random({ seed, purpose: "simulation" });
+    return (forest, root) => {
+      const run = compile(forest, root);
+      const errors = cases.map((example, index) => simulate(run, example, random.forCell(index)));
+      return { errors, outputs: errors };
+    };
+  };
+}

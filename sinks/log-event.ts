@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { EVENT_FORMAT, type SettingsSummary } from "../actors/events.ts";
+import { InputError } from "../core/input-error.ts";
+import { MAX_DEMES } from "../core/migration/topologies.ts";
+import { natural, shaped } from "../core/parts/options.ts";
+import { PORTRAIT_LIMIT, type Portrait } from "../core/portrait.ts";
+import type { Program } from "../core/program/program.ts";
+
+const deme = natural.max(MAX_DEMES);
+/** JSON has null for what is invalid or undefined. */
+const figure = z.number().nullable();
+const program = z.custom<Program | string>((text) => typeof text === "string");
+const figures = { generation: natural, best: figure, meanSize: figure, measures: z.record(z.string(), figure) };
+const layer = z.object({ levels: z.array(z.number()).readonly(), cells: z.string() });
+
+const cells = z.array(natural).max(PORTRAIT_LIMIT);
+const points = z.array(z.tuple([figure, figure])).max(PORTRAIT_LIMIT);
+const portraits = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("path"), width: natural, height: natural, path: cells, found: cells, missed: cells }),
+  z.object({ kind: z.literal("curve"), xLabel: z.string(), yLabel: z.string(), points, line: points }),
+  z.object({ kind: z.literal("cases"), errors: z.array(figure).max(PORTRAIT_LIMIT), casesPerSquare: natural }),
+]);
+const labelled = portraits.and(z.object({ caption: z.string(), inputs: z.array(z.string()).optional() }));
+const portrait = z.custom<Portrait>((value) => labelled.safeParse(value).success);
+
+/** Throws unless a reader of the log would accept it. */
+export function checkPortrait(made: Portrait): void {
+  const issue = labelled.safeParse(JSON.parse(JSON.stringify(made))).error?.issues[0];
+  if (issue) throw new InputError(`its portrait has no valid "${issue.path.join(".") || "kind"}" (${issue.message})`);
+}
+
+const settings = shaped<SettingsSummary>(
+  {
+    problem: z.object({ name: z.string() }),
+    model: z.object({ kind: z.string(), count: deme.optional() }),
+    population: natural,
+    generations: natural,
+    measures: z.array(z.string()),
+  },
+  "a run's settings",
+);
+
+function event<const Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.object({ type: z.literal(type), run: natural, ...shape });
+}
+
+/** What a reader of a log relies on. Events may hold more. */
+const EVENTS = {
+  start: event("start", { seed: z.number(), settings, resumedAt: natural.optional(), details: z.boolean().optional() }),
+  placement: event("placement", {
+    actors: z.array(z.object({ name: z.string(), deme, first: natural, size: natural, host: z.string() })).readonly(),
+  }),
+  notice: event("notice", { message: z.string() }),
+  migration: event("migration", { generation: natural, from: deme, to: deme, count: natural }),
+  best: event("best", { generation: natural, fitness: figure, program }),
+  deme: event("deme", { deme, ...figures }),
+  generation: event("generation", { ...figures, evaluations: natural }),
+  result: event("result", {
+    generation: natural,
+    ending: z.enum(["solved", "finished", "stopped", "aborted"]),
+    stoppedBy: z.string().optional(),
+    best: z.object({ fitness: figure, program }),
+    seconds: z.number(),
+  }),
+  failure: event("failure", { message: z.string() }),
+  actors: event("actors", { actors: z.array(z.object({ state: z.string(), generation: natural })).readonly() }),
+  portrait: event("portrait", { generation: natural, portrait }),
+  grids: event("grids", {
+    generation: natural,
+    grids: z.array(z.object({ deme, width: natural, height: natural, stride: natural.min(1) })).readonly(),
+    fitness: layer,
+    genotype: layer,
+  }),
+};
+
+export type Logged<Type extends keyof typeof EVENTS> = z.output<(typeof EVENTS)[Type]>;
+
+/** An event with the number of its run: fresh from that run, or read back from JSON. */
+export type LogEvent = Logged<keyof typeof EVENTS>;
+
+/** Reads one line of JSON. An event of a type that this version does not know gives nothing. */
+export function parseLogEvent(line: string): LogEvent | undefined {
+  const found = JSON.parse(line);
+  if (typeof found?.type !== "string") throw new InputError("it is not an event of skerry run --json");
+  if (!Object.hasOwn(EVENTS, found.type)) return undefined;
+  if (found.type === "start" && found.format !== EVENT_FORMAT) {
+    throw new InputError(
+      `it is in event format ${JSON.stringify(found.format)}, and this Skerry reads ${EVENT_FORMAT}`,
+    );
+  }
+  const { error } = EVENTS[found.type as keyof typeof EVENTS].safeParse(found);
+  if (error) throw new InputError(`its ${found.type} event has no valid "${error.issues[0].path.join(".")}"`);
+  return found;
+}

@@ -1,0 +1,51 @@
+import { messageOf } from "../core/input-error.ts";
+import { portraitOf } from "../core/portrait.ts";
+import type { Problem } from "../core/problem.ts";
+import { Program } from "../core/program/program.ts";
+import { checkPortrait, type LogEvent, type Logged } from "./log-event.ts";
+
+const ALLOWANCE_MS = 100;
+const SHARE_OF_TIME = 0.02;
+
+/** Adds portraits of a run's best programs to its log: of every one while that is cheap, and always of the last. */
+export class Portraitist {
+  private readonly problem: Problem;
+  private readonly seed: number;
+  private readonly startedAt = performance.now();
+  private spentMs = 0;
+  private sitter?: Logged<"best">;
+  private broken = false;
+
+  constructor(problem: Problem, seed: number) {
+    this.problem = problem;
+    this.seed = seed;
+  }
+
+  /** The events that go before this one. */
+  before(event: LogEvent): LogEvent[] {
+    if (event.type === "best") this.sitter = event;
+    // A resumed run may have found its best before its log began.
+    if (event.type === "result" && this.spentMs === 0) this.sitter ??= { ...event, ...event.best, type: "best" };
+    if (!this.sitter || this.broken) return [];
+    const affordable = this.spentMs < ALLOWANCE_MS + SHARE_OF_TIME * (performance.now() - this.startedAt);
+    return event.type === "result" || (event.type === "generation" && affordable) ? this.portray(this.sitter) : [];
+  }
+
+  private portray({ run, generation, program }: Logged<"best">): LogEvent[] {
+    const { problem, seed } = this;
+    const begunAt = performance.now();
+    this.sitter = undefined;
+    try {
+      const tree = typeof program === "string" ? Program.parse(problem.primitives, program) : program;
+      const portrait = portraitOf(problem, tree, seed);
+      if (!portrait) return [];
+      checkPortrait(portrait);
+      return [{ type: "portrait", run, generation, portrait }];
+    } catch (error) {
+      this.broken = true;
+      return [{ type: "notice", run, message: `the best program cannot be portrayed: ${messageOf(error)}` }];
+    } finally {
+      this.spentMs += performance.now() - begunAt;
+    }
+  }
+}
