@@ -9,19 +9,19 @@ const figure = z.custom<number>((value) => typeof value === "number");
 const words = z.custom<Int32Array>((value) => value instanceof Int32Array);
 const doubles = z.custom<Float64Array>((value) => value instanceof Float64Array);
 const programs = words;
-const parcel = z.object({ programs, fitness: doubles, ancestors: words.optional() });
+const individuals = z.object({ programs, fitness: doubles, ancestors: words.optional() });
 const findings = z
   .array(z.union([z.object({ error: z.string() }), z.object({ summary: z.unknown().optional() })]))
   .readonly();
 const briefing = z.object({ best: programs.optional(), shares: findings });
 
 export const figuresSchema = z.record(z.string(), figure);
-export const championSchema = z.object({ fitness: figure, program: programs });
+export const packedBestSchema = z.object({ fitness: figure, program: programs });
 
-export const frontMemberSchema = championSchema.extend({ size: natural });
+export const frontMemberSchema = packedBestSchema.extend({ size: natural });
 
 /** Migrants or border cells, from actor to actor. `generation` is the one in which they are taken in. */
-const packet = z.object({ type: z.literal("packet"), generation: natural, from: natural, to: natural, parcel });
+const packet = z.object({ type: z.literal("packet"), generation: natural, from: natural, to: natural, individuals });
 
 /** What an island must remember besides its residents. */
 const exchangeMemory = z.object({
@@ -32,13 +32,13 @@ const exchangeMemory = z.object({
 });
 
 /** One actor's state at the end of a generation. Randomness is keyed, so none of that is in it. */
-export const shardSchema = z.object({ deme: natural, first: natural, parcel, memory: exchangeMemory.optional() });
+export const shardSchema = z.object({ deme: natural, first: natural, individuals, memory: exchangeMemory.optional() });
 
 const begin = z.object({
   type: z.literal("begin"),
   /** The last generation that the actor may make. */
   through: natural,
-  from: z.object({ generation: natural, shards: z.array(shardSchema).readonly(), best: championSchema }).optional(),
+  from: z.object({ generation: natural, shards: z.array(shardSchema).readonly(), best: packedBestSchema }).optional(),
 });
 /** `keep` is the oldest generation that the supervisor may still ask about. */
 const advance = z.object({ type: z.literal("advance"), through: natural, keep: natural });
@@ -96,7 +96,7 @@ export type Message = z.output<typeof messageSchema>;
 export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
 export type Packet = MessageOf<"packet">;
 export type Shard = z.output<typeof shardSchema>;
-export type Champion = z.output<typeof championSchema>;
+export type PackedBest = z.output<typeof packedBestSchema>;
 export type FrontMember = z.output<typeof frontMemberSchema>;
 export type ExchangeMemory = z.output<typeof exchangeMemory>;
 export type Arrivals = MessageOf<"report">["arrivals"];

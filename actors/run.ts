@@ -37,7 +37,7 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
 
   /** How the run ends, from the moment that its last generation is published. An abort is not foreseen. */
   get ending(): Ending | undefined {
-    return this.supervisor.outlet.ledger?.ending;
+    return this.supervisor.outlet.state?.ending;
   }
 
   /** No further generation is published until `resume` or `step`. */

@@ -70,22 +70,22 @@ export function measureShortRun(url: string): Promise<number> {
 /** Mail per second through one stream, with this one process as both ends. */
 export async function measureStream(url: string, bytes: number, count: number): Promise<number> {
   const server = await Server.open(url);
-  const crew = newId();
-  answerPulses(server, subjects.pulse(crew, SUPERVISOR));
-  await createStream(server, crew);
-  const mailbox = new Mailbox(server, crew, 0);
-  const recipe = { version: "", experiment: new Uint8Array(bytes) };
+  const deployment = newId();
+  answerPulses(server, subjects.pulse(deployment, SUPERVISOR));
+  await createStream(server, deployment);
+  const mailbox = new Mailbox(server, deployment, 0);
+  const serialized = { version: "", experiment: new Uint8Array(bytes) };
   let sent = 0;
-  const sendNext = (): unknown => sent++ < count && mailbox.send([0], { type: "recipe", recipe });
-  const last = firstValueFrom(mailbox.received("recipe").pipe(skip(count - 1)));
-  mailbox.received("recipe").subscribe(sendNext);
+  const sendNext = (): unknown => sent++ < count && mailbox.send([0], { type: "serialized", serialized });
+  const last = firstValueFrom(mailbox.received("serialized").pipe(skip(count - 1)));
+  mailbox.received("serialized").subscribe(sendNext);
   await mailbox.open();
   const start = performance.now();
   for (let onTheirWay = 0; onTheirWay < 100; onTheirWay++) sendNext();
   await last;
   const seconds = (performance.now() - start) / 1000;
   mailbox.close();
-  await deleteStream(server, crew);
+  await deleteStream(server, deployment);
   await server.connection.close();
   return count / seconds;
 }

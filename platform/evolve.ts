@@ -3,7 +3,12 @@ import { z } from "zod";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
 import { planOf } from "../actors/experiment/plan.ts";
-import { type Catalogue, type Recipe, rebuild, recipeOf } from "../actors/experiment/serialization.ts";
+import {
+  type Catalogue,
+  deserialize,
+  type SerializedExperiment,
+  serialize,
+} from "../actors/experiment/serialization.ts";
 import { Run } from "../actors/run.ts";
 import { type Mandate, Supervisor } from "../actors/supervisor/supervisor.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
@@ -51,10 +56,10 @@ export function evolve<Name extends string = never>(options: EvolveOptions<Name>
     evolveOptions,
     options,
   );
-  const { plan, recipe } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
+  const { plan, serialized } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
   if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
-  const checkpoints = checkpoint ? new Checkpoints(checkpoint, recipe(), checkpointEvery) : undefined;
-  return start({ plan, recipe, checkpoints }, { threads, nats, signal });
+  const checkpoints = checkpoint ? new Checkpoints(checkpoint, serialized(), checkpointEvery) : undefined;
+  return start({ plan, serialized, checkpoints }, { threads, nats, signal });
 }
 
 /** Starts a run on a placement of the caller's, as a study does with each of its runs. */
@@ -66,24 +71,24 @@ export function evolveOn<Name extends string>(
   return abortable(new Run<Name>(new Supervisor({ ...prepare(experiment), placement })), signal);
 }
 
-function prepare(experiment: Experiment): Pick<Mandate, "plan" | "recipe"> {
+function prepare(experiment: Experiment): Pick<Mandate, "plan" | "serialized"> {
   const plan = planOf(experiment);
-  let described: Recipe | undefined;
-  const recipe = (): Recipe => {
-    described ??= recipeOf(plan.experiment, moduleOf(experiment));
+  let described: SerializedExperiment | undefined;
+  const serialized = (): SerializedExperiment => {
+    described ??= serialize(plan.experiment, moduleOf(experiment));
     return described;
   };
-  return { plan, recipe };
+  return { plan, serialized };
 }
 
 /** Continues the run whose checkpoint is in the folder, and goes on saving there. */
 export async function resumeWith(catalogue: Catalogue, folder: string, options: RunOptions = {}): Promise<Run> {
   const { checkpointEvery, ...placing } = parseOptions("resume", runOptions, options);
   const { checkpoints, progress } = await Checkpoints.read(folder, checkpointEvery);
-  const { recipe } = checkpoints;
-  const module = recipe.module && (await loadModule(recipe.module.path, recipe.module.digest));
-  const plan = planOf(rebuild(recipe, catalogue, module));
-  return start({ plan, recipe: () => recipeOf(plan.experiment, module), checkpoints, resumed: progress }, placing);
+  const { serialized } = checkpoints;
+  const module = serialized.module && (await loadModule(serialized.module.path, serialized.module.digest));
+  const plan = planOf(deserialize(serialized, catalogue, module));
+  return start({ plan, serialized: () => serialize(plan.experiment, module), checkpoints, resumed: progress }, placing);
 }
 
 function start<Name extends string>(mandate: Omit<Mandate, "placement">, options: RunOptions): Run<Name> {
@@ -94,7 +99,7 @@ function start<Name extends string>(mandate: Omit<Mandate, "placement">, options
   }
   const placement: Placement = threads && threads > 1 ? onThreads(threads) : inProcess;
   // An experiment that cannot travel is refused now, like any other wrong option.
-  if (placement !== inProcess) mandate.recipe();
+  if (placement !== inProcess) mandate.serialized();
   const supervisor = new Supervisor({ ...mandate, placement });
   const run = new Run<Name>(supervisor);
   if (threads === undefined) {
@@ -108,7 +113,7 @@ function startOnWorkers<Name extends string>(
   nats: string | NatsOptions,
 ): Run<Name> {
   const cluster = new OwnCluster(nats);
-  mandate.recipe();
+  mandate.serialized();
   const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
   const supervisor = new Supervisor({ ...mandate, placement, ready: () => cluster.connect() });
   const run = new Run<Name>(supervisor);

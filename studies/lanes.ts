@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Experiment } from "../actors/experiment/experiment.ts";
-import { type Recipe, recipeOf } from "../actors/experiment/serialization.ts";
+import { type SerializedExperiment, serialize } from "../actors/experiment/serialization.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
 import type { Placement } from "../actors/transport/placement.ts";
 import { InputError } from "../core/input-error.ts";
@@ -21,9 +21,9 @@ export function localLanes(threads = availableParallelism()): Lanes {
 }
 
 /** The experiment as it would travel, or nothing if it holds code that cannot leave this process. */
-export function portableRecipe(experiment: Experiment): Recipe | undefined {
+export function trySerialize(experiment: Experiment): SerializedExperiment | undefined {
   try {
-    return recipeOf(experiment, moduleOf(experiment));
+    return serialize(experiment, moduleOf(experiment));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -2,7 +2,7 @@ import type { Placement } from "../actors/transport/placement.ts";
 import { messageOf } from "../core/input-error.ts";
 import { evolveOn } from "../platform/evolve.ts";
 import { type Design, nameOf, type Trial, trialOf } from "./design/design.ts";
-import { inLanes, type Lanes, portableRecipe } from "./lanes.ts";
+import { inLanes, type Lanes, trySerialize } from "./lanes.ts";
 import { type RunRecord, record } from "./saved/run-record.ts";
 import type { StudyFolder } from "./saved/study-folder.ts";
 
@@ -45,9 +45,9 @@ export async function makeRuns(
 
   // Finding no host is no fault of one run, and the others would fare no better.
   const refusals = new Set<unknown>();
-  const placement: Placement = (commission) =>
-    lanes.placement(commission).catch((error) => {
-      if (!commission.signal.aborted) refusals.add(error);
+  const placement: Placement = (request) =>
+    lanes.placement(request).catch((error) => {
+      if (!request.signal.aborted) refusals.add(error);
       throw error;
     });
 
@@ -101,6 +101,6 @@ export async function makeRuns(
 }
 
 function hasOwnCode({ experiment }: Trial): boolean {
-  const recipe = portableRecipe(experiment);
-  return !recipe || recipe.module !== undefined;
+  const serialized = trySerialize(experiment);
+  return !serialized || serialized.module !== undefined;
 }

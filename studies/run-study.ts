@@ -9,7 +9,7 @@ import { type Verdict, verdictOf } from "./analysis/claims.ts";
 import { Findings } from "./analysis/findings.ts";
 import { refuseTakenNames } from "./design/columns.ts";
 import { type Design, designOf } from "./design/design.ts";
-import { type Lanes, localLanes, portableRecipe } from "./lanes.ts";
+import { type Lanes, localLanes, trySerialize } from "./lanes.ts";
 import { type Failure, makeRuns, type StudyProgress } from "./make-runs.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
@@ -99,5 +99,5 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
 }
 
 function travels({ groups }: Design): boolean {
-  return groups.every(({ setups }) => setups.every(({ experiment }) => portableRecipe(experiment)));
+  return groups.every(({ setups }) => setups.every(({ experiment }) => trySerialize(experiment)));
 }

@@ -1,11 +1,11 @@
 import { overwrite, subset } from "../../core/population/population.ts";
 import type { Block } from "../../core/population/torus.ts";
-import { packParcel, unpackParcel } from "../../core/program/pack.ts";
-import type { Seat } from "../transport/partitions.ts";
+import { packIndividuals, unpackIndividuals } from "../../core/program/pack.ts";
+import type { Partition } from "../transport/partitions.ts";
 import type { Exchange } from "./exchange.ts";
 
 /** In every generation a block sends each adjoining block the cells that touch it. With no block, nothing is traded. */
-export function borderExchange(actor: number, seats: readonly Seat[], block?: Block): Exchange {
+export function borderExchange(actor: number, partitions: readonly Partition[], block?: Block): Exchange {
   // By adjoining actor: the places sent there, and the places that it fills. Neighbourhood is mutual and both lists
   // ascend by cell, so one side's `edge` is the other's `border`.
   const sides = new Map<number, { edge: number[]; border: number[] }>();
@@ -13,7 +13,7 @@ export function borderExchange(actor: number, seats: readonly Seat[], block?: Bl
     const { size, cells, degree, neighbors } = block;
     const edgeAt: number[][] = [];
     for (let place = size, owner = 0; place < cells.length; place++) {
-      while (cells[place] >= seats[owner].first + seats[owner].size) owner++;
+      while (cells[place] >= partitions[owner].first + partitions[owner].size) owner++;
       const side = sides.get(owner) ?? { edge: [], border: [] };
       sides.set(owner, side);
       side.border.push(place);
@@ -35,12 +35,12 @@ export function borderExchange(actor: number, seats: readonly Seat[], block?: Bl
         generation,
         from: actor,
         to,
-        parcel: packParcel(subset(population, edge)),
+        individuals: packIndividuals(subset(population, edge)),
       })),
     senders: () => adjoining,
     absorb(population, packets) {
-      for (const { from, parcel } of packets) {
-        overwrite(population, sides.get(from)?.border ?? [], unpackParcel(population.forest, parcel));
+      for (const { from, individuals } of packets) {
+        overwrite(population, sides.get(from)?.border ?? [], unpackIndividuals(population.forest, individuals));
       }
       return [];
     },

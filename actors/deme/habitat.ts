@@ -1,18 +1,18 @@
 import { CaseCache } from "../../core/cases.ts";
-import type { Breeder, Brood } from "../../core/population/breeding.ts";
+import type { Breeder, Offspring } from "../../core/population/breeding.ts";
 import { demeBreeder } from "../../core/population/deme-breeder.ts";
 import { gridBreeder } from "../../core/population/grid-breeder.ts";
 import { asFounders } from "../../core/population/lineage.ts";
 import { copyIndividual, fittestIndex, type Population, vacantPopulation } from "../../core/population/population.ts";
 import { type Block, blockOf } from "../../core/population/torus.ts";
 import { Forest } from "../../core/program/forest.ts";
-import { packParcel, unpack, unpackParcel } from "../../core/program/pack.ts";
+import { packIndividuals, unpack, unpackIndividuals } from "../../core/program/pack.ts";
 import { createScorer, type Scorer } from "../../core/scorer.ts";
 import type { Census } from "../../metrics/measure.ts";
-import type { Panel } from "../../metrics/observers/measure-set.ts";
+import type { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { ExchangeMemory, MessageOf, Packet, Shard } from "../protocol.ts";
-import type { Seat } from "../transport/partitions.ts";
+import type { Partition } from "../transport/partitions.ts";
 import { borderExchange } from "./border-exchange.ts";
 import type { Exchange, Inbox } from "./exchange.ts";
 import { migrationExchange } from "./migration-exchange.ts";
@@ -27,7 +27,7 @@ interface Past {
 export class Habitat {
   private readonly plan: Plan;
   private readonly actor: number;
-  private readonly seat: Seat;
+  private readonly partition: Partition;
   private readonly forest: Forest;
   private readonly block?: Block;
   private readonly breeder: Breeder;
@@ -42,21 +42,21 @@ export class Habitat {
   private population: Population;
   private evaluations = 0;
 
-  constructor(plan: Plan, seats: readonly Seat[], actor: number) {
+  constructor(plan: Plan, partitions: readonly Partition[], actor: number) {
     const { seed, problem, migration } = plan;
-    const { deme, first, size } = seats[actor];
+    const { deme, first, size } = partitions[actor];
     const { breeding, grid } = plan.demes[deme];
     const forest = new Forest(problem.primitives, plan.lineage.tags);
     const block = grid && blockOf(grid, first, size);
     this.plan = plan;
     this.actor = actor;
-    this.seat = seats[actor];
+    this.partition = partitions[actor];
     this.forest = forest;
     this.block = block;
     this.scorer = createScorer(problem, forest, seed);
     this.breedingCases = new CaseCache(problem, forest, seed);
     this.censusCases = new CaseCache(problem, forest, seed);
-    const workshop = {
+    const breedingContext = {
       forest,
       seed,
       deme,
@@ -64,18 +64,19 @@ export class Habitat {
       cases: this.breedingCases,
       refine: problem.refiner?.(forest, seed),
     };
-    this.breeder = grid && block ? gridBreeder(workshop, block, grid.replacement) : demeBreeder(workshop, size);
+    this.breeder =
+      grid && block ? gridBreeder(breedingContext, block, grid.replacement) : demeBreeder(breedingContext, size);
     this.exchange = migration
-      ? migrationExchange({ seed, deme, limits: breeding, migration, read: (panel) => this.readOwn(panel) })
-      : borderExchange(actor, seats, block);
+      ? migrationExchange({ seed, deme, limits: breeding, migration, read: (measureSet) => this.readOwn(measureSet) })
+      : borderExchange(actor, partitions, block);
     this.population = vacantPopulation({ forest }, 0);
   }
 
-  seed(): Brood {
+  seed(): Offspring {
     return this.breeder.seed();
   }
 
-  breed(generation: number): Brood {
+  breed(generation: number): Offspring {
     this.generation = generation;
     if (this.forest.crowded) {
       const live = new Set([this.population, ...Array.from(this.past.values(), ({ population }) => population)]);
@@ -86,11 +87,11 @@ export class Habitat {
     return this.breeder.breed(this.population, generation);
   }
 
-  evaluate(brood: Brood): void {
-    this.evaluations = brood.roots.length;
-    this.population = brood.survivors(this.scorer(brood.roots));
+  evaluate(offspring: Offspring): void {
+    this.evaluations = offspring.roots.length;
+    this.population = offspring.survivors(this.scorer(offspring.roots));
     if (this.generation > 0) return;
-    const { deme, first, size } = this.seat;
+    const { deme, first, size } = this.partition;
     const firstFounder = this.plan.demes.slice(0, deme).reduce((sum, earlier) => sum + earlier.size, first);
     this.population = asFounders(this.population, size, firstFounder, this.plan.lineage);
   }
@@ -124,7 +125,7 @@ export class Habitat {
       nodes,
       evaluations,
       arrivals,
-      shares: this.plan.panel.share(census),
+      shares: this.plan.measureSet.share(census),
     };
   }
 
@@ -132,11 +133,11 @@ export class Habitat {
   restore({ generation, shards, best }: NonNullable<MessageOf<"begin">["from"]>): readonly Packet[] {
     const { forest, block, exchange } = this;
     const population = vacantPopulation(
-      { forest, ancestors: shards[0].parcel.ancestors },
-      block?.cells.length ?? this.seat.size,
+      { forest, ancestors: shards[0].individuals.ancestors },
+      block?.cells.length ?? this.partition.size,
     );
-    for (const { first, parcel, memory } of shards) {
-      const saved = unpackParcel(forest, parcel);
+    for (const { first, individuals, memory } of shards) {
+      const saved = unpackIndividuals(forest, individuals);
       for (let place = 0; place < population.roots.length; place++) {
         const index = (block?.cells[place] ?? place) - first;
         if (index >= 0 && index < saved.roots.length) copyIndividual(saved, index, population, place);
@@ -161,7 +162,7 @@ export class Habitat {
       census && {
         deme: census.deme,
         first: census.first,
-        parcel: packParcel(census),
+        individuals: packIndividuals(census),
         memory: this.past.get(generation)?.memory,
       }
     );
@@ -173,7 +174,7 @@ export class Habitat {
 
   private censusOf(population: Population, generation: number): Census {
     const { forest, block } = this;
-    const { deme, first, size } = this.seat;
+    const { deme, first, size } = this.partition;
     const roots = population.roots.subarray(0, size);
     const fitness = population.fitness.subarray(0, size);
     const ancestors = population.ancestors?.subarray(0, size);
@@ -192,10 +193,10 @@ export class Habitat {
   }
 
   /** A migration rule is a setting, not an observer, so here a measure that throws does fail the run. */
-  private readOwn(panel: Panel): Record<string, number> {
+  private readOwn(measureSet: MeasureSet): Record<string, number> {
     const census = this.censusOf(this.population, this.generation);
     const [best] = unpack(this.forest, this.records.bestWith(census).program);
-    const { values, errors } = panel.readAlone(census, best, this.plan.logBase);
+    const { values, errors } = measureSet.readAlone(census, best, this.plan.logBase);
     for (const [name, message] of errors) throw new Error(`the migration rule's measure ${name} failed: ${message}`);
     return values;
   }

@@ -1,8 +1,8 @@
 import { copyOf, overwrite, type Population, subset } from "../../core/population/population.ts";
 import { type Limits, withinLimits } from "../../core/program/limits.ts";
-import { packParcel, unpackParcel } from "../../core/program/pack.ts";
+import { packIndividuals, unpackIndividuals } from "../../core/program/pack.ts";
 import { Random } from "../../core/random.ts";
-import { Panel } from "../../metrics/observers/measure-set.ts";
+import { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Packet } from "../protocol.ts";
 import type { Exchange } from "./exchange.ts";
@@ -12,14 +12,14 @@ export interface Island {
   readonly deme: number;
   readonly limits: Limits;
   readonly migration: NonNullable<Plan["migration"]>;
-  /** The panel's values for the deme as it stands. */
-  read(panel: Panel): Record<string, number>;
+  /** The measureSet's values for the deme as it stands. */
+  read(measureSet: MeasureSet): Record<string, number>;
 }
 
 /** In every epoch an island sends copies along the topology, and `lag` generations later takes in what it was sent. */
 export function migrationExchange({ seed, deme, limits, migration, read }: Island): Exchange {
   const { rate, lag, send, replace, when, routes } = migration;
-  const panel = new Panel(when?.measures ?? []);
+  const measureSet = new MeasureSet(when?.measures ?? []);
 
   function emigrants(residents: Population, generation: number): Population {
     const count = Math.max(1, Math.round(rate * residents.roots.length));
@@ -31,13 +31,13 @@ export function migrationExchange({ seed, deme, limits, migration, read }: Islan
     offer(residents, generation) {
       const targets = routes(generation)?.targets[deme];
       const before = exchange.memory?.readings;
-      const readings = when && (generation === 0 || targets) ? read(panel) : before;
+      const readings = when && (generation === 0 || targets) ? read(measureSet) : before;
       let packets: Packet[] = [];
       if (targets) {
         // Its receivers wait for a packet either way, so a deme that keeps to itself sends an empty one.
         const sends = when && readings && before ? when.holds(readings, before) : true;
-        const parcel = packParcel(sends ? emigrants(residents, generation) : subset(residents, []));
-        packets = targets.map((to) => ({ type: "packet", generation: generation + lag, from: deme, to, parcel }));
+        const individuals = packIndividuals(sends ? emigrants(residents, generation) : subset(residents, []));
+        packets = targets.map((to) => ({ type: "packet", generation: generation + lag, from: deme, to, individuals }));
       }
       const outbox = [...(exchange.memory?.outbox ?? []), ...packets].filter(
         (packet) => packet.generation > generation,
@@ -51,8 +51,8 @@ export function migrationExchange({ seed, deme, limits, migration, read }: Islan
     absorb(residents, packets, generation) {
       if (packets.length === 0) return [];
       const random = new Random({ seed, purpose: "immigration", deme, generation });
-      return packets.flatMap(({ from, parcel }) => {
-        const sent = unpackParcel(residents.forest, parcel);
+      return packets.flatMap(({ from, individuals }) => {
+        const sent = unpackIndividuals(residents.forest, individuals);
         // Islands may differ in their limits and their sizes.
         const welcome = [...sent.roots.keys()].filter((place) => withinLimits(sent.forest, sent.roots[place], limits));
         const migrants = subset(sent, welcome.slice(0, residents.roots.length));

@@ -1,22 +1,22 @@
 import { covers, frontOf, type SizedFitness } from "../../core/population/front.ts";
 import { fittestIndex, type Population } from "../../core/population/population.ts";
 import { pack } from "../../core/program/pack.ts";
-import type { Champion, FrontMember } from "../protocol.ts";
+import type { FrontMember, PackedBest } from "../protocol.ts";
 
 /** The best that one actor has reported, so that a program travels to the supervisor only when it might be news. */
 export class Records {
   /** After a restore, the best of the actor's deme. */
-  best?: Champion;
+  best?: PackedBest;
   private front: readonly SizedFitness[] = [];
 
-  bestWith({ forest, roots, fitness }: Population): Champion {
+  bestWith({ forest, roots, fitness }: Population): PackedBest {
     const best = fittestIndex(fitness);
     if (this.best && this.best.fitness <= fitness[best]) return this.best;
     return { fitness: fitness[best], program: pack(forest, [roots[best]]) };
   }
 
   /** The population's best, if it sets a record. */
-  newBest(population: Population): Champion | undefined {
+  newBest(population: Population): PackedBest | undefined {
     const earlier = this.best;
     this.best = this.bestWith(population);
     return this.best === earlier ? undefined : this.best;

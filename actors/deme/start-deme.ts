@@ -1,12 +1,12 @@
 import { auditTime, from, map, Subject, Subscription, startWith, switchMap } from "rxjs";
 import { match, P } from "ts-pattern";
 import { createActor } from "xstate";
-import type { Brood } from "../../core/population/breeding.ts";
+import type { Offspring } from "../../core/population/breeding.ts";
 import { type BriefedCensus, summarizeGenerations } from "../../metrics/observers/observers.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { failureOf } from "../failure.ts";
 import type { Message, MessageOf, Packet } from "../protocol.ts";
-import type { Seat } from "../transport/partitions.ts";
+import type { Partition } from "../transport/partitions.ts";
 import type { TaskQueue } from "../transport/task-queue.ts";
 import { SUPERVISOR, type Transport } from "../transport/transport.ts";
 import { Inbox } from "./exchange.ts";
@@ -18,20 +18,21 @@ const STATUS_EVERY_MS = 250;
 
 export interface Hosting {
   readonly plan: Plan;
-  readonly seats: readonly Seat[];
+  readonly partitions: readonly Partition[];
   readonly transport: Transport;
   readonly tasks: TaskQueue;
 }
 
-/** Starts the actors whose seats are on this host. They wait for the supervisor's `begin`. */
+/** Starts the actors whose partitions are on this host. They wait for the supervisor's `begin`. */
 export function startDemes(hosting: Hosting, host: number): Subscription {
   const running = new Subscription();
-  for (const [actor, seat] of hosting.seats.entries()) if (seat.host === host) running.add(startDeme(hosting, actor));
+  for (const [actor, partition] of hosting.partitions.entries())
+    if (partition.host === host) running.add(startDeme(hosting, actor));
   return running;
 }
 
 /** Joins one machine to its work, its observer and the transport. */
-function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): Subscription {
+function startDeme({ plan, partitions, transport, tasks }: Hosting, actor: number): Subscription {
   const inbox = new Inbox();
   const briefed = new Subject<BriefedCensus>();
   const watched = new Subject<void>();
@@ -42,14 +43,14 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
   };
   let habitat: Habitat | undefined;
   let origin: MessageOf<"begin">["from"];
-  let brood: Brood;
+  let offspring: Offspring;
   let generation = 0;
   /** The last generation that the supervisor allows so far. */
   let through = 0;
 
   const steps: Record<Step, (habitat: Habitat) => void> = {
     seed(habitat) {
-      brood = habitat.seed();
+      offspring = habitat.seed();
       machine.send({ type: "bred" });
     },
     restore(habitat) {
@@ -58,14 +59,14 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
       complete();
     },
     evaluate(habitat) {
-      habitat.evaluate(brood);
+      habitat.evaluate(offspring);
       const offered = habitat.offer();
       post(offered);
       if (offered.length > 0 || !conclude(habitat)) machine.send({ type: "trading" });
     },
     exchange: conclude,
     breed(habitat) {
-      brood = habitat.breed(++generation);
+      offspring = habitat.breed(++generation);
       machine.send({ type: "bred" });
     },
   };
@@ -85,7 +86,7 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
 
   function attempt(work: (habitat: Habitat) => void): void {
     try {
-      habitat ??= new Habitat(plan, seats, actor);
+      habitat ??= new Habitat(plan, partitions, actor);
       work(habitat);
     } catch (error) {
       tell(failureOf(error, actor, generation));
@@ -140,7 +141,9 @@ function startDeme({ plan, seats, transport, tasks }: Hosting, actor: number): S
   machine.start();
   const running = new Subscription(() => machine.stop());
   running.add(
-    briefed.pipe(summarizeGenerations(plan.panel)).subscribe((found) => tell({ type: "summary", actor, ...found })),
+    briefed
+      .pipe(summarizeGenerations(plan.measureSet))
+      .subscribe((found) => tell({ type: "summary", actor, ...found })),
   );
   const statuses = watched.pipe(
     switchMap(() => from(machine).pipe(auditTime(STATUS_EVERY_MS), startWith(machine.getSnapshot()))),

@@ -3,7 +3,7 @@ import { createRouter, type Routes } from "../../core/migration/topology.ts";
 import { parseOptions } from "../../core/parts/options.ts";
 import type { Lineage } from "../../core/population/lineage.ts";
 import type { Problem } from "../../core/problem.ts";
-import { Panel } from "../../metrics/observers/measure-set.ts";
+import { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import type { StopRule } from "../../metrics/observers/stop-rule.ts";
 import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
@@ -26,7 +26,7 @@ export interface Plan {
   readonly lineage: Lineage;
   readonly logBase: number;
   readonly demes: readonly DemePlan[];
-  readonly panel: Panel;
+  readonly measureSet: MeasureSet;
   readonly migration?: Migration & {
     /** Who sends to whom in a generation, if migrants leave in it. */
     routes(generation: number): Routes | undefined;
@@ -67,7 +67,7 @@ export function planOf(given: Experiment): Plan {
     front,
     lineage,
     demes,
-    panel: new Panel(measures),
+    measureSet: new MeasureSet(measures),
     migration,
   };
 }

@@ -5,7 +5,7 @@ import type { UserModule } from "../../platform/node/experiment-module.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { Experiment } from "./experiment.ts";
 
-export const recipeSchema = z.object({
+export const serializedExperimentSchema = z.object({
   version: z.string(),
   module: z.object({ path: z.string(), digest: z.string() }).optional(),
   experiment: z.unknown(),
@@ -15,7 +15,7 @@ export const recipeSchema = z.object({
  * An experiment as plain data, with no code in it. A built-in part is `{ $part, options }`,
  * and one of the user's own is `{ $module }`: its number among the things that the user's module exports.
  */
-export type Recipe = z.output<typeof recipeSchema>;
+export type SerializedExperiment = z.output<typeof serializedExperimentSchema>;
 
 /** The built-in parts' factories, by kind. */
 export type Catalogue = ReadonlyMap<string, (options: never) => unknown>;
@@ -58,7 +58,7 @@ export function mapValues(value: object, transform: (inner: unknown, key: string
   return Object.fromEntries(present.map(([key, inner]) => [key, transform(inner, key)]));
 }
 
-export function recipeOf(experiment: Experiment, module?: UserModule): Recipe {
+export function serialize(experiment: Experiment, module?: UserModule): SerializedExperiment {
   const numbers = new Map(inventoryOf(module).map((value, number) => [value, number]));
   let usesModule = false;
 
@@ -88,8 +88,8 @@ export function recipeOf(experiment: Experiment, module?: UserModule): Recipe {
   };
 }
 
-/** Builds only catalogued parts and things that `module` exports, so the recipe may come from anywhere. */
-export function rebuild(recipe: Recipe, catalogue: Catalogue, module?: UserModule): Experiment {
+/** Builds only catalogued parts and things that `module` exports, so the serialized experiment may come from anywhere. */
+export function deserialize(serialized: SerializedExperiment, catalogue: Catalogue, module?: UserModule): Experiment {
   const inventory = inventoryOf(module);
 
   function build(value: unknown, nesting: number): unknown {
@@ -103,7 +103,7 @@ export function rebuild(recipe: Recipe, catalogue: Catalogue, module?: UserModul
   }
 
   // `planOf` checks it like any other experiment.
-  return build(recipe.experiment, 0) as Experiment;
+  return build(serialized.experiment, 0) as Experiment;
 }
 
 function missing(what: string): never {

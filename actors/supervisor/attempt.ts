@@ -3,23 +3,23 @@ import { blockOf } from "../../core/population/torus.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { errorOf } from "../failure.ts";
 import type { Message, MessageOf, Shard } from "../protocol.ts";
-import type { Seat } from "../transport/partitions.ts";
-import type { Crew } from "../transport/placement.ts";
+import type { Partition } from "../transport/partitions.ts";
+import type { Deployment } from "../transport/placement.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
 import { type Chapter, chronicle } from "./chronicle.ts";
 import { Collector } from "./collector.ts";
-import type { Cut, Ledger } from "./ledger.ts";
+import type { RunState, Snapshot } from "./ledger.ts";
 import type { Outlet } from "./outlet.ts";
 import { type DemeView, viewsOf } from "./views.ts";
 
 export interface AttemptOrder {
   readonly plan: Plan;
-  readonly crew: Crew;
+  readonly deployment: Deployment;
   readonly outlet: Outlet;
   /** Where to start, if not by seeding. */
-  readonly origin?: Cut;
+  readonly origin?: Snapshot;
   /** A generation has passed the outlet. */
-  passed(ledger: Ledger): void;
+  passed(state: RunState): void;
   failed(error: unknown): void;
 }
 
@@ -31,20 +31,20 @@ export class Attempt {
   private readonly shards: Collector<Shard>;
   private readonly sketches: Collector<MessageOf<"sketch">>;
   /** Of the last generation that passed the outlet. */
-  private ledger?: Ledger;
+  private state?: RunState;
   private failure?: MessageOf<"failure">;
   private halted = false;
 
   constructor(order: AttemptOrder) {
-    const { plan, crew, outlet, origin, failed } = order;
-    const { seats, transport } = crew;
+    const { plan, deployment, outlet, origin, failed } = order;
+    const { partitions, transport } = deployment;
     const inbox = new Subject<Message>();
     this.order = order;
-    this.ledger = origin?.ledger;
-    this.shards = new Collector(seats.length, (generation) => this.broadcast({ type: "collect", generation }));
-    this.sketches = new Collector(seats.length, (generation) => this.broadcast({ type: "inspect", generation }));
+    this.state = origin?.state;
+    this.shards = new Collector(partitions.length, (generation) => this.broadcast({ type: "collect", generation }));
+    this.sketches = new Collector(partitions.length, (generation) => this.broadcast({ type: "inspect", generation }));
 
-    const chapters = chronicle({ plan, seats, transport, inbox, origin: origin?.ledger });
+    const chapters = chronicle({ plan, partitions, transport, inbox, origin: origin?.state });
     const enqueue = (chapter: Chapter): void => {
       this.ready.push(chapter);
       this.release();
@@ -60,17 +60,21 @@ export class Attempt {
         else inbox.next(message);
       }),
     );
-    for (const [actor, seat] of seats.entries()) {
-      transport.publish(actor, { type: "begin", through: this.through, from: origin && shareOf(plan, origin, seat) });
+    for (const [actor, partition] of partitions.entries()) {
+      transport.publish(actor, {
+        type: "begin",
+        through: this.through,
+        from: origin && shareOf(plan, origin, partition),
+      });
     }
   }
 
   private get generation(): number {
-    return this.ledger?.generation ?? -1;
+    return this.state?.generation ?? -1;
   }
 
   private get through(): number {
-    return this.generation + this.order.crew.runAhead;
+    return this.generation + this.order.deployment.runAhead;
   }
 
   /** Lets no further generation pass. Snapshots can still be taken. */
@@ -86,20 +90,20 @@ export class Attempt {
   }
 
   /** The run as of the last generation that passed, which the actors still hold however far ahead they are. */
-  async snapshot(): Promise<Cut | undefined> {
-    const { ledger } = this;
+  async snapshot(): Promise<Snapshot | undefined> {
+    const { state } = this;
     const { origin } = this.order;
-    if (!ledger || ledger === origin?.ledger) return origin;
-    const shards = await this.shards.collect(ledger.generation);
-    return shards && { ledger, shards };
+    if (!state || state === origin?.state) return origin;
+    const shards = await this.shards.collect(state.generation);
+    return shards && { state, shards };
   }
 
   async views(): Promise<DemeView[] | undefined> {
-    const { plan, crew, origin } = this.order;
+    const { plan, deployment, origin } = this.order;
     // Until a generation has passed, the actors may not hold the one that they start from.
-    if (this.ledger === origin?.ledger) return undefined;
+    if (this.state === origin?.state) return undefined;
     const sketches = await this.sketches.collect(this.generation);
-    return sketches && viewsOf(plan, crew.seats, sketches);
+    return sketches && viewsOf(plan, deployment.partitions, sketches);
   }
 
   watch(): void {
@@ -112,12 +116,12 @@ export class Attempt {
   }
 
   private release(): void {
-    const { outlet, passed, failed, crew } = this.order;
+    const { outlet, passed, failed, deployment } = this.order;
     while (!this.halted && this.ready.length > 0 && outlet.admits(this.generation + 1)) {
       const [chapter] = this.ready.splice(0, 1);
-      this.ledger = chapter.ledger;
+      this.state = chapter.state;
       outlet.publish(chapter);
-      passed(chapter.ledger);
+      passed(chapter.state);
       if (this.halted) return;
       this.broadcast({
         type: "advance",
@@ -127,22 +131,26 @@ export class Attempt {
     }
     // An actor that is ahead may fail in a generation that the run never reaches.
     if (!this.halted && this.failure && this.failure.generation <= this.generation + 1) {
-      failed(errorOf(this.failure, crew.seats[this.failure.actor]?.name ?? "an actor"));
+      failed(errorOf(this.failure, deployment.partitions[this.failure.actor]?.name ?? "an actor"));
     }
   }
 
   private broadcast(message: Message): void {
-    const { seats, transport } = this.order.crew;
-    for (let actor = 0; actor < seats.length; actor++) transport.publish(actor, message);
+    const { partitions, transport } = this.order.deployment;
+    for (let actor = 0; actor < partitions.length; actor++) transport.publish(actor, message);
   }
 }
 
-/** What one actor needs of a cut: the shards that hold its individuals and, on a grid, its border. */
-function shareOf(plan: Plan, { ledger, shards }: Cut, { deme, first, size }: Seat): MessageOf<"begin">["from"] {
+/** What one actor needs of a saved: the shards that hold its individuals and, on a grid, its border. */
+function shareOf(
+  plan: Plan,
+  { state, shards }: Snapshot,
+  { deme, first, size }: Partition,
+): MessageOf<"begin">["from"] {
   const { grid } = plan.demes[deme];
   const cells = grid ? blockOf(grid, first, size).cells : [first];
   const holdsAny = (shard: Shard): boolean =>
     shard.deme === deme &&
-    cells.some((cell) => cell >= shard.first && cell < shard.first + shard.parcel.fitness.length);
-  return { generation: ledger.generation, shards: shards.filter(holdsAny), best: ledger.demeBests[deme] };
+    cells.some((cell) => cell >= shard.first && cell < shard.first + shard.individuals.fitness.length);
+  return { generation: state.generation, shards: shards.filter(holdsAny), best: state.demeBests[deme] };
 }

@@ -3,25 +3,25 @@ import { oriented } from "../../core/problem.ts";
 import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Program } from "../../core/program/program.ts";
 import type { Figures } from "../../metrics/figures.ts";
-import type { Finding } from "../../metrics/observers/measure-set.ts";
+import type { Summarized } from "../../metrics/observers/measure-set.ts";
 import { gatherGenerations, type PackedBriefing } from "../../metrics/observers/observers.ts";
 import type { BestEvent, RunEvent } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Champion, Message, MessageOf } from "../protocol.ts";
-import type { Seat } from "../transport/partitions.ts";
+import type { Message, MessageOf, PackedBest } from "../protocol.ts";
+import type { Partition } from "../transport/partitions.ts";
 import type { Transport } from "../transport/transport.ts";
-import { conclude, type Ledger, type Report, settle } from "./ledger.ts";
+import { conclude, type Report, type RunState, settle } from "./ledger.ts";
 
 /** One generation of the whole run, ready to be published. */
 export interface Chapter {
-  readonly ledger: Ledger;
+  readonly state: RunState;
   readonly events: readonly RunEvent[];
   /** By name, the measures that threw. */
   readonly measureErrors: ReadonlyMap<string, string>;
 }
 
 interface Settled {
-  readonly ledger: Ledger;
+  readonly state: RunState;
   readonly reportsByDeme: readonly (readonly Report[])[];
 }
 
@@ -29,75 +29,75 @@ type Summary = MessageOf<"summary">;
 
 export interface Chronicling {
   readonly plan: Plan;
-  readonly seats: readonly Seat[];
+  readonly partitions: readonly Partition[];
   readonly transport: Transport;
   readonly inbox: Observable<Message>;
-  readonly origin?: Ledger;
+  readonly origin?: RunState;
 }
 
 /** Merges the actors' messages into generations: their reports, then a briefing back to each, then their summaries. */
-export function chronicle({ plan, seats, transport, inbox, origin }: Chronicling): Observable<Chapter> {
-  const { panel, demes } = plan;
+export function chronicle({ plan, partitions, transport, inbox, origin }: Chronicling): Observable<Chapter> {
+  const { measureSet, demes } = plan;
   const first = (origin?.generation ?? -1) + 1;
   let latest = origin;
 
   function byDeme<Item extends { actor: number }>(items: readonly Item[]): Item[][] {
     const groups = demes.map((): Item[] => []);
-    for (const item of items) groups[seats[item.actor].deme].push(item);
+    for (const item of items) groups[partitions[item.actor].deme].push(item);
     return groups;
   }
 
   function settleNext(reports: readonly Report[]): Settled {
     const reportsByDeme = byDeme(reports);
     latest = settle(plan, latest, reportsByDeme);
-    return { ledger: latest, reportsByDeme };
+    return { state: latest, reportsByDeme };
   }
 
-  function brief({ ledger, reportsByDeme }: Settled): void {
-    const briefingOf = (best: Champion, shares: readonly (readonly Finding[])[]): PackedBriefing => ({
-      best: panel.needsBest ? best.program : undefined,
-      shares: panel.mergeShares(shares),
+  function brief({ state, reportsByDeme }: Settled): void {
+    const briefingOf = (best: PackedBest, shares: readonly (readonly Summarized[])[]): PackedBriefing => ({
+      best: measureSet.needsBest ? best.program : undefined,
+      shares: measureSet.mergeShares(shares),
     });
     const own = reportsByDeme.map((reports, deme) =>
       briefingOf(
-        ledger.demeBests[deme],
+        state.demeBests[deme],
         reports.map(({ shares }) => shares),
       ),
     );
     const whole =
       demes.length > 1
         ? briefingOf(
-            ledger.best,
+            state.best,
             own.map(({ shares }) => shares),
           )
         : undefined;
-    for (const [actor, { deme }] of seats.entries()) {
-      transport.publish(actor, { type: "brief", generation: ledger.generation, deme: own[deme], whole });
+    for (const [actor, { deme }] of partitions.entries()) {
+      transport.publish(actor, { type: "brief", generation: state.generation, deme: own[deme], whole });
     }
   }
 
   const settled = inbox.pipe(
     filter((message) => message.type === "report"),
-    gatherGenerations<Report>(seats.length, first),
+    gatherGenerations<Report>(partitions.length, first),
     map(settleNext),
-    takeWhile(({ ledger }) => !ledger.ending, true),
+    takeWhile(({ state }) => !state.ending, true),
   );
   const summaries = inbox.pipe(
     filter((message) => message.type === "summary"),
-    gatherGenerations<Summary>(seats.length, first),
+    gatherGenerations<Summary>(partitions.length, first),
   );
   const measured: Observable<readonly [Settled, readonly Summary[]]> =
-    panel.measures.length > 0
+    measureSet.measures.length > 0
       ? zip(settled.pipe(tap(brief)), summaries)
       : settled.pipe(map((generation) => [generation, []] as const));
   let concluded = origin;
   return measured.pipe(
     map(([generation, found]) => {
       const chapter = chapterOf(plan, generation, byDeme(found), concluded);
-      concluded = chapter.ledger;
+      concluded = chapter.state;
       return chapter;
     }),
-    takeWhile(({ ledger }) => !ledger.ending, true),
+    takeWhile(({ state }) => !state.ending, true),
   );
 }
 
@@ -105,19 +105,19 @@ function chapterOf(
   plan: Plan,
   settled: Settled,
   summariesByDeme: readonly (readonly Summary[])[],
-  before?: Ledger,
+  before?: RunState,
 ): Chapter {
-  const { panel, demes, logBase } = plan;
-  const { ledger, reportsByDeme } = settled;
-  const { generation, evaluations, improvedAt } = ledger;
+  const { measureSet, demes, logBase } = plan;
+  const { state, reportsByDeme } = settled;
+  const { generation, evaluations, improvedAt } = state;
   const measureErrors = new Map<string, string>();
 
   function figuresOf(
     reports: readonly Report[],
     size: number,
-    found: readonly (readonly Finding[])[],
+    found: readonly (readonly Summarized[])[],
   ): Omit<Figures, "generation"> {
-    const { values, errors } = panel.read(panel.merge(found), logBase);
+    const { values, errors } = measureSet.read(measureSet.merge(found), logBase);
     for (const [name, message] of errors) measureErrors.set(name, message);
     return {
       best: oriented(
@@ -134,7 +134,7 @@ function chapterOf(
   for (const { actor, arrivals } of reports) {
     for (const { from, count } of arrivals) events.push({ type: "migration", generation, from, to: actor, count });
   }
-  if (improvedAt === generation) events.push(bestEventOf(plan, ledger));
+  if (improvedAt === generation) events.push(bestEventOf(plan, state));
   for (const [deme, own] of demes.length > 1 ? reportsByDeme.entries() : []) {
     const found = summariesByDeme[deme].map((summary) => summary.deme);
     events.push({ type: "deme", generation, deme, ...figuresOf(own, demes[deme].size, found) });
@@ -145,10 +145,10 @@ function chapterOf(
     summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme),
   );
   const whole = Object.freeze({ type: "generation", generation, ...figures, evaluations, improvedAt } as const);
-  return { ledger: conclude(plan, ledger, whole, before), events: [...events, whole], measureErrors };
+  return { state: conclude(plan, state, whole, before), events: [...events, whole], measureErrors };
 }
 
-function bestEventOf({ problem }: Plan, { generation, best }: Ledger): BestEvent {
+function bestEventOf({ problem }: Plan, { generation, best }: RunState): BestEvent {
   let program: Program | undefined;
   return {
     type: "best",

@@ -1,12 +1,12 @@
 import { InputError } from "../../core/input-error.ts";
 import { Forest } from "../../core/program/forest.ts";
-import { unpack, unpackParcel } from "../../core/program/pack.ts";
+import { unpack, unpackIndividuals } from "../../core/program/pack.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Cut } from "./ledger.ts";
+import type { Snapshot } from "./ledger.ts";
 
-/** Refuses a stored cut that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
-export function checkCut(plan: Plan, { ledger, shards }: Cut): void {
-  const { generation, best, demeBests, front, ending } = ledger;
+/** Refuses a stored saved that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
+export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
+  const { generation, best, demeBests, front, ending } = state;
   const require = (holds: boolean, what: string): void => {
     if (!holds) throw new InputError(`the checkpoint is damaged: its ${what} do not fit its experiment`);
   };
@@ -17,11 +17,11 @@ export function checkCut(plan: Plan, { ledger, shards }: Cut): void {
   for (const { program } of [best, ...demeBests, ...front])
     require(unpack(forest, program).length === 1, "best programs");
   const filled = plan.demes.map(() => 0);
-  for (const { deme, first, parcel, memory } of shards) {
+  for (const { deme, first, individuals, memory } of shards) {
     require(filled[deme] === first, "individuals");
-    filled[deme] += unpackParcel(forest, parcel).roots.length;
+    filled[deme] += unpackIndividuals(forest, individuals).roots.length;
     const outbox = memory?.outbox ?? [];
-    for (const packet of outbox) unpackParcel(forest, packet.parcel);
+    for (const packet of outbox) unpackIndividuals(forest, packet.individuals);
     const onTheirWay = outbox.map((packet) => [packet.generation, packet.from, packet.to]);
     require(`${onTheirWay}` === `${packetsOnTheirWay(plan, deme, generation)}`, "migrants");
     forest.compact([]);

@@ -5,19 +5,19 @@ import { solves } from "../../core/problem.ts";
 import type { RunFigures } from "../../metrics/figures.ts";
 import type { Plan } from "../experiment/plan.ts";
 import {
-  type Champion,
-  championSchema,
   figuresSchema,
   frontMemberSchema,
   type MessageOf,
+  type PackedBest,
+  packedBestSchema,
   shardSchema,
 } from "../protocol.ts";
 
-const ledgerSchema = z.object({
+const runStateSchema = z.object({
   generation: natural,
   /** The best so far of the run, and of each deme. */
-  best: championSchema,
-  demeBests: z.array(championSchema).readonly(),
+  best: packedBestSchema,
+  demeBests: z.array(packedBestSchema).readonly(),
   improvedAt: natural,
   front: z.array(frontMemberSchema).readonly(),
   nodes: z.number(),
@@ -29,18 +29,22 @@ const ledgerSchema = z.object({
   stoppedBy: z.string().optional(),
 });
 
-export const cutSchema = z.object({ ledger: ledgerSchema, shards: z.array(shardSchema).readonly() });
+export const snapshotSchema = z.object({ state: runStateSchema, shards: z.array(shardSchema).readonly() });
 
 /** What the supervisor knows at the end of a generation. */
-export type Ledger = z.output<typeof ledgerSchema>;
+export type RunState = z.output<typeof runStateSchema>;
 
 /** The whole run at the end of one generation: all that it takes to go on from there, on any placement. */
-export type Cut = z.output<typeof cutSchema>;
+export type Snapshot = z.output<typeof snapshotSchema>;
 
 export type Report = MessageOf<"report">;
 
-/** The ledger after one more generation, but for what depends on its measures. */
-export function settle(plan: Plan, before: Ledger | undefined, reportsByDeme: readonly (readonly Report[])[]): Ledger {
+/** The state after one more generation, but for what depends on its measures. */
+export function settle(
+  plan: Plan,
+  before: RunState | undefined,
+  reportsByDeme: readonly (readonly Report[])[],
+): RunState {
   const reports = reportsByDeme.flat();
   const { generation } = reports[0];
   const demeBests = reportsByDeme.map((own, deme) =>
@@ -65,12 +69,12 @@ export function settle(plan: Plan, before: Ledger | undefined, reportsByDeme: re
   };
 }
 
-/** Completes a ledger with its generation's measures, and with what the stop rules make of them. */
-export function conclude({ stop }: Plan, ledger: Ledger, figures: RunFigures, before: Ledger | undefined): Ledger {
+/** Completes a state with its generation's measures, and with what the stop rules make of them. */
+export function conclude({ stop }: Plan, state: RunState, figures: RunFigures, before: RunState | undefined): RunState {
   const stopStates = stop.map((rule, index) => rule.update(before?.stopStates[index], figures));
-  const stoppedBy = ledger.ending ? undefined : stop.find((rule, index) => rule.met(stopStates[index]))?.name;
+  const stoppedBy = state.ending ? undefined : stop.find((rule, index) => rule.met(stopStates[index]))?.name;
   return {
-    ...ledger,
+    ...state,
     measures: figures.measures,
     stopStates,
     ...(stoppedBy !== undefined && { ending: "stopped", stoppedBy }),
@@ -78,6 +82,6 @@ export function conclude({ stop }: Plan, ledger: Ledger, figures: RunFigures, be
 }
 
 /** Only a strictly fitter rival takes the title, so a tie goes to the earlier generation, then to the earlier actor. */
-function fittestOf(holder: Champion | undefined, rivals: readonly Champion[]): Champion {
+function fittestOf(holder: PackedBest | undefined, rivals: readonly PackedBest[]): PackedBest {
   return rivals.reduce((best, rival) => (rival.fitness < best.fitness ? rival : best), holder ?? rivals[0]);
 }

@@ -1,13 +1,13 @@
 import { assign, fromPromise, setup } from "xstate";
-import type { Crew } from "../transport/placement.ts";
+import type { Deployment } from "../transport/placement.ts";
 
 /** What the supervisor's states do. */
 export interface Duties {
   open(): Promise<void>;
-  /** Lets the last crew go and finds another, waiting for as long as that takes. */
-  recruit(signal: AbortSignal): Promise<Crew>;
-  /** Starts the crew's actors from the last snapshot. */
-  launch(crew: Crew): void;
+  /** Lets the last deployment go and finds another, waiting for as long as that takes. */
+  recruit(signal: AbortSignal): Promise<Deployment>;
+  /** Starts the deployment's actors from the last snapshot. */
+  launch(deployment: Deployment): void;
   halt(): void;
   snapshot(): Promise<void>;
   /** How long an aborted run waits for its last snapshot, in milliseconds. */
@@ -18,13 +18,13 @@ export interface Duties {
 export type SupervisorEvent =
   | { type: "ended" }
   | { type: "lost" }
-  | { type: "move"; crew: Crew }
+  | { type: "move"; deployment: Deployment }
   | { type: "abort" }
   | { type: "failed"; error: unknown };
 
 interface Supervision {
   readonly duties: Duties;
-  readonly successor?: Crew;
+  readonly successor?: Deployment;
   readonly failure?: { readonly error: unknown };
 }
 
@@ -41,12 +41,12 @@ export const supervisorMachine = setup({
   types: { context: {} as Supervision, input: {} as Duties, events: {} as SupervisorEvent },
   actors: {
     open: fromPromise<void, Supervision>(({ input }) => input.duties.open()),
-    recruit: fromPromise<Crew, Supervision>(({ input, signal }) => input.duties.recruit(signal)),
+    recruit: fromPromise<Deployment, Supervision>(({ input, signal }) => input.duties.recruit(signal)),
     snapshot: fromPromise<void, Supervision>(({ input }) => input.duties.snapshot()),
     close: fromPromise<void, Supervision>(({ input }) => input.duties.close(input.failure)),
   },
   actions: {
-    launch: ({ context }, crew: Crew | undefined) => crew && context.duties.launch(crew),
+    launch: ({ context }, deployment: Deployment | undefined) => deployment && context.duties.launch(deployment),
     halt: ({ context }) => context.duties.halt(),
     remember: assign(({ event }) => ({ failure: { error: "error" in event ? event.error : undefined } })),
   },
@@ -74,7 +74,7 @@ export const supervisorMachine = setup({
       on: {
         ended: "collecting",
         lost: "placing",
-        move: { target: "moving", actions: assign(({ event }) => ({ successor: event.crew })) },
+        move: { target: "moving", actions: assign(({ event }) => ({ successor: event.deployment })) },
         abort: "aborting",
         failed: fail,
       },

@@ -2,7 +2,7 @@ import { Subject } from "rxjs";
 import type { GenerationEvent, RunEvent } from "../events.ts";
 import type { MessageOf } from "../protocol.ts";
 import type { Chapter } from "./chronicle.ts";
-import type { Ledger } from "./ledger.ts";
+import type { RunState } from "./ledger.ts";
 import type { ActorState } from "./views.ts";
 
 /**
@@ -15,15 +15,15 @@ export class Outlet {
   /** Fires when a generation that was held back may now pass. */
   readonly opened = new Subject<void>();
   /** Of the last generation that was published. */
-  ledger?: Ledger;
+  state?: RunState;
   paused = false;
   private closed = false;
   private holds = 0;
   private readonly steps: ((event?: GenerationEvent) => void)[] = [];
   private readonly failedMeasures = new Set<string>();
 
-  constructor(ledger?: Ledger) {
-    this.ledger = ledger;
+  constructor(state?: RunState) {
+    this.state = state;
   }
 
   /** A generation that is being made again after a recovery always passes, unseen. */
@@ -31,14 +31,14 @@ export class Outlet {
     return this.hasPublished(generation) || (this.holds === 0 && (!this.paused || this.steps.length > 0));
   }
 
-  publish({ ledger, events, measureErrors }: Chapter): void {
-    if (this.hasPublished(ledger.generation)) return;
-    this.ledger = ledger;
+  publish({ state, events, measureErrors }: Chapter): void {
+    if (this.hasPublished(state.generation)) return;
+    this.state = state;
     const stepped = this.steps.shift();
     for (const [name, message] of measureErrors) {
       if (this.failedMeasures.has(name)) continue;
       this.failedMeasures.add(name);
-      this.notify(`the measure ${name} failed in generation ${ledger.generation}: ${message}`);
+      this.notify(`the measure ${name} failed in generation ${state.generation}: ${message}`);
     }
     for (const event of events) {
       this.emit(event);
@@ -92,7 +92,7 @@ export class Outlet {
   }
 
   private hasPublished(generation: number): boolean {
-    return generation <= (this.ledger?.generation ?? -1);
+    return generation <= (this.state?.generation ?? -1);
   }
 
   // Later, so that no event is delivered inside a caller's `resume()` or `step()`.

@@ -6,12 +6,12 @@ import type { Checkpoints, Progress } from "../../platform/node/checkpoint.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import { EVENT_FORMAT, type Result } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Recipe } from "../experiment/serialization.ts";
+import type { SerializedExperiment } from "../experiment/serialization.ts";
 import { summarizeSettings } from "../experiment/settings-summary.ts";
-import type { Commission, Crew, Placement } from "../transport/placement.ts";
+import type { Deployment, Placement, PlacementRequest } from "../transport/placement.ts";
 import { Attempt } from "./attempt.ts";
-import { checkCut } from "./cut-check.ts";
-import type { Cut, Ledger } from "./ledger.ts";
+import { checkSnapshot } from "./cut-check.ts";
+import type { RunState, Snapshot } from "./ledger.ts";
 import { type Duties, supervisorMachine } from "./machine.ts";
 import { Outlet } from "./outlet.ts";
 import { resultOf } from "./result.ts";
@@ -25,7 +25,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface Mandate {
   readonly plan: Plan;
   /** Throws if the experiment cannot leave this process. */
-  readonly recipe: () => Recipe;
+  readonly serialized: () => SerializedExperiment;
   readonly placement: Placement;
   /** Fails if the placement cannot be reached, before the run has claimed a folder or said that it starts. */
   readonly ready?: () => Promise<unknown>;
@@ -41,11 +41,11 @@ export class Supervisor implements Duties {
   private readonly machine: Actor<typeof supervisorMachine>;
   private readonly closed = new AbortController();
   private settle?: { resolve(result: Result): void; reject(error: unknown): void };
-  private crew?: Crew;
+  private deployment?: Deployment;
   private attempt?: Attempt;
   private watching = new Subscription();
   private readonly dismissals = new Set<Promise<void>>();
-  private cut?: Cut;
+  private saved?: Snapshot;
   private startedAt?: number;
   private announced = false;
   private watched = false;
@@ -54,8 +54,8 @@ export class Supervisor implements Duties {
 
   constructor(mandate: Mandate) {
     this.mandate = mandate;
-    this.cut = mandate.resumed?.cut;
-    this.outlet = new Outlet(this.cut?.ledger);
+    this.saved = mandate.resumed?.saved;
+    this.outlet = new Outlet(this.saved?.state);
     this.result = new Promise((resolve, reject) => {
       this.settle = { resolve, reject };
     });
@@ -69,15 +69,15 @@ export class Supervisor implements Duties {
     if (!this.closed.signal.aborted) this.machine.send({ type: "abort" });
   }
 
-  /** Gets another crew ready while the run goes on, then hands over to it. If that fails, the run stays where it is. */
+  /** Gets another deployment ready while the run goes on, then hands over to it. If that fails, the run stays where it is. */
   async moveTo(placement: Placement): Promise<void> {
     const { signal } = this.closed;
-    const crew = await placement(this.commission(signal)).catch(() => undefined);
-    if (!crew) return;
-    if (!this.machine.getSnapshot().can({ type: "move", crew })) return crew.dismiss();
+    const deployment = await placement(this.request(signal)).catch(() => undefined);
+    if (!deployment) return;
+    if (!this.machine.getSnapshot().can({ type: "move", deployment })) return deployment.dismiss();
     // The run may end before the handover does.
-    signal.addEventListener("abort", () => this.dismiss(crew));
-    this.machine.send({ type: "move", crew });
+    signal.addEventListener("abort", () => this.dismiss(deployment));
+    this.machine.send({ type: "move", deployment });
   }
 
   async views(): Promise<DemeView[] | undefined> {
@@ -97,46 +97,51 @@ export class Supervisor implements Duties {
 
   async open(): Promise<void> {
     const { plan, checkpoints } = this.mandate;
-    if (this.cut) checkCut(plan, this.cut);
+    if (this.saved) checkSnapshot(plan, this.saved);
     await this.mandate.ready?.();
     if (this.closed.signal.aborted) return;
     await checkpoints?.open();
     this.announce();
   }
 
-  async recruit(signal: AbortSignal): Promise<Crew> {
+  async recruit(signal: AbortSignal): Promise<Deployment> {
     this.letGo();
-    const crew = await this.mandate.placement(this.commission(signal));
-    if (signal.aborted) this.dismiss(crew);
-    else this.crew = crew;
-    return crew;
+    const deployment = await this.mandate.placement(this.request(signal));
+    if (signal.aborted) this.dismiss(deployment);
+    else this.deployment = deployment;
+    return deployment;
   }
 
-  launch(crew: Crew): void {
-    const { outlet, machine, cut } = this;
-    if (crew !== this.crew) this.letGo();
-    this.crew = crew;
+  launch(deployment: Deployment): void {
+    const { outlet, machine, saved } = this;
+    if (deployment !== this.deployment) this.letGo();
+    this.deployment = deployment;
     this.lastSnapshotAt = performance.now();
     this.startedAt ??= this.lastSnapshotAt;
     const failed = (error: unknown): void => machine.send({ type: "failed", error });
     this.attempt = new Attempt({
       plan: this.mandate.plan,
-      crew,
+      deployment,
       outlet,
-      origin: cut,
-      passed: (ledger) => this.passed(ledger),
+      origin: saved,
+      passed: (state) => this.passed(state),
       failed,
     });
-    outlet.emit({ type: "placement", actors: crew.seats.map((seat) => ({ ...seat, host: crew.hosts[seat.host] })) });
-    this.watching = crew.losses.subscribe({
+    outlet.emit({
+      type: "placement",
+      actors: deployment.partitions.map((partition) => ({ ...partition, host: deployment.hosts[partition.host] })),
+    });
+    this.watching = deployment.losses.subscribe({
       next: (loss) => {
-        outlet.notify(`${loss}; going back to ${this.cut ? `generation ${this.cut.ledger.generation}` : "the start"}`);
+        outlet.notify(
+          `${loss}; going back to ${this.saved ? `generation ${this.saved.state.generation}` : "the start"}`,
+        );
         machine.send({ type: "lost" });
       },
       error: failed,
     });
     if (this.watched) this.watchActors();
-    if (cut?.ledger.ending) machine.send({ type: "ended" });
+    if (saved?.state.ending) machine.send({ type: "ended" });
   }
 
   halt(): void {
@@ -145,16 +150,16 @@ export class Supervisor implements Duties {
 
   async snapshot(): Promise<void> {
     this.lastSnapshotAt = performance.now();
-    const cut = await this.attempt?.snapshot();
-    if (!cut || cut.ledger.generation <= (this.cut?.ledger.generation ?? -1)) return;
-    this.cut = cut;
+    const saved = await this.attempt?.snapshot();
+    if (!saved || saved.state.generation <= (this.saved?.state.generation ?? -1)) return;
+    this.saved = saved;
     this.mandate.checkpoints
-      ?.save({ cut, seconds: this.seconds() })
-      .catch((error) => this.outlet.notify(`generation ${cut.ledger.generation} was not saved: ${messageOf(error)}`));
+      ?.save({ saved, seconds: this.seconds() })
+      .catch((error) => this.outlet.notify(`generation ${saved.state.generation} was not saved: ${messageOf(error)}`));
   }
 
   patience(): number {
-    return this.crew?.fallible ? PATIENCE_WITH_WORKERS_MS : LONGEST_TIMER_MS;
+    return this.deployment?.fallible ? PATIENCE_WITH_WORKERS_MS : LONGEST_TIMER_MS;
   }
 
   async close(failure?: { readonly error: unknown }): Promise<void> {
@@ -165,15 +170,15 @@ export class Supervisor implements Duties {
     await Promise.allSettled([...this.dismissals, mandate.checkpoints?.idle()]);
     try {
       if (failure) throw failure.error;
-      if (!outlet.ledger) throw this.abortReason;
+      if (!outlet.state) throw this.abortReason;
       this.announce();
-      if (this.cut?.ledger.generation !== outlet.ledger.generation) {
-        const kept = this.cut ? `that of generation ${this.cut.ledger.generation}` : "empty";
+      if (this.saved?.state.generation !== outlet.state.generation) {
+        const kept = this.saved ? `that of generation ${this.saved.state.generation}` : "empty";
         outlet.notify(
-          `the workers did not hand in generation ${outlet.ledger.generation}; the final population is ${kept}`,
+          `the workers did not hand in generation ${outlet.state.generation}; the final population is ${kept}`,
         );
       }
-      const result = resultOf(mandate.plan, outlet.ledger, this.cut, seconds);
+      const result = resultOf(mandate.plan, outlet.state, this.saved, seconds);
       outlet.emit(result);
       outlet.close();
       this.settle?.resolve(result);
@@ -188,27 +193,27 @@ export class Supervisor implements Duties {
     if (this.announced) return;
     this.announced = true;
     const { plan } = this.mandate;
-    const resumed = this.cut && { resumedAt: this.cut.ledger.generation };
+    const resumed = this.saved && { resumedAt: this.saved.state.generation };
     const settings = summarizeSettings(plan);
     this.outlet.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
   }
 
-  private passed({ generation, ending }: Ledger): void {
+  private passed({ generation, ending }: RunState): void {
     const { checkpoints } = this.mandate;
     if (ending) {
       this.machine.send({ type: "ended" });
       return;
     }
-    const byClock = this.crew?.fallible || (checkpoints && !checkpoints.every);
+    const byClock = this.deployment?.fallible || (checkpoints && !checkpoints.every);
     const overdue = byClock && performance.now() - this.lastSnapshotAt > SNAPSHOT_EVERY_MS;
     if (overdue || (checkpoints?.every && generation % checkpoints.every === 0)) void this.snapshot();
   }
 
-  private commission(signal: AbortSignal): Commission {
-    const { plan, recipe } = this.mandate;
+  private request(signal: AbortSignal): PlacementRequest {
+    const { plan, serialized } = this.mandate;
     // Each host listens, and Node takes more than ten listeners for a leak.
     setMaxListeners(0, signal);
-    return { plan, recipe, signal, notify: (message) => this.outlet.notify(message) };
+    return { plan, serialized, signal, notify: (message) => this.outlet.notify(message) };
   }
 
   private seconds(): number {
@@ -219,13 +224,13 @@ export class Supervisor implements Duties {
   private letGo(): void {
     this.watching.unsubscribe();
     this.attempt?.stop();
-    if (this.crew) this.dismiss(this.crew);
+    if (this.deployment) this.dismiss(this.deployment);
     this.attempt = undefined;
-    this.crew = undefined;
+    this.deployment = undefined;
   }
 
-  private dismiss(crew: Crew): void {
-    const dismissal = crew.dismiss().finally(() => this.dismissals.delete(dismissal));
+  private dismiss(deployment: Deployment): void {
+    const dismissal = deployment.dismiss().finally(() => this.dismissals.delete(dismissal));
     this.dismissals.add(dismissal);
   }
 }

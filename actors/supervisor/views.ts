@@ -1,7 +1,7 @@
 import { oriented } from "../../core/problem.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { MessageOf } from "../protocol.ts";
-import type { Seat } from "../transport/partitions.ts";
+import type { Partition } from "../transport/partitions.ts";
 
 /** One deme in one generation, individual by individual: on a grid, cell by cell. */
 export interface DemeView {
@@ -23,7 +23,11 @@ export interface ActorState {
   readonly generation: number;
 }
 
-export function viewsOf(plan: Plan, seats: readonly Seat[], sketches: readonly MessageOf<"sketch">[]): DemeView[] {
+export function viewsOf(
+  plan: Plan,
+  partitions: readonly Partition[],
+  sketches: readonly MessageOf<"sketch">[],
+): DemeView[] {
   const views = plan.demes.map(({ size, grid }, deme) => ({
     generation: sketches[0].generation,
     deme,
@@ -33,7 +37,7 @@ export function viewsOf(plan: Plan, seats: readonly Seat[], sketches: readonly M
     origins: new Float64Array(size),
   }));
   for (const { actor, fitness, genotypes, origins } of sketches) {
-    const { deme, first } = seats[actor];
+    const { deme, first } = partitions[actor];
     views[deme].fitness.set(
       fitness.map((value) => oriented(plan.problem, value)),
       first,

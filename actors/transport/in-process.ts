@@ -1,6 +1,6 @@
 import { NEVER } from "rxjs";
 import { startDemes } from "../deme/start-deme.ts";
-import { seatsOf } from "./partitions.ts";
+import { partitionsOf } from "./partitions.ts";
 import type { Placement } from "./placement.ts";
 import { TaskQueue } from "./task-queue.ts";
 import { memoryTransport } from "./transport.ts";
@@ -9,11 +9,11 @@ import { memoryTransport } from "./transport.ts";
 export const inProcess: Placement = async ({ plan }) => {
   const tasks = new TaskQueue();
   const transport = memoryTransport(tasks);
-  const seats = seatsOf(plan, 1);
-  const running = startDemes({ plan, seats, transport, tasks }, 0);
+  const partitions = partitionsOf(plan, 1);
+  const running = startDemes({ plan, partitions, transport, tasks }, 0);
   const dismiss = async (): Promise<void> => {
     tasks.close();
     running.unsubscribe();
   };
-  return { seats, hosts: ["in process"], transport, runAhead: 1, fallible: false, losses: NEVER, dismiss };
+  return { partitions, hosts: ["in process"], transport, runAhead: 1, fallible: false, losses: NEVER, dismiss };
 };

@@ -3,16 +3,16 @@ import type { Message } from "../protocol.ts";
 import type { TaskQueue } from "./task-queue.ts";
 import { memoryTransport, SUPERVISOR, type Subject, type Transport } from "./transport.ts";
 
-export interface Letter {
+export interface Envelope {
   readonly subject: Subject;
   readonly message: Message;
 }
 
 /** A host's connection to a run's other hosts. The supervisor's host has the number `SUPERVISOR`. */
 export interface Link {
-  send(host: number, letters: readonly Letter[]): void;
+  send(host: number, envelopes: readonly Envelope[]): void;
   /** What was sent before this is subscribed to must not be lost. */
-  readonly incoming: Observable<readonly Letter[]>;
+  readonly incoming: Observable<readonly Envelope[]>;
 }
 
 export interface Whereabouts {
@@ -24,15 +24,15 @@ export interface Whereabouts {
 /** A transport that spans hosts: memory for the subjects that live here, and batches over the link for the rest. */
 export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: Whereabouts): Transport {
   const local = memoryTransport(tasks);
-  const batches = new Map<number, Letter[]>();
-  link.incoming.subscribe((letters) => {
-    for (const { subject, message } of letters) local.publish(subject, message);
+  const batches = new Map<number, Envelope[]>();
+  link.incoming.subscribe((envelopes) => {
+    for (const { subject, message } of envelopes) local.publish(subject, message);
   });
 
   function flush(host: number): void {
-    const letters = batches.get(host);
+    const envelopes = batches.get(host);
     batches.delete(host);
-    if (letters) link.send(host, letters);
+    if (envelopes) link.send(host, envelopes);
   }
 
   function publish(subject: Subject, message: Message): void {
@@ -41,14 +41,14 @@ export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: W
     else post(host, { subject, message });
   }
 
-  function post(host: number, letter: Letter): void {
+  function post(host: number, envelope: Envelope): void {
     if (!batches.has(host)) {
       batches.set(host, []);
       setImmediate(flush, host);
     }
-    batches.get(host)?.push(letter);
+    batches.get(host)?.push(envelope);
     // Another actor may be idle until it has this, whereas the supervisor's answers are needed only generations later.
-    if (letter.message.type === "packet") flush(host);
+    if (envelope.message.type === "packet") flush(host);
   }
 
   return { publish, messages: local.messages };

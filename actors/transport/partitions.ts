@@ -1,7 +1,7 @@
 import type { Plan } from "../experiment/plan.ts";
 
 /** One actor's share of the population: a whole deme, or a block of consecutive cells. */
-export interface Seat {
+export interface Partition {
   readonly name: string;
   readonly deme: number;
   /** The index in the deme of its first individual. */
@@ -18,7 +18,7 @@ export function usefulHosts({ model, demes, population }: Plan): number {
 }
 
 /** The actors in order of deme, then index, so that "the first" of a tie is the same however a grid is cut. */
-export function seatsOf(plan: Plan, hosts: number): Seat[] {
+export function partitionsOf(plan: Plan, hosts: number): Partition[] {
   const { model, demes, population } = plan;
   if (model.kind !== "cellular")
     return spread(
@@ -37,7 +37,7 @@ export function seatsOf(plan: Plan, hosts: number): Seat[] {
 }
 
 /** Gives each host a run of consecutive actors with about the same number of individuals. */
-function spread(shares: readonly Omit<Seat, "host">[], hosts: number): Seat[] {
+function spread(shares: readonly Omit<Partition, "host">[], hosts: number): Partition[] {
   if (shares.length <= hosts) return shares.map((share, host) => ({ ...share, host }));
   const total = shares.reduce((sum, { size }) => sum + size, 0);
   let before = 0;

@@ -23,7 +23,7 @@ export interface Breeding extends Limits {
 }
 
 /** What a breeder works with. */
-export interface Workshop {
+export interface BreedingContext {
   readonly forest: Forest;
   readonly seed: number;
   readonly deme: number;
@@ -33,7 +33,7 @@ export interface Workshop {
 }
 
 /** Programs that await their fitness. */
-export interface Brood {
+export interface Offspring {
   readonly roots: Int32Array;
   /** The next generation, given the fitness of each of `roots`. */
   survivors(fitness: Float64Array): Population;
@@ -41,14 +41,14 @@ export interface Brood {
 
 /** One generation's step, for a whole deme or for one block of a grid. */
 export interface Breeder {
-  seed(): Brood;
-  breed(population: Population, generation: number): Brood;
+  seed(): Offspring;
+  breed(population: Population, generation: number): Offspring;
 }
 
 export const NOBODY = -1;
 
 /** Makes offspring by a deme's operators and rates, and holds them all to its limits. */
-export class Nursery {
+export class OffspringBuffer {
   readonly roots: Int32Array;
   /** For each child, the place of the parent that gave its root, and of the other parent or `NOBODY`. */
   readonly parents: Int32Array;
@@ -60,7 +60,7 @@ export class Nursery {
   private readonly cross: ReturnType<Crossover>;
   private readonly mutate: ReturnType<Mutation>;
 
-  constructor({ forest, breeding, refine }: Workshop, capacity: number) {
+  constructor({ forest, breeding, refine }: BreedingContext, capacity: number) {
     this.forest = forest;
     this.breeding = breeding;
     this.refine = refine;

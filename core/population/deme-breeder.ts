@@ -1,25 +1,32 @@
 import type { Node } from "../program/forest.ts";
 import { Random } from "../random.ts";
 import type { Selector } from "../selection/selection.ts";
-import { type Breeder, type Brood, checkedPlace, NOBODY, Nursery, type Workshop } from "./breeding.ts";
+import {
+  type Breeder,
+  type BreedingContext,
+  checkedPlace,
+  NOBODY,
+  type Offspring,
+  OffspringBuffer,
+} from "./breeding.ts";
 import { joined, lowestIndices, type Population, subset } from "./population.ts";
 
 const DUPLICATE_REDRAWS = 100;
 
 /** Generational breeding in which anyone may mate with anyone: the elite stay, and offspring fill the rest. */
-export function demeBreeder(workshop: Workshop, size: number): Breeder {
-  const { forest, seed, deme, breeding, cases } = workshop;
+export function demeBreeder(breedingContext: BreedingContext, size: number): Breeder {
+  const { forest, seed, deme, breeding, cases } = breedingContext;
   const { selection } = breeding;
   // The last crossover may give one child too many.
-  const nursery = new Nursery(workshop, size + 1);
+  const buffer = new OffspringBuffer(breedingContext, size + 1);
 
   function survivors(parents: Population, offspring: Population, generation: number): Population {
     if (!selection.survival) return offspring;
     const pool = joined(parents, offspring);
     const random = new Random({ seed, purpose: "survival", deme, generation });
-    const rootParents = nursery.parents.slice(0, size);
+    const rootParents = buffer.parents.slice(0, size);
     const places = selection.survival(
-      { pool, size, rootParents, mates: nursery.mates.slice(0, size), random },
+      { pool, size, rootParents, mates: buffer.mates.slice(0, size), random },
       { generation, cases },
     );
     if (places.length !== size) throw new RangeError(`the selection let ${places.length} survive in a deme of ${size}`);
@@ -30,31 +37,31 @@ export function demeBreeder(workshop: Workshop, size: number): Breeder {
   }
 
   return {
-    seed(): Brood {
+    seed(): Offspring {
       const random = new Random({ seed, purpose: "seeding", deme });
       const drawn = new Set<Node>();
       const roots = new Int32Array(size);
       for (let index = 0; index < size; index++) {
-        let root = nursery.founder(random, index);
+        let root = buffer.founder(random, index);
         for (let redraw = 0; redraw < DUPLICATE_REDRAWS && drawn.has(root); redraw++)
-          root = nursery.founder(random, index);
+          root = buffer.founder(random, index);
         drawn.add(root);
         roots[index] = root;
       }
       return { roots, survivors: (fitness) => ({ forest, roots, fitness }) };
     },
 
-    breed(population, generation): Brood {
+    breed(population, generation): Offspring {
       const random = new Random({ seed, purpose: "breeding", deme, generation });
       const select = selection(population, { generation, cases });
       const nextParent: Selector = (stream, partner) => checkedPlace(select(stream, partner), size);
-      nursery.count = 0;
+      buffer.count = 0;
       for (const place of lowestIndices(population.fitness, selection.survival ? 0 : breeding.elite)) {
-        nursery.admit(population.roots[place], place, NOBODY);
+        buffer.admit(population.roots[place], place, NOBODY);
       }
-      while (nursery.count < size) nursery.reproduce(random, population.roots, nextParent(random), nextParent);
-      const roots = nursery.roots.slice(0, size);
-      const ancestors = population.ancestors?.map((_, child, inherited) => inherited[nursery.parents[child]]);
+      while (buffer.count < size) buffer.reproduce(random, population.roots, nextParent(random), nextParent);
+      const roots = buffer.roots.slice(0, size);
+      const ancestors = population.ancestors?.map((_, child, inherited) => inherited[buffer.parents[child]]);
       return {
         roots,
         survivors: (fitness) => survivors(population, { forest, roots, fitness, ancestors }, generation),

@@ -1,6 +1,6 @@
 import { Random } from "../random.ts";
 import type { Selector } from "../selection/selection.ts";
-import { type Breeder, type Brood, checkedPlace, Nursery, type Workshop } from "./breeding.ts";
+import { type Breeder, type BreedingContext, checkedPlace, type Offspring, OffspringBuffer } from "./breeding.ts";
 import { copyIndividual, type Population, vacantPopulation } from "./population.ts";
 import type { Replacement } from "./replacement.ts";
 import type { Block } from "./torus.ts";
@@ -9,10 +9,10 @@ import type { Block } from "./torus.ts";
  * Folino et al.'s CAGE: every cell breeds with a neighbour at once, and its fitter child may take its place.
  * A population here has a place for each of the block's `cells`; the caller fills in the border.
  */
-export function gridBreeder(workshop: Workshop, block: Block, replacement: Replacement): Breeder {
-  const { forest, seed, deme, breeding, cases } = workshop;
+export function gridBreeder(breedingContext: BreedingContext, block: Block, replacement: Replacement): Breeder {
+  const { forest, seed, deme, breeding, cases } = breedingContext;
   const { size, cells, degree, neighbors } = block;
-  const nursery = new Nursery(workshop, 2 * size);
+  const buffer = new OffspringBuffer(breedingContext, 2 * size);
   /** The children of the cell at place p are at firstChild[p] up to firstChild[p + 1]. */
   const firstChild = new Int32Array(size + 1);
 
@@ -30,8 +30,8 @@ export function gridBreeder(workshop: Workshop, block: Block, replacement: Repla
     const random = new Random({ seed, purpose: "replacement", deme, generation });
     const replaces = replacement(generation);
     const next = vacantPopulation(population, cells.length);
-    const ancestors = population.ancestors && nursery.parents.map((parent) => population.ancestors?.[parent] ?? 0);
-    const children = { forest, roots: nursery.roots, fitness: childFitness, ancestors };
+    const ancestors = population.ancestors && buffer.parents.map((parent) => population.ancestors?.[parent] ?? 0);
+    const children = { forest, roots: buffer.roots, fitness: childFitness, ancestors };
     for (let place = 0; place < size; place++) {
       const first = firstChild[place];
       const last = firstChild[place + 1] - 1;
@@ -47,11 +47,11 @@ export function gridBreeder(workshop: Workshop, block: Block, replacement: Repla
   }
 
   return {
-    seed(): Brood {
+    seed(): Offspring {
       const random = new Random({ seed, purpose: "seeding", deme });
       const founders = vacantPopulation({ forest }, cells.length);
       for (let place = 0; place < size; place++)
-        founders.roots[place] = nursery.founder(random.forCell(cells[place]), cells[place]);
+        founders.roots[place] = buffer.founder(random.forCell(cells[place]), cells[place]);
       const survivors = (fitness: Float64Array): Population => {
         founders.fitness.set(fitness);
         return founders;
@@ -59,7 +59,7 @@ export function gridBreeder(workshop: Workshop, block: Block, replacement: Repla
       return { roots: founders.roots.subarray(0, size), survivors };
     },
 
-    breed(population, generation): Brood {
+    breed(population, generation): Offspring {
       const random = new Random({ seed, purpose: "breeding", deme, generation });
       const context = { generation, cases };
       const neighborhood = vacantPopulation(population, degree);
@@ -72,12 +72,12 @@ export function gridBreeder(workshop: Workshop, block: Block, replacement: Repla
           copyIndividual(population, neighbors[first + index], neighborhood, index);
         return neighbors[first + checkedPlace(breeding.selection(neighborhood, context)(stream, partner), degree)];
       };
-      for (nursery.count = 0; place < size; place++) {
-        nursery.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
-        firstChild[place + 1] = nursery.count;
+      for (buffer.count = 0; place < size; place++) {
+        buffer.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
+        firstChild[place + 1] = buffer.count;
       }
       return {
-        roots: nursery.roots.subarray(0, nursery.count),
+        roots: buffer.roots.subarray(0, buffer.count),
         survivors: (fitness) => contest(population, fitness, generation),
       };
     },

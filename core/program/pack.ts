@@ -14,7 +14,7 @@ import { Program } from "./program.ts";
 export type PackedPrograms = Int32Array;
 
 /** Individuals on their way to another actor, or into a checkpoint. */
-export interface Parcel {
+export interface PackedIndividuals {
   readonly programs: PackedPrograms;
   readonly fitness: Float64Array;
   readonly ancestors?: Int32Array;
@@ -125,11 +125,11 @@ function damaged(cause: string): never {
   throw new InputError(`packed programs are damaged: ${cause}`);
 }
 
-export function packParcel({ forest, roots, fitness, ancestors }: Population): Parcel {
+export function packIndividuals({ forest, roots, fitness, ancestors }: Population): PackedIndividuals {
   return { programs: pack(forest, roots), fitness: fitness.slice(), ancestors: ancestors?.slice() };
 }
 
-export function unpackParcel(forest: Forest, { programs, fitness, ancestors }: Parcel): Population {
+export function unpackIndividuals(forest: Forest, { programs, fitness, ancestors }: PackedIndividuals): Population {
   const roots = unpack(forest, programs);
   if (roots.length !== fitness.length) damaged("some have no fitness");
   return { forest, roots, fitness, ancestors };

@@ -5,7 +5,7 @@ const COLLINEAR = 1e-11;
  * Least squares by Goodnight's sweep operator, on the inner products of some columns, the last of which is the
  * target. Columns enter and leave the fit one at a time, and the weights and the error are always at hand.
  */
-export class Sweep {
+export class LeastSquares {
   private readonly size: number;
   // Plain arrays, as small typed ones are slow to allocate.
   private readonly cells: number[];
@@ -22,8 +22,8 @@ export class Sweep {
     }
   }
 
-  copy(): Sweep {
-    const copy = new Sweep(this.size, this.cells.slice());
+  copy(): LeastSquares {
+    const copy = new LeastSquares(this.size, this.cells.slice());
     copy.squares = this.squares;
     copy.entered = this.entered.slice();
     return copy;
@@ -49,7 +49,7 @@ export class Sweep {
   }
 
   /** Fits the column too, unless it adds nothing new. Damping shrinks its weight, as Marquardt's method does. */
-  enter(column: number, damping = 0, reference: Sweep = this): void {
+  enter(column: number, damping = 0, reference: LeastSquares = this): void {
     const diagonal = column * (this.size + 1);
     const unexplained = reference.cells[diagonal];
     if (!(unexplained > COLLINEAR * this.squares[column])) return;

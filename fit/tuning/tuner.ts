@@ -4,7 +4,7 @@ import type { Language } from "../../problems/regression/language.ts";
 import type { Cases } from "../../problems/regression/run-tape.ts";
 import { Algebra } from "../algebra/algebra.ts";
 import type { Bounds } from "../algebra/bounds.ts";
-import { Sweep } from "./least-squares.ts";
+import { LeastSquares } from "./least-squares.ts";
 
 /** An error under this share of the target's variation is rounding: the formula is exact. */
 export const EXACT = 1e-14;
@@ -45,7 +45,7 @@ export interface Effort {
 interface Trial {
   readonly terms: readonly Node[];
   readonly parameters: readonly Parameter[];
-  readonly sweep: Sweep;
+  readonly sweep: LeastSquares;
 }
 
 /**
@@ -90,7 +90,7 @@ export class Tuner {
     const equations = normalEquations(this.forest, this.language, terms, { inputs, target: deviations });
     const { parameters, columns, products } = equations;
     products[products.length - 1] = variation;
-    const sweep = new Sweep(columns, products);
+    const sweep = new LeastSquares(columns, products);
     for (let column = INTERCEPT; column <= terms.length; column++) sweep.enter(column);
     return { terms, parameters, sweep };
   }

@@ -4,7 +4,7 @@ import type { Node } from "../../core/program/forest.ts";
 import type { Census, Measure } from "../measure.ts";
 
 /** A summary, or why there is none: a measure that throws must not fail the run that it watches. */
-export type Finding = { readonly summary?: unknown } | { readonly error: string };
+export type Summarized = { readonly summary?: unknown } | { readonly error: string };
 
 export interface Reading {
   readonly values: Record<string, number>;
@@ -13,7 +13,7 @@ export interface Reading {
 }
 
 /** A run's measures, taken together. Lists of findings have one entry for each distinct way of summarizing. */
-export class Panel {
+export class MeasureSet {
   readonly measures: readonly Measure[];
   readonly needsBest: boolean;
   private readonly summarizers: Measure[] = [];
@@ -29,13 +29,13 @@ export class Panel {
   }
 
   /** The first round. */
-  share(census: Census): Finding[] {
+  share(census: Census): Summarized[] {
     return this.summarizers.map((measure) =>
       measure.share ? find(() => measure.share?.summarize(copyFor(measure, census))) : {},
     );
   }
 
-  mergeShares(lists: readonly (readonly Finding[])[]): Finding[] {
+  mergeShares(lists: readonly (readonly Summarized[])[]): Summarized[] {
     return this.summarizers.map(({ share }, index) => (share ? mergeColumn(lists, index, share) : {}));
   }
 
@@ -43,18 +43,18 @@ export class Panel {
    * The second round.
    * @param earlier Findings for the same census under another briefing. Those that ignore the briefing are reused.
    */
-  summarize(census: Census, best: Node, shares: readonly Finding[], earlier?: readonly Finding[]): Finding[] {
+  summarize(census: Census, best: Node, shares: readonly Summarized[], earlier?: readonly Summarized[]): Summarized[] {
     return this.summarizers.map((measure, index) => {
       if (earlier && !measure.share && !measure.needs?.includes("best")) return earlier[index];
       return find(() => measure.summarize(copyFor(measure, census), { best, shared: summaryIn(shares[index]) }));
     });
   }
 
-  merge(lists: readonly (readonly Finding[])[]): Finding[] {
+  merge(lists: readonly (readonly Summarized[])[]): Summarized[] {
     return this.summarizers.map((measure, index) => mergeColumn(lists, index, measure));
   }
 
-  read(findings: readonly Finding[], logBase: number): Reading {
+  read(findings: readonly Summarized[], logBase: number): Reading {
     const values: Record<string, number> = {};
     const errors = new Map<string, string>();
     for (const [index, measure] of this.measures.entries()) {
@@ -78,7 +78,7 @@ function summarizeAlike(a: Measure, b: Measure): boolean {
   return a.summarize === b.summarize && a.merge === b.merge && a.share === b.share && `${a.needs}` === `${b.needs}`;
 }
 
-function find(summarize: () => unknown): Finding {
+function find(summarize: () => unknown): Summarized {
   try {
     return { summary: summarize() };
   } catch (error) {
@@ -86,13 +86,17 @@ function find(summarize: () => unknown): Finding {
   }
 }
 
-function summaryIn(finding: Finding): unknown {
+function summaryIn(finding: Summarized): unknown {
   if ("error" in finding) throw new Error(finding.error);
   return finding.summary;
 }
 
 /** Merges by halves, so that many actors cost n log n and not n². */
-function mergeColumn(lists: readonly (readonly Finding[])[], index: number, merger: Pick<Measure, "merge">): Finding {
+function mergeColumn(
+  lists: readonly (readonly Summarized[])[],
+  index: number,
+  merger: Pick<Measure, "merge">,
+): Summarized {
   const mergeRange = (from: number, to: number): unknown => {
     const middle = (from + to) >> 1;
     return middle === from

@@ -2,12 +2,12 @@ import { map, Observable, type OperatorFunction } from "rxjs";
 import { NO_NODE } from "../../core/program/forest.ts";
 import { type PackedPrograms, unpack } from "../../core/program/pack.ts";
 import type { Census } from "../measure.ts";
-import type { Finding, Panel } from "./measure-set.ts";
+import type { MeasureSet, Summarized } from "./measure-set.ts";
 
 /** The first round's outcome for one population, as it travels back to the actors. */
 export interface PackedBriefing {
   readonly best?: PackedPrograms;
-  readonly shares: readonly Finding[];
+  readonly shares: readonly Summarized[];
 }
 
 /** One generation of one actor, once the first round is over. `whole` is absent when its deme is all there is. */
@@ -19,15 +19,15 @@ export interface BriefedCensus {
 
 export interface Summaries {
   readonly generation: number;
-  readonly deme: readonly Finding[];
-  readonly whole?: readonly Finding[];
+  readonly deme: readonly Summarized[];
+  readonly whole?: readonly Summarized[];
 }
 
 /** The observer beside an actor: turns its generations into summaries, for its deme's figures and for the whole's. */
-export function summarizeGenerations(panel: Panel): OperatorFunction<BriefedCensus, Summaries> {
+export function summarizeGenerations(measureSet: MeasureSet): OperatorFunction<BriefedCensus, Summaries> {
   return map(({ census, deme, whole }) => {
-    const summarize = ({ best, shares }: PackedBriefing, earlier?: Finding[]): Finding[] =>
-      panel.summarize(census, best ? unpack(census.forest, best)[0] : NO_NODE, shares, earlier);
+    const summarize = ({ best, shares }: PackedBriefing, earlier?: Summarized[]): Summarized[] =>
+      measureSet.summarize(census, best ? unpack(census.forest, best)[0] : NO_NODE, shares, earlier);
     const forDeme = summarize(deme);
     return { generation: census.generation, deme: forDeme, whole: whole && summarize(whole, forDeme) };
   });

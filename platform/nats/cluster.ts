@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { filter, interval, map, pairwise, take } from "rxjs";
 import { usefulHosts } from "../../actors/transport/partitions.ts";
-import type { Commission, Placement } from "../../actors/transport/placement.ts";
+import type { Placement, PlacementRequest } from "../../actors/transport/placement.ts";
 import { InputError } from "../../core/input-error.ts";
 import { VERSION } from "../node/own-package.ts";
 import type { NatsOptions } from "./connection.ts";
-import { NatsCrew } from "./deployment.ts";
+import { NatsDeployment } from "./deployment.ts";
 import { sweepStreams } from "./deployment-stream.ts";
 import { Loss } from "./loss.ts";
 import { PULSE_MS } from "./pulse.ts";
@@ -21,9 +21,9 @@ const QUIET_LOOKS = 40;
 const REFUSAL_MS = 5000;
 
 export interface PlacementOptions {
-  /** The most hosts that a crew may have. They are the least busy ones. @default all that it can keep busy */
+  /** The most hosts that a deployment may have. They are the least busy ones. @default all that it can keep busy */
   readonly hosts?: number;
-  /** Called once for a crew, when workers have come that would make a larger one. */
+  /** Called once for a deployment, when workers have come that would make a larger one. */
   outgrown?(): void;
 }
 
@@ -32,7 +32,7 @@ export interface Cluster {
   placement(options?: PlacementOptions): Placement;
   /** Waits for workers, and says how many hosts they offer. */
   capacity(signal: AbortSignal, notify: (message: string) => void): Promise<number>;
-  /** Dismisses the crews that are left. */
+  /** Dismisses the deployments that are left. */
   close(): Promise<void>;
 }
 
@@ -43,7 +43,7 @@ export async function connectCluster(nats: string | NatsOptions): Promise<Cluste
 class NatsCluster implements Cluster {
   private readonly server: Server;
   private readonly roster: Roster;
-  private readonly crews = new Set<NatsCrew>();
+  private readonly deployments = new Set<NatsDeployment>();
   private readonly silences = new Map<string, number>();
   /** The digests of the modules that workers have run, and undefined for a run without one. */
   private readonly served = new Set<string | undefined>();
@@ -57,19 +57,19 @@ class NatsCluster implements Cluster {
   }
 
   placement({ hosts = MAX_HOSTS, outgrown }: PlacementOptions = {}): Placement {
-    return async (commission) => {
-      const most = Math.min(hosts, usefulHosts(commission.plan), MAX_HOSTS);
-      const crew = await this.recruit(commission, most);
-      if (!outgrown || crew.hosts.length === most) return crew;
+    return async (request) => {
+      const most = Math.min(hosts, usefulHosts(request.plan), MAX_HOSTS);
+      const deployment = await this.recruit(request, most);
+      if (!outgrown || deployment.hosts.length === most) return deployment;
       // Seen twice, so that workers that start together are taken on together.
       const growth = interval(PULSE_MS).pipe(
-        map(() => this.roster.threadsFor(commission.recipe()).length),
+        map(() => this.roster.threadsFor(request.serialized()).length),
         pairwise(),
-        filter(([before, now]) => now === before && now > crew.hosts.length),
+        filter(([before, now]) => now === before && now > deployment.hosts.length),
         take(1),
       );
-      crew.running.add(growth.subscribe(outgrown));
-      return crew;
+      deployment.running.add(growth.subscribe(outgrown));
+      return deployment;
     };
   }
 
@@ -80,28 +80,30 @@ class NatsCluster implements Cluster {
   async close(): Promise<void> {
     this.closing.abort(new Error("the connection to NATS is closed"));
     this.roster.close();
-    await Promise.all([...this.crews].map((crew) => crew.dismiss()));
+    await Promise.all([...this.deployments].map((deployment) => deployment.dismiss()));
     await this.server.connection.close();
   }
 
-  private async recruit(commission: Commission, most: number): Promise<NatsCrew> {
-    const { server, roster, silences, crews } = this;
-    const { plan, signal, notify } = commission;
-    const recipe = commission.recipe();
+  private async recruit(request: PlacementRequest, most: number): Promise<NatsDeployment> {
+    const { server, roster, silences, deployments } = this;
+    const { plan, signal, notify } = request;
+    const serialized = request.serialized();
     for (let said: string | undefined; ; ) {
-      const crew = await this.withThreads(recipe, commission, (threads) => {
+      const deployment = await this.withThreads(serialized, request, (threads) => {
         const workers = threads.slice(0, most).sort((a, b) => a.id.localeCompare(b.id));
-        return new NatsCrew({ server, roster, plan, workers, silences });
+        return new NatsDeployment({ server, roster, plan, workers, silences });
       });
-      crews.add(crew);
-      crew.running.add(() => queueMicrotask(() => crew.dismiss().then(() => crews.delete(crew))));
+      deployments.add(deployment);
+      deployment.running.add(() =>
+        queueMicrotask(() => deployment.dismiss().then(() => deployments.delete(deployment))),
+      );
       try {
         signal.throwIfAborted();
-        await crew.assemble(recipe, signal);
-        this.served.add(recipe.module?.digest);
-        return crew;
+        await deployment.assemble(serialized, signal);
+        this.served.add(serialized.module?.digest);
+        return deployment;
       } catch (error) {
-        await crew.dismiss();
+        await deployment.dismiss();
         if (!(error instanceof Loss)) throw error;
         if (error.message !== said) notify(`${error.message}; trying again`);
         said = error.message;
@@ -113,7 +115,7 @@ class NatsCluster implements Cluster {
   /** Waits until there are threads. `use` is called at once, so that runs that start together see each other's jobs. */
   private async withThreads<Outcome>(
     need: Need,
-    { signal, notify }: Pick<Commission, "signal" | "notify">,
+    { signal, notify }: Pick<PlacementRequest, "signal" | "notify">,
     use: (threads: Presence[]) => Outcome,
   ): Promise<Outcome> {
     const { server, roster } = this;

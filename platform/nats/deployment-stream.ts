@@ -3,19 +3,19 @@ import { troubleOf } from "./loss.ts";
 import type { Server } from "./server.ts";
 import { idSchema, subjects } from "./wire.ts";
 
-const PREFIX = "skerry-crew-";
+const PREFIX = "skerry-deployment-";
 const SWEEP_PATIENCE_MS = 2000;
 
-export const streamOf = (crew: string): string => PREFIX + crew;
+export const streamOf = (deployment: string): string => PREFIX + deployment;
 
 /**
  * A work queue forgets a message once it is acknowledged, so the server holds only what is on its way.
- * It is in memory because a crew does not outlive its connection anyway: the run's state is the supervisor's snapshot.
+ * It is in memory because a deployment does not outlive its connection anyway: the run's state is the supervisor's snapshot.
  * The supervisor must answer pulses first, or the stream may be swept.
  */
-export async function createStream({ manager }: Server, crew: string): Promise<void> {
+export async function createStream({ manager }: Server, deployment: string): Promise<void> {
   try {
-    const own = { name: streamOf(crew), subjects: [subjects.mail(crew, "*")] };
+    const own = { name: streamOf(deployment), subjects: [subjects.mail(deployment, "*")] };
     await manager.streams.add({ ...own, retention: "workqueue", storage: "memory" });
   } catch (error) {
     throw troubleOf(error);
@@ -23,26 +23,26 @@ export async function createStream({ manager }: Server, crew: string): Promise<v
 }
 
 /** Its consumers go with it. If this fails, the stream is gone already or is left to a later sweep. */
-export async function deleteStream({ manager }: Server, crew: string): Promise<void> {
-  await manager.streams.delete(streamOf(crew)).catch(() => {});
+export async function deleteStream({ manager }: Server, deployment: string): Promise<void> {
+  await manager.streams.delete(streamOf(deployment)).catch(() => {});
 }
 
 /** Deletes the streams whose supervisors the server no longer knows. One that is merely silent keeps its own. */
 export async function sweepStreams(server: Server): Promise<void> {
-  const crews: string[] = [];
+  const deployments: string[] = [];
   try {
     for await (const name of server.manager.streams.names()) {
-      if (name.startsWith(PREFIX)) crews.push(name.slice(PREFIX.length));
+      if (name.startsWith(PREFIX)) deployments.push(name.slice(PREFIX.length));
     }
   } catch {
     // The next process to connect tries again.
   }
   await Promise.all(
-    crews
-      .filter((crew) => idSchema.safeParse(crew).success)
-      .map(async (crew) => {
-        const answer = await server.ask(subjects.pulse(crew, SUPERVISOR), SWEEP_PATIENCE_MS);
-        if (answer === "absent") await deleteStream(server, crew);
+    deployments
+      .filter((deployment) => idSchema.safeParse(deployment).success)
+      .map(async (deployment) => {
+        const answer = await server.ask(subjects.pulse(deployment, SUPERVISOR), SWEEP_PATIENCE_MS);
+        if (answer === "absent") await deleteStream(server, deployment);
       }),
   );
 }

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { distinct, firstValueFrom, fromEvent, interval, map, merge, ReplaySubject, Subscription, skip } from "rxjs";
 import type { Plan } from "../../actors/experiment/plan.ts";
-import type { Recipe } from "../../actors/experiment/serialization.ts";
+import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import { linkedTransport } from "../../actors/transport/linked-transport.ts";
-import { seatsOf } from "../../actors/transport/partitions.ts";
-import type { Crew } from "../../actors/transport/placement.ts";
+import { partitionsOf } from "../../actors/transport/partitions.ts";
+import type { Deployment } from "../../actors/transport/placement.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 import { InputError } from "../../core/input-error.ts";
@@ -19,7 +19,7 @@ import { type Hire, newId, type Presence, resignationSchema, subjects } from "./
 
 /** Pulses that a worker may miss. Its threads do the evolving, so a long generation costs it none. */
 const PATIENCE = 7;
-/** About half a second of work, which hides the round trips of a generation and the letters' lingering. */
+/** About half a second of work, which hides the round trips of a generation and the envelopes' lingering. */
 const RUN_AHEAD = { individuals: 200_000, least: 3, most: 512 };
 const CLEAN_UP_MS = 1000;
 
@@ -33,14 +33,14 @@ export interface Staffing {
   readonly silences: Map<string, number>;
 }
 
-/** A crew on workers. Its stream and subjects are its own, so a worker that wakes from a stall talks to nobody. */
-export class NatsCrew implements Crew {
-  readonly seats: Crew["seats"];
+/** A deployment on workers. Its stream and subjects are its own, so a worker that wakes from a stall talks to nobody. */
+export class NatsDeployment implements Deployment {
+  readonly partitions: Deployment["partitions"];
   readonly hosts: readonly string[];
-  readonly transport: Crew["transport"];
+  readonly transport: Deployment["transport"];
   readonly runAhead: number;
   readonly fallible = true;
-  readonly losses: Crew["losses"];
+  readonly losses: Deployment["losses"];
   /** Closed on dismissal. */
   readonly running = new Subscription();
   private readonly id = newId();
@@ -55,12 +55,12 @@ export class NatsCrew implements Crew {
     const tasks = new TaskQueue();
     this.staffing = staffing;
     this.mailbox = new Mailbox(server, this.id, SUPERVISOR);
-    this.seats = seatsOf(plan, workers.length);
+    this.partitions = partitionsOf(plan, workers.length);
     this.hosts = workers.map(({ id, name }, host) => {
       const thread = host - workers.findIndex((other) => other.id === id);
       return thread === 0 && workers[host + 1]?.id !== id ? name : `${name}, thread ${thread + 1}`;
     });
-    const hosts = this.seats.map(({ host }) => host);
+    const hosts = this.partitions.map(({ host }) => host);
     this.transport = linkedTransport(tasks, mailLink(this.mailbox), { here: SUPERVISOR, hosts });
     const ahead = Math.round(RUN_AHEAD.individuals / plan.population);
     this.runAhead = Math.min(Math.max(ahead, RUN_AHEAD.least), RUN_AHEAD.most);
@@ -74,14 +74,14 @@ export class NatsCrew implements Crew {
   }
 
   /** Resolves once the actors are waiting on their hosts. Rejects with a `Loss` if it is worth another try. */
-  async assemble(recipe: Recipe, signal: AbortSignal): Promise<void> {
+  async assemble(serialized: SerializedExperiment, signal: AbortSignal): Promise<void> {
     const ready = this.mailbox.received("ready").pipe(
       distinct(({ host }) => host),
       skip(this.hosts.length - 1),
     );
     const aborted = fromEvent(signal, "abort").pipe(map(() => raise(signal.reason)));
     const outcome = firstValueFrom(merge(ready, aborted, this.trouble.pipe(map(raise))));
-    this.hireAll(recipe).catch((error) => this.report(error));
+    this.hireAll(serialized).catch((error) => this.report(error));
     await outcome;
   }
 
@@ -90,7 +90,7 @@ export class NatsCrew implements Crew {
     return this.dismissal;
   }
 
-  private async hireAll(recipe: Recipe): Promise<void> {
+  private async hireAll(serialized: SerializedExperiment): Promise<void> {
     const { id, running, mailbox } = this;
     const { server, workers } = this.staffing;
     running.add(answerPulses(server, subjects.pulse(id, SUPERVISOR)));
@@ -105,9 +105,11 @@ export class NatsCrew implements Crew {
     this.streamCreated = createStream(server, id);
     await this.streamCreated;
     if (running.closed) return;
-    mailbox.send([...workers.keys()], { type: "recipe", recipe });
-    // An empty letter now and then shows that the stream is still there, even while every host waits.
-    running.add(interval(4 * PULSE_MS).subscribe(() => mailbox.send([SUPERVISOR], { type: "letters", letters: [] })));
+    mailbox.send([...workers.keys()], { type: "serialized", serialized });
+    // An empty envelope now and then shows that the stream is still there, even while every host waits.
+    running.add(
+      interval(4 * PULSE_MS).subscribe(() => mailbox.send([SUPERVISOR], { type: "envelopes", envelopes: [] })),
+    );
     await Promise.all([mailbox.open(), ...workers.map((worker, host) => this.hire(worker, host))]);
   }
 
@@ -119,7 +121,7 @@ export class NatsCrew implements Crew {
       if (answer === "silent") silences.set(worker.id, wasSilent + 1);
       this.lose(worker, answer === "silent" ? "has stopped answering" : "is gone");
     };
-    const hire: Hire = { client: roster.client, crew: this.id, here, hostCount: workers.length };
+    const hire: Hire = { client: roster.client, deployment: this.id, here, hostCount: workers.length };
     const answer = await server.ask(subjects.hire(worker.id), patience * PULSE_MS, hire);
     if (answer !== "answered") giveUp(answer);
     else this.running.add(whenGone(server, subjects.pulse(this.id, here), patience).subscribe(giveUp));

@@ -1,6 +1,6 @@
 import { MessageChannel } from "node:worker_threads";
 import { Subscription, take } from "rxjs";
-import type { Recipe } from "../../actors/experiment/serialization.ts";
+import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { UserModule } from "../node/experiment-module.ts";
@@ -21,13 +21,13 @@ const PATIENCE = 240;
 /** So that a resignation fits in the smallest message that a server is likely to allow. */
 const MAX_REASON_LENGTH = 400;
 
-export function resign(server: Server, { crew, here }: Hire, error: unknown): void {
+export function resign(server: Server, { deployment, here }: Hire, error: unknown): void {
   const kind = error instanceof Loss ? "loss" : error instanceof InputError ? "input" : "failure";
   const reason = messageOf(error).slice(0, MAX_REASON_LENGTH);
-  server.tell(subjects.resignation(crew), { host: here, kind, reason } satisfies Resignation);
+  server.tell(subjects.resignation(deployment), { host: here, kind, reason } satisfies Resignation);
 }
 
-/** A worker's part in one crew: a thread with the actors, and the relay between that thread and the server. */
+/** A worker's part in one deployment: a thread with the actors, and the relay between that thread and the server. */
 export class Job {
   readonly hire: Hire;
   /** Closed when the job is over. */
@@ -45,16 +45,16 @@ export class Job {
 
   start(): void {
     const { server, running } = this;
-    const { crew, here } = this.hire;
-    const mailbox = new Mailbox(server, crew, here);
+    const { deployment, here } = this.hire;
+    const mailbox = new Mailbox(server, deployment, here);
     running.add(() => mailbox.close());
-    running.add(answerPulses(server, subjects.pulse(crew, here)));
-    running.add(server.notes(subjects.dismissal(crew), dismissalSchema).subscribe(() => running.unsubscribe()));
+    running.add(answerPulses(server, subjects.pulse(deployment, here)));
+    running.add(server.notes(subjects.dismissal(deployment), dismissalSchema).subscribe(() => running.unsubscribe()));
     running.add(
-      whenGone(server, subjects.pulse(crew, SUPERVISOR), PATIENCE).subscribe(() => {
+      whenGone(server, subjects.pulse(deployment, SUPERVISOR), PATIENCE).subscribe(() => {
         running.unsubscribe();
         this.notify("dropped a run whose supervisor is gone");
-        void deleteStream(server, crew);
+        void deleteStream(server, deployment);
       }),
     );
     running.add(mailbox.broken.subscribe((error) => this.quit(prefixed("gave up:", error))));
@@ -62,17 +62,17 @@ export class Job {
     const { port1: near, port2: far } = new MessageChannel();
     const link = mailLink(mailbox);
     running.add(() => near.close());
-    near.on("message", ({ host, letters }: Mailbag) => link.send(host, letters));
-    link.incoming.subscribe((letters) => {
+    near.on("message", ({ host, envelopes }: Mailbag) => link.send(host, envelopes));
+    link.incoming.subscribe((envelopes) => {
       try {
-        near.postMessage({ host: here, letters } satisfies Mailbag);
+        near.postMessage({ host: here, envelopes } satisfies Mailbag);
       } catch {
         // Nested too deeply to copy, so it did not come out of a thread and no actor waits for it.
       }
     });
-    const recipes = mailbox.received("recipe").pipe(take(1));
-    recipes.subscribe(({ recipe }) =>
-      this.lease(recipe, far).then(
+    const experiments = mailbox.received("serialized").pipe(take(1));
+    experiments.subscribe(({ serialized }) =>
+      this.lease(serialized, far).then(
         () => mailbox.send([SUPERVISOR], { type: "ready", host: here }),
         (error) => this.quit(prefixed("refused the run:", error)),
       ),
@@ -88,18 +88,18 @@ export class Job {
     if (!(error instanceof Loss)) this.notify(error.message.replace(/\p{Cc}/gu, " ").slice(0, MAX_REASON_LENGTH));
   }
 
-  private async lease(given: Recipe, port: MessageChannel["port2"]): Promise<void> {
+  private async lease(given: SerializedExperiment, port: MessageChannel["port2"]): Promise<void> {
     const { modules, running } = this;
     const { here, hostCount } = this.hire;
     const objection = objectionTo(given, { version: VERSION, modules: modules.map(({ digest }) => digest) });
     if (objection) throw new InputError(`it ${objection}`);
     // The path on the wire is never used: the thread loads this machine's own copy.
     const own = modules.find(({ digest }) => digest === given.module?.digest);
-    const recipe = { ...given, module: own && { path: own.path, digest: own.digest } };
+    const serialized = { ...given, module: own && { path: own.path, digest: own.digest } };
     const hosts = [SUPERVISOR, ...Array(hostCount).keys()];
     const over = new AbortController();
     running.add(() => over.abort());
-    const lease = await leaseThread({ recipe, hostCount, here, gateways: [{ port, hosts }] }, over.signal);
+    const lease = await leaseThread({ serialized, hostCount, here, gateways: [{ port, hosts }] }, over.signal);
     running.add(lease.death.subscribe({ error: (error) => this.quit(prefixed("failed:", error)) }));
     running.add(() => void lease.release());
   }

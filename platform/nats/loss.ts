@@ -1,7 +1,7 @@
 import type { JetStreamApiError } from "@nats-io/jetstream";
 import { InputError, messageOf } from "../../core/input-error.ts";
 
-/** A worker or the server went away. The run goes on with another crew. */
+/** A worker or the server went away. The run goes on with another deployment. */
 export class Loss extends Error {
   override name = "Loss";
 }

@@ -1,20 +1,20 @@
 import { map } from "rxjs";
-import type { Letter, Link } from "../../actors/transport/linked-transport.ts";
+import type { Envelope, Link } from "../../actors/transport/linked-transport.ts";
 import type { Mailbox } from "./mailbox.ts";
 
-// A message costs the server and both ends far more than a letter does, so letters wait for company while the actors
+// A message costs the server and both ends far more than an envelope does, so envelopes wait for company while the actors
 // run ahead. The wait is a share of the link's age, which keeps it from adding much to a short run.
 const LINGER_SHARE = 1 / 64;
 const LONGEST_LINGER_MS = 32;
 
 /** Links hosts over JetStream. Subscribe to it before the mailbox is opened. */
 export function mailLink(mailbox: Mailbox): Link {
-  const lingering = new Map<number, Letter[]>();
+  const lingering = new Map<number, Envelope[]>();
   let firstSentAt: number | undefined;
   let flushDue = false;
 
   function flush(host: number): void {
-    mailbox.send([host], { type: "letters", letters: lingering.get(host) ?? [] });
+    mailbox.send([host], { type: "envelopes", envelopes: lingering.get(host) ?? [] });
     lingering.delete(host);
   }
 
@@ -23,16 +23,16 @@ export function mailLink(mailbox: Mailbox): Link {
     for (const host of lingering.keys()) flush(host);
   }
 
-  function send(host: number, letters: readonly Letter[]): void {
+  function send(host: number, envelopes: readonly Envelope[]): void {
     firstSentAt ??= performance.now();
-    lingering.set(host, (lingering.get(host) ?? []).concat(letters));
+    lingering.set(host, (lingering.get(host) ?? []).concat(envelopes));
     // Another actor may be idle until it has a packet.
-    if (letters.some(({ message }) => message.type === "packet")) flush(host);
+    if (envelopes.some(({ message }) => message.type === "packet")) flush(host);
     else if (!flushDue) {
       flushDue = true;
       setTimeout(flushAll, Math.min((performance.now() - firstSentAt) * LINGER_SHARE, LONGEST_LINGER_MS));
     }
   }
 
-  return { send, incoming: mailbox.received("letters").pipe(map(({ letters }) => letters)) };
+  return { send, incoming: mailbox.received("envelopes").pipe(map(({ envelopes }) => envelopes)) };
 }

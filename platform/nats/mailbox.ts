@@ -19,11 +19,11 @@ const HEADROOM_BYTES = 64;
 /** Pulses find the dead much sooner. This one is long because a stall of this process runs it out too. */
 const CONFIRM_TIMEOUT_MS = 60_000;
 
-/** One host's end of its crew's stream. Mail arrives at least once, or else some host's mailbox is `broken`. */
+/** One host's end of its deployment's stream. Mail arrives at least once, or else some host's mailbox is `broken`. */
 export class Mailbox {
   readonly broken = new ReplaySubject<Error>(1);
   private readonly server: Server;
-  private readonly crew: string;
+  private readonly deployment: string;
   private readonly here: number;
   private readonly frameBytes: number;
   private readonly incoming = new Subject<Mail>();
@@ -36,9 +36,9 @@ export class Mailbox {
   private serial = 0;
   private lastConfirmed = 0;
 
-  constructor(server: Server, crew: string, here: number) {
+  constructor(server: Server, deployment: string, here: number) {
     this.server = server;
-    this.crew = crew;
+    this.deployment = deployment;
     this.here = here;
     this.frameBytes = Math.min(FRAME_BYTES, (server.connection.info?.max_payload ?? FRAME_BYTES) - HEADROOM_BYTES);
     const next = (online: boolean): void => {
@@ -49,14 +49,14 @@ export class Mailbox {
 
   /** The server keeps this host's mail until now, so subscribe to `received` first. */
   async open(): Promise<void> {
-    const { server, crew, here } = this;
+    const { server, deployment, here } = this;
     if (this.running.closed) return;
-    const delivery = subjects.delivery(crew, here);
+    const delivery = subjects.delivery(deployment, here);
     this.running.add(server.messages(delivery).subscribe((message) => this.take(message)));
     try {
-      await server.manager.consumers.add(streamOf(crew), {
+      await server.manager.consumers.add(streamOf(deployment), {
         durable_name: hostToken(here),
-        filter_subject: subjects.mail(crew, hostToken(here)),
+        filter_subject: subjects.mail(deployment, hostToken(here)),
         deliver_subject: delivery,
         ack_policy: "explicit",
         max_ack_pending: MAX_UNACKNOWLEDGED_FRAMES,
@@ -83,7 +83,7 @@ export class Mailbox {
     this.serial = (this.serial + 1) % 2 ** 31;
     for (const host of hosts) {
       const frames = framesOf(bytes, this.here, this.serial, this.frameBytes);
-      this.unsent.push({ subject: subjects.mail(this.crew, hostToken(host)), frames });
+      this.unsent.push({ subject: subjects.mail(this.deployment, hostToken(host)), frames });
     }
     this.acknowledge();
     this.pump();

@@ -18,7 +18,7 @@ export class OwnCluster {
   }
 
   placement(outgrown: () => void): Placement {
-    return async (commission) => (await this.connect()).placement({ outgrown })(commission);
+    return async (request) => (await this.connect()).placement({ outgrown })(request);
   }
 
   async close(): Promise<void> {

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import type { Recipe } from "../../actors/experiment/serialization.ts";
+import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import type { Presence } from "./wire.ts";
 
-export type Need = Pick<Recipe, "version" | "module">;
+export type Need = Pick<SerializedExperiment, "version" | "module">;
 
 /** Why a worker cannot take a run, as the rest of a sentence that begins with its name. */
 export function objectionTo(

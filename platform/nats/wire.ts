@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { recipeSchema } from "../../actors/experiment/serialization.ts";
+import { serializedExperimentSchema } from "../../actors/experiment/serialization.ts";
 import { messageSchema } from "../../actors/protocol.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 
@@ -19,13 +19,13 @@ export const subjects = {
   rollCall: "skerry.workers",
   roster: (client: string): string => `skerry.roster.${client}`,
   hire: (worker: string): string => `skerry.workers.${worker}`,
-  /** Answered for as long as that host is part of the crew. */
-  pulse: (crew: string, host: number): string => `skerry.crew.${crew}.pulse.${hostToken(host)}`,
-  dismissal: (crew: string): string => `skerry.crew.${crew}.dismissal`,
-  resignation: (crew: string): string => `skerry.crew.${crew}.resignation`,
+  /** Answered for as long as that host is part of the deployment. */
+  pulse: (deployment: string, host: number): string => `skerry.deployment.${deployment}.pulse.${hostToken(host)}`,
+  dismissal: (deployment: string): string => `skerry.deployment.${deployment}.dismissal`,
+  resignation: (deployment: string): string => `skerry.deployment.${deployment}.resignation`,
   /** The only ones that JetStream keeps. */
-  mail: (crew: string, to: string): string => `skerry.crew.${crew}.mail.${to}`,
-  delivery: (crew: string, host: number): string => `skerry.crew.${crew}.delivery.${hostToken(host)}`,
+  mail: (deployment: string, to: string): string => `skerry.deployment.${deployment}.mail.${to}`,
+  delivery: (deployment: string, host: number): string => `skerry.deployment.${deployment}.delivery.${hostToken(host)}`,
 };
 
 /** Text from elsewhere that will be shown on a terminal. */
@@ -48,20 +48,20 @@ export const presenceSchema = z.object({
 });
 
 export const hireSchema = z
-  .object({ client: idSchema, crew: idSchema, here: host, hostCount: z.int().max(MAX_HOSTS) })
+  .object({ client: idSchema, deployment: idSchema, here: host, hostCount: z.int().max(MAX_HOSTS) })
   .refine(({ here, hostCount }) => here < hostCount);
 
 export const dismissalSchema = z.object({ dismissed: z.literal(true) });
 
-/** After a `loss` another crew may well succeed, whereas the others would happen again. */
+/** After a `loss` another deployment may well succeed, whereas the others would happen again. */
 export const resignationSchema = z.object({ host, kind: z.enum(["loss", "input", "failure"]), reason: line });
 
-const letter = z.object({ subject: z.int().min(SUPERVISOR), message: messageSchema });
+const envelope = z.object({ subject: z.int().min(SUPERVISOR), message: messageSchema });
 
 export const mailSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("recipe"), recipe: recipeSchema }),
+  z.object({ type: z.literal("serialized"), serialized: serializedExperimentSchema }),
   z.object({ type: z.literal("ready"), host }),
-  z.object({ type: z.literal("letters"), letters: z.array(letter).readonly() }),
+  z.object({ type: z.literal("envelopes"), envelopes: z.array(envelope).readonly() }),
 ]);
 
 export type Presence = z.output<typeof presenceSchema>;

@@ -2,27 +2,13 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
-import { type Recipe, recipeSchema } from "../../actors/experiment/serialization.ts";
-import { cutSchema } from "../../actors/supervisor/ledger.ts";
+import type { z } from "zod";
+import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { removeDrafts } from "./atomic-file.ts";
+import { PROGRESS, RUN } from "./checkpoint-formats.ts";
 import { VERSION } from "./own-package.ts";
 import { retrieve, store } from "./stored-file.ts";
-
-// The experiment, which may hold a large table, is written once. Only the progress is written again and again.
-const RUN = {
-  file: "run.skerry",
-  name: "skerry-run",
-  version: 1,
-  schema: z.object({ id: z.string(), recipe: recipeSchema, every: z.int().positive().optional() }),
-};
-const PROGRESS = {
-  file: "progress.skerry",
-  name: "skerry-progress",
-  version: 1,
-  schema: z.object({ id: z.string(), cut: cutSchema, seconds: z.number() }),
-};
 
 export type Progress = Omit<z.output<typeof PROGRESS.schema>, "id">;
 
@@ -36,15 +22,15 @@ export async function readRun(folder: string): Promise<z.output<typeof RUN.schem
   if (!existsSync(path)) throw new InputError(`${folder} holds no checkpoint: there is no ${RUN.file} in it`);
   const run = await retrieve(path, RUN);
   // It may name parts and options that this version lacks, even where the format is the same.
-  if (run.recipe.version.localeCompare(VERSION, "en", { numeric: true }) > 0) {
-    throw new InputError(`${folder} comes from a newer Skerry (${run.recipe.version}; this is ${VERSION})`);
+  if (run.serialized.version.localeCompare(VERSION, "en", { numeric: true }) > 0) {
+    throw new InputError(`${folder} comes from a newer Skerry (${run.serialized.version}; this is ${VERSION})`);
   }
   return run;
 }
 
 /** A run's checkpoint folder. */
 export class Checkpoints {
-  readonly recipe: Recipe;
+  readonly serialized: SerializedExperiment;
   /** Generations between checkpoints. Without it they go by the clock. */
   readonly every?: number;
   private readonly folder: string;
@@ -53,9 +39,9 @@ export class Checkpoints {
   private writing: Promise<unknown> = Promise.resolve();
   private unwritten?: Progress;
 
-  constructor(folder: string, recipe: Recipe, every?: number, existingId?: string) {
+  constructor(folder: string, serialized: SerializedExperiment, every?: number, existingId?: string) {
     this.folder = folder;
-    this.recipe = recipe;
+    this.serialized = serialized;
     this.every = every;
     this.id = existingId ?? randomUUID();
     this.isNew = existingId === undefined;
@@ -68,12 +54,12 @@ export class Checkpoints {
     const progress = existsSync(progressPath) ? await retrieve(progressPath, PROGRESS) : undefined;
     if (progress && progress.id !== run.id)
       throw new InputError(`${progressPath} belongs to another run than ${runPath}`);
-    return { checkpoints: new Checkpoints(folder, run.recipe, every ?? run.every, run.id), progress };
+    return { checkpoints: new Checkpoints(folder, run.serialized, every ?? run.every, run.id), progress };
   }
 
   /** Claims the folder for a new run, or tidies it for a resumed one. */
   async open(): Promise<void> {
-    const { folder, id, recipe, every } = this;
+    const { folder, id, serialized, every } = this;
     if (!this.isNew) return removeDrafts(checkpointFiles(folder)[1]);
     if (checkpointFiles(folder).some(existsSync)) {
       throw new InputError(
@@ -83,7 +69,7 @@ export class Checkpoints {
     try {
       await this.inTurn(async () => {
         await mkdir(folder, { recursive: true });
-        await store(join(folder, RUN.file), RUN, { id, recipe, every }, false);
+        await store(join(folder, RUN.file), RUN, { id, serialized, every }, false);
       });
     } catch (cause) {
       throw new InputError(`cannot keep checkpoints in ${folder}: ${messageOf(cause)}`, { cause });

@@ -10,6 +10,8 @@ export interface StoredFormat<Content> {
   readonly name: string;
   readonly version: number;
   readonly schema: z.ZodType<Content>;
+  /** By earlier version: what turns its content into that of the next. */
+  readonly upgrades?: Readonly<Record<number, z.ZodType>>;
 }
 
 const cbor = new Encoder({ useRecords: false, mapsAsObjects: true });
@@ -29,7 +31,7 @@ export async function store<Content>(
 
 export async function retrieve<Content>(
   path: string,
-  { name, version, schema }: StoredFormat<Content>,
+  { name, version, schema, upgrades = {} }: StoredFormat<Content>,
 ): Promise<Content> {
   const bytes = await readFile(path).catch((cause) => {
     throw new InputError(`cannot read ${path}: ${messageOf(cause)}`, { cause });
@@ -41,10 +43,12 @@ export async function retrieve<Content>(
     throw new InputError(`${path} comes from a newer Skerry (format ${foundVersion}; this one reads up to ${version})`);
   }
   const body = bytes.subarray(headerEnd + 1);
-  if (Number(foundVersion) !== version || checksum(body) !== foundChecksum)
+  if (!(Number(foundVersion) === version || Object.hasOwn(upgrades, foundVersion)) || checksum(body) !== foundChecksum)
     throw new InputError(`${path} is damaged: its checksum is wrong`);
   try {
-    return schema.parse(cbor.decode(body));
+    let content: unknown = cbor.decode(body);
+    for (let from = Number(foundVersion); from < version; from++) content = upgrades[from].parse(content);
+    return schema.parse(content);
   } catch (cause) {
     throw new InputError(`${path} is damaged: its content has the wrong shape`, { cause });
   }

@@ -1,9 +1,9 @@
 import type { MessagePort } from "node:worker_threads";
 import { Observable } from "rxjs";
 import type { Message } from "../../actors/protocol.ts";
-import type { Letter, Link } from "../../actors/transport/linked-transport.ts";
+import type { Envelope, Link } from "../../actors/transport/linked-transport.ts";
 import { messageOf } from "../../core/input-error.ts";
-import type { Finding } from "../../metrics/observers/measure-set.ts";
+import type { Summarized } from "../../metrics/observers/measure-set.ts";
 
 /** A port, and the hosts that lie behind it. */
 export interface Gateway {
@@ -14,31 +14,31 @@ export interface Gateway {
 /** What crosses a port. */
 export interface Mailbag {
   readonly host: number;
-  readonly letters: readonly Letter[];
+  readonly envelopes: readonly Envelope[];
 }
 
 /** Links threads. A port keeps what it is sent until it has a listener. */
 export function portLink(gateways: readonly Gateway[]): Link {
   const ports = new Map(gateways.flatMap(({ port, hosts }) => hosts.map((host) => [host, port] as const)));
   return {
-    send(host, letters) {
-      const post = (sent: readonly Letter[]): void =>
-        ports.get(host)?.postMessage({ host, letters: sent } satisfies Mailbag);
+    send(host, envelopes) {
+      const post = (sent: readonly Envelope[]): void =>
+        ports.get(host)?.postMessage({ host, envelopes: sent } satisfies Mailbag);
       try {
-        post(letters);
+        post(envelopes);
       } catch {
-        post(letters.map(({ subject, message }) => ({ subject, message: withCopyableFindings(message) })));
+        post(envelopes.map(({ subject, message }) => ({ subject, message: withCopyableFindings(message) })));
       }
     },
     incoming: new Observable((reader) => {
-      for (const { port } of gateways) port.on("message", ({ letters }: Mailbag) => reader.next(letters));
+      for (const { port } of gateways) port.on("message", ({ envelopes }: Mailbag) => reader.next(envelopes));
     }),
   };
 }
 
 /** Only a measure's summary can hold something that threads cannot copy, and a measure must not fail its run. */
 function withCopyableFindings(message: Message): Message {
-  const copyable = (finding: Finding): Finding => {
+  const copyable = (finding: Summarized): Summarized => {
     try {
       return structuredClone(finding);
     } catch (error) {

@@ -2,9 +2,9 @@ import type { MessagePort } from "node:worker_threads";
 import { Subscription } from "rxjs";
 import { startDemes } from "../../actors/deme/start-deme.ts";
 import { planOf } from "../../actors/experiment/plan.ts";
-import { type Catalogue, type Recipe, rebuild } from "../../actors/experiment/serialization.ts";
+import { type Catalogue, deserialize, type SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import { linkedTransport } from "../../actors/transport/linked-transport.ts";
-import { seatsOf } from "../../actors/transport/partitions.ts";
+import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { loadModule } from "../node/experiment-module.ts";
@@ -13,7 +13,7 @@ import { type Gateway, portLink } from "./port-link.ts";
 /** One host's part in a run. */
 export interface Job {
   /** The thread loads the module that it names, so its path must come from this machine's user. */
-  readonly recipe: Recipe;
+  readonly serialized: SerializedExperiment;
   readonly hostCount: number;
   readonly here: number;
   /** Between them they reach the supervisor and every other host. */
@@ -29,17 +29,17 @@ export type ThreadReply = { readonly refusal?: { readonly message: string; reado
 export function serveJobs(parent: MessagePort, catalogue: Catalogue): void {
   let current = new Subscription();
 
-  async function take({ recipe, hostCount, here, gateways }: Job): Promise<void> {
+  async function take({ serialized, hostCount, here, gateways }: Job): Promise<void> {
     const tasks = new TaskQueue();
     current = new Subscription(() => {
       tasks.close();
       for (const { port } of gateways) port.close();
     });
-    const module = recipe.module && (await loadModule(recipe.module.path, recipe.module.digest));
-    const plan = planOf(rebuild(recipe, catalogue, module));
-    const seats = seatsOf(plan, hostCount);
-    const transport = linkedTransport(tasks, portLink(gateways), { here, hosts: seats.map(({ host }) => host) });
-    current.add(startDemes({ plan, seats, transport, tasks }, here));
+    const module = serialized.module && (await loadModule(serialized.module.path, serialized.module.digest));
+    const plan = planOf(deserialize(serialized, catalogue, module));
+    const partitions = partitionsOf(plan, hostCount);
+    const transport = linkedTransport(tasks, portLink(gateways), { here, hosts: partitions.map(({ host }) => host) });
+    current.add(startDemes({ plan, partitions, transport, tasks }, here));
   }
 
   parent.on("message", async (request: ThreadRequest) => {

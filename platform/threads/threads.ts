@@ -1,7 +1,7 @@
 import { MessageChannel } from "node:worker_threads";
 import { merge } from "rxjs";
 import { linkedTransport } from "../../actors/transport/linked-transport.ts";
-import { seatsOf, usefulHosts } from "../../actors/transport/partitions.ts";
+import { partitionsOf, usefulHosts } from "../../actors/transport/partitions.ts";
 import { type Placement, runAheadOf } from "../../actors/transport/placement.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
@@ -12,10 +12,10 @@ export const MAX_THREADS = 256;
 
 /** Actors on up to `count` worker threads, each with a port of its own to every other. */
 export function onThreads(count: number): Placement {
-  return async ({ plan, recipe: describe, signal }) => {
-    const recipe = describe();
+  return async ({ plan, serialized: describe, signal }) => {
+    const serialized = describe();
     const hostCount = Math.min(count, usefulHosts(plan));
-    const seats = seatsOf(plan, hostCount);
+    const partitions = partitionsOf(plan, hostCount);
     const own: Gateway[] = [];
     const gateways = Array.from({ length: hostCount }, (): Gateway[] => []);
     for (let host = 0; host < hostCount; host++) {
@@ -28,7 +28,7 @@ export function onThreads(count: number): Placement {
 
     const tasks = new TaskQueue();
     const outcomes = await Promise.allSettled(
-      gateways.map((gateways, here) => leaseThread({ recipe, hostCount, here, gateways }, signal)),
+      gateways.map((gateways, here) => leaseThread({ serialized, hostCount, here, gateways }, signal)),
     );
     const leases = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     const dismiss = async (): Promise<void> => {
@@ -43,9 +43,9 @@ export function onThreads(count: number): Placement {
     }
 
     return {
-      seats,
+      partitions,
       hosts: leases.map((_, host) => `thread ${host + 1}`),
-      transport: linkedTransport(tasks, portLink(own), { here: SUPERVISOR, hosts: seats.map(({ host }) => host) }),
+      transport: linkedTransport(tasks, portLink(own), { here: SUPERVISOR, hosts: partitions.map(({ host }) => host) }),
       runAhead: runAheadOf(plan),
       // What kills a thread lies in the experiment, and would kill the next one too.
       fallible: false,

@@ -5,19 +5,23 @@ import { boxed, type Column, ColumnFunction, emptyColumn, type Storage } from ".
 import { createCompiler } from "./compiler.ts";
 import type { Callback, Language } from "./language.ts";
 
-/** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is examined. */
+/** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is run. */
 export interface Answers {
   readonly errors: Column;
   readonly outputs: Column;
 }
 
-export type Examiner = (forest: Forest, root: Node) => Answers;
+export type CaseRunner = (forest: Forest, root: Node) => Answers;
 
 /** The generated code is made once for a problem, so that all its runs share the warm-up; the rest once for a run. */
-export type Examination = (cases: unknown[], seed: number) => Examiner;
+export type CaseRunnerFactory = (cases: unknown[], seed: number) => CaseRunner;
 
 /** For pure functions: each distinct subtree is applied to all the cases at once, and its column is kept. */
-export function byColumns({ operations, primitives }: Language, error: Callback, budgetBytes: number): Examination {
+export function byColumns(
+  { operations, primitives }: Language,
+  error: Callback,
+  budgetBytes: number,
+): CaseRunnerFactory {
   const functions = operations.map(({ apply }) => new ColumnFunction(apply as Callback));
   const errorFunction = new ColumnFunction(error);
   return (cases) => {
@@ -57,7 +61,7 @@ export function byColumns({ operations, primitives }: Language, error: Callback,
 }
 
 /** For a set with lazy functions, whose arguments must not run unless they are asked for. */
-export function caseByCase(language: Language, error: Callback): Examination {
+export function caseByCase(language: Language, error: Callback): CaseRunnerFactory {
   const compile = createCompiler(language);
   return (cases) => (forest, root) => {
     const run = compile(forest, root);
@@ -66,7 +70,7 @@ export function caseByCase(language: Language, error: Callback): Examination {
   };
 }
 
-export function bySimulation(language: Language, simulate: Callback): Examination {
+export function bySimulation(language: Language, simulate: Callback): CaseRunnerFactory {
   const compile = createCompiler(language);
   return (cases, seed) => {
     const random = new Random({ seed, purpose: "simulation" });

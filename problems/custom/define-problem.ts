@@ -3,7 +3,14 @@ import type { CaseEvaluator, Problem } from "../../core/problem.ts";
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { Random } from "../../core/random.ts";
-import { type Answers, byColumns, bySimulation, caseByCase, type Examination, type Examiner } from "./case-runners.ts";
+import {
+  type Answers,
+  byColumns,
+  bySimulation,
+  type CaseRunner,
+  type CaseRunnerFactory,
+  caseByCase,
+} from "./case-runners.ts";
 import {
   type CheckedDefinition,
   checkedCases,
@@ -22,14 +29,14 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   const checked = checkedDefinition(definition);
   const { name, maximize, goal } = checked;
   const language = languageOf(checked);
-  const examinerFor = examiners(checked, language);
+  const runnerFor = caseRunners(checked, language);
 
   /** Reads something off each program's answers. Whatever goes wrong, the message shows the program. */
   function reader<Reading>(forest: Forest, seed: number, read: (answers: Answers) => Reading): (root: Node) => Reading {
-    const examine = examinerFor(seed);
+    const runCases = runnerFor(seed);
     return (root) => {
       try {
-        return read(examine(forest, root));
+        return read(runCases(forest, root));
       } catch (cause) {
         const text = String(Program.detach(forest, [root])[0]);
         const program = text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
@@ -60,23 +67,26 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   };
 }
 
-function examinationOf({ error, simulate, cacheMegabytes }: CheckedDefinition, language: Language): Examination {
+function runnerFactoryOf(
+  { error, simulate, cacheMegabytes }: CheckedDefinition,
+  language: Language,
+): CaseRunnerFactory {
   if (!error) return bySimulation(language, simulate as Callback);
   if (language.operations.some(({ kind }) => kind === "lazy")) return caseByCase(language, error);
   return byColumns(language, error, cacheMegabytes * 2 ** 20);
 }
 
-/** The demes of a run are set up one after another, and get one examiner, which lasts only as long as they do. */
-function examiners(definition: CheckedDefinition, language: Language): (seed: number) => Examiner {
-  const examination = examinationOf(definition, language);
+/** The demes of a run are set up one after another, and get one runner, which lasts only as long as they do. */
+function caseRunners(definition: CheckedDefinition, language: Language): (seed: number) => CaseRunner {
+  const createRunner = runnerFactoryOf(definition, language);
   const { cases = [undefined] } = definition;
   const casesFor = (seed: number): unknown[] =>
     typeof cases === "function" ? checkedCases(cases(new Random({ seed, purpose: "cases" }))) : (cases as unknown[]);
-  let latest: { seed: number; examiner: WeakRef<Examiner> } | undefined;
+  let latest: { seed: number; runner: WeakRef<CaseRunner> } | undefined;
   return (seed) => {
-    const examiner = (latest?.seed === seed && latest.examiner.deref()) || examination(casesFor(seed), seed);
-    latest = { seed, examiner: new WeakRef(examiner) };
-    return examiner;
+    const runner = (latest?.seed === seed && latest.runner.deref()) || createRunner(casesFor(seed), seed);
+    latest = { seed, runner: new WeakRef(runner) };
+    return runner;
   };
 }
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { Subject } from "rxjs";
 import { describe, expect, it } from "vitest";
 import { startDemes } from "../../actors/deme/start-deme.ts";
-import { seatsOf } from "../../actors/transport/partitions.ts";
+import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { memoryTransport } from "../../actors/transport/transport.ts";
 import { cellular, editDistance1, evolve, genotypes, islands, parity, phenotypes, whenFalling } from "../../index.ts";
@@ -49,7 +49,7 @@ const experiments = fc.record({
   front: fc.constant(true),
 });
 
-/** Actors whose every message the scheduler holds back, reorders and may repeat, and whose crew is lost at chosen messages. */
+/** Actors whose every message the scheduler holds back, reorders and may repeat, and whose deployment is lost at chosen messages. */
 function unrulyPlacement(scheduler, { runAhead, repeats, losses }) {
   let sent = 0;
   return async ({ plan }) => {
@@ -67,13 +67,13 @@ function unrulyPlacement(scheduler, { runAhead, repeats, losses }) {
         scheduler.schedule(Promise.resolve(), "loss").then(() => lost.next("a host was lost"));
     };
     const transport = { publish, messages: orderly.messages };
-    const seats = seatsOf(plan, 1);
-    const running = startDemes({ plan, seats, transport, tasks }, 0);
+    const partitions = partitionsOf(plan, 1);
+    const running = startDemes({ plan, partitions, transport, tasks }, 0);
     const dismiss = async () => {
       tasks.close();
       running.unsubscribe();
     };
-    return { seats, hosts: ["test"], transport, runAhead, fallible: true, losses: lost, dismiss };
+    return { partitions, hosts: ["test"], transport, runAhead, fallible: true, losses: lost, dismiss };
   };
 }
 

@@ -12,9 +12,9 @@ const plan = planOf({ problem: ant(), population: 20, generations: 5, seed: 1 })
 it("lets any number of hosts listen for their dismissal without a warning from Node", async () => {
   const warn = vi.spyOn(process, "emitWarning");
   onTestFinished(() => warn.mockRestore());
-  const placement = (commission) => {
-    for (let host = 0; host < 16; host++) commission.signal.addEventListener("abort", () => {});
-    return inProcess(commission);
+  const placement = (request) => {
+    for (let host = 0; host < 16; host++) request.signal.addEventListener("abort", () => {});
+    return inProcess(request);
   };
   await new Supervisor({ plan, placement }).result;
   expect(warn).not.toHaveBeenCalled();
@@ -22,8 +22,8 @@ it("lets any number of hosts listen for their dismissal without a warning from N
 
 it("says so when an abort finds the workers gone, and the population with them", async () => {
   const losses = new Subject();
-  const crews = [async (commission) => ({ ...(await inProcess(commission)), losses }), () => new Promise(() => {})];
-  const run = new Run(new Supervisor({ plan, placement: (commission) => crews.shift()(commission) }));
+  const deployments = [async (request) => ({ ...(await inProcess(request)), losses }), () => new Promise(() => {})];
+  const run = new Run(new Supervisor({ plan, placement: (request) => deployments.shift()(request) }));
   const events = collect(run.events$);
   await run.step();
   losses.next("a worker was lost");

@@ -6,12 +6,12 @@ import { Program } from "../../core/program/program.ts";
 import { parseInto } from "../../core/program/text-form.ts";
 import { gridMeasures, paperMeasures } from "../../metrics/measures/paper-measures.ts";
 import { deviation, mean, tally } from "../../metrics/measures/tally.ts";
-import { Panel } from "../../metrics/observers/measure-set.ts";
+import { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import { programTexts } from "../arbitraries.ts";
 import { mixedPrimitives, plainMeasures } from "../plain-trees.ts";
 import { expectFigures } from "../runs.ts";
 
-const panel = new Panel([...paperMeasures(), ...gridMeasures()]);
+const measureSet = new MeasureSet([...paperMeasures(), ...gridMeasures()]);
 const texts = programTexts(mixedPrimitives, { maxDepth: 3, constants: fc.constantFrom(0, 1) });
 const individual = fc.record({
   text: texts,
@@ -45,11 +45,11 @@ function summariesOf({ grid, cells, best }, cuts) {
     const fitness = Float64Array.from(block.cells, (cell) => cells[cell].fitness);
     const own = { roots: roots.subarray(0, block.size), fitness: fitness.subarray(0, block.size) };
     const census = { forest, ...own, grid: { block, population: { forest, roots, fitness } } };
-    return panel.summarize(census, parseInto(forest, best), panel.share(census));
+    return measureSet.summarize(census, parseInto(forest, best), measureSet.share(census));
   });
 }
 
-const valuesOf = (summaries, logBase) => panel.read(panel.merge(summaries), logBase).values;
+const valuesOf = (summaries, logBase) => measureSet.read(measureSet.merge(summaries), logBase).values;
 
 describe("the papers' measures", () => {
   it("agree with their formulas", () => {

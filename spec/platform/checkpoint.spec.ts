@@ -125,7 +125,7 @@ describe("a checkpoint", () => {
     const [{ checkpoint }, other] = [await savedAt(3), await savedAt(3)];
     const path = join(checkpoint, "progress.skerry");
     await expect(resume(scratchFolder())).rejects.toThrow("holds no checkpoint");
-    writeFileSync(path, readFileSync(path, "latin1").replace(" 1 ", " 2 "), "latin1");
+    writeFileSync(path, readFileSync(path, "latin1").replace(" 2 ", " 3 "), "latin1");
     await expect(resume(checkpoint)).rejects.toThrow("comes from a newer Skerry");
     writeFileSync(path, "name,age\n");
     await expect(resume(checkpoint)).rejects.toThrow("was not written by Skerry");

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Subject } from "rxjs";
 import { describe, expect, it, vi } from "vitest";
 import { planOf } from "../../actors/experiment/plan.ts";
-import { recipeOf } from "../../actors/experiment/serialization.ts";
+import { serialize } from "../../actors/experiment/serialization.ts";
 import { Run } from "../../actors/run.ts";
 import { Supervisor } from "../../actors/supervisor/supervisor.ts";
 import { inProcess } from "../../actors/transport/in-process.ts";
@@ -66,7 +66,7 @@ describe("threads", () => {
 
   it.each(["islands", "a grid"])("can take over %s that began in process", async (name) => {
     const plan = planOf(experimentFor(name));
-    const supervisor = new Supervisor({ plan, recipe: () => recipeOf(plan.experiment), placement: inProcess });
+    const supervisor = new Supervisor({ plan, serialized: () => serialize(plan.experiment), placement: inProcess });
     const run = new Run(supervisor);
     const [outcome, events] = [outcomeOf(run), collect(run.events$)];
     for (let generation = 0; generation <= 5; generation++) await run.step();

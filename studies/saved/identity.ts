@@ -3,7 +3,7 @@ import { z } from "zod";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { StoredFormat } from "../../platform/node/stored-file.ts";
 import type { Design } from "../design/design.ts";
-import { portableRecipe } from "../lanes.ts";
+import { trySerialize } from "../lanes.ts";
 
 const schema = z.object({
   title: z.string(),
@@ -32,8 +32,8 @@ export function identityOf({ title, seed, runs, groups }: Design): Identity {
 
   for (const { index, setups } of groups) {
     for (const { experiment, settings } of setups) {
-      const recipe = portableRecipe(experiment);
-      hash.update(JSON.stringify([index, settings, recipe?.experiment, recipe?.module?.digest], shorten));
+      const serialized = trySerialize(experiment);
+      hash.update(JSON.stringify([index, settings, serialized?.experiment, serialized?.module?.digest], shorten));
     }
   }
   return { title, version: VERSION, seed, runs, digest: hash.digest("hex") };

@@ -10,7 +10,7 @@ import { usefulHosts } from "../../../actors/transport/partitions.ts";
 import { type EvolveOptions, evolve, evolveOn } from "../../../platform/evolve.ts";
 import { LEAST_REMAINING_MS } from "../../../platform/threads/automatic.ts";
 import { onThreads } from "../../../platform/threads/threads.ts";
-import { portableRecipe } from "../../../studies/lanes.ts";
+import { trySerialize } from "../../../studies/lanes.ts";
 import type { Starter } from "./present.ts";
 
 /** A run that is ahead of its turn keeps its events in memory until then, so it must not have too many. */
@@ -41,7 +41,7 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
     const { generations, demes } = plan;
     // A few runs would leave threads idle that each of them alone could use.
     if (runs - turn < Math.min(lanes, usefulHosts(plan))) return false;
-    return generations * demes.length <= MOST_EVENTS_KEPT && portableRecipe(experiment) !== undefined;
+    return generations * demes.length <= MOST_EVENTS_KEPT && trySerialize(experiment) !== undefined;
   }
 
   function fillLanes(signal: AbortSignal): void {

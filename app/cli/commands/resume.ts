@@ -14,7 +14,7 @@ export async function resumeCommand(
 ): Promise<void> {
   const { checkpointEvery, dump } = flags;
   spareCheckpoint(folder, flags);
-  const inputs = [...checkpointFiles(folder), (await readRun(folder)).recipe.module?.path];
+  const inputs = [...checkpointFiles(folder), (await readRun(folder)).serialized.module?.path];
   if (dump !== undefined) await checkOutputFile("--dump", dump, inputs);
   await present(
     1,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { definePart } from "../../parts/part.ts";
 import { NOBODY } from "../../population/breeding.ts";
 import { overlapDistance } from "../../program/distances.ts";
-import { Deck } from "../lexicase/lazy-shuffle.ts";
+import { LazyShuffle } from "../lexicase/lazy-shuffle.ts";
 import type { Selection } from "../selection.ts";
 import { distanceOption } from "./spacing.ts";
 
@@ -15,10 +15,10 @@ export const crowding = definePart(
   z.strictObject({ distance: distanceOption.default(() => overlapDistance()) }),
   ({ distance }): Selection => {
     const selection: Selection = ({ roots }) => {
-      const deck = new Deck(roots.length);
+      const shuffle = new LazyShuffle(roots.length);
       return (random) => {
-        if (deck.empty) deck.gather();
-        return deck.deal(random);
+        if (shuffle.empty) shuffle.gather();
+        return shuffle.deal(random);
       };
     };
     const survival: Selection["survival"] = ({ pool: { forest, roots, fitness }, size, rootParents, mates }) => {

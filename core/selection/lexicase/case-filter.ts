@@ -1,5 +1,5 @@
 /** One case, as the contenders meet it. */
-export interface Hurdle {
+export interface CaseThreshold {
   readonly errors: Float64Array;
   /** How far behind the best an error may be, and still pass. */
   readonly slack: number;
@@ -11,7 +11,7 @@ export interface Hurdle {
 
 const wordsFor = (contenders: number): number => (contenders + 31) >> 5;
 
-export function hurdleOf(errors: Float64Array, slack: number): Hurdle {
+export function hurdleOf(errors: Float64Array, slack: number): CaseThreshold {
   let least = Number.POSITIVE_INFINITY;
   let most = Number.NEGATIVE_INFINITY;
   for (let index = 0; index < errors.length; index++) {
@@ -28,7 +28,7 @@ export function hurdleOf(errors: Float64Array, slack: number): Hurdle {
 }
 
 /** The contenders still in a lexicase selection, as bits, so that most cases sift 32 of them at a step. */
-export class Sieve {
+export class CaseFilter {
   /** Only the first `length` words have a bit set. `positions` says which word of the whole set each is. */
   private readonly words: Int32Array;
   private readonly positions: Int32Array;
@@ -40,13 +40,13 @@ export class Sieve {
   }
 
   /** Starts over, with those that pass a first case. */
-  open({ leaders }: Hurdle): void {
+  open({ leaders }: CaseThreshold): void {
     this.length = 0;
     for (let position = 0; position < leaders.length; position++) this.append(position, leaders[position]);
   }
 
   /** Keeps those within the slack of the best that is still in. */
-  sift(hurdle: Hurdle): void {
+  sift(hurdle: CaseThreshold): void {
     if (hurdle.slack === 0 && (this.keepLeaders(hurdle.leaders) || hurdle.restAreLevel)) return;
     this.keepUpTo(hurdle.errors, this.least(hurdle.errors) + hurdle.slack);
   }

@@ -1,7 +1,7 @@
 import type { Random } from "../../random.ts";
 
 /** Deals the numbers below `size` in random order, shuffling only as far as it deals. */
-export class Deck {
+export class LazyShuffle {
   private readonly cards: Int32Array;
   private dealt = 0;
 

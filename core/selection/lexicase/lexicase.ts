@@ -4,8 +4,8 @@ import { definePart } from "../../parts/part.ts";
 import type { Random } from "../../random.ts";
 import { byRow, eligiblePlaces, type Groups } from "../groups.ts";
 import type { Selection } from "../selection.ts";
-import { type Hurdle, hurdleOf, Sieve } from "./case-filter.ts";
-import { Deck } from "./lazy-shuffle.ts";
+import { CaseFilter, type CaseThreshold, hurdleOf } from "./case-filter.ts";
+import { LazyShuffle } from "./lazy-shuffle.ts";
 import { median } from "./median.ts";
 
 /** How far behind the best an error may be on a case, given each group's error on it. */
@@ -17,17 +17,17 @@ function lexicaseWith(slackOf: Slack): Selection {
     // No case can part individuals with equal errors, so they contend as one.
     const groups = byRow(rows, eligiblePlaces(candidates));
     const contenders = groups.map(([first]) => rows[first]);
-    const deck = new Deck(rows[0].length);
-    const sieve = new Sieve(groups.length);
-    const hurdles = new Array<Hurdle | undefined>(rows[0].length);
+    const shuffle = new LazyShuffle(rows[0].length);
+    const filter = new CaseFilter(groups.length);
+    const hurdles = new Array<CaseThreshold | undefined>(rows[0].length);
 
-    function nextHurdle(random: Random): Hurdle {
-      const index = deck.deal(random);
+    function nextHurdle(random: Random): CaseThreshold {
+      const index = shuffle.deal(random);
       hurdles[index] ??= prepare(index);
       return hurdles[index];
     }
 
-    function prepare(index: number): Hurdle {
+    function prepare(index: number): CaseThreshold {
       const errors = new Float64Array(contenders.length);
       for (let group = 0; group < errors.length; group++) errors[group] = contenders[group][index];
       return hurdleOf(errors, slackOf(errors, groups));
@@ -35,10 +35,10 @@ function lexicaseWith(slackOf: Slack): Selection {
 
     return (random) => {
       if (groups.length === 1) return random.pick(groups[0]);
-      deck.gather();
-      sieve.open(nextHurdle(random));
-      while (!sieve.decided && !deck.empty) sieve.sift(nextHurdle(random));
-      return anyMember(groups, sieve.remaining(), random);
+      shuffle.gather();
+      filter.open(nextHurdle(random));
+      while (!filter.decided && !shuffle.empty) filter.sift(nextHurdle(random));
+      return anyMember(groups, filter.remaining(), random);
     };
   };
   return Object.assign(selection, { needs: ["cases"] as const });

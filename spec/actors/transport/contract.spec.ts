@@ -45,10 +45,10 @@ const overNats = (config) => async () => {
   const servers = await Promise.all(HOSTS.map(() => Server.open(url)));
   onTestFinished(() => Promise.all(servers.map(({ connection }) => connection.close())));
   return async () => {
-    const crew = newId();
-    await createStream(servers[0], crew);
+    const deployment = newId();
+    await createStream(servers[0], deployment);
     return HOSTS.map((here, index) => {
-      const mailbox = new Mailbox(servers[index], crew, here);
+      const mailbox = new Mailbox(servers[index], deployment, here);
       const transport = linkedTransport(new TaskQueue(), mailLink(mailbox), { here, hosts });
       // Not awaited: what is sent to a host that is not listening yet must wait for it.
       void mailbox.open();
@@ -103,10 +103,10 @@ describe.for([
       generation: 0,
       from: 0,
       to: 2,
-      parcel: { programs, fitness: new Float64Array(1) },
+      individuals: { programs, fitness: new Float64Array(1) },
     });
     await Promise.all([arrival(toSupervisor), arrival(toActor)]);
     expect(toSupervisor).toEqual([message]);
-    expect(Buffer.from(toActor[0].parcel.programs.buffer).equals(Buffer.from(programs.buffer))).toBe(true);
+    expect(Buffer.from(toActor[0].individuals.programs.buffer).equals(Buffer.from(programs.buffer))).toBe(true);
   });
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { hurdleOf, Sieve } from "../../../core/selection/lexicase/case-filter.ts";
+import { CaseFilter, hurdleOf } from "../../../core/selection/lexicase/case-filter.ts";
 import { median } from "../../../core/selection/lexicase/median.ts";
 import { epsilonLexicase, lexicase } from "../../../core/selection/parts.ts";
 import { sum } from "../../plain-trees.ts";
@@ -70,12 +70,12 @@ describe("the kernels of lexicase", () => {
     );
     fc.assert(
       fc.property(fc.integer({ min: 1, max: 100 }), fc.array(hurdle, { minLength: 1 }), (count, hurdles) => {
-        const sieve = new Sieve(count);
+        const filter = new CaseFilter(count);
         let pool = [...Array(count).keys()];
         for (const [index, [errors, slack]] of hurdles.entries()) {
-          sieve[index === 0 ? "open" : "sift"](hurdleOf(Float64Array.from(errors.slice(0, count)), slack));
+          filter[index === 0 ? "open" : "sift"](hurdleOf(Float64Array.from(errors.slice(0, count)), slack));
           pool = plainSift(pool, errors, slack);
-          expect([sieve.remaining(), sieve.decided]).toEqual([pool, pool.length === 1]);
+          expect([filter.remaining(), filter.decided]).toEqual([pool, pool.length === 1]);
         }
       }),
     );

@@ -18,7 +18,7 @@ export interface TransportLawOptions extends LawOptions {
   readonly patience?: number;
 }
 
-interface Letter {
+interface Envelope {
   readonly from: Subject;
   readonly to: Subject;
   readonly fitness: number;
@@ -27,15 +27,15 @@ interface Letter {
 const SUBJECTS = [0, 1, 2, SUPERVISOR];
 
 const subject = fc.constantFrom(...SUBJECTS);
-const letter = fc.record({ from: subject, to: subject, fitness: fc.oneof(fc.nat(9), fc.double()) });
-const examples = fc.record({ letters: fc.array(letter, { minLength: 1, maxLength: 50, size: "max" }) });
+const envelope = fc.record({ from: subject, to: subject, fitness: fc.oneof(fc.nat(9), fc.double()) });
+const examples = fc.record({ envelopes: fc.array(envelope, { minLength: 1, maxLength: 50, size: "max" }) });
 
-/** Its generation is the letter's number. The kinds alternate, as a transport may hurry packets and batch the rest. */
-function messageOf({ fitness }: Letter, generation: number): Message {
-  const parcel = { programs: Int32Array.of(0, 1, 0, -generation), fitness: Float64Array.of(fitness) };
+/** Its generation is the envelope's number. The kinds alternate, as a transport may hurry packets and batch the rest. */
+function messageOf({ fitness }: Envelope, generation: number): Message {
+  const individuals = { programs: Int32Array.of(0, 1, 0, -generation), fitness: Float64Array.of(fitness) };
   return generation % 2 === 0
-    ? { type: "packet", generation, from: 0, to: 1, parcel }
-    : { type: "snapshot", generation, actor: 0, shard: { deme: 0, first: 0, parcel } };
+    ? { type: "packet", generation, from: 0, to: 1, individuals }
+    : { type: "snapshot", generation, actor: 0, shard: { deme: 0, first: 0, individuals } };
 }
 
 interface Delivery {
@@ -46,10 +46,10 @@ interface Delivery {
 
 const numberOf = ({ message }: Delivery): number => ("generation" in message ? message.generation : -1);
 
-/** Sends the letters, and gives what has come by the time that each has come somewhere. */
+/** Sends the envelopes, and gives what has come by the time that each has come somewhere. */
 async function deliver(
   network: Network,
-  letters: readonly Letter[],
+  envelopes: readonly Envelope[],
   patience: number,
   readersLate: boolean,
 ): Promise<Delivery[]> {
@@ -60,17 +60,18 @@ async function deliver(
     const messages = network.at(to).messages(to);
     readers.add(messages.subscribe((message) => deliveries.push({ to, message, duringPublish: publishing })));
   };
-  const firstLost = (): number => letters.findIndex((_, number) => !deliveries.some((one) => numberOf(one) === number));
+  const firstLost = (): number =>
+    envelopes.findIndex((_, number) => !deliveries.some((one) => numberOf(one) === number));
   try {
     if (!readersLate) SUBJECTS.forEach(read);
     publishing = true;
-    for (const [number, sent] of letters.entries()) network.at(sent.from).publish(sent.to, messageOf(sent, number));
+    for (const [number, sent] of envelopes.entries()) network.at(sent.from).publish(sent.to, messageOf(sent, number));
     publishing = false;
     await sleep(readersLate ? 5 : 0);
     if (readersLate) SUBJECTS.forEach(read);
     for (const deadline = performance.now() + patience; firstLost() >= 0 && performance.now() < deadline; )
       await sleep(1);
-    ensure(firstLost() < 0, () => `letter ${firstLost() + 1} had not come after ${patience} ms`);
+    ensure(firstLost() < 0, () => `envelope ${firstLost() + 1} had not come after ${patience} ms`);
     return deliveries;
   } finally {
     readers.unsubscribe();
@@ -91,19 +92,19 @@ export async function checkTransport(
     "transport",
     examples,
     {
-      async "brings each message, whole, to its subject and no other"({ letters }) {
-        for (const delivery of await deliver(await connect(), letters, patience, false)) {
+      async "brings each message, whole, to its subject and no other"({ envelopes }) {
+        for (const delivery of await deliver(await connect(), envelopes, patience, false)) {
           const number = numberOf(delivery);
-          ensure(delivery.to === letters[number]?.to, () => `letter ${number + 1} came to ${delivery.to}`);
-          ensureEqual(delivery.message, messageOf(letters[number], number), "on its way");
+          ensure(delivery.to === envelopes[number]?.to, () => `envelope ${number + 1} came to ${delivery.to}`);
+          ensureEqual(delivery.message, messageOf(envelopes[number], number), "on its way");
         }
       },
-      async "never delivers inside publish"({ letters }) {
-        const deliveries = await deliver(await connect(), letters, patience, false);
+      async "never delivers inside publish"({ envelopes }) {
+        const deliveries = await deliver(await connect(), envelopes, patience, false);
         ensure(!deliveries.some(({ duringPublish }) => duringPublish), () => "a reader was called before it returned");
       },
-      async "keeps messages until their reader comes"({ letters }) {
-        await deliver(await connect(), letters, patience, true);
+      async "keeps messages until their reader comes"({ envelopes }) {
+        await deliver(await connect(), envelopes, patience, true);
       },
     },
     { runs: 20, ...options },

@@ -8,7 +8,7 @@ import { parseInto } from "../../../core/program/text-form.ts";
 import { commonestSubtrees } from "../../../metrics/measures/survey/commonest-subtrees.ts";
 import * as survey from "../../../metrics/measures/survey/parts.ts";
 import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";
-import { Panel } from "../../../metrics/observers/measure-set.ts";
+import { MeasureSet } from "../../../metrics/observers/measure-set.ts";
 import { programTexts } from "../../arbitraries.ts";
 import { mixedPrimitives, nodesOf, sum } from "../../plain-trees.ts";
 import { expectFigures } from "../../runs.ts";
@@ -26,7 +26,7 @@ const treeOf = ({ text }) => Program.parse(mixedPrimitives, text);
 
 /** Both rounds, with each block as founders in a tagged forest of its own. */
 function measured(measures, individuals, { cuts = [], seed = 1, reversed = false, primitives = mixedPrimitives } = {}) {
-  const panel = new Panel(measures);
+  const measureSet = new MeasureSet(measures);
   const starts = [...new Set([0, ...cuts.map((cut) => cut % individuals.length)])].sort((a, b) => a - b);
   const censuses = starts.map((first, block) => {
     const own = individuals.slice(first, starts[block + 1]);
@@ -38,8 +38,11 @@ function measured(measures, individuals, { cuts = [], seed = 1, reversed = false
     return { ...founders, cases, seed, generation: 0, deme: 0, first };
   });
   if (reversed) censuses.reverse();
-  const shared = panel.mergeShares(censuses.map((census) => panel.share(census)));
-  const { values, errors } = panel.read(panel.merge(censuses.map((one) => panel.summarize(one, -1, shared))), Math.E);
+  const shared = measureSet.mergeShares(censuses.map((census) => measureSet.share(census)));
+  const { values, errors } = measureSet.read(
+    measureSet.merge(censuses.map((one) => measureSet.summarize(one, -1, shared))),
+    Math.E,
+  );
   if (errors.size > 0) throw new Error([...errors.values()].join());
   return values;
 }

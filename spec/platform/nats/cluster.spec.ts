@@ -53,7 +53,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const outcomes = await Promise.all(runs.map(({ outcome }) => outcome));
     expect(outcomes).toEqual(await Promise.all(experiments.map(inProcess)));
     expect(outcomes.at(-1).ending).toBe("solved");
-    expect(runs[0].crews.at(-1).sort()).toEqual(["a", "b"]);
+    expect(runs[0].deployments.at(-1).sort()).toEqual(["a", "b"]);
     const server = await onlooker(url);
     expect(await leftovers(server)).toBe(0);
     await eventually(async () => (await presenceOn(server)).jobs === 0);
@@ -66,19 +66,19 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const problem = regression({ inputs: [{ name: "x", values: x }], target: { name: "y", values: x.map(Math.sqrt) } });
     const experiment = { problem, model: islands({ count: 6 }), population: 60, generations: 3, seed: 1 };
     const server = await onlooker(url);
-    let [crew, bytes] = ["", 0];
+    let [deployment, bytes] = ["", 0];
     server.messages(subjects.mail("*", "*")).subscribe(({ subject, data }) => {
-      crew = subject.split(".")[2];
+      deployment = subject.split(".")[2];
       bytes += data.length;
     });
     await server.connection.flush();
 
-    const { run, outcome, paused, crews } = follow({ ...experiment, nats: url }, 1);
+    const { run, outcome, paused, deployments } = follow({ ...experiment, nats: url }, 1);
     await paused();
-    await eventually(async () => (await server.manager.streams.info(streamOf(crew))).state.bytes === 0);
+    await eventually(async () => (await server.manager.streams.info(streamOf(deployment))).state.bytes === 0);
     run.resume();
     expect(await outcome).toEqual(await inProcess(experiment));
-    expect(crews).toEqual([["a, thread 1", "a, thread 2"]]);
+    expect(deployments).toEqual([["a, thread 1", "a, thread 2"]]);
     expect(Math.floor(bytes / (2 * x.byteLength))).toBe(2);
   });
 
@@ -110,11 +110,11 @@ describe.skipIf(!hasNatsServer)("workers", () => {
       .subscribe(({ note }) => server.tell(subjects.roster(note.client), older));
     const hopeless = follow({ ...experiment, nats: other.url }).outcome.catch((error) => error);
 
-    const { outcome, said, crews } = follow({ ...experiment, nats: url });
+    const { outcome, said, deployments } = follow({ ...experiment, nats: url });
     await said(/wrong has no module with the same text as experiment.ts/);
     await workerInProcess(url, { name: "right", modules: [different, moduleWith("({ roots }) => roots.length")] });
     expect(await outcome).toEqual(await inProcess(experiment));
-    expect(crews).toEqual([["right"]]);
+    expect(deployments).toEqual([["right"]]);
     expect(await hopeless).toMatchObject({
       name: "InputError",
       message: `no worker can take this run: older has Skerry 0.0.1, and the run has ${VERSION}`,
@@ -128,17 +128,22 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const folder = scratchFolder();
     const [path, trace] = [join(folder, "named.mjs"), join(folder, "trace")];
     writeFileSync(path, `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(trace)}, "");`);
-    const crew = newId();
+    const deployment = newId();
     const resignations = [];
-    answerPulses(server, subjects.pulse(crew, -1));
+    answerPulses(server, subjects.pulse(deployment, -1));
     server
-      .messages(subjects.resignation(crew))
+      .messages(subjects.resignation(deployment))
       .subscribe(({ data }) => resignations.push(decode(resignationSchema, data)));
-    await createStream(server, crew);
+    await createStream(server, deployment);
     // An empty digest is one that `loadModule` would not check.
-    const recipe = { version: VERSION, module: { path, digest: "" }, experiment: { $module: 0 } };
-    new Mailbox(server, crew, -1).send([0], { type: "recipe", recipe });
-    server.tell(subjects.hire((await presenceOn(server)).id), { client: crew, crew, here: 0, hostCount: 1 });
+    const serialized = { version: VERSION, module: { path, digest: "" }, experiment: { $module: 0 } };
+    new Mailbox(server, deployment, -1).send([0], { type: "serialized", serialized });
+    server.tell(subjects.hire((await presenceOn(server)).id), {
+      client: deployment,
+      deployment,
+      here: 0,
+      hostCount: 1,
+    });
     await eventually(() => resignations.length);
     expect(resignations[0]).toMatchObject({
       kind: "input",
@@ -163,13 +168,15 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const inUse = new Set();
     const tap = server.messages("skerry.>").subscribe(({ subject }) => inUse.add(subject));
     await server.connection.flush();
-    const { run, outcome, paused, crews } = follow({ ...small, nats: url }, 3);
+    const { run, outcome, paused, deployments } = follow({ ...small, nats: url }, 3);
     await paused();
     tap.unsubscribe();
-    const crew = [...inUse].find((subject) => subject.includes(".mail.")).split(".")[2];
+    const deployment = [...inUse].find((subject) => subject.includes(".mail.")).split(".")[2];
 
-    const letters = [{ subject: 0, message: { type: "packet", generation: 4, from: 1, to: 0, parcel: "none" } }];
-    const misshapen = [{ type: "letters", letters }, { client: "a b.>" }, ...fc.sample(fc.jsonValue(), 20)].map(encode);
+    const envelopes = [{ subject: 0, message: { type: "packet", generation: 4, from: 1, to: 0, individuals: "none" } }];
+    const misshapen = [{ type: "envelopes", envelopes }, { client: "a b.>" }, ...fc.sample(fc.jsonValue(), 20)].map(
+      encode,
+    );
     const junk = [
       new Uint8Array(),
       Buffer.from("{}"),
@@ -179,16 +186,16 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const framed = junk.flatMap((bytes, serial) => [...framesOf(bytes, 9, serial, 40)]);
     for (const subject of [
       ...inUse,
-      subjects.resignation(crew),
-      subjects.dismissal(crew),
-      subjects.delivery(crew, 0),
+      subjects.resignation(deployment),
+      subjects.dismissal(deployment),
+      subjects.delivery(deployment, 0),
     ]) {
       for (const bytes of [...junk, ...framed]) server.connection.publish(subject, bytes);
     }
     await server.connection.flush();
     run.resume();
     expect(await outcome).toEqual(await inProcess(small));
-    expect(crews).toHaveLength(1);
+    expect(deployments).toHaveLength(1);
   });
 
   test("run the example", async () => {

@@ -27,10 +27,10 @@ test("data arrives as it would between threads, shared parts included, and a cut
 });
 
 test("mail that is damaged anywhere is dropped, or is still well formed", () => {
-  const parcel = { programs: Int32Array.of(0, 1, 0, 5), fitness: Float64Array.of(89) };
-  const message = { type: "packet", generation: 1, from: 0, to: 1, parcel };
-  const bytes = encode({ type: "letters", letters: [{ subject: 1, message }] });
-  expect(decode(mailSchema, Buffer.from(bytes)).letters[0].message).toEqual(message);
+  const individuals = { programs: Int32Array.of(0, 1, 0, 5), fitness: Float64Array.of(89) };
+  const message = { type: "packet", generation: 1, from: 0, to: 1, individuals };
+  const bytes = encode({ type: "envelopes", envelopes: [{ subject: 1, message }] });
+  expect(decode(mailSchema, Buffer.from(bytes)).envelopes[0].message).toEqual(message);
   fc.assert(
     fc.property(
       fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { minLength: 1, maxLength: 3 }),

@@ -26,8 +26,8 @@ async function survive(url, mishap) {
   const runs = experiments.map((experiment) =>
     follow({ ...experiment, nats: url, checkpoint: scratchFolder(), checkpointEvery: 3 }, 4),
   );
-  for (const { crews, paused } of runs) {
-    await eventually(() => crews.at(-1)?.length === 2);
+  for (const { deployments, paused } of runs) {
+    await eventually(() => deployments.at(-1)?.length === 2);
     await paused();
   }
   await mishap((pattern) => Promise.all(runs.map(({ said }) => said(pattern))), runs);
@@ -53,12 +53,13 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
     const { url } = await serverForTest();
     const [{ child }] = await Promise.all([workerProcess(url), workerInProcess(url)]);
     await survive(url, async (said, runs) => {
-      const crewsHave = (size) => eventually(() => runs.every(({ crews }) => crews.at(-1).length === size));
+      const deploymentsHave = (size) =>
+        eventually(() => runs.every(({ deployments }) => deployments.at(-1).length === size));
       child.kill("SIGSTOP");
       await said(/has stopped answering/);
-      await crewsHave(1);
+      await deploymentsHave(1);
       child.kill("SIGCONT");
-      await crewsHave(2);
+      await deploymentsHave(2);
     });
   });
 
@@ -128,9 +129,9 @@ describe.skipIf(!hasNatsServer)("a run", () => {
     );
     await stalling.printed(/"type":"generation"/);
     stalling.child.kill("SIGSTOP");
-    const { outcome, crews } = follow({ ...(await loadExperiment(path)), nats: url });
+    const { outcome, deployments } = follow({ ...(await loadExperiment(path)), nats: url });
     expect((await outcome).generation).toBe(2);
-    expect(crews).toEqual([[expect.stringContaining(String(child.pid))]]);
+    expect(deployments).toEqual([[expect.stringContaining(String(child.pid))]]);
 
     // That took longer than a worker may be silent.
     const before = linesOf(stalling.output.stdout, "generation").length;

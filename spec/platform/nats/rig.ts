@@ -40,11 +40,11 @@ export async function workerProcess(url, ...args) {
 /** Starts a run, and pauses it after the generation `pauseAt`. `outcome` is all that no placement may change. */
 export function follow(options, pauseAt) {
   const run = evolve(options);
-  const [generations, notices, crews] = [[], [], []];
+  const [generations, notices, deployments] = [[], [], []];
   onTestFinished(() => run.abort());
   run.events$.subscribe((event) => {
     if (event.type === "notice") notices.push(event.message);
-    if (event.type === "placement") crews.push([...new Set(event.actors.map(({ host }) => host))]);
+    if (event.type === "placement") deployments.push([...new Set(event.actors.map(({ host }) => host))]);
     if (event.type === "generation") generations.push(JSON.stringify(event));
     if (event.type === "generation" && event.generation === pauseAt) run.pause();
   });
@@ -57,7 +57,7 @@ export function follow(options, pauseAt) {
   const said = (pattern) => eventually(() => notices.some((notice) => pattern.test(notice)));
   // The actors answer an inspection after any snapshot that was asked for before it.
   const paused = () => eventually(() => run.paused).then(() => run.inspect());
-  return { run, outcome, notices, crews, said, paused };
+  return { run, outcome, notices, deployments, said, paused };
 }
 
 export const inProcess = (experiment) => follow({ ...experiment, threads: 1 }).outcome;
