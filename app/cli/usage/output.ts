@@ -8,6 +8,7 @@ export interface AddressFlags {
 
 export interface WatchFlags extends AddressFlags {
   readonly csv?: string;
+  readonly force?: boolean;
   /** True when the flag was given without a port. */
   readonly dashboard?: number | true;
   readonly paused?: boolean;
@@ -30,6 +31,7 @@ export function addWatchFlags(command: Command): Command {
   command
     .optionsGroup("Watching:")
     .option("--csv <file>", "write each generation's figures there")
+    .option("--force", "let an output replace a file that holds something else")
     .option("--dashboard [port]", "serve a live page, /events and /metrics until Ctrl-C (default: 7537)", numberFlag)
     .option("--paused", "wait at generation 0 until the page resumes the run")
     .option("--pace <n>", "start at no more than n generations a second", numberFlag);
