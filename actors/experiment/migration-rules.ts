@@ -21,18 +21,25 @@ export function defineMigrationRule<Name extends string>(rule: MigrationRule<Nam
 }
 
 /** Sends only when the measure is lower than at the previous epoch. */
-export const whenFalling = definePart(
-  "whenFalling",
-  z.strictObject({ measure: measureSchema }),
-  ({ measure }): MigrationRule => ({
+export const whenFalling = definePart({
+  role: "migration rule",
+  name: "whenFalling",
+  description: "Sends only when a measure has fallen since the previous epoch",
+  schema: z.strictObject({ measure: measureSchema }),
+  create: ({ measure }): MigrationRule => ({
     measures: [measure],
     holds: (now, before) => now[measure.name] < before[measure.name],
   }),
-);
+});
 
 /** Sends only when the measure is below the threshold. */
-export const whenBelow = definePart(
-  "whenBelow",
-  z.strictObject({ measure: measureSchema, threshold: z.number({ error: "must be a number" }) }),
-  ({ measure, threshold }): MigrationRule => ({ measures: [measure], holds: (now) => now[measure.name] < threshold }),
-);
+export const whenBelow = definePart({
+  role: "migration rule",
+  name: "whenBelow",
+  description: "Sends only when a measure is below a threshold",
+  schema: z.strictObject({ measure: measureSchema, threshold: z.number({ error: "must be a number" }) }),
+  create: ({ measure, threshold }): MigrationRule => ({
+    measures: [measure],
+    holds: (now) => now[measure.name] < threshold,
+  }),
+});

@@ -16,45 +16,54 @@ export type Immigration = (arrival: {
   random: Random;
 }) => readonly number[];
 
-const none = z.strictObject({});
 const byDistance = z.strictObject({
   distance: callable<Distance>("overlapDistance()").default(() => overlapDistance()),
 });
 
-export const sendBest = definePart(
-  "sendBest",
-  none,
-  (): Emigration =>
+export const sendBest = definePart({
+  role: "emigration",
+  name: "sendBest",
+  description: "The fittest residents leave",
+  create:
+    (): Emigration =>
     ({ residents, count }) =>
       lowestIndices(residents.fitness, count),
-);
+});
 
 /** Distinct residents, drawn uniformly. */
-export const sendRandom = definePart(
-  "sendRandom",
-  none,
-  (): Emigration =>
+export const sendRandom = definePart({
+  role: "emigration",
+  name: "sendRandom",
+  description: "Random residents leave",
+  create:
+    (): Emigration =>
     ({ residents, count, random }) =>
       lowestIndices(
         residents.fitness.map(() => random.float()),
         count,
       ),
-);
+});
 
 /** The winners of independent tournaments of `size` (default 3), so one resident may leave twice. */
-export const sendByTournament = definePart(
-  "sendByTournament",
-  z.strictObject({ size: tournamentSize.default(3) }),
-  ({ size }): Emigration =>
+export const sendByTournament = definePart({
+  role: "emigration",
+  name: "sendByTournament",
+  description: "The winners of tournaments leave",
+  schema: z.strictObject({ size: tournamentSize.default(3) }),
+  create:
+    ({ size }): Emigration =>
     ({ residents, count, random }) =>
       Array.from({ length: count }, () => tournamentWinner(residents.fitness, size, random)),
-);
+});
 
 /** The residents furthest from the deme's fittest. */
-export const sendMostDistant = definePart(
-  "sendMostDistant",
-  byDistance,
-  ({ distance }): Emigration =>
+export const sendMostDistant = definePart({
+  role: "emigration",
+  name: "sendMostDistant",
+  description: "The residents furthest from the fittest leave",
+  schema: byDistance,
+  create:
+    ({ distance }): Emigration =>
     ({ residents, count }) => {
       const { forest, roots, fitness } = residents;
       const between = distance(forest);
@@ -64,37 +73,44 @@ export const sendMostDistant = definePart(
         count,
       );
     },
-);
+});
 
-export const replaceWorst = definePart(
-  "replaceWorst",
-  none,
-  (): Immigration =>
+export const replaceWorst = definePart({
+  role: "immigration",
+  name: "replaceWorst",
+  description: "Migrants replace the least fit residents",
+  create:
+    (): Immigration =>
     ({ residents, migrants }) => {
       // Reversed, the later of two equals counts as worse, which keeps the deme's first fittest for last.
       const last = residents.fitness.length - 1;
       const badness = residents.fitness.map((fitness) => -fitness).reverse();
       return lowestIndices(badness, migrants.roots.length).map((place) => last - place);
     },
-);
+});
 
 /** Distinct residents, drawn uniformly. The deme's fittest goes only if all do. */
-export const replaceRandom = definePart(
-  "replaceRandom",
-  none,
-  (): Immigration =>
+export const replaceRandom = definePart({
+  role: "immigration",
+  name: "replaceRandom",
+  description: "Migrants replace random residents",
+  create:
+    (): Immigration =>
     ({ residents, migrants, random }) => {
       const lots = residents.fitness.map(() => random.float());
       lots[fittestIndex(residents.fitness)] = 1;
       return lowestIndices(lots, migrants.roots.length);
     },
-);
+});
 
 /** Each migrant replaces the nearest resident that is left. The deme's fittest goes only if all do. */
-export const replaceMostSimilar = definePart(
-  "replaceMostSimilar",
-  byDistance,
-  ({ distance }): Immigration =>
+export const replaceMostSimilar = definePart({
+  role: "immigration",
+  name: "replaceMostSimilar",
+  description: "Each migrant replaces the resident nearest to it",
+  schema: byDistance,
+  create:
+    ({ distance }): Immigration =>
     ({ residents, migrants }) => {
       const between = distance(residents.forest);
       const best = fittestIndex(residents.fitness);
@@ -111,4 +127,4 @@ export const replaceMostSimilar = definePart(
         return nearest;
       });
     },
-);
+});

@@ -13,24 +13,26 @@ function editOverlay(forest: Forest): Overlay {
 }
 
 /** Burke et al.'s edit distance 1, after de Jong: differing labels where both trees have a node, over the smaller size. */
-export const overlapDistance = definePart(
-  "overlapDistance",
-  z.strictObject({}),
-  (): Distance => (forest) => {
+export const overlapDistance = definePart({
+  role: "distance",
+  name: "overlapDistance",
+  description: "The share of differing labels where both trees have a node",
+  create: (): Distance => (forest) => {
     const overlay = editOverlay(forest);
     return (a, b) => overlay.differingLabels(a, b) / Math.min(forest.size(a), forest.size(b));
   },
-);
+});
 
 /** Burke et al.'s edit distance 2: d = [labels differ] + ½ Σ d(children), where a missing child differs from every label. */
-export const depthWeightedDistance = definePart(
-  "depthWeightedDistance",
-  z.strictObject({}),
-  (): Distance => (forest) => {
+export const depthWeightedDistance = definePart({
+  role: "distance",
+  name: "depthWeightedDistance",
+  description: "Differing labels, which count half as much at each level down",
+  create: (): Distance => (forest) => {
     const overlay = editOverlay(forest);
     return (a, b) => overlay.weighted(a, b);
   },
-);
+});
 
 export const ekartNemethOptions = z.strictObject({
   /** Each level counts 1/k of the one above. @default 2 */
@@ -58,12 +60,15 @@ export function originDistance(forest: Forest, options: EkartNemethOptions): (no
 }
 
 /** Ekárt and Németh's distance: d = |code(a) − code(b)|^z + (1/k) Σ d(children). Constants share one code. */
-export const ekartNemethDistance = definePart(
-  "ekartNemethDistance",
-  ekartNemethOptions,
-  (options): Distance =>
+export const ekartNemethDistance = definePart({
+  role: "distance",
+  name: "ekartNemethDistance",
+  description: "Differences in the nodes' codes, which count less at each level down",
+  schema: ekartNemethOptions,
+  create:
+    (options): Distance =>
     (forest) => {
       const overlay = codeOverlay(forest, options);
       return (a, b) => overlay.weighted(a, b);
     },
-);
+});

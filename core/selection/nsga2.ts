@@ -51,6 +51,11 @@ function standings(population: Population): Float64Array {
 }
 
 /** Deb et al.'s NSGA-II, on fitness and size. Parents and offspring compete, and tournaments are of `size` (default 2). */
-export const nsga2 = definePart("nsga2", z.strictObject({ size: tournamentSize.default(2) }), ({ size }) =>
-  tournamentBy(size, standings, { survival: (contest) => lowestIndices(standings(contest.pool), contest.size) }),
-);
+export const nsga2 = definePart({
+  role: "selection",
+  name: "nsga2",
+  description: "Pareto ranks on fitness and size",
+  schema: z.strictObject({ size: tournamentSize.default(2) }),
+  create: ({ size }) =>
+    tournamentBy(size, standings, { survival: (contest) => lowestIndices(standings(contest.pool), contest.size) }),
+});

@@ -5,10 +5,13 @@ import { fitterThenSmaller, size } from "./scored.ts";
 import { type Selection, tournamentWinner } from "./selection.ts";
 
 /** Luke and Panait's lexicographic parsimony: a tournament in which the smaller program wins a tie in fitness. */
-export const lexicographicParsimony = definePart(
-  "lexicographicParsimony",
-  z.strictObject({ size }),
-  ({ size }): Selection =>
+export const lexicographicParsimony = definePart({
+  role: "selection",
+  name: "lexicographicParsimony",
+  description: "Tournaments in which the smaller program wins a tie",
+  schema: z.strictObject({ size }),
+  create:
+    ({ size }): Selection =>
     (candidates) => {
       const compare = fitterThenSmaller(candidates);
       return (random) => {
@@ -20,16 +23,19 @@ export const lexicographicParsimony = definePart(
         return winner;
       };
     },
-);
+});
 
 /**
  * Luke and Panait's double tournament: the winners of two tournaments of `size` meet, and the smaller program
  * wins with probability `parsimony` / 2 (default 1.4). An invalid program never beats a valid one.
  */
-export const doubleTournament = definePart(
-  "doubleTournament",
-  z.strictObject({ size, parsimony: numberBetween(1, 2).default(1.4) }),
-  ({ size, parsimony }): Selection =>
+export const doubleTournament = definePart({
+  role: "selection",
+  name: "doubleTournament",
+  description: "The winners of two tournaments compete on size",
+  schema: z.strictObject({ size, parsimony: numberBetween(1, 2).default(1.4) }),
+  create:
+    ({ size, parsimony }): Selection =>
     ({ forest, roots, fitness }) =>
     (random) => {
       const first = tournamentWinner(fitness, size, random);
@@ -39,4 +45,4 @@ export const doubleTournament = definePart(
       const firstIsSmaller = forest.size(roots[first]) <= forest.size(roots[second]);
       return firstIsSmaller === random.chance(parsimony / 2) ? first : second;
     },
-);
+});

@@ -49,20 +49,25 @@ export function tournamentWinner(scores: Float64Array, size: number, random: Ran
 export const tournamentSize = wholeNumber(1, 100_000);
 
 /** The fittest of `size` candidates drawn with replacement. */
-export const tournament = definePart(
-  "tournament",
-  z.strictObject({ size: tournamentSize }),
-  ({ size }): Selection =>
+export const tournament = definePart({
+  role: "selection",
+  name: "tournament",
+  description: "The fittest of a few drawn at random",
+  schema: z.strictObject({ size: tournamentSize }),
+  create:
+    ({ size }): Selection =>
     ({ fitness }) =>
     (random) =>
       tournamentWinner(fitness, size, random),
-);
+});
 
 /** The fittest candidate, with ties drawn at random: how a cell of a grid finds its mate. */
-export const fittest = definePart(
-  "fittest",
-  z.strictObject({}),
-  (): Selection =>
+export const fittest = definePart({
+  role: "selection",
+  name: "fittest",
+  description: "The fittest candidate",
+  create:
+    (): Selection =>
     ({ fitness }) =>
     (random) => {
       let best = Number.POSITIVE_INFINITY;
@@ -78,4 +83,4 @@ export const fittest = definePart(
       for (let skip = random.int(ties); skip >= 0; ) if (fitness[++winner] === best) skip--;
       return winner;
     },
-);
+});

@@ -19,13 +19,16 @@ function nudged(value: number, spread: number, random: Random): number {
 }
 
 /** Changes one of a program's constants. A program that has none stays as it is. */
-export const constantMutation = definePart(
-  "constantMutation",
-  z.strictObject({
+export const constantMutation = definePart({
+  role: "mutation",
+  name: "constantMutation",
+  description: "Changes one constant",
+  schema: z.strictObject({
     /** Adds noise whose deviation is this share of the constant's size (of 1, for 0). @default draws a new constant */
     spread: numberBetween(0, 1000).optional(),
   }),
-  ({ spread }): Mutation =>
+  create:
+    ({ spread }): Mutation =>
     (forest) => {
       const { all, constant } = forest.primitives;
       const draw = all[constant]?.draw;
@@ -37,4 +40,4 @@ export const constantMutation = definePart(
         return point.graft(forest.addConstant(value));
       };
     },
-);
+});

@@ -35,23 +35,29 @@ function lottery<Operator, Ready>(mix: Mix<Operator>, setUp: (operator: Operator
 }
 
 /** Uses one of several crossovers for each mating, drawn in proportion to their weights. */
-export const mixedCrossover = definePart(
-  "mixedCrossover",
-  mixOf<Crossover>("subtreeCrossover()"),
-  (mix): Crossover =>
+export const mixedCrossover = definePart({
+  role: "crossover",
+  name: "mixedCrossover",
+  description: "One of several crossovers, drawn by weight",
+  schema: mixOf<Crossover>("subtreeCrossover()"),
+  create:
+    (mix): Crossover =>
     (forest, limits) => {
       const draw = lottery(mix, (crossover) => crossover(forest, limits));
       return (random, left, right) => draw(random)(random, left, right);
     },
-);
+});
 
 /** Uses one of several mutations for each child, drawn in proportion to their weights. */
-export const mixedMutation = definePart(
-  "mixedMutation",
-  mixOf<Mutation>("subtreeMutation()"),
-  (mix): Mutation =>
+export const mixedMutation = definePart({
+  role: "mutation",
+  name: "mixedMutation",
+  description: "One of several mutations, drawn by weight",
+  schema: mixOf<Mutation>("subtreeMutation()"),
+  create:
+    (mix): Mutation =>
     (forest, limits) => {
       const draw = lottery(mix, (mutation) => mutation(forest, limits));
       return (random, parent) => draw(random)(random, parent);
     },
-);
+});

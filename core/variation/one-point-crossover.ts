@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { definePart } from "../parts/part.ts";
 import type { Node } from "../program/forest.ts";
 import { typeOf } from "../program/typing.ts";
@@ -9,10 +8,11 @@ import { type Crossover, grafter } from "./variation.ts";
  * Poli and Langdon's crossover: the parents swap the subtrees at one position of their common region, which reaches
  * down from the root as far as their arities agree. The position is uniform among those of one type, the root excepted.
  */
-export const onePointCrossover = definePart(
-  "onePointCrossover",
-  z.strictObject({}),
-  (): Crossover => (forest, limits) => {
+export const onePointCrossover = definePart({
+  role: "crossover",
+  name: "onePointCrossover",
+  description: "The parents swap the subtrees at one common position",
+  create: (): Crossover => (forest, limits) => {
     const inLeft = new Cursor(forest);
     const inRight = new Cursor(forest);
     const graft = grafter(forest, limits);
@@ -50,4 +50,4 @@ export const onePointCrossover = definePart(
       return [graft(left, inLeft, inRight.node), graft(right, inRight, inLeft.node)];
     };
   },
-);
+});

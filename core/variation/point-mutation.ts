@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { definePart } from "../parts/part.ts";
 import type { PrimitiveSet } from "../program/primitives.ts";
 import { Cursor } from "./cursor.ts";
@@ -18,10 +17,11 @@ function kinOf({ types }: PrimitiveSet): number[][] {
 }
 
 /** Replaces one node with another primitive of the same signature, or a constant with a new one. The shape stays. */
-export const pointMutation = definePart(
-  "pointMutation",
-  z.strictObject({}),
-  (): Mutation => (forest) => {
+export const pointMutation = definePart({
+  role: "mutation",
+  name: "pointMutation",
+  description: "Replaces one node and keeps the shape",
+  create: (): Mutation => (forest) => {
     const { all, constant } = forest.primitives;
     const kin = kinOf(forest.primitives);
     const changeable = new Points(
@@ -39,4 +39,4 @@ export const pointMutation = definePart(
       return point.graft(draw ? forest.addConstant(draw(random)) : forest.add(symbol, children));
     };
   },
-);
+});

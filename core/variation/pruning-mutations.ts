@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { definePart } from "../parts/part.ts";
 import { typeOf } from "../program/typing.ts";
 import { Cursor } from "./cursor.ts";
@@ -7,10 +6,11 @@ import { grownTree } from "./random-trees.ts";
 import type { Mutation } from "./variation.ts";
 
 /** Replaces a function's subtree with one from inside it, of the same type. The child is smaller wherever it can be. */
-export const hoistMutation = definePart(
-  "hoistMutation",
-  z.strictObject({}),
-  (): Mutation => (forest) => {
+export const hoistMutation = definePart({
+  role: "mutation",
+  name: "hoistMutation",
+  description: "Replaces a subtree with one from inside it",
+  create: (): Mutation => (forest) => {
     const alike = pointsByType(forest, "all", () => true);
     const hoistable = new Points(forest, (node) => alike(node).count(node) > 1);
     const outer = new Cursor(forest);
@@ -22,13 +22,14 @@ export const hoistMutation = definePart(
       return outer.graft(candidates.descend(inner.toRoot(outer.node), rank).node);
     };
   },
-);
+});
 
 /** Replaces a function's subtree with a random terminal of its type. The child is smaller wherever it can be. */
-export const shrinkMutation = definePart(
-  "shrinkMutation",
-  z.strictObject({}),
-  (): Mutation => (forest) => {
+export const shrinkMutation = definePart({
+  role: "mutation",
+  name: "shrinkMutation",
+  description: "Replaces a subtree with a terminal",
+  create: (): Mutation => (forest) => {
     const { types } = forest.primitives;
     const shrinkable = new Points(
       forest,
@@ -40,4 +41,4 @@ export const shrinkMutation = definePart(
         ? point.graft(grownTree(forest, random, 1, typeOf(forest, point.node)))
         : parent;
   },
-);
+});

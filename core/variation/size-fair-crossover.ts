@@ -36,10 +36,13 @@ function fairSubtree(forest: Forest, random: Random, donor: Node, lost: Node): N
  * Langdon's size-fair crossover. Each parent loses a subtree of s nodes and gets one of at most 2s + 1 from the other,
  * so that on average a child is as large as the parent that gave its root.
  */
-export const sizeFairCrossover = definePart(
-  "sizeFairCrossover",
-  z.strictObject({ functionBias }),
-  ({ functionBias }): Crossover =>
+export const sizeFairCrossover = definePart({
+  role: "crossover",
+  name: "sizeFairCrossover",
+  description: "The parents swap subtrees of like size",
+  schema: z.strictObject({ functionBias }),
+  create:
+    ({ functionBias }): Crossover =>
     (forest, limits) => {
       const point = new Cursor(forest);
       const graft = grafter(forest, limits);
@@ -54,4 +57,4 @@ export const sizeFairCrossover = definePart(
 
       return (random, left, right) => [childOf(random, left, right), childOf(random, right, left)];
     },
-);
+});

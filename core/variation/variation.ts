@@ -37,10 +37,13 @@ export function grafter(forest: Forest, limits: Limits): (parent: Node, point: C
 }
 
 /** Koza's crossover: the parents swap the subtrees at one pair of points, which are of one type. */
-export const subtreeCrossover = definePart(
-  "subtreeCrossover",
-  z.strictObject({ functionBias }),
-  ({ functionBias }): Crossover =>
+export const subtreeCrossover = definePart({
+  role: "crossover",
+  name: "subtreeCrossover",
+  description: "The parents swap two subtrees",
+  schema: z.strictObject({ functionBias }),
+  create:
+    ({ functionBias }): Crossover =>
     (forest, limits) => {
       const inLeft = new Cursor(forest);
       const inRight = new Cursor(forest);
@@ -55,16 +58,19 @@ export const subtreeCrossover = definePart(
         return [left, right];
       };
     },
-);
+});
 
 /** With wide functions, GROW is exponential in the depth. */
 const MOST_MEAN_GROWTH = 10_000;
 
 /** Replaces the subtree at a point with a new one of its type, made by GROW to `depth` (default 4). */
-export const subtreeMutation = definePart(
-  "subtreeMutation",
-  z.strictObject({ functionBias, depth: wholeNumber(1, 12).default(4) }),
-  ({ functionBias, depth }): Mutation =>
+export const subtreeMutation = definePart({
+  role: "mutation",
+  name: "subtreeMutation",
+  description: "Replaces a subtree with a new one",
+  schema: z.strictObject({ functionBias, depth: wholeNumber(1, 12).default(4) }),
+  create:
+    ({ functionBias, depth }): Mutation =>
     (forest, limits) => {
       if (meanGrownSize(forest.primitives.types, depth) > MOST_MEAN_GROWTH) {
         const growth = `new subtrees would average over ${grouped(MOST_MEAN_GROWTH)} nodes`;
@@ -77,4 +83,4 @@ export const subtreeMutation = definePart(
         return graft(parent, point, grownTree(forest, random, depth, typeOf(forest, point.node)));
       };
     },
-);
+});

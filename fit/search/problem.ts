@@ -27,15 +27,17 @@ export function boundsIn(forest: Forest, ranges: readonly Interval[]): Bounds {
  * The problem that `fit` evolves. Fitness is 1 − R², and invalid for a formula that is too large or not safe within
  * the ranges. Each new formula is simplified and tuned.
  */
-export const formulaSearch = definePart(
-  "formulaSearch",
-  z
+export const formulaSearch = definePart({
+  role: "problem",
+  name: "formulaSearch",
+  description: "A short formula for one column of a table",
+  schema: z
     .strictObject({ table: regressionOptions, ranges: rangesSchema, maxSize: wholeNumber(1, MAX_FORMULA_SIZE) })
     .refine(({ table, ranges }) => ranges.length === table.inputs.length, {
       path: ["ranges"],
       error: "must hold one range for each input",
     }),
-  ({ table: { inputs, target, functions }, ranges, maxSize }): Problem => {
+  create: ({ table: { inputs, target, functions }, ranges, maxSize }): Problem => {
     const language = formulaLanguage(
       functions,
       inputs.map(({ name }) => name),
@@ -65,4 +67,4 @@ export const formulaSearch = definePart(
       },
     };
   },
-);
+});

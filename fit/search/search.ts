@@ -1,4 +1,4 @@
-import { z } from "zod";
+import type { z } from "zod";
 import type { Experiment } from "../../actors/experiment/experiment.ts";
 import { islands } from "../../actors/experiment/models.ts";
 import { ring } from "../../core/migration/topologies.ts";
@@ -18,15 +18,16 @@ import { insertMutation, newTermMutation, termCrossover, termMutation } from "./
 const GENERATIONS_TO_SHORTEN = 30;
 
 /** Ends a search a while after its first exact formula. */
-export const stopOnceShortened = definePart(
-  "stopOnceShortened",
-  z.strictObject({}),
-  (): StopRule<number> => ({
+export const stopOnceShortened = definePart({
+  role: "stop rule",
+  name: "stopOnceShortened",
+  description: "Ends a search a while after its first exact formula",
+  create: (): StopRule<number> => ({
     name: "shortened",
     update: (_, { best, generation, improvedAt }) => (best === 0 ? generation - improvedAt : 0),
     met: (sinceExact) => sinceExact >= GENERATIONS_TO_SHORTEN,
   }),
-);
+});
 
 /** The settings of `fit`'s search, which were chosen by measuring. */
 export function searchFor(

@@ -19,10 +19,11 @@ function plainSum({ syntax }: Algebra, terms: readonly Node[]): Node {
 }
 
 /** Each parent gains one of the other's terms. */
-export const termCrossover = definePart(
-  "termCrossover",
-  z.strictObject({}),
-  (): Crossover => (forest) => {
+export const termCrossover = definePart({
+  role: "crossover",
+  name: "termCrossover",
+  description: "Each parent gains one of the other's terms",
+  create: (): Crossover => (forest) => {
     const algebra = Algebra.of(forest);
     function gaining(random: Random, own: Node[], offered: Node[]): Node | undefined {
       const novel = offered.filter((term) => !own.some((other) => forest.same(term, other)));
@@ -33,13 +34,16 @@ export const termCrossover = definePart(
       return [gaining(random, a, b) ?? left, gaining(random, b, a) ?? right];
     };
   },
-);
+});
 
 /** Mutates one term of a sum. With the chance `keep`, the old term stays beside the new one. */
-export const termMutation = definePart(
-  "termMutation",
-  z.strictObject({ mutation: callable<Mutation>("pointMutation()"), keep: probability }),
-  ({ mutation, keep }): Mutation =>
+export const termMutation = definePart({
+  role: "mutation",
+  name: "termMutation",
+  description: "Mutates one term of a sum",
+  schema: z.strictObject({ mutation: callable<Mutation>("pointMutation()"), keep: probability }),
+  create:
+    ({ mutation, keep }): Mutation =>
     (forest, limits) => {
       const algebra = Algebra.of(forest);
       const mutate = mutation(forest, limits);
@@ -52,15 +56,18 @@ export const termMutation = definePart(
         return plainSum(algebra, terms);
       };
     },
-);
+});
 
 const scaleAware = z.strictObject({ ranges: rangesSchema });
 
 /** Builds on one subtree: multiplies or divides it by something, adds to it, or applies a function to it. */
-export const insertMutation = definePart(
-  "insertMutation",
-  scaleAware,
-  ({ ranges }): Mutation =>
+export const insertMutation = definePart({
+  role: "mutation",
+  name: "insertMutation",
+  description: "Builds on one subtree of a formula",
+  schema: scaleAware,
+  create:
+    ({ ranges }): Mutation =>
     (forest) => {
       const grower = new Grower(forest, boundsIn(forest, ranges));
       const points = new Points(forest, (node) => forest.symbol(node) !== forest.primitives.constant);
@@ -68,18 +75,21 @@ export const insertMutation = definePart(
       return (random, parent) =>
         points.draw(random, point, parent) ? point.graft(grower.extended(random, point.node)) : grower.term(random);
     },
-);
+});
 
 /** Adds a small random term to a sum. */
-export const newTermMutation = definePart(
-  "newTermMutation",
-  scaleAware,
-  ({ ranges }): Mutation =>
+export const newTermMutation = definePart({
+  role: "mutation",
+  name: "newTermMutation",
+  description: "Adds a small random term to a sum",
+  schema: scaleAware,
+  create:
+    ({ ranges }): Mutation =>
     (forest) => {
       const grower = new Grower(forest, boundsIn(forest, ranges));
       return (random, parent) => Algebra.of(forest).syntax.apply("+", parent, grower.term(random));
     },
-);
+});
 
 /** Makes new pieces of formulas. Their constants suit the sizes of the inputs, so that units do not matter. */
 class Grower {

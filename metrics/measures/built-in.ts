@@ -8,5 +8,11 @@ const noOptions = z.strictObject({});
 export function builtInMeasure<const Name extends string, Summary, Shared = undefined>(
   measure: Measure<Name, Summary, Shared>,
 ): PartFactory<z.input<typeof noOptions>, Measure<Name, Summary, Shared>> {
-  return definePart(measure.name, noOptions, () => ({ ...measure }));
+  return definePart({
+    role: "measure",
+    name: measure.name,
+    description: measure.meaning ?? measure.name,
+    schema: noOptions,
+    create: () => ({ ...measure }),
+  });
 }

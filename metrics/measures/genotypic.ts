@@ -14,22 +14,32 @@ function byOriginDistance(options: EkartNemethOptions): (census: Census) => Tall
 }
 
 /** Folino et al.'s entropy over the classes of equal distance to the empty tree. */
-export const genotypicEntropy = definePart("genotypicEntropy", ekartNemethOptions, (options) =>
-  defineMeasure({
-    name: "genotypicEntropy",
-    meaning: "How evenly the programs spread over distances from the empty tree",
-    summarize: byOriginDistance(options),
-    merge: mergeTallies,
-    value: entropy,
-  }),
-);
+export const genotypicEntropy = definePart({
+  role: "measure",
+  name: "genotypicEntropy",
+  description: "Entropy of the programs' distance from the empty tree",
+  schema: ekartNemethOptions,
+  create: (options) =>
+    defineMeasure({
+      name: "genotypicEntropy",
+      meaning: "How evenly the programs spread over distances from the empty tree",
+      summarize: byOriginDistance(options),
+      merge: mergeTallies,
+      value: entropy,
+    }),
+});
 
-export const genotypicSd = definePart("genotypicSd", ekartNemethOptions, (options) =>
-  defineMeasure({
-    name: "genotypicSd",
-    meaning: "How widely the programs' distance from the empty tree varies",
-    summarize: byOriginDistance(options),
-    merge: mergeTallies,
-    value: deviation,
-  }),
-);
+export const genotypicSd = definePart({
+  role: "measure",
+  name: "genotypicSd",
+  description: "Deviation of the programs' distance from the empty tree",
+  schema: ekartNemethOptions,
+  create: (options) =>
+    defineMeasure({
+      name: "genotypicSd",
+      meaning: "How widely the programs' distance from the empty tree varies",
+      summarize: byOriginDistance(options),
+      merge: mergeTallies,
+      value: deviation,
+    }),
+});

@@ -38,10 +38,15 @@ export const phenotypicTransitions = builtInMeasure({
   ...transitionsIn(({ fitness }) => fitness),
 });
 
-export const genotypicTransitions = definePart("genotypicTransitions", ekartNemethOptions, (options) =>
-  defineMeasure({
-    name: "genotypicTransitions",
-    meaning: "The share of neighbouring cells whose programs differ in distance from the empty tree",
-    ...transitionsIn(({ forest, roots }) => new Float64Array(roots).map(originDistance(forest, options))),
-  }),
-);
+export const genotypicTransitions = definePart({
+  role: "measure",
+  name: "genotypicTransitions",
+  description: "Neighbouring cells whose programs differ",
+  schema: ekartNemethOptions,
+  create: (options) =>
+    defineMeasure({
+      name: "genotypicTransitions",
+      meaning: "The share of neighbouring cells whose programs differ in distance from the empty tree",
+      ...transitionsIn(({ forest, roots }) => new Float64Array(roots).map(originDistance(forest, options))),
+    }),
+});

@@ -46,12 +46,14 @@ export function collapse<Event extends RunFigures>(given: z.input<typeof options
 }
 
 /** Ends a run at its first `collapse`. */
-export const stopOnCollapse = definePart(
-  "stopOnCollapse",
-  options,
-  (settings): StopRule<Decline> => ({
+export const stopOnCollapse = definePart({
+  role: "stop rule",
+  name: "stopOnCollapse",
+  description: "Ends a run when a measure falls to a share of its peak",
+  schema: options,
+  create: (settings): StopRule<Decline> => ({
     name: `collapse of ${nameOf(settings.measure)}`,
     measures: measuresAmong(settings.measure),
     ...fold(settings),
   }),
-);
+});

@@ -41,13 +41,15 @@ export function runningSpearman(given: z.input<typeof options>): OperatorFunctio
 }
 
 /** Ends a run when `runningSpearman` is first over `above` or under `below`. */
-export const stopOnCorrelation = definePart(
-  "stopOnCorrelation",
-  options.extend({ above: bound, below: bound }).refine(({ above, below }) => (above ?? below) !== undefined, {
+export const stopOnCorrelation = definePart({
+  role: "stop rule",
+  name: "stopOnCorrelation",
+  description: "Ends a run when the correlation of two figures passes a bound",
+  schema: options.extend({ above: bound, below: bound }).refine(({ above, below }) => (above ?? below) !== undefined, {
     path: ["above"],
     error: "must be given, unless below is",
   }),
-  ({ above = 1, below = -1, ...settings }): StopRule<Window> => ({
+  create: ({ above = 1, below = -1, ...settings }): StopRule<Window> => ({
     name: `correlation of ${nameOf(settings.x)} and ${nameOf(settings.y)}`,
     measures: measuresAmong(settings.x, settings.y),
     update: slider(settings),
@@ -56,4 +58,4 @@ export const stopOnCorrelation = definePart(
       return rho > above || rho < below;
     },
   }),
-);
+});

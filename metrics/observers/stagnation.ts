@@ -18,8 +18,10 @@ export function stagnation<Event extends RunFigures>(given: z.input<typeof optio
 }
 
 /** Ends a run at its first `stagnation`. */
-export const stopOnStagnation = definePart(
-  "stopOnStagnation",
-  options,
-  (settings): StopRule<number> => ({ name: "stagnation", ...fold(settings) }),
-);
+export const stopOnStagnation = definePart({
+  role: "stop rule",
+  name: "stopOnStagnation",
+  description: "Ends a run after some generations without a new best",
+  schema: options,
+  create: (settings): StopRule<number> => ({ name: "stagnation", ...fold(settings) }),
+});

@@ -15,13 +15,15 @@ import { World } from "./world.ts";
  * `trail` is the text of a trail file (default: Santa Fe). The ant starts at the top left, facing east, and eats
  * only by moving onto food, so a pellet under it at the start counts once it comes back.
  */
-export const ant = definePart(
-  "ant",
-  z.strictObject({
+export const ant = definePart({
+  role: "problem",
+  name: "ant",
+  description: "An ant that follows a trail of food",
+  schema: z.strictObject({
     steps: wholeNumber(1, 1_000_000).default(400),
     trail: z.string({ error: "must be the text of a trail" }).optional(),
   }),
-  ({ steps, trail = SANTA_FE }): Problem => {
+  create: ({ steps, trail = SANTA_FE }): Problem => {
     const layout = parseTrail(trail);
     const world = new World(layout);
     return {
@@ -38,4 +40,4 @@ export const ant = definePart(
       portray: (program) => antPortrait(program, layout, world, steps),
     };
   },
-);
+});

@@ -5,10 +5,12 @@ import { booleanProblem, numbered } from "./boolean-problem.ts";
 import { GATES } from "./gates.ts";
 
 /** The data input that the address names, `a0` being its low bit. 1 to 4 `addressBits` give mux3, 6, 11 and 20. */
-export const multiplexer = definePart(
-  "multiplexer",
-  z.strictObject({ addressBits: wholeNumber(1, 4) }),
-  ({ addressBits }) => {
+export const multiplexer = definePart({
+  role: "problem",
+  name: "multiplexer",
+  description: "The data input that an address names",
+  schema: z.strictObject({ addressBits: wholeNumber(1, 4) }),
+  create: ({ addressBits }) => {
     const inputs = [...numbered("a", addressBits), ...numbered("d", 1 << addressBits)];
     /** The choice that the address bits from `bit` up make, when those below it spell `address`. */
     const addressed = (words: Int32Array, bit: number, address: number): number =>
@@ -23,4 +25,4 @@ export const multiplexer = definePart(
       answer: (words) => addressed(words, 0, 0),
     });
   },
-);
+});

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Random } from "../../core/random.ts";
@@ -11,15 +10,20 @@ const POINTS = 20;
 const TOLERANCE = 1.11e-15;
 
 /** Koza's regression: x⁴ + x³ + x² + x at 20 points that the run's seed draws from [−1, 1], where x/0 = 1. */
-export const koza1 = definePart("koza1", z.strictObject({}), (): Problem => {
-  const language = languageOf({
-    functions: [...ARITHMETIC, "sin", "cos", "exp", "log"],
-    inputs: ["x"],
-    meanings: { "/": "divideOrOne" },
-  });
-  return leastSquaresProblem("koza1", language, (seed) => {
-    const random = new Random({ seed, purpose: "koza1 points" });
-    const points = Float64Array.from({ length: POINTS }, () => 2 * random.float() - 1);
-    return { ...quarticCases(points), tolerance: TOLERANCE };
-  });
+export const koza1 = definePart({
+  role: "problem",
+  name: "koza1",
+  description: "A quartic polynomial at 20 points from −1 to 1",
+  create: (): Problem => {
+    const language = languageOf({
+      functions: [...ARITHMETIC, "sin", "cos", "exp", "log"],
+      inputs: ["x"],
+      meanings: { "/": "divideOrOne" },
+    });
+    return leastSquaresProblem("koza1", language, (seed) => {
+      const random = new Random({ seed, purpose: "koza1 points" });
+      const points = Float64Array.from({ length: POINTS }, () => 2 * random.float() - 1);
+      return { ...quarticCases(points), tolerance: TOLERANCE };
+    });
+  },
 });

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { ARITHMETIC, languageOf } from "./language.ts";
@@ -11,8 +10,13 @@ export function quarticCases(points: Float64Array): Cases {
 }
 
 /** Folino et al.'s regression: x⁴ + x³ + x² + x at x = 0…999, from `+ - * /`, where x/0 = 0. */
-export const quartic = definePart("quartic", z.strictObject({}), (): Problem => {
-  const language = languageOf({ functions: ARITHMETIC, inputs: ["x"] });
-  const cases = quarticCases(Float64Array.from({ length: 1000 }, (_, x) => x));
-  return { ...leastSquaresProblem("quartic", language, () => cases), population: 250 };
+export const quartic = definePart({
+  role: "problem",
+  name: "quartic",
+  description: "A quartic polynomial at 1,000 whole numbers",
+  create: (): Problem => {
+    const language = languageOf({ functions: ARITHMETIC, inputs: ["x"] });
+    const cases = quarticCases(Float64Array.from({ length: 1000 }, (_, x) => x));
+    return { ...leastSquaresProblem("quartic", language, () => cases), population: 250 };
+  },
 });

@@ -63,15 +63,17 @@ export const regressionOptions = z
  * Symbolic regression on a table, scored by summed squared error. The functions are protected: x/0 = 0, `sqrt` and
  * `log` take the magnitude, and log 0 = 0. A `Float64Array` is used without a copy, so leave it unchanged.
  */
-export const regression = definePart(
-  "regression",
-  regressionOptions,
-  ({ inputs, target, functions, constants }): Problem => {
+export const regression = definePart({
+  role: "problem",
+  name: "regression",
+  description: "Symbolic regression on a table",
+  schema: regressionOptions,
+  create: ({ inputs, target, functions, constants }): Problem => {
     const language = languageOf({ functions, inputs: inputs.map(({ name }) => name), constants });
     const cases = { inputs: inputs.map(({ values }) => values), target: target.values };
     return leastSquaresProblem(target.name, language, () => cases);
   },
-);
+});
 
 function packed({ name, values }: Column): { name: string; values: Float64Array } {
   return { name, values: values instanceof Float64Array ? values : Float64Array.from(values) };

@@ -77,9 +77,19 @@ const rootQuartics: Novelty = (rows) => {
 };
 
 /** After McKay and Abbass: a bonus, of `weight` (default 0.25), for Σ (Fᵢ − F̄)² over the cases. */
-export const negativeCorrelation = definePart("negativeCorrelation", options, (given) =>
-  rewarding(squaredOffsets, given),
-);
+export const negativeCorrelation = definePart({
+  role: "selection",
+  name: "negativeCorrelation",
+  description: "Tournaments with a bonus for errors unlike the mean",
+  schema: options,
+  create: (given) => rewarding(squaredOffsets, given),
+});
 
 /** After McKay and Abbass: a bonus, of `weight` (default 0.25), for Σ √(meanⱼ (Fᵢ − Fⱼ)⁴) over the cases. */
-export const rootQuartic = definePart("rootQuartic", options, (given) => rewarding(rootQuartics, given));
+export const rootQuartic = definePart({
+  role: "selection",
+  name: "rootQuartic",
+  description: "Tournaments with a bonus for errors unlike the others'",
+  schema: options,
+  create: (given) => rewarding(rootQuartics, given),
+});

@@ -31,35 +31,45 @@ function reward(error: number, least: number): number {
 }
 
 /** McKay's implicit sharing: each case's reward is divided by the population's total reward on it. */
-export const implicitSharing = definePart("implicitSharing", z.strictObject({ size }), ({ size }) =>
-  tournamentByErrors(size, (rows) => {
-    const least = rows[0].slice();
-    const totals = new Float64Array(least.length);
-    for (const row of rows) {
-      for (let index = 0; index < row.length; index++) least[index] = Math.min(least[index], row[index]);
-    }
-    for (const row of rows) {
-      for (let index = 0; index < row.length; index++) totals[index] += reward(row[index], least[index]);
-    }
-    return (row) => {
-      let shared = 0;
-      for (let index = 0; index < row.length; index++) shared += reward(row[index], least[index]) / totals[index];
-      return -shared;
-    };
-  }),
-);
+export const implicitSharing = definePart({
+  role: "selection",
+  name: "implicitSharing",
+  description: "Tournaments in which each case's reward is shared",
+  schema: z.strictObject({ size }),
+  create: ({ size }) =>
+    tournamentByErrors(size, (rows) => {
+      const least = rows[0].slice();
+      const totals = new Float64Array(least.length);
+      for (const row of rows) {
+        for (let index = 0; index < row.length; index++) least[index] = Math.min(least[index], row[index]);
+      }
+      for (const row of rows) {
+        for (let index = 0; index < row.length; index++) totals[index] += reward(row[index], least[index]);
+      }
+      return (row) => {
+        let shared = 0;
+        for (let index = 0; index < row.length; index++) shared += reward(row[index], least[index]) / totals[index];
+        return -shared;
+      };
+    }),
+});
 
 /** After Bersano-Begey: tournaments go by summed error, in which a case weighs 1 / (1 + its solvers). */
-export const caseWeighting = definePart("caseWeighting", z.strictObject({ size, tolerance }), ({ size, tolerance }) =>
-  tournamentByErrors(size, (rows) => {
-    const solvers = new Float64Array(rows[0].length);
-    for (const row of rows) {
-      for (let index = 0; index < row.length; index++) solvers[index] += Number(row[index] <= tolerance);
-    }
-    return (row) => {
-      let weighted = 0;
-      for (let index = 0; index < row.length; index++) weighted += row[index] / (1 + solvers[index]);
-      return weighted;
-    };
-  }),
-);
+export const caseWeighting = definePart({
+  role: "selection",
+  name: "caseWeighting",
+  description: "Tournaments in which rarely solved cases weigh more",
+  schema: z.strictObject({ size, tolerance }),
+  create: ({ size, tolerance }) =>
+    tournamentByErrors(size, (rows) => {
+      const solvers = new Float64Array(rows[0].length);
+      for (const row of rows) {
+        for (let index = 0; index < row.length; index++) solvers[index] += Number(row[index] <= tolerance);
+      }
+      return (row) => {
+        let weighted = 0;
+        for (let index = 0; index < row.length; index++) weighted += row[index] / (1 + solvers[index]);
+        return weighted;
+      };
+    }),
+});

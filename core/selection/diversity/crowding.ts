@@ -10,10 +10,12 @@ import { distanceOption } from "./spacing.ts";
  * Deterministic crowding: everyone is a parent once, paired at random, and a child takes the place of the parent
  * nearer to it unless it is less fit. Of two parents equally near, that is the one that gave its root.
  */
-export const crowding = definePart(
-  "crowding",
-  z.strictObject({ distance: distanceOption.default(() => overlapDistance()) }),
-  ({ distance }): Selection => {
+export const crowding = definePart({
+  role: "selection",
+  name: "crowding",
+  description: "A child competes with the parent nearer to it",
+  schema: z.strictObject({ distance: distanceOption.default(() => overlapDistance()) }),
+  create: ({ distance }): Selection => {
     const selection: Selection = ({ roots }) => {
       const shuffle = new LazyShuffle(roots.length);
       return (random) => {
@@ -35,4 +37,4 @@ export const crowding = definePart(
     };
     return Object.assign(selection, { survival });
   },
-);
+});

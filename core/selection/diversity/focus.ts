@@ -32,10 +32,12 @@ function nonDominated(pool: Population, distance: Distance): number[] {
  * De Jong, Watson and Pollack's FOCUS: of parents and offspring, only the non-dominated on fitness, size and mean
  * squared distance survive, and parents are drawn at random. A deme keeps its size, so copies of them fill it.
  */
-export const focus = definePart(
-  "focus",
-  z.strictObject({ distance: distanceOption.default(() => overlapDistance()) }),
-  ({ distance }): Selection => {
+export const focus = definePart({
+  role: "selection",
+  name: "focus",
+  description: "Only the non-dominated on fitness, size and distance survive",
+  schema: z.strictObject({ distance: distanceOption.default(() => overlapDistance()) }),
+  create: ({ distance }): Selection => {
     const selection: Selection = (candidates) => {
       const places = eligiblePlaces(candidates);
       return (random) => random.pick(places);
@@ -46,4 +48,4 @@ export const focus = definePart(
     };
     return Object.assign(selection, { survival });
   },
-);
+});

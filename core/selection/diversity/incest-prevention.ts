@@ -10,15 +10,18 @@ import { distanceOption } from "./spacing.ts";
  * After Eshelman and Schaffer: a mate is the first of up to `suitors` tournament winners (default 10) that lies beyond
  * `threshold` (default 0.25) from its partner. If none does, the threshold falls until the furthest of them qualifies.
  */
-export const incestPrevention = definePart(
-  "incestPrevention",
-  z.strictObject({
+export const incestPrevention = definePart({
+  role: "selection",
+  name: "incestPrevention",
+  description: "Tournaments that look for a distant mate",
+  schema: z.strictObject({
     size,
     distance: distanceOption.default(() => overlapDistance()),
     threshold: numberBetween(0, 1e9).default(0.25),
     suitors: wholeNumber(1, 10_000).default(10),
   }),
-  ({ size, distance, threshold, suitors }): Selection =>
+  create:
+    ({ size, distance, threshold, suitors }): Selection =>
     ({ forest, roots, fitness }) => {
       const between = distance(forest);
       return (random, partner) => {
@@ -35,4 +38,4 @@ export const incestPrevention = definePart(
         return mate;
       };
     },
-);
+});

@@ -34,10 +34,12 @@ function listsOf(population: Population, length: number): Lists {
  * After Ryan: two elite lists, each a `share` of the deme (default 0.1), of the fittest and of the smallest.
  * A crossover takes one parent from each. Both lists survive, and offspring fill the rest of the deme.
  */
-export const pygmies = definePart(
-  "pygmies",
-  z.strictObject({ share: numberBetween(0, 0.5).default(0.1) }),
-  ({ share }): Selection => {
+export const pygmies = definePart({
+  role: "selection",
+  name: "pygmies",
+  description: "The fittest mate with the smallest",
+  schema: z.strictObject({ share: numberBetween(0, 0.5).default(0.1) }),
+  create: ({ share }): Selection => {
     const lengthIn = (size: number): number => Math.max(1, Math.floor(share * size));
     const selection: Selection = (candidates) => {
       const { civilServants, pygmies } = listsOf(candidates, lengthIn(candidates.roots.length));
@@ -50,4 +52,4 @@ export const pygmies = definePart(
     };
     return Object.assign(selection, { survival });
   },
-);
+});

@@ -28,12 +28,15 @@ function sharedScores(candidates: Population, distance: Distance, radius: number
  * Deb and Goldberg's fitness sharing, on trees as Ekárt and Németh have it: tournaments go by reward divided by the
  * niche count Σ max(0, 1 − d / radius). The reward is 1 / (1 + fitness), counted from the best where that is below 0.
  */
-export const fitnessSharing = definePart(
-  "fitnessSharing",
-  z.strictObject({
+export const fitnessSharing = definePart({
+  role: "selection",
+  name: "fitnessSharing",
+  description: "Tournaments in which similar programs share their reward",
+  schema: z.strictObject({
     size,
     distance: distanceOption.default(() => ekartNemethDistance()),
     radius: numberBetween(1e-9, 1e9).default(1),
   }),
-  ({ size, distance, radius }) => tournamentBy(size, (candidates) => sharedScores(candidates, distance, radius)),
-);
+  create: ({ size, distance, radius }) =>
+    tournamentBy(size, (candidates) => sharedScores(candidates, distance, radius)),
+});

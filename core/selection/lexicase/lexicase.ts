@@ -68,14 +68,21 @@ function medianAbsoluteDeviation(errors: Float64Array, groups: Groups): number {
 }
 
 /** Spector's lexicase: takes the cases in random order, and at each keeps only the best of those still in. */
-export const lexicase = definePart("lexicase", z.strictObject({}), () => lexicaseWith(() => 0));
+export const lexicase = definePart({
+  role: "selection",
+  name: "lexicase",
+  description: "The best on each case in turn, in a random order",
+  create: () => lexicaseWith(() => 0),
+});
 
 /**
  * La Cava et al.'s lexicase for real-valued errors: at each case it keeps those within `epsilon` of the best still in.
  * By default that is the median absolute deviation of all the candidates' errors on the case.
  */
-export const epsilonLexicase = definePart(
-  "epsilonLexicase",
-  z.strictObject({ epsilon: numberBetween(0, 1e300).optional() }),
-  ({ epsilon }) => lexicaseWith(epsilon === undefined ? medianAbsoluteDeviation : () => epsilon),
-);
+export const epsilonLexicase = definePart({
+  role: "selection",
+  name: "epsilonLexicase",
+  description: "Lexicase that forgives small differences in error",
+  schema: z.strictObject({ epsilon: numberBetween(0, 1e300).optional() }),
+  create: ({ epsilon }) => lexicaseWith(epsilon === undefined ? medianAbsoluteDeviation : () => epsilon),
+});

@@ -5,10 +5,12 @@ import { defineMeasure } from "../../measure.ts";
 import { entropy, mean, mergeTallies, tally } from "../tally.ts";
 
 /** After Rosca: mean fitness − `temperature` (default 1) × phenotypic entropy. */
-export const freeEnergy = definePart(
-  "freeEnergy",
-  z.strictObject({ temperature: numberBetween(0, 1e300).default(1) }),
-  ({ temperature }) =>
+export const freeEnergy = definePart({
+  role: "measure",
+  name: "freeEnergy",
+  description: "Mean fitness less phenotypic entropy",
+  schema: z.strictObject({ temperature: numberBetween(0, 1e300).default(1) }),
+  create: ({ temperature }) =>
     defineMeasure({
       name: "freeEnergy",
       meaning: "Mean fitness, less a credit for how evenly it spreads over values",
@@ -16,4 +18,4 @@ export const freeEnergy = definePart(
       merge: mergeTallies,
       value: (byFitness, settings) => mean(byFitness) - temperature * entropy(byFitness, settings),
     }),
-);
+});

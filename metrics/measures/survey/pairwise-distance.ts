@@ -47,10 +47,12 @@ function squaredDistances({ forest, roots, deme, first }: Census, { shared }: Br
 }
 
 /** De Jong's mean squared edit distance 1 over pairs: all of those in a seeded `sample` of individuals (default 64). */
-export const pairwiseDistance = definePart(
-  "pairwiseDistance",
-  z.strictObject({ sample: wholeNumber(2, 2000).default(64) }),
-  ({ sample }) =>
+export const pairwiseDistance = definePart({
+  role: "measure",
+  name: "pairwiseDistance",
+  description: "Mean squared edit distance between programs",
+  schema: z.strictObject({ sample: wholeNumber(2, 2000).default(64) }),
+  create: ({ sample }) =>
     defineMeasure({
       name: "pairwiseDistance",
       meaning: "The squared share of nodes in which two programs differ, on average",
@@ -63,4 +65,4 @@ export const pairwiseDistance = definePart(
       merge: mergeTallies,
       value: mean,
     }),
-);
+});

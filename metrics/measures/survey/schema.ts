@@ -55,9 +55,11 @@ function matcher(forest: Forest, schema: Schema, rooted: boolean): (root: Node) 
 }
 
 /** Tackett's schema frequency: how many individuals match a pattern such as `(if-food-ahead move _)`. */
-export const schemaMatches = definePart(
-  "schemaMatches",
-  z.strictObject({
+export const schemaMatches = definePart({
+  role: "measure",
+  name: "schemaMatches",
+  description: "Programs that contain a pattern",
+  schema: z.strictObject({
     /** A program in which `_` stands for any subtree. */
     pattern: z.string({ error: "must be the text of a program, with _ for any subtree" }),
     /** Whether it must match at the root. @default false */
@@ -65,7 +67,7 @@ export const schemaMatches = definePart(
     /** Tells several schemas in one run apart. */
     name: z.string({ error: "must be a name" }).min(1).default("schemaMatches"),
   }),
-  ({ pattern, rooted, name }) =>
+  create: ({ pattern, rooted, name }) =>
     defineMeasure({
       name,
       meaning: `How many programs ${rooted ? "match" : "contain"} ${pattern}`,
@@ -78,4 +80,4 @@ export const schemaMatches = definePart(
       merge: (a, b) => a + b,
       value: (count) => count,
     }),
-);
+});
