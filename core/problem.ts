@@ -39,7 +39,8 @@ export interface Problem {
   readonly goal?: number;
   /** The population that the default preset gives this problem. @default 500 */
   readonly population?: number;
-  evaluator(forest: Forest, seed: number): Evaluator;
+  /** With `fresh`, which checks a result, it must neither use nor change values that other evaluators have kept. */
+  evaluator(forest: Forest, seed: number, options?: { readonly fresh?: boolean }): Evaluator;
   /** For the selections and measures that need `"cases"`. */
   cases?(forest: Forest, seed: number): CaseEvaluator;
   /** What a program does, for the dashboard to draw. @default its per-case errors, if the problem has `cases` */

@@ -9,6 +9,7 @@ import {
   type SerializedExperiment,
   serialize,
 } from "../actors/experiment/serialization.ts";
+import { moduleOf, withModule } from "../actors/experiment/user-module.ts";
 import { Run } from "../actors/run.ts";
 import { type Mandate, Supervisor } from "../actors/supervisor/supervisor.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
@@ -18,7 +19,7 @@ import { parseOptions, wholeNumber } from "../core/parts/options.ts";
 import type { NatsOptions } from "./nats/connection.ts";
 import { OwnCluster } from "./nats/own-cluster.ts";
 import { Checkpoints } from "./node/checkpoint.ts";
-import { loadModule, moduleOf, withModule } from "./node/experiment-module.ts";
+import { loadModule } from "./node/experiment-module.ts";
 import { threadsWorthStarting } from "./threads/automatic.ts";
 import { MAX_THREADS, onThreads } from "./threads/threads.ts";
 

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { type SerializedExperiment, serialize } from "../actors/experiment/serialization.ts";
+import { moduleOf } from "../actors/experiment/user-module.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
 import type { Placement } from "../actors/transport/placement.ts";
 import { InputError } from "../core/input-error.ts";
-import { moduleOf } from "../platform/node/experiment-module.ts";
 import { onThreads } from "../platform/threads/threads.ts";
 
 /** Where many runs go. Each has one host to itself, which spares the messages between its demes. */

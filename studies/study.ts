@@ -1,9 +1,10 @@
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { type Experiment, seedSchema } from "../actors/experiment/experiment.ts";
+import { withModule } from "../actors/experiment/user-module.ts";
 import { InputError } from "../core/input-error.ts";
 import { callable, parseOptions, wholeNumber } from "../core/parts/options.ts";
-import { loadModule, withModule } from "../platform/node/experiment-module.ts";
+import { loadModule } from "../platform/node/experiment-module.ts";
 import type { Claim } from "./analysis/claims.ts";
 import type { Findings } from "./analysis/findings.ts";
 import type { Figure, Table } from "./report/exhibits.ts";

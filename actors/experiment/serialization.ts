@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { descriptionOf } from "../../core/parts/part.ts";
-import type { UserModule } from "../../platform/node/experiment-module.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { Experiment } from "./experiment.ts";
+import type { UserModule } from "./user-module.ts";
 
 export const serializedExperimentSchema = z.object({
   version: z.string(),

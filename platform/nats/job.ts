@@ -1,9 +1,9 @@
 import { MessageChannel } from "node:worker_threads";
 import { Subscription, take } from "rxjs";
 import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
+import type { UserModule } from "../../actors/experiment/user-module.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import type { UserModule } from "../node/experiment-module.ts";
 import { VERSION } from "../node/own-package.ts";
 import type { Mailbag } from "../threads/port-link.ts";
 import { leaseThread } from "../threads/thread-pool.ts";

@@ -6,28 +6,10 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildFailure, Plugin, TransformFailure } from "esbuild";
 import { type Experiment, experimentSchema } from "../../actors/experiment/experiment.ts";
+import { type UserModule, withModule } from "../../actors/experiment/user-module.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { parseOptions } from "../../core/parts/options.ts";
 import { ownEntry } from "./own-package.ts";
-
-export interface UserModule {
-  readonly path: string;
-  /** Of the module's text and that of every local file it imports. Where they lie plays no part. */
-  readonly digest: string;
-  /** Its default export. */
-  readonly exported: unknown;
-}
-
-/** Enumerable, so that `{ ...experiment, seed: 2 }` still knows its module. */
-const MODULE = Symbol.for("skerry.module");
-
-export function withModule<Value extends object>(value: Value, module: UserModule | undefined): Value {
-  return { ...value, [MODULE]: module };
-}
-
-export function moduleOf(experiment: object): UserModule | undefined {
-  return Reflect.get(experiment, MODULE);
-}
 
 /** Loads an experiment from a JavaScript or TypeScript module, so that its own parts can run on threads and workers. */
 export async function loadExperiment(path: string | URL): Promise<Experiment> {

@@ -3,14 +3,7 @@ import type { CaseEvaluator, Problem } from "../../core/problem.ts";
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { Random } from "../../core/random.ts";
-import {
-  type Answers,
-  byColumns,
-  bySimulation,
-  type CaseRunner,
-  type CaseRunnerFactory,
-  caseByCase,
-} from "./case-runners.ts";
+import { type Answers, byColumns, bySimulation, type CaseRunner, caseByCase } from "./case-runners.ts";
 import {
   type CheckedDefinition,
   checkedCases,
@@ -29,11 +22,14 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   const checked = checkedDefinition(definition);
   const { name, maximize, goal } = checked;
   const language = languageOf(checked);
-  const runnerFor = caseRunners(checked, language);
+  const { shared, fresh } = caseRunners(checked, language);
 
   /** Reads something off each program's answers. Whatever goes wrong, the message shows the program. */
-  function reader<Reading>(forest: Forest, seed: number, read: (answers: Answers) => Reading): (root: Node) => Reading {
-    const runCases = runnerFor(seed);
+  function reader<Reading>(
+    forest: Forest,
+    runCases: CaseRunner,
+    read: (answers: Answers) => Reading,
+  ): (root: Node) => Reading {
     return (root) => {
       try {
         return read(runCases(forest, root));
@@ -47,8 +43,8 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   }
 
   function cases(forest: Forest, seed: number): CaseEvaluator {
-    const errorsOf = reader(forest, seed, (answers) => checkedErrors(answers).slice());
-    const outputsOf = reader(forest, seed, outputRow);
+    const errorsOf = reader(forest, shared(seed), (answers) => checkedErrors(answers).slice());
+    const outputsOf = reader(forest, shared(seed), outputRow);
     return { errors: (roots) => Array.from(roots, errorsOf), outputs: (roots) => Array.from(roots, outputsOf) };
   }
 
@@ -57,8 +53,9 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
     primitives: language.primitives,
     maximize,
     goal,
-    evaluator(forest, seed) {
-      const fitnessOf = reader(forest, seed, (answers) => fitnessFrom(checked, answers));
+    evaluator(forest, seed, options) {
+      const runCases = options?.fresh ? fresh(seed) : shared(seed);
+      const fitnessOf = reader(forest, runCases, (answers) => fitnessFrom(checked, answers));
       return ({ roots, fitness }) => {
         for (let index = 0; index < roots.length; index++) fitness[index] = fitnessOf(roots[index]);
       };
@@ -67,26 +64,35 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   };
 }
 
-function runnerFactoryOf(
-  { error, simulate, cacheMegabytes }: CheckedDefinition,
-  language: Language,
-): CaseRunnerFactory {
-  if (!error) return bySimulation(language, simulate as Callback);
-  if (language.operations.some(({ kind }) => kind === "lazy")) return caseByCase(language, error);
-  return byColumns(language, error, cacheMegabytes * 2 ** 20);
+interface CaseRunners {
+  /** The demes of a run are set up one after another, and get one runner, which lasts only as long as they do. */
+  shared(seed: number): CaseRunner;
+  /** Works out every node of a program anew on each case, and keeps nothing. */
+  fresh(seed: number): CaseRunner;
 }
 
-/** The demes of a run are set up one after another, and get one runner, which lasts only as long as they do. */
-function caseRunners(definition: CheckedDefinition, language: Language): (seed: number) => CaseRunner {
-  const createRunner = runnerFactoryOf(definition, language);
-  const { cases = [undefined] } = definition;
-  const casesFor = (seed: number): unknown[] =>
-    typeof cases === "function" ? checkedCases(cases(new Random({ seed, purpose: "cases" }))) : (cases as unknown[]);
-  let latest: { seed: number; runner: WeakRef<CaseRunner> } | undefined;
-  return (seed) => {
-    const runner = (latest?.seed === seed && latest.runner.deref()) || createRunner(casesFor(seed), seed);
-    latest = { seed, runner: new WeakRef(runner) };
-    return runner;
+function caseRunners(definition: CheckedDefinition, language: Language): CaseRunners {
+  const { cases = [undefined], error, simulate, cacheMegabytes } = definition;
+  const plain = error ? caseByCase(language, error) : bySimulation(language, simulate as Callback);
+  const cached = error && language.operations.every(({ kind }) => kind !== "lazy");
+  const fastest = cached ? byColumns(language, error, cacheMegabytes * 2 ** 20) : plain;
+
+  let latest: { seed: number; cases: unknown[]; runner?: WeakRef<CaseRunner> } | undefined;
+  function runOf(seed: number): NonNullable<typeof latest> {
+    if (latest?.seed === seed) return latest;
+    const drawn = typeof cases === "function" ? checkedCases(cases(new Random({ seed, purpose: "cases" }))) : cases;
+    latest = { seed, cases: drawn as unknown[] };
+    return latest;
+  }
+
+  return {
+    shared(seed) {
+      const run = runOf(seed);
+      const runner = run.runner?.deref() ?? fastest(run.cases, seed);
+      run.runner = new WeakRef(runner);
+      return runner;
+    },
+    fresh: (seed) => plain(runOf(seed).cases, seed),
   };
 }
 
