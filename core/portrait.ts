@@ -2,7 +2,6 @@ import type { Problem } from "./problem.ts";
 import { Forest } from "./program/forest.ts";
 import type { PrimitiveSet } from "./program/primitives.ts";
 import type { Program } from "./program/program.ts";
-import { parseInto } from "./program/text-form.ts";
 
 /** The most entries in any list of a portrait. */
 export const PORTRAIT_LIMIT = 20_000;
@@ -59,7 +58,7 @@ export function portraitOf(problem: Problem, program: Program, seed: number): Po
 /** A forest that holds only this program. */
 export function planted(primitives: PrimitiveSet, program: Program): { forest: Forest; roots: Int32Array } {
   const forest = new Forest(primitives);
-  return { forest, roots: Int32Array.of(parseInto(forest, String(program))) };
+  return { forest, roots: Int32Array.of(program.addTo(forest)) };
 }
 
 export function casesPortrait(errors: Float64Array): CasesPortrait {

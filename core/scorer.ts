@@ -1,8 +1,7 @@
 import { oriented, type Problem } from "./problem.ts";
 import { Forest } from "./program/forest.ts";
 import { NodeMemo } from "./program/node-memo.ts";
-import type { Program } from "./program/program.ts";
-import { parseInto } from "./program/text-form.ts";
+import { addProgram, type Program } from "./program/program.ts";
 
 /** Fitness as the engine has it: lower is better, and invalid is `Infinity`. */
 export type Scorer = (roots: Int32Array) => Float64Array;
@@ -45,5 +44,5 @@ export function createScorer(problem: Problem, forest: Forest, seed: number): Sc
 export function score(problem: Problem, program: Program | string, seed = 0): number {
   const forest = new Forest(problem.primitives);
   const scorer = createScorer(problem, forest, seed);
-  return oriented(problem, scorer(Int32Array.of(parseInto(forest, String(program))))[0]);
+  return oriented(problem, scorer(Int32Array.of(addProgram(forest, program)))[0]);
 }

@@ -1,7 +1,6 @@
 import { InputError } from "../core/input-error.ts";
 import { Forest } from "../core/program/forest.ts";
 import { Program } from "../core/program/program.ts";
-import { parseInto } from "../core/program/text-form.ts";
 import { FUNCTION_NAMES, type Language } from "../problems/regression/language.ts";
 import { outputsOf } from "../problems/regression/run-tape.ts";
 import { columnNamed, numbersOf, quote, type Table } from "../problems/table/table.ts";
@@ -22,10 +21,10 @@ export class Formula {
   readonly inputs: readonly Input[];
   readonly program: Program;
 
-  /** @param program An s-expression over the inputs. */
-  constructor(target: string, inputs: readonly Input[], program: string) {
+  /** @param program A tree over the inputs, or its s-expression. */
+  constructor(target: string, inputs: readonly Input[], program: Program | string) {
     this.target = target;
-    this.program = Program.parse(languageFor(inputs).primitives, program);
+    this.program = typeof program === "string" ? Program.parse(languageFor(inputs).primitives, program) : program;
     const read = new Set(namesIn(this.program));
     this.inputs = inputs.filter(({ name }) => read.has(name));
   }
@@ -71,7 +70,7 @@ export class Formula {
   predictColumns(columns: readonly Float64Array[], rows: number): Float64Array {
     const language = languageFor(this.inputs);
     const forest = new Forest(language.primitives);
-    const root = parseInto(forest, String(this.program));
+    const root = this.program.addTo(forest);
     const [outputs] = outputsOf(forest, language, Int32Array.of(root), columns, rows);
     for (let row = 0; row < rows; row++) if (!Number.isFinite(outputs[row])) outputs[row] = Number.NaN;
     return outputs;

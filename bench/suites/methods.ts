@@ -3,7 +3,6 @@ import { CaseCache } from "../../core/cases.ts";
 import type { Population } from "../../core/population/population.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
-import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
 import { byProgram, byRow, eligiblePlaces } from "../../core/selection/groups.ts";
 import type { Selection } from "../../core/selection/selection.ts";
@@ -48,7 +47,7 @@ async function tenthGeneration(problem: Problem, size: number): Promise<Populati
   const forest = new Forest(problem.primitives);
   return {
     forest,
-    roots: Int32Array.from(individuals, ({ program }) => parseInto(forest, String(program))),
+    roots: Int32Array.from(individuals, ({ program }) => program.addTo(forest)),
     fitness: Float64Array.from(individuals, ({ fitness }) => fitness),
   };
 }

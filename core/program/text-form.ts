@@ -2,7 +2,7 @@ import { InputError } from "../input-error.ts";
 import type { Forest, Node } from "./forest.ts";
 import { HARD_LIMITS } from "./limits.ts";
 import type { Type } from "./type-system.ts";
-import { typeOf } from "./typing.ts";
+import { arityFault, typeFault } from "./typing.ts";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const BARE_NAME = /^[^\s()"\p{Cc}]+$/u;
@@ -65,11 +65,8 @@ export function parseInto(forest: Forest, text: string): Node {
     const parameters = primitives.types.parameters[symbol];
     while (token?.[0] !== ")") children.push(expression(depth + 1, parameters[children.length], name));
     take();
-    const { arity } = primitives.all[symbol];
-    if (children.length !== arity) {
-      refuse(`"${name}" takes ${arity} argument${arity === 1 ? "" : "s"} but has ${children.length}`, head);
-    }
-    return forest.add(symbol, children);
+    const fault = arityFault(primitives.all[symbol], children.length);
+    return fault ? refuse(fault, head) : forest.add(symbol, children);
   }
 
   function expression(depth: number, wanted?: Type, taker?: string): Node {
@@ -77,10 +74,8 @@ export function parseInto(forest: Forest, text: string): Node {
     const first = take();
     if (++size > HARD_LIMITS.maxSize) refuse(`it has more than the limit of ${HARD_LIMITS.maxSize} nodes`, first);
     const node = first[0] === "(" ? application(depth) : terminal(first);
-    if (wanted === undefined || typeOf(forest, node) === wanted) return node;
-    const { names } = primitives.types;
-    const place = taker === undefined ? "a program must return" : `"${taker}" takes`;
-    return refuse(`${place} the type "${names[wanted]}", but there is "${names[typeOf(forest, node)]}"`, first);
+    const fault = wanted !== undefined && typeFault(forest, node, wanted, taker);
+    return fault ? refuse(fault, first) : node;
   }
 
   const root = expression(1, primitives.types.root);

@@ -31,7 +31,7 @@ export function scoredFront(
   const onTraining = scorerOn(target.values, split.training);
   const onValidation = split.validation.length > 0 ? scorerOn(target.values, split.validation) : undefined;
   const points = programs.map((program) => {
-    const formula = new Formula(target.name, described, String(program));
+    const formula = new Formula(target.name, described, program);
     const { size } = formula;
     const read = formula.inputs.map(({ name }) => columns.get(name) as Float64Array);
     const predictions = formula.predictColumns(read, target.values.length);

@@ -1,6 +1,5 @@
 import { Forest, type Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
 import type { Language } from "../../problems/regression/language.ts";
 import { squaredError } from "../../problems/regression/squared-error.ts";
 import { Algebra } from "../algebra/algebra.ts";
@@ -55,7 +54,7 @@ export function polished(
   }
 
   const roots = programs.map((program) => {
-    const root = parseInto(forest, String(program));
+    const root = program.addTo(forest);
     return rounded(unlessWorse(root, tuner.tuned(root, program.size, THOROUGH)));
   });
   return Program.detach(forest, roots);

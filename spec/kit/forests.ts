@@ -2,13 +2,12 @@ import { asFounders } from "../../core/population/lineage.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
 import { grownTree } from "../../core/variation/random-trees.ts";
 
 /** Adds a program to a forest. In a tagged one, its nodes get the tags of that founder of generation 0. */
 export function planted(forest: Forest, program: Program, founder = 0): Node {
-  const root = parseInto(forest, String(program));
+  const root = program.addTo(forest);
   if (!forest.tagged) return root;
   const alone = { forest, roots: Int32Array.of(root), fitness: new Float64Array(1) };
   return asFounders(alone, 1, founder, { tags: true, ancestors: false }).roots[0];

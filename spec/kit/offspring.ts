@@ -1,8 +1,7 @@
 import { Forest } from "../../core/program/forest.ts";
 import { HARD_LIMITS } from "../../core/program/limits.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
-import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { addProgram, Program } from "../../core/program/program.ts";
 import { Random } from "../../core/random.ts";
 import type { Crossover, Mutation } from "../../core/variation/variation.ts";
 
@@ -11,7 +10,7 @@ const streamOf = (seed: number): Random => new Random({ seed, purpose: "offsprin
 /** The child that a mutation makes of one program, for properties of your own. */
 export function mutated(mutation: Mutation, primitives: PrimitiveSet, parent: Program | string, seed: number): Program {
   const forest = new Forest(primitives);
-  const child = mutation(forest, HARD_LIMITS)(streamOf(seed), parseInto(forest, String(parent)));
+  const child = mutation(forest, HARD_LIMITS)(streamOf(seed), addProgram(forest, parent));
   return Program.detach(forest, [child])[0];
 }
 
@@ -23,6 +22,6 @@ export function crossed(
   seed: number,
 ): Program[] {
   const forest = new Forest(primitives);
-  const [left, right] = parents.map((parent) => parseInto(forest, String(parent)));
+  const [left, right] = parents.map((parent) => addProgram(forest, parent));
   return Program.detach(forest, crossover(forest, HARD_LIMITS)(streamOf(seed), left, right));
 }

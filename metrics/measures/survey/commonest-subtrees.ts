@@ -3,8 +3,7 @@ import { parseOptions, wholeNumber } from "../../../core/parts/options.ts";
 import type { Problem } from "../../../core/problem.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { HARD_LIMITS } from "../../../core/program/limits.ts";
-import { Program } from "../../../core/program/program.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { addProgram, Program } from "../../../core/program/program.ts";
 import { subtreesOf } from "./occurrences.ts";
 
 const options = z.strictObject({
@@ -28,7 +27,7 @@ export function commonestSubtrees(
 ): SubtreeFrequency[] {
   const { top, minSize } = parseOptions("commonestSubtrees", options, given);
   const forest = new Forest(primitives);
-  const roots = Int32Array.from(individuals, ({ program }) => parseInto(forest, String(program)));
+  const roots = Int32Array.from(individuals, ({ program }) => addProgram(forest, program));
   const { nodes, occurrences } = subtreesOf(forest, roots);
   const commonest = nodes
     .filter((node) => forest.size(node) >= minSize)
