@@ -25,6 +25,7 @@ export type { Run } from "./actors/run.ts";
 export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
 export type { Cases } from "./core/cases.ts";
 export { InputError } from "./core/input-error.ts";
+export { portableMath } from "./core/math.ts";
 // Parts of your own
 export type { Emigration, Immigration } from "./core/migration/policies.ts";
 export type { Topology } from "./core/migration/topology.ts";

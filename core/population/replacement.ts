@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { exp } from "../math.ts";
 import { numberBetween, probability } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
 import type { Random } from "../random.ts";
@@ -37,6 +38,6 @@ export const probabilistic = definePart({
     (generation) => {
       const heat = temperature * wholePower(cooling, generation);
       return (candidate, incumbent, random) =>
-        candidate <= incumbent || random.chance(Math.exp((incumbent - candidate) / Math.abs(incumbent) / heat));
+        candidate <= incumbent || random.chance(exp((incumbent - candidate) / Math.abs(incumbent) / heat));
     },
 });

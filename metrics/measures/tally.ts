@@ -1,3 +1,5 @@
+import { log } from "../../core/math.ts";
+
 /** How often each value occurs, by ascending value. Merging tallies is exact, so it does not depend on the cut. */
 export interface Tally {
   readonly values: Float64Array;
@@ -45,12 +47,12 @@ export function distinct({ values }: Tally): number {
 export function entropy({ counts }: Tally, { logBase }: { readonly logBase: number }): number {
   let total = 0;
   for (let index = 0; index < counts.length; index++) total += counts[index];
-  const term = (count: number): number => (count / total) * Math.log(count / total);
+  const term = (count: number): number => (count / total) * log(count / total);
   // In a diverse population most classes have one member.
   const loner = term(1);
   let sum = 0;
   for (let index = 0; index < counts.length; index++) sum -= counts[index] === 1 ? loner : term(counts[index]);
-  return sum / Math.log(logBase);
+  return sum / log(logBase);
 }
 
 /** The mean of the finite values. */

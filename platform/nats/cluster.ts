@@ -3,7 +3,7 @@ import { filter, interval, map, pairwise, take } from "rxjs";
 import { usefulHosts } from "../../actors/transport/partitions.ts";
 import type { Placement, PlacementRequest } from "../../actors/transport/placement.ts";
 import { InputError } from "../../core/input-error.ts";
-import { VERSION } from "../node/own-package.ts";
+import { VERSION } from "../../core/version.ts";
 import type { NatsOptions } from "./connection.ts";
 import { NatsDeployment } from "./deployment.ts";
 import { sweepStreams } from "./deployment-stream.ts";

@@ -4,7 +4,7 @@ import type { SerializedExperiment } from "../../actors/experiment/serialization
 import type { UserModule } from "../../actors/experiment/user-module.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { VERSION } from "../node/own-package.ts";
+import { VERSION } from "../../core/version.ts";
 import type { Mailbag } from "../threads/port-link.ts";
 import { leaseThread } from "../threads/thread-pool.ts";
 import { deleteStream } from "./deployment-stream.ts";

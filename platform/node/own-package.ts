@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 
 const require = createRequire(import.meta.url);
 
-export const VERSION: string = require("skerry/package.json").version;
+export { VERSION } from "../../core/version.ts";
 
 /** Where this very copy of the package keeps an entry point, such as "skerry". */
 export function ownEntry(specifier: string): URL {
