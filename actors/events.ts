@@ -14,6 +14,8 @@ export interface StartEvent {
   readonly settings: SettingsSummary;
   /** For a resumed run, the generation that its checkpoint held. */
   readonly resumedAt?: number;
+  /** Its totals and measures in that generation, by which a CSV file is known to be its own. */
+  readonly resumedWith?: Pick<Result, "evaluations" | "nodes" | "measures">;
 }
 
 export interface SettingsSummary {

@@ -193,7 +193,11 @@ export class Supervisor implements Duties {
     if (this.announced) return;
     this.announced = true;
     const { plan } = this.mandate;
-    const resumed = this.saved && { resumedAt: this.saved.state.generation };
+    const state = this.saved?.state;
+    const resumed = state && {
+      resumedAt: state.generation,
+      resumedWith: { evaluations: state.evaluations, nodes: state.nodes, measures: state.measures },
+    };
     const settings = summarizeSettings(plan);
     this.outlet.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
   }

@@ -1,7 +1,7 @@
 import type { Msg } from "@nats-io/transport-node";
 import { filter, type Observable, ReplaySubject, Subject, Subscription } from "rxjs";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { decode, encode } from "./codec.ts";
+import { decode, encode } from "../cbor.ts";
 import { streamOf } from "./deployment-stream.ts";
 import { framesOf, MAX_MAIL_BYTES, Reassembly } from "./frames.ts";
 import { Loss, troubleOf } from "./loss.ts";

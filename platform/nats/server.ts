@@ -3,7 +3,7 @@ import type { Msg, NatsConnection, PermissionViolationError, RequestError } from
 import { BehaviorSubject, Observable } from "rxjs";
 import type { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { decode, encode } from "./codec.ts";
+import { decode, encode } from "../cbor.ts";
 import { connectionError, type NatsOptions, openConnection } from "./connection.ts";
 
 const MAX_NOTE_BYTES = 64 * 1024;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
+import { decodePlain, encode } from "../cbor.ts";
 import { writeAtomically } from "./atomic-file.ts";
 
 /** A kind of binary file: a line of text with its name, version and checksum, then its content as CBOR. */
@@ -14,7 +14,6 @@ export interface StoredFormat<Content> {
   readonly upgrades?: Readonly<Record<number, z.ZodType>>;
 }
 
-const cbor = new Encoder({ useRecords: false, mapsAsObjects: true });
 const checksum = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
 /** Writes whole or not at all. Unless `replace` is set, a file that is already there makes it fail with EEXIST. */
@@ -24,7 +23,7 @@ export async function store<Content>(
   content: Content,
   replace: boolean,
 ): Promise<void> {
-  const body = cbor.encode(content);
+  const body = encode(content);
   const bytes = Buffer.concat([Buffer.from(`${format.name} ${format.version} ${checksum(body)}\n`), body]);
   await writeAtomically(path, bytes, { replace });
 }
@@ -46,7 +45,7 @@ export async function retrieve<Content>(
   if (!(Number(foundVersion) === version || Object.hasOwn(upgrades, foundVersion)) || checksum(body) !== foundChecksum)
     throw new InputError(`${path} is damaged: its checksum is wrong`);
   try {
-    let content: unknown = cbor.decode(body);
+    let content: unknown = decodePlain(body);
     for (let from = Number(foundVersion); from < version; from++) content = upgrades[from].parse(content);
     return schema.parse(content);
   } catch (cause) {

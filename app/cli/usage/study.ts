@@ -7,6 +7,7 @@ export interface StudyFlags extends PlacementFlags {
   readonly out: string;
   readonly runs?: number;
   readonly seed?: number;
+  readonly force?: boolean;
 }
 
 export function addStudyCommand(skerry: Command): void {
@@ -17,6 +18,7 @@ export function addStudyCommand(skerry: Command): void {
     .requiredOption("--out <dir>", "the folder for the report and the data; a study that was begun there goes on")
     .option("--runs <n>", "runs in each group (default: the study's; burke 50, folino 100)", numberFlag)
     .option("--seed <n>", "the first seed (default: the study's, or 1)", numberFlag)
+    .option("--force", "replace files in the folder that have an output's name and hold something else")
     .optionsGroup("Where it runs (the result is the same):")
     .option("--threads <n>", "how many runs go at once; 1 runs in process (default: one a core)", numberFlag)
     .addHelpText(

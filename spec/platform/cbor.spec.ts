@@ -2,8 +2,8 @@ import { Encoder } from "cbor-x";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { decode, encode } from "../../../platform/nats/codec.ts";
-import { mailSchema } from "../../../platform/nats/wire.ts";
+import { decode, encode } from "../../platform/cbor.ts";
+import { mailSchema } from "../../platform/nats/wire.ts";
 
 const data = fc.anything({
   key: fc.string().filter((key) => key !== "__proto__"),

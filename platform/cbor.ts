@@ -52,10 +52,16 @@ export function encode(value: unknown): Uint8Array {
   return bytes;
 }
 
+/** The one way from CBOR to data, for stored files and for messages. Throws for anything but plain data. */
+export function decodePlain(bytes: Uint8Array): unknown {
+  if (!isPlainData(bytes)) throw new Error("it is not CBOR of plain data");
+  return cbor.decode(bytes);
+}
+
 /** Undefined if the bytes are anything but such a message. */
 export function decode<Value>(schema: z.ZodType<Value>, bytes: Uint8Array): Value | undefined {
   try {
-    return isPlainData(bytes) ? schema.parse(cbor.decode(bytes)) : undefined;
+    return schema.parse(decodePlain(bytes));
   } catch {
     return undefined;
   }
