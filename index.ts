@@ -1,72 +1,14 @@
+// The package in Node. Whatever needs no file, socket or process belongs in portable.ts.
 import type { Run } from "./actors/run.ts";
 import { catalogue } from "./catalogue.ts";
 import { type RunOptions, resumeWith } from "./platform/evolve.ts";
 
-// Running
-export type {
-  BestEvent,
-  DemeEvent,
-  Ending,
-  GenerationEvent,
-  Individual,
-  MigrationEvent,
-  NoticeEvent,
-  PlacementEvent,
-  Result,
-  RunEvent,
-  Scored,
-  StartEvent,
-} from "./actors/events.ts";
-export { defineExperiment, type Experiment } from "./actors/experiment/experiment.ts";
-export { defineMigrationRule, type MigrationRule } from "./actors/experiment/migration-rules.ts";
-export { cellular, type DemeOptions, islands, type Model, panmictic } from "./actors/experiment/models.ts";
-export { DemeError } from "./actors/failure.ts";
-export type { Run } from "./actors/run.ts";
-export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
-export type { Cases } from "./core/cases.ts";
-export { InputError } from "./core/input-error.ts";
-export { portableMath } from "./core/math.ts";
-// Parts of your own
-export type { Emigration, Immigration } from "./core/migration/policies.ts";
-export type { Topology } from "./core/migration/topology.ts";
-export type { Population } from "./core/population/population.ts";
-export type { Replacement } from "./core/population/replacement.ts";
-export type { Portrait } from "./core/portrait.ts";
-export type { Problem } from "./core/problem.ts";
-export type { Distance } from "./core/program/distances.ts";
-export type { Forest, Node } from "./core/program/forest.ts";
-export { type Primitive, PrimitiveSet } from "./core/program/primitives.ts";
-// Programs and tables
-export { Program } from "./core/program/program.ts";
-export { Random } from "./core/random.ts";
-export { score } from "./core/scorer.ts";
-export type { Contest, Selection, SelectionContext, Selector } from "./core/selection/selection.ts";
-export { Cursor } from "./core/variation/cursor.ts";
-export type { Crossover, Mutation } from "./core/variation/variation.ts";
-export * from "./fit/index.ts";
-export { type Census, defineMeasure, type Measure } from "./metrics/measure.ts";
-export { gridMeasures, paperMeasures } from "./metrics/measures/paper-measures.ts";
-export { commonestSubtrees, type SubtreeFrequency } from "./metrics/measures/survey/commonest-subtrees.ts";
-export { surveyMeasures } from "./metrics/measures/survey/survey-measures.ts";
-export {
-  deviation,
-  distinct,
-  entropy,
-  mean,
-  mergeTallies,
-  type Tally,
-  tally,
-  tallyBy,
-} from "./metrics/measures/tally.ts";
-export * from "./metrics/observers/index.ts";
-export type { StopRule } from "./metrics/observers/stop-rule.ts";
-export * from "./parts.ts";
-export { type EvolveOptions, evolve, type RunOptions } from "./platform/evolve.ts";
+export { type Dashboard, type DashboardOptions, openDashboard } from "./app/dashboard/dashboard.ts";
+export { loadModel, saveModel } from "./fit/export/model-file.ts";
 export * from "./platform/nats/index.ts";
 export { loadExperiment } from "./platform/node/experiment-module.ts";
-export * from "./problems/custom/index.ts";
-export { parseTable, readTable } from "./problems/table/read-table.ts";
-export { trainingData } from "./problems/table/training-data.ts";
+export { readTable } from "./platform/node/read-table.ts";
+export * from "./portable.ts";
 export * from "./sinks/index.ts";
 export * from "./studies/index.ts";
 

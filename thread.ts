@@ -1,6 +1,6 @@
-// The entry point of a pooled worker thread.
-import { parentPort } from "node:worker_threads";
+// The entry point of a pooled thread, in Node and in a browser.
+import { portToParent } from "#platform/workers";
 import { catalogue } from "./catalogue.ts";
 import { serveJobs } from "./platform/threads/thread-host.ts";
 
-if (parentPort) serveJobs(parentPort, catalogue);
+serveJobs(portToParent(), catalogue);

@@ -1,5 +1,6 @@
 import { finalize } from "rxjs";
 import { z } from "zod";
+import { Checkpoints, loadModule, OwnCluster } from "#platform/services";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
 import { planOf } from "../actors/experiment/plan.ts";
@@ -17,9 +18,6 @@ import type { Placement } from "../actors/transport/placement.ts";
 import { OptionError } from "../core/input-error.ts";
 import { parseOptions, wholeNumber } from "../core/parts/options.ts";
 import type { NatsOptions } from "./nats/connection.ts";
-import { OwnCluster } from "./nats/own-cluster.ts";
-import { Checkpoints } from "./node/checkpoint.ts";
-import { loadModule } from "./node/experiment-module.ts";
 import { threadsWorthStarting } from "./threads/automatic.ts";
 import { MAX_THREADS, onThreads } from "./threads/threads.ts";
 

@@ -4,33 +4,95 @@ import { isAbsolute, relative, resolve } from "node:path";
 import { build } from "rolldown";
 
 /** Every start loads these, and file by file that takes longer than a short run. */
-const INLINED = ["zod", "rxjs", "tslib", "xstate", "ts-pattern", "commander", "papaparse", "cbor-x"];
-const IN_THE_PAGE = ["uplot"];
+const INLINED = ["zod", "ts-pattern", "commander", "papaparse", "cbor-x"];
+/** The library uses the project's own copies of these. The command and the threads have bundled ones, which load sooner. */
+const PEERS = { rxjs: "node_modules/rxjs/dist/esm/index.js", xstate: "node_modules/xstate/dist/xstate.esm.js" };
+const USE_BUNDLED = 'globalThis[Symbol.for("skerry.bundledPeers")]';
 
 /** A file costs about a millisecond to load, so what every run needs goes into one. --help needs only the basics. */
 const CHUNKS = [
-  { name: "basics", test: /[\\/](input-error|own-package)\.ts$/, priority: 1 },
+  { name: "basics", test: /[\\/](input-error|own-package|version)\.ts$/, priority: 1 },
   {
     name: "engine",
     test: (id) => /^(catalogue\.ts|platform[\\/](evolve|threads[\\/]thread-host)\.ts)$/.test(relative(".", id)),
   },
 ];
 
-rmSync("dist", { recursive: true, force: true });
+/** The choice is made on loading, so that the command and whatever it imports share one copy of Skerry's classes. */
+const eitherPeer = {
+  name: "either-peer",
+  resolveId: { filter: { id: /^(rxjs|xstate)$/ }, handler: (name) => `\0peer:${name}` },
+  load: {
+    filter: { id: /^\0peer:/ },
+    handler(id) {
+      const name = id.split(":")[1];
+      return `const source = ${USE_BUNDLED} ? "./${name}.cjs" : "${name}"; module.exports = require(source);`;
+    },
+  },
+};
+
+const bundled = new Set(["uplot"]);
+const noteLibraries = {
+  name: "note-libraries",
+  renderChunk(_, { moduleIds }) {
+    for (const id of moduleIds) {
+      const [, name] = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id.replaceAll("\\", "/")) ?? [];
+      if (name) bundled.add(name);
+    }
+  },
+};
+
 // Unlike esbuild, rolldown keeps a module's `const`, which V8 needs in order to fold constants in the hot loops.
-await build({
-  input: { index: "index.ts", thread: "thread.ts", skerry: "app/cli/main.ts", testing: "spec/kit/index.ts" },
+const bundle = ({ plugins = [], output, ...options }) =>
+  build({
+    transform: { target: "es2023" },
+    plugins: [noteLibraries, ...plugins],
+    output: { format: "esm", comments: false, ...output },
+    ...options,
+  });
+
+rmSync("dist", { recursive: true, force: true });
+
+await bundle({
+  input: {
+    index: "index.ts",
+    testing: "spec/kit/index.ts",
+    launch: "app/cli/launch.ts",
+    main: "app/cli/main.ts",
+    "thread-main": "thread.ts",
+  },
   platform: "node",
-  external: (name) => !name.startsWith(".") && !isAbsolute(name) && !INLINED.includes(name.split("/")[0]),
-  // Unlike the CommonJS build that Node is given, this one can be cut down to the operators in use.
-  resolve: { alias: { rxjs: resolve("node_modules/rxjs/dist/esm/index.js") } },
-  transform: { target: "node20" },
-  output: { dir: "dist", format: "esm", comments: false, codeSplitting: { groups: CHUNKS } },
+  external: (name) =>
+    /^[\w@]/.test(name) && !isAbsolute(name) && !(name in PEERS) && !INLINED.includes(name.split("/")[0]),
+  plugins: [eitherPeer],
+  output: { dir: "dist", codeSplitting: { groups: CHUNKS } },
 });
+for (const [name, input] of Object.entries(PEERS)) {
+  await bundle({ input: resolve(input), output: { file: `dist/${name}.cjs`, format: "cjs" } });
+}
+const withBundledPeers = (file) => `${USE_BUNDLED} = true;\nawait import("./${file}");\n`;
+writeFileSync("dist/thread.js", withBundledPeers("thread-main.js"));
+writeFileSync("dist/skerry.js", `#!/usr/bin/env node\n${withBundledPeers("launch.js")}`);
 chmodSync("dist/skerry.js", 0o755);
+
+const thread = await bundle({
+  input: "thread.ts",
+  platform: "browser",
+  write: false,
+  output: { format: "iife", codeSplitting: false, minify: { compress: false } },
+});
+await bundle({
+  input: { index: "browser.ts" },
+  platform: "browser",
+  external: Object.keys(PEERS),
+  transform: { target: "es2023", define: { THREAD_SOURCE: JSON.stringify(thread.output[0].code) } },
+  // Vite builds a user's Web Worker as one script, and some of its versions refuse to split that.
+  output: { dir: "dist/browser", codeSplitting: false },
+});
+
 await import("./build-page.mjs");
 
-const licences = [...INLINED, ...IN_THE_PAGE].map((name) => {
+const licences = [...bundled].sort().map((name) => {
   const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
   return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
 });

@@ -1,6 +1,4 @@
-export { type Dashboard, type DashboardOptions, openDashboard } from "../app/dashboard/dashboard.ts";
 export { csvSink } from "./csv.ts";
-export { type LogOptions, logOf } from "./log.ts";
 export type { LogEvent } from "./log-event.ts";
 export { natsSink } from "./nats.ts";
 export { type PrometheusSink, prometheusSink } from "./prometheus.ts";

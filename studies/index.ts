@@ -1,7 +1,3 @@
-export { type Estimate, proportion, rankCorrelation } from "../metrics/statistics/estimates.ts";
-export { mannWhitney, type RankTest } from "../metrics/statistics/rank-test.ts";
-export { spearman } from "../metrics/statistics/spearman.ts";
-export { type Summary, summarize } from "../metrics/statistics/summary.ts";
 export { type Check, type Claim, checkAlike, checkLower, type Verdict } from "./analysis/claims.ts";
 export type { Findings } from "./analysis/findings.ts";
 export type { FinishedRun } from "./analysis/finished-run.ts";

@@ -1,4 +1,5 @@
 import type { Observable } from "rxjs";
+import { nextTurn } from "#platform/scheduler";
 import type { Message } from "../protocol.ts";
 import type { TaskQueue } from "./task-queue.ts";
 import { memoryTransport, SUPERVISOR, type Subject, type Transport } from "./transport.ts";
@@ -44,7 +45,7 @@ export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: W
   function post(host: number, envelope: Envelope): void {
     if (!batches.has(host)) {
       batches.set(host, []);
-      setImmediate(flush, host);
+      nextTurn(() => flush(host));
     }
     batches.get(host)?.push(envelope);
     // Another actor may be idle until it has this, whereas the supervisor's answers are needed only generations later.

@@ -1,3 +1,5 @@
+import { nextTurn } from "#platform/scheduler";
+
 /** How long tasks may keep the event loop from its timers, signals and sockets. */
 const BUDGET_MS = 4;
 
@@ -38,7 +40,7 @@ export class TaskQueue {
     this.draining = pending();
     this.tasks = this.draining ? this.tasks.slice(done) : [];
     if (!this.draining) return;
-    setImmediate(() => {
+    nextTurn(() => {
       this.deadline = performance.now() + BUDGET_MS;
       this.drain();
     });

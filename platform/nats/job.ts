@@ -1,12 +1,11 @@
-import { MessageChannel } from "node:worker_threads";
 import { Subscription, take } from "rxjs";
 import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import type { UserModule } from "../../actors/experiment/user-module.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { VERSION } from "../../core/version.ts";
-import type { Mailbag } from "../threads/port-link.ts";
-import { leaseThread } from "../threads/thread-pool.ts";
+import type { PortMessage } from "../threads/port-link.ts";
+import { acquireThread } from "../threads/thread-pool.ts";
 import { deleteStream } from "./deployment-stream.ts";
 import { Loss } from "./loss.ts";
 import { mailLink } from "./mail-link.ts";
@@ -62,17 +61,17 @@ export class Job {
     const { port1: near, port2: far } = new MessageChannel();
     const link = mailLink(mailbox);
     running.add(() => near.close());
-    near.on("message", ({ host, envelopes }: Mailbag) => link.send(host, envelopes));
+    near.onmessage = ({ data }: MessageEvent<PortMessage>) => link.send(data.host, data.envelopes);
     link.incoming.subscribe((envelopes) => {
       try {
-        near.postMessage({ host: here, envelopes } satisfies Mailbag);
+        near.postMessage({ host: here, envelopes } satisfies PortMessage);
       } catch {
         // Nested too deeply to copy, so it did not come out of a thread and no actor waits for it.
       }
     });
     const experiments = mailbox.received("serialized").pipe(take(1));
     experiments.subscribe(({ serialized }) =>
-      this.lease(serialized, far).then(
+      this.startThread(serialized, far).then(
         () => mailbox.send([SUPERVISOR], { type: "ready", host: here }),
         (error) => this.quit(prefixed("refused the run:", error)),
       ),
@@ -88,7 +87,7 @@ export class Job {
     if (!(error instanceof Loss)) this.notify(error.message.replace(/\p{Cc}/gu, " ").slice(0, MAX_REASON_LENGTH));
   }
 
-  private async lease(given: SerializedExperiment, port: MessageChannel["port2"]): Promise<void> {
+  private async startThread(given: SerializedExperiment, port: MessagePort): Promise<void> {
     const { modules, running } = this;
     const { here, hostCount } = this.hire;
     const objection = objectionTo(given, { version: VERSION, modules: modules.map(({ digest }) => digest) });
@@ -99,9 +98,9 @@ export class Job {
     const hosts = [SUPERVISOR, ...Array(hostCount).keys()];
     const over = new AbortController();
     running.add(() => over.abort());
-    const lease = await leaseThread({ serialized, hostCount, here, gateways: [{ port, hosts }] }, over.signal);
-    running.add(lease.death.subscribe({ error: (error) => this.quit(prefixed("failed:", error)) }));
-    running.add(() => void lease.release());
+    const thread = await acquireThread({ serialized, hostCount, here, peers: [{ port, hosts }] }, over.signal);
+    running.add(thread.death.subscribe({ error: (error) => this.quit(prefixed("failed:", error)) }));
+    running.add(() => void thread.release());
   }
 }
 

@@ -1,6 +1,6 @@
-import { availableParallelism } from "node:os";
-import { performance } from "node:perf_hooks";
 import { filter, map, type Observable, take } from "rxjs";
+import { busyTime } from "#platform/scheduler";
+import { availableParallelism } from "#platform/workers";
 import type { GenerationEvent } from "../../actors/events.ts";
 import type { Plan } from "../../actors/experiment/plan.ts";
 import { usefulHosts } from "../../actors/transport/partitions.ts";
@@ -12,13 +12,11 @@ export const LEAST_REMAINING_MS = 2500;
 /** Below this, a thread would spend its generations on messages. */
 const LEAST_MS_PER_THREAD = 0.75;
 
-/** A run that is paused, paced or held by its reader is not slow for want of threads. */
-const busyTime = (): number => performance.eventLoopUtilization().active;
-
 /** Watches a run that began in process, and says at most once how many threads would now finish it sooner. */
 export function threadsWorthStarting(
   plan: Plan,
   generations: Observable<GenerationEvent>,
+  // A run that is paused, paced or held by its reader is not slow for want of threads.
   clock = busyTime,
 ): Observable<number> {
   const most = Math.min(availableParallelism(), usefulHosts(plan));

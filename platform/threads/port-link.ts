@@ -1,4 +1,3 @@
-import type { MessagePort } from "node:worker_threads";
 import { Observable } from "rxjs";
 import type { Message } from "../../actors/protocol.ts";
 import type { Envelope, Link } from "../../actors/transport/linked-transport.ts";
@@ -6,24 +5,24 @@ import { messageOf } from "../../core/input-error.ts";
 import type { Summarized } from "../../metrics/observers/measure-set.ts";
 
 /** A port, and the hosts that lie behind it. */
-export interface Gateway {
+export interface PeerPort {
   readonly port: MessagePort;
   readonly hosts: readonly number[];
 }
 
 /** What crosses a port. */
-export interface Mailbag {
+export interface PortMessage {
   readonly host: number;
   readonly envelopes: readonly Envelope[];
 }
 
 /** Links threads. A port keeps what it is sent until it has a listener. */
-export function portLink(gateways: readonly Gateway[]): Link {
-  const ports = new Map(gateways.flatMap(({ port, hosts }) => hosts.map((host) => [host, port] as const)));
+export function portLink(peers: readonly PeerPort[]): Link {
+  const ports = new Map(peers.flatMap(({ port, hosts }) => hosts.map((host) => [host, port] as const)));
   return {
     send(host, envelopes) {
       const post = (sent: readonly Envelope[]): void =>
-        ports.get(host)?.postMessage({ host, envelopes: sent } satisfies Mailbag);
+        ports.get(host)?.postMessage({ host, envelopes: sent } satisfies PortMessage);
       try {
         post(envelopes);
       } catch {
@@ -31,7 +30,8 @@ export function portLink(gateways: readonly Gateway[]): Link {
       }
     },
     incoming: new Observable((reader) => {
-      for (const { port } of gateways) port.on("message", ({ envelopes }: Mailbag) => reader.next(envelopes));
+      for (const { port } of peers)
+        port.onmessage = ({ data }: MessageEvent<PortMessage>) => reader.next(data.envelopes);
     }),
   };
 }

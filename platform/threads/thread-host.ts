@@ -1,5 +1,5 @@
-import type { MessagePort } from "node:worker_threads";
 import { Subscription } from "rxjs";
+import { loadModule } from "#platform/services";
 import { startDemes } from "../../actors/deme/start-deme.ts";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { type Catalogue, deserialize, type SerializedExperiment } from "../../actors/experiment/serialization.ts";
@@ -7,42 +7,42 @@ import { linkedTransport } from "../../actors/transport/linked-transport.ts";
 import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { loadModule } from "../node/experiment-module.ts";
-import { type Gateway, portLink } from "./port-link.ts";
+import { type PeerPort, portLink } from "./port-link.ts";
+import type { ParentPort } from "./thread.ts";
 
 /** One host's part in a run. */
-export interface Job {
+export interface ThreadJob {
   /** The thread loads the module that it names, so its path must come from this machine's user. */
   readonly serialized: SerializedExperiment;
   readonly hostCount: number;
   readonly here: number;
   /** Between them they reach the supervisor and every other host. */
-  readonly gateways: readonly Gateway[];
+  readonly peers: readonly PeerPort[];
 }
 
-export type ThreadRequest = { readonly type: "job"; readonly job: Job } | { readonly type: "dismiss" };
+export type ThreadRequest = { readonly type: "job"; readonly job: ThreadJob } | { readonly type: "stop" };
 
 /** One for each request. */
 export type ThreadReply = { readonly refusal?: { readonly message: string; readonly badInput: boolean } };
 
 /** The main loop of a pooled thread: one job at a time. */
-export function serveJobs(parent: MessagePort, catalogue: Catalogue): void {
+export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
   let current = new Subscription();
 
-  async function take({ serialized, hostCount, here, gateways }: Job): Promise<void> {
+  async function take({ serialized, hostCount, here, peers }: ThreadJob): Promise<void> {
     const tasks = new TaskQueue();
     current = new Subscription(() => {
       tasks.close();
-      for (const { port } of gateways) port.close();
+      for (const { port } of peers) port.close();
     });
     const module = serialized.module && (await loadModule(serialized.module.path, serialized.module.digest));
     const plan = planOf(deserialize(serialized, catalogue, module));
     const partitions = partitionsOf(plan, hostCount);
-    const transport = linkedTransport(tasks, portLink(gateways), { here, hosts: partitions.map(({ host }) => host) });
+    const transport = linkedTransport(tasks, portLink(peers), { here, hosts: partitions.map(({ host }) => host) });
     current.add(startDemes({ plan, partitions, transport, tasks }, here));
   }
 
-  parent.on("message", async (request: ThreadRequest) => {
+  parent.onmessage = async ({ data: request }: MessageEvent<ThreadRequest>) => {
     const reply = (answer: ThreadReply): void => parent.postMessage(answer);
     try {
       if (request.type === "job") await take(request.job);
@@ -51,5 +51,5 @@ export function serveJobs(parent: MessagePort, catalogue: Catalogue): void {
     } catch (error) {
       reply({ refusal: { message: messageOf(error), badInput: error instanceof InputError } });
     }
-  });
+  };
 }

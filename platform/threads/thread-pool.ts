@@ -1,15 +1,14 @@
-import { Worker } from "node:worker_threads";
-import { firstValueFrom, fromEvent, merge, type Observable, Subject, takeUntil } from "rxjs";
+import { firstValueFrom, fromEvent, merge, type Observable, Subject, type Subscription, takeUntil } from "rxjs";
+import { startThread } from "#platform/workers";
 import { InputError } from "../../core/input-error.ts";
-import { ownEntry } from "../node/own-package.ts";
-import type { Job, ThreadReply, ThreadRequest } from "./thread-host.ts";
+import type { ThreadJob, ThreadReply, ThreadRequest } from "./thread-host.ts";
 
-/** A thread that is still busy this long after its dismissal is stuck in a user's code, or in work that nobody wants. */
+/** A thread that is still busy this long after its job ends is stuck in a user's code, or in work that nobody wants. */
 const GRACE_MS = 1000;
 const IDLE_LIFE_MS = 30_000;
 
 /** A thread that works for one run only, so that runs never meet in it. */
-export interface Lease {
+export interface AcquiredThread {
   /** Errors if the thread dies. */
   readonly death: Observable<never>;
   release(): Promise<void>;
@@ -17,52 +16,50 @@ export interface Lease {
 
 class PooledThread {
   readonly death = new Subject<never>();
-  // The parent's flags, such as a loader or --input-type, are not meant for this entry point.
-  private readonly worker = new Worker(new URL("./thread.js", ownEntry("skerry")), { execArgv: [] });
-  private retirement?: NodeJS.Timeout;
+  private readonly replies = new Subject<ThreadReply>();
+  private readonly thread = startThread({
+    message: (reply) => this.replies.next(reply as ThreadReply),
+    ended: (how, cause) => {
+      this.terminate();
+      this.death.error(new Error(`a worker thread ${how}`, { cause }));
+    },
+  });
+  private idleTimeout?: Subscription;
 
-  constructor() {
-    const die = (error: Error): void => {
-      idle.delete(this);
-      this.death.error(error);
-    };
-    this.worker.on("error", (cause) => die(new Error(`a worker thread crashed: ${cause.message}`, { cause })));
-    this.worker.on("exit", (code) => die(new Error(`a worker thread exited with code ${code}`)));
-  }
-
-  async take(job: Job, signal: AbortSignal): Promise<void> {
+  async take(job: ThreadJob, signal: AbortSignal): Promise<void> {
     idle.delete(this);
-    clearTimeout(this.retirement);
-    this.worker.ref();
+    this.idleTimeout?.unsubscribe();
+    this.thread.keepAlive(true);
     try {
       await this.ask({ type: "job", job }, signal);
     } catch (error) {
-      this.retire();
+      this.terminate();
       throw error;
     }
   }
 
   async release(): Promise<void> {
     try {
-      await this.ask({ type: "dismiss" }, AbortSignal.timeout(GRACE_MS));
-      this.worker.unref();
-      this.retirement = setTimeout(() => this.retire(), IDLE_LIFE_MS).unref();
+      await this.ask({ type: "stop" }, AbortSignal.timeout(GRACE_MS));
+      this.thread.keepAlive(false);
+      // Unlike a timer, this does not keep Node's process from ending.
+      this.idleTimeout = fromEvent(AbortSignal.timeout(IDLE_LIFE_MS), "abort").subscribe(() => this.terminate());
       idle.add(this);
     } catch {
-      this.retire();
+      this.terminate();
     }
   }
 
-  private retire(): void {
+  private terminate(): void {
     idle.delete(this);
-    void this.worker.terminate();
+    this.thread.terminate();
   }
 
   private async ask(request: ThreadRequest, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    this.worker.postMessage(request, request.type === "job" ? request.job.gateways.map(({ port }) => port) : []);
-    const replies = fromEvent(this.worker, "message") as Observable<ThreadReply>;
-    const { refusal } = await firstValueFrom(merge(replies, this.death).pipe(takeUntil(fromEvent(signal, "abort"))));
+    this.thread.post(request, request.type === "job" ? request.job.peers.map(({ port }) => port) : []);
+    const answers = merge(this.replies, this.death).pipe(takeUntil(fromEvent(signal, "abort")));
+    const { refusal } = await firstValueFrom(answers);
     if (refusal) throw new (refusal.badInput ? InputError : Error)(refusal.message);
   }
 }
@@ -71,7 +68,7 @@ class PooledThread {
 const idle = new Set<PooledThread>();
 
 /** Gives a job to a thread, and resolves once its actors are waiting there. */
-export async function leaseThread(job: Job, signal: AbortSignal): Promise<Lease> {
+export async function acquireThread(job: ThreadJob, signal: AbortSignal): Promise<AcquiredThread> {
   const [thread = new PooledThread()] = idle;
   await thread.take(job, signal);
   let released: Promise<void> | undefined;

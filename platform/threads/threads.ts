@@ -1,12 +1,11 @@
-import { MessageChannel } from "node:worker_threads";
 import { merge } from "rxjs";
 import { linkedTransport } from "../../actors/transport/linked-transport.ts";
 import { partitionsOf, usefulHosts } from "../../actors/transport/partitions.ts";
 import { type Placement, runAheadOf } from "../../actors/transport/placement.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
-import { type Gateway, portLink } from "./port-link.ts";
-import { leaseThread } from "./thread-pool.ts";
+import { type PeerPort, portLink } from "./port-link.ts";
+import { acquireThread } from "./thread-pool.ts";
 
 export const MAX_THREADS = 256;
 
@@ -16,25 +15,25 @@ export function onThreads(count: number): Placement {
     const serialized = describe();
     const hostCount = Math.min(count, usefulHosts(plan));
     const partitions = partitionsOf(plan, hostCount);
-    const own: Gateway[] = [];
-    const gateways = Array.from({ length: hostCount }, (): Gateway[] => []);
+    const own: PeerPort[] = [];
+    const peers = Array.from({ length: hostCount }, (): PeerPort[] => []);
     for (let host = 0; host < hostCount; host++) {
       for (let other = SUPERVISOR; other < host; other++) {
         const { port1, port2 } = new MessageChannel();
-        gateways[host].push({ port: port1, hosts: [other] });
-        (other === SUPERVISOR ? own : gateways[other]).push({ port: port2, hosts: [host] });
+        peers[host].push({ port: port1, hosts: [other] });
+        (other === SUPERVISOR ? own : peers[other]).push({ port: port2, hosts: [host] });
       }
     }
 
     const tasks = new TaskQueue();
     const outcomes = await Promise.allSettled(
-      gateways.map((gateways, here) => leaseThread({ serialized, hostCount, here, gateways }, signal)),
+      peers.map((peers, here) => acquireThread({ serialized, hostCount, here, peers }, signal)),
     );
-    const leases = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
+    const threads = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     const dismiss = async (): Promise<void> => {
       tasks.close();
       for (const { port } of own) port.close();
-      await Promise.all(leases.map((lease) => lease.release()));
+      await Promise.all(threads.map((thread) => thread.release()));
     };
     const refused = outcomes.find((outcome) => outcome.status === "rejected");
     if (refused) {
@@ -44,12 +43,12 @@ export function onThreads(count: number): Placement {
 
     return {
       partitions,
-      hosts: leases.map((_, host) => `thread ${host + 1}`),
+      hosts: threads.map((_, host) => `thread ${host + 1}`),
       transport: linkedTransport(tasks, portLink(own), { here: SUPERVISOR, hosts: partitions.map(({ host }) => host) }),
       runAhead: runAheadOf(plan),
       // What kills a thread lies in the experiment, and would kill the next one too.
       fallible: false,
-      losses: merge(...leases.map(({ death }) => death)),
+      losses: merge(...threads.map(({ death }) => death)),
       dismiss,
     };
   };

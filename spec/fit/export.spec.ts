@@ -6,7 +6,7 @@ import { loadModel, saveModel } from "../../fit/export/model-file.ts";
 import { Formula } from "../../fit/formula.ts";
 import { formulaLanguage } from "../../fit/search/language.ts";
 import { FUNCTION_NAMES } from "../../problems/regression/language.ts";
-import { parseTable } from "../../problems/table/read-table.ts";
+import { parseTable } from "../../problems/table/parse-table.ts";
 import { programTexts } from "../arbitraries.ts";
 import { scratchFolder } from "../command.ts";
 import { columnsIn, constants, valueAndDoubt } from "./formulas.ts";

@@ -1,6 +1,6 @@
 import { count } from "../../../core/numbers.ts";
 import { loadModel } from "../../../fit/export/model-file.ts";
-import { readTable } from "../../../problems/table/read-table.ts";
+import { readTable } from "../../../platform/node/read-table.ts";
 import { reportFooter } from "../flags/table.ts";
 import { print } from "../output/fit-print.ts";
 

@@ -1,6 +1,6 @@
 import { InputError } from "../../../core/input-error.ts";
 import { count } from "../../../core/numbers.ts";
-import { readTable } from "../../../problems/table/read-table.ts";
+import { readTable } from "../../../platform/node/read-table.ts";
 import type { Table } from "../../../problems/table/table.ts";
 import { type TrainingData, trainingData } from "../../../problems/table/training-data.ts";
 

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { InputError } from "../../../core/input-error.ts";
-import { parseTable, readTable } from "../../../problems/table/read-table.ts";
+import { readTable } from "../../../platform/node/read-table.ts";
+import { parseTable } from "../../../problems/table/parse-table.ts";
 import { columnNamed, numbersOf, tableLimits } from "../../../problems/table/table.ts";
 
 const contents = (table) =>

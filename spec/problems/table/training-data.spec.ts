@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parseTable } from "../../../problems/table/read-table.ts";
+import { parseTable } from "../../../problems/table/parse-table.ts";
 import { trainingData } from "../../../problems/table/training-data.ts";
 
 const train = (text, target) => trainingData(parseTable(text, "t.csv"), { target });

@@ -1,28 +1,10 @@
-import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
-import { InputError, messageOf } from "../../core/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 import { findLayout, overlongRow } from "./layout.ts";
 import { splitRows } from "./rows.ts";
-import { pastLimit, type Table, tableLimits } from "./table.ts";
+import { type Table, tableLimits } from "./table.ts";
 import { TableBuilder } from "./table-builder.ts";
 
-const pieceLength = 65_536;
-
-/** Reads a file of separated values piece by piece, so that only its numbers are held in memory. */
-export async function readTable(path: string): Promise<Table> {
-  const parser = new TableParser(path);
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  try {
-    if ((await stat(path)).size > tableLimits.bytes) throw pastLimit(path, tableLimits.bytes, "bytes");
-    for await (const bytes of createReadStream(path, { highWaterMark: pieceLength })) {
-      parser.write(decoder.decode(bytes, { stream: true }));
-    }
-    parser.write(decoder.decode());
-  } catch (error) {
-    throw explain(error, path);
-  }
-  return parser.end();
-}
+export const pieceLength = 65_536;
 
 /** Reads a table from text. `name` is what errors call it. */
 export function parseTable(text: string, name = "the table"): Table {
@@ -33,7 +15,7 @@ export function parseTable(text: string, name = "the table"): Table {
   return parser.end();
 }
 
-class TableParser {
+export class TableParser {
   readonly #file: string;
   #builder: TableBuilder | undefined;
   #unread = "";
@@ -69,15 +51,6 @@ class TableParser {
   }
 }
 
-function explain(error: unknown, path: string): unknown {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === undefined) return error;
-  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return notText(path);
-  if (code === "ENOENT") return new InputError(`${path} does not exist.`);
-  if (code === "EISDIR") return new InputError(`${path} is a folder, not a table.`);
-  return new InputError(`${path} cannot be read (${messageOf(error)}).`);
-}
-
-function notText(file: string): InputError {
+export function notText(file: string): InputError {
   return new InputError(`${file} is not UTF-8 text. Save it as UTF-8; in a spreadsheet, choose "CSV UTF-8".`);
 }

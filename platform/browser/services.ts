@@ -1,0 +1,5 @@
+import { needsNode } from "./needs-node.ts";
+
+export const Checkpoints = needsNode("the option checkpoint");
+export const OwnCluster = needsNode("the option nats");
+export const loadModule = needsNode("loading a module");

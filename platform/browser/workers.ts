@@ -1,0 +1,28 @@
+import type { ParentPort, Thread, ThreadListener } from "../threads/thread.ts";
+
+/** The build puts thread.ts here, bundled. As text it passes through any bundler, which a file of its own does not. */
+declare const THREAD_SOURCE: string;
+let threadUrl: string | undefined;
+
+export function availableParallelism(): number {
+  return navigator.hardwareConcurrency;
+}
+
+export function startThread({ message, ended }: ThreadListener): Thread {
+  threadUrl ??= URL.createObjectURL(new Blob([THREAD_SOURCE], { type: "text/javascript" }));
+  const worker = new Worker(threadUrl);
+  worker.onmessage = ({ data }) => message(data);
+  worker.onerror = (event) =>
+    ended(event.message ? `crashed: ${event.message}` : "could not start: the page must allow `worker-src blob:`");
+  return {
+    post: (data, ports) => worker.postMessage(data, ports),
+    keepAlive: () => {},
+    terminate: () => worker.terminate(),
+  };
+}
+
+export function portToParent(): ParentPort {
+  // As in Node, the parent then hears of it.
+  self.onunhandledrejection = ({ reason }) => reportError(reason);
+  return self as unknown as ParentPort;
+}
