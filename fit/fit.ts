@@ -8,14 +8,14 @@ import { InputError, OptionError } from "../core/input-error.ts";
 import { callable, numberBetween, parseOptions, wholeNumber } from "../core/parts/options.ts";
 import type { Measure } from "../metrics/measure.ts";
 import { evolve, type RunOptions } from "../platform/evolve.ts";
-import { FUNCTION_NAMES, type FunctionName } from "../problems/regression/language.ts";
-import { regressionOptions } from "../problems/regression/regression.ts";
+import { FUNCTION_NAMES, type FunctionName } from "../problems/regression/functions/index.ts";
+import type { Interval } from "../problems/regression/interval.ts";
+import { type GivenColumn, regressionOptions } from "../problems/regression/regression.ts";
 import { quote } from "../problems/table/table.ts";
 import type { Variable } from "../problems/table/training-data.ts";
-import type { Interval } from "./algebra/bounds.ts";
 import { chosenFrom, type RowCounts } from "./choice/choice.ts";
 import { type Candidate, scoredFront } from "./choice/scores.ts";
-import { formulaLanguage, MAX_FORMULA_SIZE } from "./search/language.ts";
+import { formulaPrimitives, MAX_FORMULA_SIZE } from "./search/primitives.ts";
 import { searchFor } from "./search/search.ts";
 import { gathered, splitRows } from "./search/split.ts";
 import { polished } from "./tuning/polish.ts";
@@ -29,12 +29,10 @@ const EXACT_RMSE = 1e-6;
 /** The squares of such numbers can still be added up. */
 const TARGET_SPAN = { least: 1e-100, most: 1e100 };
 
-type Column = z.input<typeof regressionOptions>["target"];
-
 /** Columns of finite numbers, as `trainingData` gives them. */
 export interface FitData {
-  readonly inputs: readonly Column[];
-  readonly target: Column;
+  readonly inputs: readonly GivenColumn[];
+  readonly target: GivenColumn;
 }
 
 export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signal"> {
@@ -116,7 +114,7 @@ export async function fit(data: FitData, options: FitOptions = {}): Promise<Fit>
   const forPolish = (variable: Variable): Float64Array => gathered(variable.values, training.subarray(0, POLISH_ROWS));
   const programs = polished(
     (result.front ?? []).map(({ program }) => program),
-    formulaLanguage(
+    formulaPrimitives(
       table.functions,
       inputs.map(({ name }) => name),
     ),

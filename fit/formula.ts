@@ -1,11 +1,12 @@
 import { InputError } from "../core/input-error.ts";
 import { Forest } from "../core/program/forest.ts";
 import { Program } from "../core/program/program.ts";
-import { FUNCTION_NAMES, type Language } from "../problems/regression/language.ts";
+import { FUNCTION_NAMES, functionsNamed } from "../problems/regression/functions/index.ts";
+import type { RegressionPrimitives } from "../problems/regression/primitives.ts";
 import { outputsOf } from "../problems/regression/run-tape.ts";
 import { columnNamed, numbersOf, quote, type Table } from "../problems/table/table.ts";
-import { PLAIN, written } from "./export/notation.ts";
-import { formulaLanguage } from "./search/language.ts";
+import { type Notation, PLAIN, written } from "./export/notation.ts";
+import { formulaPrimitives } from "./search/primitives.ts";
 
 /** A column that a formula reads, with the range that it had in the table. */
 export interface Input {
@@ -24,7 +25,7 @@ export class Formula {
   /** @param program A tree over the inputs, or its s-expression. */
   constructor(target: string, inputs: readonly Input[], program: Program | string) {
     this.target = target;
-    this.program = typeof program === "string" ? Program.parse(languageFor(inputs).primitives, program) : program;
+    this.program = typeof program === "string" ? Program.parse(primitivesFor(inputs), program) : program;
     const read = new Set(namesIn(this.program));
     this.inputs = inputs.filter(({ name }) => read.has(name));
   }
@@ -36,7 +37,11 @@ export class Formula {
 
   /** In ordinary notation, with every digit that it has. */
   get expression(): string {
-    return written(this.program, PLAIN);
+    return this.writtenIn(PLAIN);
+  }
+
+  writtenIn(notation: Notation): string {
+    return written(this.program, functionsNamed(FUNCTION_NAMES), notation);
   }
 
   /** NaN where the formula has no value. */
@@ -68,10 +73,10 @@ export class Formula {
 
   /** @param columns One for each of `inputs`. */
   predictColumns(columns: readonly Float64Array[], rows: number): Float64Array {
-    const language = languageFor(this.inputs);
-    const forest = new Forest(language.primitives);
+    const primitives = primitivesFor(this.inputs);
+    const forest = new Forest(primitives);
     const root = this.program.addTo(forest);
-    const [outputs] = outputsOf(forest, language, Int32Array.of(root), columns, rows);
+    const [outputs] = outputsOf(forest, primitives, Int32Array.of(root), columns, rows);
     for (let row = 0; row < rows; row++) if (!Number.isFinite(outputs[row])) outputs[row] = Number.NaN;
     return outputs;
   }
@@ -89,8 +94,8 @@ export class Formula {
   }
 }
 
-function languageFor(inputs: readonly Input[]): Language {
-  return formulaLanguage(
+function primitivesFor(inputs: readonly Input[]): RegressionPrimitives {
+  return formulaPrimitives(
     FUNCTION_NAMES,
     inputs.map(({ name }) => name),
   );

@@ -1,16 +1,15 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
-import { applied } from "../../problems/regression/run-tape.ts";
-import { type Factor, hasNumerator, type Sum, type Term, writeSum, writeTerm } from "./sums.ts";
+import { applied } from "../../problems/regression/kernel/kernel.ts";
+import type { SumAlgebra } from "../../problems/regression/regression-function.ts";
+import { constant, type Factor, hasValue, type Sum, scaled, type Term } from "../../problems/regression/sum.ts";
+import { hasNumerator, writeSum, writeTerm } from "./sums.ts";
 import { Syntax } from "./syntax.ts";
-
-/** A larger constant stays inside `exp`, where it may be what keeps the value in range. */
-const LARGEST_EXPONENT_TO_PULL = 50;
 
 /**
  * Simplifies formulas: folds constants, collects like terms, cancels factors, and moves constants outward, where they
  * merge. The value stays the same up to rounding, wherever the original has one. It never multiplies sums out.
  */
-export class Algebra {
+export class Algebra implements SumAlgebra {
   readonly syntax: Syntax;
   private readonly forest: Forest;
   private readonly sums = new Map<Node, Sum>();
@@ -59,70 +58,36 @@ export class Algebra {
 
   private derive(node: Node): Sum {
     const { forest } = this;
-    const kind = this.syntax.kindOf(node);
-    if (kind === "constant") return constant(forest.value(node));
-    if (kind === "input") return whole(node);
-    const left = this.sumOf(forest.child(node, 0));
-    const right = this.sumOf(forest.child(node, forest.arity(node) - 1));
-    switch (kind) {
-      case "+":
-        return this.plus(left, right);
-      case "-":
-        return this.plus(left, scaled(right, -1));
-      case "*":
-        return this.times(left, right);
-      case "square":
-        return this.inside("sqrt", left) ?? this.times(left, left);
-      case "/":
-        return this.times(left, this.inverse(right));
-      default:
-        if (left.every(({ factors }) => factors.length === 0))
-          return constant(applied(kind, left[0]?.coefficient ?? 0));
-        return this.call(kind, left);
-    }
+    const record = this.syntax.recordOf(node);
+    if (!record) return this.syntax.isConstant(node) ? constant(forest.value(node)) : whole(node);
+    const x = this.sumOf(forest.child(node, 0));
+    const y = this.sumOf(forest.child(node, record.arity - 1));
+    if (record.expand) return record.expand(this, x, y);
+    if (isConstant(x) && isConstant(y))
+      return constant(applied(record.kernel, x[0]?.coefficient ?? 0, y[0]?.coefficient ?? 0));
+    return record.simplify?.(this, x, y) ?? this.call(record.name, ...[x, y].slice(0, record.arity));
   }
 
-  private call(name: "sqrt" | "exp" | "log" | "sin" | "cos", argument: Sum): Sum {
-    const of = (sum: Sum): Sum => whole(this.syntax.apply(name, writeSum(this.syntax, sum)));
-    if (name === "sin" || name === "cos") return of(argument);
-    if (name === "exp") {
-      const pulled = argument.map((term) => this.exponential(term));
-      const rest = argument.filter((_, index) => !pulled[index]);
-      const falls = this.syntax.has("/") && rest.every(({ coefficient }) => coefficient === -1);
-      const kept = rest.length === 0 ? constant(1) : falls ? this.inverse(of(scaled(rest, -1))) : of(rest);
-      return pulled.reduce<Sum>((product, factor) => (factor ? this.times(product, factor) : product), kept);
-    }
-    const { coefficient, factors } = this.asTerm(argument);
-    const rest = this.asSum({ coefficient: Math.sign(coefficient), factors });
-    const pulled = applied(name, Math.abs(coefficient));
-    if (!hasValue(rest)) return rest;
-    return name === "sqrt"
-      ? scaled(of(rest), pulled)
-      : this.plus(this.inside("exp", rest) ?? of(rest), constant(pulled));
+  has(name: string): boolean {
+    return this.syntax.has(name);
   }
 
-  /** e to the power of a term, if that can be written without `exp`. */
-  private exponential({ coefficient, factors }: Term): Sum | undefined {
-    if (factors.length === 0)
-      return Math.abs(coefficient) < LARGEST_EXPONENT_TO_PULL ? constant(applied("exp", coefficient)) : undefined;
-    const inner = this.inside("log", [{ coefficient: 1, factors }]);
-    if (inner && coefficient === -1 && this.syntax.has("/")) return this.inverse(inner);
-    return coefficient === 1 ? inner : undefined;
+  call(name: string, ...operands: Sum[]): Sum {
+    return whole(this.syntax.apply(name, ...operands.map((sum) => writeSum(this.syntax, sum))));
   }
 
-  private inverse(sum: Sum): Sum {
+  inverse(sum: Sum): Sum {
     const { coefficient, factors } = this.asTerm(sum);
     return [{ coefficient: 1 / coefficient, factors: factors.map(({ base, power }) => ({ base, power: -power })) }];
   }
 
-  /** What the function is applied to, if the sum is nothing but a call of it. */
-  private inside(name: string, sum: Sum): Sum | undefined {
+  inside(name: string, sum: Sum): Sum | undefined {
     const base = sum.length === 1 && sum[0].coefficient === 1 ? loneBase(sum[0]) : undefined;
-    if (base === undefined || this.syntax.kindOf(base) !== name) return undefined;
+    if (base === undefined || this.syntax.recordOf(base)?.name !== name) return undefined;
     return this.sumOf(this.forest.child(base, 0));
   }
 
-  private plus(left: Sum, right: Sum): Sum {
+  plus(left: Sum, right: Sum): Sum {
     const order = (a: Term, b: Term): number => this.compareTerms(a, b);
     return merged(left, right, order, (a, b) => {
       const coefficient = a.coefficient + b.coefficient;
@@ -130,7 +95,7 @@ export class Algebra {
     });
   }
 
-  private times(left: Sum, right: Sum): Sum {
+  times(left: Sum, right: Sum): Sum {
     const [a, b] = [this.asTerm(left), this.asTerm(right)];
     const order = (x: Factor, y: Factor): number => this.compare(x.base, y.base);
     const factors = merged(a.factors, b.factors, order, ({ base, power }, other) =>
@@ -140,7 +105,7 @@ export class Algebra {
   }
 
   /** A sum becomes one factor. If all its terms have coefficients, one of those moves out. */
-  private asTerm(sum: Sum): Term {
+  asTerm(sum: Sum): Term {
     if (sum.length <= 1) return sum[0] ?? { coefficient: 0, factors: [] };
     const candidates = sum.filter(hasNumerator);
     const scale = candidates.length === 0 || candidates.some(isBare) ? 1 : Math.abs(candidates[0].coefficient);
@@ -150,10 +115,10 @@ export class Algebra {
   }
 
   /** A multiple of a sum is spread over its terms, unless that would take more constants. */
-  private asSum(term: Term): Sum {
+  asSum(term: Term): Sum {
     if (term.coefficient === 0) return [];
     const base = loneBase(term);
-    const kind = base === undefined ? undefined : this.syntax.kindOf(base);
+    const kind = base === undefined ? undefined : this.syntax.recordOf(base)?.name;
     if (base === undefined || (kind !== "+" && kind !== "-")) return [term];
     const inner = this.sumOf(base);
     return isBare(term) || inner.filter(hasNumerator).filter(isBare).length <= 1
@@ -183,20 +148,12 @@ export class Algebra {
   }
 }
 
-const constant = (value: number): Sum => (value === 0 ? [] : [{ coefficient: value, factors: [] }]);
 const whole = (base: Node): Sum => [{ coefficient: 1, factors: [{ base, power: 1 }] }];
+const isConstant = (sum: Sum): boolean => sum.every(({ factors }) => factors.length === 0);
 const isBare = ({ coefficient }: Term): boolean => Math.abs(coefficient) === 1;
-const hasValue = (sum: Sum): boolean => sum.every(({ coefficient }) => Number.isFinite(coefficient));
 
 function loneBase({ factors }: Term): Node | undefined {
   return factors.length === 1 && factors[0].power === 1 ? factors[0].base : undefined;
-}
-
-function scaled(sum: Sum, scale: number): Sum {
-  if (scale === 1) return sum;
-  return sum
-    .map(({ coefficient, factors }) => ({ coefficient: coefficient * scale, factors }))
-    .filter(({ coefficient }) => coefficient !== 0);
 }
 
 /** Joins two sorted lists into one, in which two equals become one item or none. */

@@ -1,20 +1,6 @@
 import type { Node } from "../../core/program/forest.ts";
+import type { Factor, Sum, Term } from "../../problems/regression/sum.ts";
 import type { Syntax } from "./syntax.ts";
-
-/** A subtree to a whole power other than 0. */
-export interface Factor {
-  readonly base: Node;
-  readonly power: number;
-}
-
-/** A product. With no factors, it is a constant. */
-export interface Term {
-  readonly coefficient: number;
-  readonly factors: readonly Factor[];
-}
-
-/** A formula in normal form: no two terms have the same factors, and no coefficient is 0. */
-export type Sum = readonly Term[];
 
 export const hasNumerator = ({ factors }: Term): boolean => factors.some(({ power }) => power > 0);
 

@@ -1,37 +1,45 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
-import type { FunctionName } from "../../problems/regression/language.ts";
+import { RegressionPrimitives } from "../../problems/regression/primitives.ts";
+import type { RegressionFunction } from "../../problems/regression/regression-function.ts";
 
 /** Reads and writes a forest's nodes by the names of their functions. */
 export class Syntax {
   readonly forest: Forest;
   /** The symbols of the inputs. */
   readonly inputs: readonly number[];
+  readonly records: readonly RegressionFunction[];
 
   constructor(forest: Forest) {
-    const { terminals, constant } = forest.primitives;
+    if (!(forest.primitives instanceof RegressionPrimitives))
+      throw new TypeError("a formula needs the primitives of a regression");
+    const { terminals, constant, records } = forest.primitives;
+    this.records = records;
     this.forest = forest;
     this.inputs = terminals.filter((symbol) => symbol !== constant);
   }
 
-  kindOf(node: Node): FunctionName | "constant" | "input" {
-    const { name, arity, draw } = this.forest.primitives.all[this.forest.symbol(node)];
-    if (arity > 0) return name as FunctionName;
-    return draw ? "constant" : "input";
+  /** The function at the top of a subtree, unless that is a terminal. */
+  recordOf(node: Node): RegressionFunction | undefined {
+    return this.forest.arity(node) > 0 ? this.records[this.forest.symbol(node)] : undefined;
   }
 
-  has(name: FunctionName): boolean {
+  isConstant(node: Node): boolean {
+    return this.forest.symbol(node) === this.forest.primitives.constant;
+  }
+
+  has(name: string): boolean {
     return this.forest.primitives.functionNamed(name) !== undefined;
   }
 
   /** The set must have the function. */
-  apply(name: FunctionName, ...operands: Node[]): Node {
+  apply(name: string, ...operands: Node[]): Node {
     return this.forest.add(this.forest.primitives.functionNamed(name) as number, operands);
   }
 
   /** In prefix order. */
   constantsIn(node: Node, found: number[] = []): number[] {
     const { forest } = this;
-    if (forest.symbol(node) === forest.primitives.constant) found.push(forest.value(node));
+    if (this.isConstant(node)) found.push(forest.value(node));
     for (let slot = 0; slot < forest.arity(node); slot++) this.constantsIn(forest.child(node, slot), found);
     return found;
   }

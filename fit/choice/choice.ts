@@ -1,4 +1,5 @@
-import { applied } from "../../problems/regression/run-tape.ts";
+import { logarithm } from "../../problems/regression/kernel/exp-log.ts";
+import { applied } from "../../problems/regression/kernel/kernel.ts";
 import { EXACT } from "../tuning/tuner.ts";
 import type { Candidate, Score } from "./scores.ts";
 
@@ -30,7 +31,7 @@ export function chosenFrom(front: readonly Candidate[], rows: RowCounts, span: n
   const share = ({ rmse }: Score): number => (rmse / span) * (rmse / span);
   const costs = front.map(({ size, training, validation = training }) => {
     const error = heldOut * share(validation) + (1 - heldOut) * share(training);
-    return applied("log", error + EXACT) + price(size);
+    return applied(logarithm, error + EXACT) + price(size);
   });
   return front[costs.reduce((best, cost, place) => (cost < costs[best] ? place : best), 0)];
 }

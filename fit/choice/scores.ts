@@ -1,7 +1,7 @@
 import { frontOf } from "../../core/population/front.ts";
 import type { Program } from "../../core/program/program.ts";
+import type { Interval } from "../../problems/regression/interval.ts";
 import type { TrainingData } from "../../problems/table/training-data.ts";
-import type { Interval } from "../algebra/bounds.ts";
 import { Formula } from "../formula.ts";
 import type { Split } from "../search/split.ts";
 

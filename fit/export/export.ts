@@ -1,15 +1,13 @@
 import { oneOf, parseOptions } from "../../core/parts/options.ts";
 import type { Formula } from "../formula.ts";
-import { literal, type Notation, PLAIN, written } from "./notation.ts";
-
-export const EXPORT_LANGUAGES = ["js", "python", "latex"] as const;
-export type ExportLanguage = (typeof EXPORT_LANGUAGES)[number];
+import { literal, type Notation, PLAIN } from "./notation.ts";
 
 // Columns are looked up by name, so no name can clash with a keyword or with another.
-const codeWith = (library: string): Notation => ({
+const codeWith = (language: string, library: string): Notation => ({
   ...PLAIN,
+  name: language,
   input: (name) => `row[${literal(name)}]`,
-  call: (name, argument) => `${library}.${name}(${argument})`,
+  callee: (name) => `${library}.${name}`,
   power: (base, exponent) => `${base} ** ${exponent}`,
   mergesPowers: false,
   times: (left, right) => `${left} * ${right}`,
@@ -18,7 +16,7 @@ const codeWith = (library: string): Notation => ({
 
 /** All is made a float: Python computes with whole numbers exactly, and those of pandas wrap around. */
 const PYTHON: Notation = {
-  ...codeWith("math"),
+  ...codeWith("python", "math"),
   input: (name) => `float(row[${literal(name)}])`,
   number: (value) => PLAIN.number(value).replace(/^\d+$/, "$&.0"),
 };
@@ -33,14 +31,14 @@ const LATEX_WORDS: Readonly<Record<string, string>> = {
 };
 
 const LATEX: Notation = {
+  name: "latex",
   input(name) {
     if (/^[a-z]$/i.test(name)) return name;
     const escaped = (sign: string): string => (LATEX_WORDS[sign] ? `\\${LATEX_WORDS[sign]}{}` : `\\${sign}`);
     return `\\text{${name.replace(/[\s\p{Cc}]+/gu, " ").replace(/[\\^~<>|{}$&#%_]/g, escaped)}}`;
   },
   number: (value) => PLAIN.number(value).replace(/e\+?(.+)/, " \\times 10^{$1}"),
-  call: (name, argument) =>
-    name === "sqrt" ? `\\sqrt{${argument}}` : `\\${name === "log" ? "ln" : name}\\left(${argument}\\right)`,
+  callee: (name) => `\\operatorname{${name}}`,
   power: (base, exponent) => `${base}^{${exponent}}`,
   mergesPowers: true,
   times: (left, right) => `${left} \\cdot ${right}`,
@@ -55,11 +53,11 @@ function comment({ target, inputs }: Formula, mark: string): string[] {
   ];
 }
 
-const WRITERS: Readonly<Record<ExportLanguage, (formula: Formula) => string[]>> = {
+const WRITERS = {
   js: (formula) => [
     ...comment(formula, "//"),
     "export function predict(row) {",
-    `  return ${written(formula.program, codeWith("Math"))};`,
+    `  return ${formula.writtenIn(codeWith("js", "Math"))};`,
     "}",
   ],
   // In the first two lines, Python would take a name such as "coding: x" for the file's encoding.
@@ -67,10 +65,13 @@ const WRITERS: Readonly<Record<ExportLanguage, (formula: Formula) => string[]>> 
     "import math\n\n",
     ...comment(formula, "#"),
     "def predict(row):",
-    `    return ${written(formula.program, PYTHON)}`,
+    `    return ${formula.writtenIn(PYTHON)}`,
   ],
-  latex: ({ target, program }) => [`${LATEX.input(target)} = ${written(program, LATEX)}`],
-};
+  latex: (formula) => [`${LATEX.input(formula.target)} = ${formula.writtenIn(LATEX)}`],
+} satisfies Record<string, (formula: Formula) => string[]>;
+
+export type ExportLanguage = keyof typeof WRITERS;
+export const EXPORT_LANGUAGES = Object.keys(WRITERS) as readonly ExportLanguage[];
 
 /** The formula as a module with the one function `predict(row)`, or as a LaTeX equation without its delimiters. */
 export function exportFormula(formula: Formula, language: ExportLanguage): string {

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { writeAtomically } from "../../platform/node/atomic-file.ts";
 import { Formula } from "../formula.ts";
-import { MAX_FORMULA_SIZE } from "../search/language.ts";
+import { MAX_FORMULA_SIZE } from "../search/primitives.ts";
 
 const FORMAT = "skerry-model";
 const VERSION = 1;

@@ -1,11 +1,15 @@
 import type { Program } from "../../core/program/program.ts";
+import type { RegressionFunction, Writer, Written } from "../../problems/regression/regression-function.ts";
 
 /** How one language writes the parts of a formula. Every piece that it is given has its parentheses already. */
 export interface Notation {
+  /** What a function's `spellings` know it by. */
+  readonly name: string;
   input(name: string): string;
   /** Never negative. */
   number(value: number): string;
-  call(name: string, argument: string): string;
+  /** What to call for a function that has no spelling of its own. */
+  callee(name: string): string;
   power(base: string, exponent: number): string;
   /** Whether (x²)² is written x⁴, which a computer might round otherwise. */
   readonly mergesPowers: boolean;
@@ -21,51 +25,44 @@ const PRODUCT = 1;
 const POWER = 2;
 const ATOM = 3;
 
-interface Piece {
-  readonly text: string;
-  readonly binding: number;
-}
-
-const isSquare = ({ name, children }: Program): boolean => name === "square" && children.length > 0;
-
 /** Writes a formula so that it is computed in the order of its tree, which keeps its rounding the same. */
-export function written(formula: Program, notation: Notation): string {
+export function written(formula: Program, functions: readonly RegressionFunction[], notation: Notation): string {
   const first = (operand: Program, binding: number): string => enclosed(piece(operand), binding);
   // A minus sign may only begin an expression.
   const later = (operand: Program, binding: number): string => {
     const found = piece(operand);
     return enclosed(found.text.startsWith("-") ? { ...found, binding: SUM } : found, binding);
   };
-  const enclosed = ({ text, binding }: Piece, needed: number): string =>
+  const enclosed = ({ text, binding }: Written, needed: number): string =>
     binding < needed ? notation.parentheses(text) : text;
 
-  function piece({ name, value, children }: Program): Piece {
+  const { divide, mergesPowers } = notation;
+  const records = new Map(functions.map((record) => [record.name, record]));
+  const writer: Writer = {
+    mergesPowers,
+    sum: (left, sign, right) => ({ text: `${first(left, SUM)} ${sign} ${later(right, PRODUCT)}`, binding: SUM }),
+    product: (left, right) => ({ text: notation.times(first(left, PRODUCT), later(right, POWER)), binding: PRODUCT }),
+    quotient: (above, below) =>
+      typeof divide === "string"
+        ? { text: first(above, PRODUCT) + divide + later(below, POWER), binding: PRODUCT }
+        : { text: divide(first(above, SUM), first(below, SUM)), binding: POWER },
+    power: (base, exponent) => ({ text: notation.power(first(base, ATOM), exponent), binding: POWER }),
+  };
+
+  function piece({ name, value, children }: Program): Written {
     if (value !== undefined) {
       const text = notation.number(Math.abs(value));
       if (value < 0 || Object.is(value, -0)) return { text: `-${text}`, binding: PRODUCT };
       return { text, binding: /^[\d.]+$/.test(text) ? ATOM : POWER };
     }
     if (children.length === 0) return { text: notation.input(name), binding: ATOM };
-    const [left, right] = children;
-    const { divide } = notation;
-    switch (name) {
-      case "+":
-      case "-":
-        return { text: `${first(left, SUM)} ${name} ${later(right, PRODUCT)}`, binding: SUM };
-      case "*":
-        return { text: notation.times(first(left, PRODUCT), later(right, POWER)), binding: PRODUCT };
-      case "/":
-        return typeof divide === "string"
-          ? { text: first(left, PRODUCT) + divide + later(right, POWER), binding: PRODUCT }
-          : { text: divide(first(left, SUM), first(right, SUM)), binding: POWER };
-      case "square": {
-        let [base, exponent] = [left, 2];
-        for (; notation.mergesPowers && isSquare(base); exponent *= 2) [base] = base.children;
-        return { text: notation.power(first(base, ATOM), exponent), binding: POWER };
-      }
-      default:
-        return { text: notation.call(name, first(left, SUM)), binding: ATOM };
-    }
+    const { write, spellings } = records.get(name) as RegressionFunction;
+    if (write) return write(writer, children[0], children[children.length - 1]);
+    const operands = children.map((child) => first(child, SUM));
+    const spelling = spellings?.[notation.name] ?? notation.callee(name);
+    const text =
+      typeof spelling === "string" ? spelling + notation.parentheses(operands.join(", ")) : spelling(...operands);
+    return { text, binding: ATOM };
   }
 
   return piece(formula).text;
@@ -79,12 +76,13 @@ export function literal(text: string): string {
 
 /** As people type it: `2.5*x^2/log("temp %")`. */
 export const PLAIN: Notation = {
+  name: "plain",
   input: (name) => (/^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name) ? name : literal(name)),
   number(value) {
     const [plain, scientific] = [String(value), value.toExponential()];
     return scientific.length + 2 < plain.length ? scientific : plain;
   },
-  call: (name, argument) => `${name}(${argument})`,
+  callee: (name) => name,
   power: (base, exponent) => `${base}^${exponent}`,
   mergesPowers: true,
   times: (left, right) => `${left}*${right}`,

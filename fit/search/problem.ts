@@ -3,11 +3,12 @@ import { wholeNumber } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Forest } from "../../core/program/forest.ts";
+import type { Interval } from "../../problems/regression/interval.ts";
 import { regressionOptions } from "../../problems/regression/regression.ts";
 import { leastSquaresProblem } from "../../problems/regression/squared-error.ts";
-import { Bounds, type Interval } from "../algebra/bounds.ts";
+import { Bounds } from "../algebra/bounds.ts";
 import { type Effort, EXACT, sampleOf, Tuner } from "../tuning/tuner.ts";
-import { formulaLanguage, MAX_FORMULA_SIZE } from "./language.ts";
+import { formulaPrimitives, MAX_FORMULA_SIZE } from "./primitives.ts";
 
 const EFFORT: Effort = { passes: 3, leastGain: 0.01 };
 /** These children get less room than the limit, so that the small end of the front gains from large formulas. */
@@ -38,12 +39,12 @@ export const formulaSearch = definePart({
       error: "must hold one range for each input",
     }),
   create: ({ table: { inputs, target, functions }, ranges, maxSize }): Problem => {
-    const language = formulaLanguage(
+    const primitives = formulaPrimitives(
       functions,
       inputs.map(({ name }) => name),
     );
     const sample = sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values });
-    const leastSquares = leastSquaresProblem(target.name, language, () => sample);
+    const leastSquares = leastSquaresProblem(target.name, primitives, () => sample);
     return {
       ...leastSquares,
       evaluator(forest, seed) {
@@ -59,7 +60,7 @@ export const formulaSearch = definePart({
         };
       },
       refiner(forest) {
-        const tuner = new Tuner(forest, language, boundsIn(forest, ranges), sample);
+        const tuner = new Tuner(forest, primitives, boundsIn(forest, ranges), sample);
         return (random, root) => {
           const room = random.chance(SQUEEZED_SHARE) ? 1 + random.int(forest.size(root) + SCALING_NODES) : maxSize;
           return tuner.tuned(root, Math.min(room, maxSize), EFFORT);

@@ -9,8 +9,8 @@ import { pointMutation } from "../../core/variation/point-mutation.ts";
 import { hoistMutation, shrinkMutation } from "../../core/variation/pruning-mutations.ts";
 import { type Mutation, subtreeCrossover, subtreeMutation } from "../../core/variation/variation.ts";
 import type { StopRule } from "../../metrics/observers/stop-rule.ts";
+import type { Interval } from "../../problems/regression/interval.ts";
 import type { regressionOptions } from "../../problems/regression/regression.ts";
-import type { Interval } from "../algebra/bounds.ts";
 import { formulaSearch } from "./problem.ts";
 import { insertMutation, newTermMutation, termCrossover, termMutation } from "./variation.ts";
 

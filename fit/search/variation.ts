@@ -6,7 +6,7 @@ import type { Random } from "../../core/random.ts";
 import { Cursor } from "../../core/variation/cursor.ts";
 import { Points } from "../../core/variation/points.ts";
 import type { Crossover, Mutation } from "../../core/variation/variation.ts";
-import type { FunctionName } from "../../problems/regression/language.ts";
+import type { RegressionFunction } from "../../problems/regression/regression-function.ts";
 import { Algebra } from "../algebra/algebra.ts";
 import type { Bounds } from "../algebra/bounds.ts";
 import type { Syntax } from "../algebra/syntax.ts";
@@ -69,11 +69,13 @@ export const insertMutation = definePart({
   create:
     ({ ranges }): Mutation =>
     (forest) => {
-      const grower = new Grower(forest, boundsIn(forest, ranges));
+      const generator = new TermGenerator(forest, boundsIn(forest, ranges));
       const points = new Points(forest, (node) => forest.symbol(node) !== forest.primitives.constant);
       const point = new Cursor(forest);
       return (random, parent) =>
-        points.draw(random, point, parent) ? point.graft(grower.extended(random, point.node)) : grower.term(random);
+        points.draw(random, point, parent)
+          ? point.graft(generator.extended(random, point.node))
+          : generator.term(random);
     },
 });
 
@@ -86,24 +88,27 @@ export const newTermMutation = definePart({
   create:
     ({ ranges }): Mutation =>
     (forest) => {
-      const grower = new Grower(forest, boundsIn(forest, ranges));
-      return (random, parent) => Algebra.of(forest).syntax.apply("+", parent, grower.term(random));
+      const generator = new TermGenerator(forest, boundsIn(forest, ranges));
+      return (random, parent) => Algebra.of(forest).syntax.apply("+", parent, generator.term(random));
     },
 });
 
 /** Makes new pieces of formulas. Their constants suit the sizes of the inputs, so that units do not matter. */
-class Grower {
+class TermGenerator {
   private readonly forest: Forest;
   private readonly syntax: Syntax;
   private readonly bounds: Bounds;
-  private readonly unary: readonly FunctionName[];
+  private readonly unary: readonly RegressionFunction[];
 
   constructor(forest: Forest, bounds: Bounds) {
     this.forest = forest;
     this.syntax = Algebra.of(forest).syntax;
     this.bounds = bounds;
-    const liked = ["square", "square", "sqrt", "sqrt", "log", "log", "exp", "exp", "sin", "cos"] as const;
-    this.unary = liked.filter((name) => this.syntax.has(name));
+    // In an order of their own, so that a seed's draws do not depend on the order of the primitives.
+    const weightOf = ({ insertion }: RegressionFunction): number => insertion?.weight ?? 0;
+    this.unary = this.syntax.records
+      .toSorted((a, b) => weightOf(b) - weightOf(a) || (a.name < b.name ? 1 : -1))
+      .flatMap((record) => new Array<RegressionFunction>(weightOf(record)).fill(record));
   }
 
   term(random: Random): Node {
@@ -156,11 +161,11 @@ class Grower {
   private wrapped(random: Random, node: Node): Node {
     if (this.unary.length === 0) return this.shifted(random, node);
     const { syntax } = this;
-    const name = random.pick(this.unary);
-    if (name === "square") return syntax.apply(name, node);
-    if (name === "sqrt" && this.bounds.of(node)[0] >= 0) return syntax.apply(name, node);
-    if (name === "sqrt" || name === "log") return syntax.apply(name, this.positive(random, node));
+    const { name, insertion } = random.pick(this.unary);
+    if (insertion?.argument === "any") return syntax.apply(name, node);
     const [low, high] = this.bounds.of(node);
+    if (insertion?.argument === "nonnegative" && low >= 0) return syntax.apply(name, node);
+    if (insertion?.argument !== "scaled") return syntax.apply(name, this.positive(random, node));
     if (high - low < 10 && random.chance(0.4)) return syntax.apply(name, node);
     return syntax.apply(name, this.times((6 * signed(random)) / (high - low), node));
   }

@@ -1,9 +1,10 @@
 import { Forest, type Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
-import type { Language } from "../../problems/regression/language.ts";
+import type { Interval } from "../../problems/regression/interval.ts";
+import type { RegressionPrimitives } from "../../problems/regression/primitives.ts";
 import { squaredError } from "../../problems/regression/squared-error.ts";
 import { Algebra } from "../algebra/algebra.ts";
-import { Bounds, type Interval } from "../algebra/bounds.ts";
+import { Bounds } from "../algebra/bounds.ts";
 import { type Effort, EXACT, type Sample, Tuner } from "./tuner.ts";
 
 const THOROUGH: Effort = { passes: 20, leastGain: 1e-5 };
@@ -14,16 +15,16 @@ const MOST_DIGITS = 16;
 /** Readies the search's formulas for people: tunes them to the end, and leaves only the digits that matter. */
 export function polished(
   programs: readonly Program[],
-  language: Language,
+  primitives: RegressionPrimitives,
   ranges: readonly Interval[],
   sample: Sample,
 ): Program[] {
-  const forest = new Forest(language.primitives);
+  const forest = new Forest(primitives);
   const algebra = Algebra.of(forest);
   const { syntax } = algebra;
   const bounds = new Bounds(forest, ranges);
-  const tuner = new Tuner(forest, language, bounds, sample);
-  const evaluate = squaredError(forest, language, sample);
+  const tuner = new Tuner(forest, primitives, bounds, sample);
+  const evaluate = squaredError(forest, primitives, sample);
 
   function errorOf(root: Node): number {
     const batch = { roots: Int32Array.of(root), fitness: Float64Array.of(Number.POSITIVE_INFINITY) };

@@ -1,7 +1,7 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { normalEquations, type Parameter } from "../../problems/regression/jacobian.ts";
-import type { Language } from "../../problems/regression/language.ts";
-import type { Cases } from "../../problems/regression/run-tape.ts";
+import type { RegressionPrimitives } from "../../problems/regression/primitives.ts";
+import type { Dataset } from "../../problems/regression/run-tape.ts";
 import { Algebra } from "../algebra/algebra.ts";
 import type { Bounds } from "../algebra/bounds.ts";
 import { LeastSquares } from "./least-squares.ts";
@@ -11,7 +11,7 @@ export const EXACT = 1e-14;
 
 const INTERCEPT = 0;
 /** A term stays only if each of its nodes removes this many rows' worth of error. */
-const RENT = 0.5;
+const NODE_COST = 0.5;
 const ROWS_PER_CONSTANT = 2;
 const LEAST_RELATIVE_SPAN = 1e-3;
 const FIRST_DAMPING = 1e-3;
@@ -20,7 +20,7 @@ const MOST_DAMPING = 100;
 const LONGEST_STEP = 4;
 
 /** Rows to tune on. */
-export interface Sample extends Cases {
+export interface Sample extends Dataset {
   readonly mean: number;
   /** The target less its mean, which keeps the sums exact when it lies far from 0. */
   readonly deviations: Float64Array;
@@ -28,7 +28,7 @@ export interface Sample extends Cases {
   readonly variation: number;
 }
 
-export function sampleOf({ inputs, target }: Cases): Sample {
+export function sampleOf({ inputs, target }: Dataset): Sample {
   const mean = target.reduce((sum, value) => sum + value, 0) / target.length;
   const deviations = target.map((value) => value - mean);
   return { inputs, target, mean, deviations, variation: deviations.reduce((sum, value) => sum + value * value, 0) };
@@ -42,10 +42,10 @@ export interface Effort {
 }
 
 /** Some terms, with the best weights for them. */
-interface Trial {
+interface WeightedTerms {
   readonly terms: readonly Node[];
   readonly parameters: readonly Parameter[];
-  readonly sweep: LeastSquares;
+  readonly solution: LeastSquares;
 }
 
 /**
@@ -56,14 +56,14 @@ interface Trial {
 export class Tuner {
   private readonly forest: Forest;
   private readonly algebra: Algebra;
-  private readonly language: Language;
+  private readonly primitives: RegressionPrimitives;
   private readonly bounds: Bounds;
   private readonly sample: Sample;
 
-  constructor(forest: Forest, language: Language, bounds: Bounds, sample: Sample) {
+  constructor(forest: Forest, primitives: RegressionPrimitives, bounds: Bounds, sample: Sample) {
     this.forest = forest;
     this.algebra = Algebra.of(forest);
-    this.language = language;
+    this.primitives = primitives;
     this.bounds = bounds;
     this.sample = sample;
   }
@@ -75,7 +75,7 @@ export class Tuner {
       .filter((term) => forest.size(term) <= maxSize && bounds.isSafe(term))
       .sort((a, b) => forest.size(a) - forest.size(b))
       .map((term) => this.nearZero(term));
-    return this.pruned(this.descended(this.trial(terms), effort), maxSize) ?? forest.addConstant(this.sample.mean);
+    return this.pruned(this.descended(this.weighted(terms), effort), maxSize) ?? forest.addConstant(this.sample.mean);
   }
 
   /** Rounding would not tell a term that barely varies, such as a timestamp, from the intercept. */
@@ -85,36 +85,36 @@ export class Tuner {
     return isFar ? this.algebra.syntax.apply("+", term, this.forest.addConstant(-low)) : term;
   }
 
-  private trial(terms: readonly Node[]): Trial {
+  private weighted(terms: readonly Node[]): WeightedTerms {
     const { inputs, deviations, variation } = this.sample;
-    const equations = normalEquations(this.forest, this.language, terms, { inputs, target: deviations });
+    const equations = normalEquations(this.forest, this.primitives, terms, { inputs, target: deviations });
     const { parameters, columns, products } = equations;
     products[products.length - 1] = variation;
-    const sweep = new LeastSquares(columns, products);
-    for (let column = INTERCEPT; column <= terms.length; column++) sweep.enter(column);
-    return { terms, parameters, sweep };
+    const solution = new LeastSquares(columns, products);
+    for (let column = INTERCEPT; column <= terms.length; column++) solution.enter(column);
+    return { terms, parameters, solution };
   }
 
-  private descended(start: Trial, { passes, leastGain }: Effort): Trial {
+  private descended(start: WeightedTerms, { passes, leastGain }: Effort): WeightedTerms {
     const noise = EXACT * this.sample.variation;
     let best = start;
     let damping = FIRST_DAMPING;
     for (let pass = 1; pass < passes && damping <= MOST_DAMPING && best.parameters.length > 0; ) {
-      const { terms, parameters, sweep } = best;
+      const { terms, parameters, solution } = best;
       const firstParameter = terms.length + 1;
-      const step = sweep.copy();
-      for (let index = 0; index < parameters.length; index++) step.enter(firstParameter + index, damping, sweep);
-      if (!(sweep.error - step.error > leastGain * Math.abs(sweep.error))) break;
+      const step = solution.copy();
+      for (let index = 0; index < parameters.length; index++) step.enter(firstParameter + index, damping, solution);
+      if (!(solution.error - step.error > leastGain * Math.abs(solution.error))) break;
       const values = parameters.map(({ term, value, factor }, index) => {
-        const change = step.weightOf(firstParameter + index) / (factor * sweep.weightOf(term + 1));
+        const change = step.weightOf(firstParameter + index) / (factor * solution.weightOf(term + 1));
         const reach = LONGEST_STEP * (Math.abs(value) || 1);
         const moved = value + Math.max(-reach, Math.min(change, reach));
         return Number.isFinite(moved) ? moved : value;
       });
       const moved = this.algebra.syntax.withConstants(terms, values);
-      const next = moved.every((term) => this.bounds.isSafe(term)) ? this.trial(moved) : undefined;
+      const next = moved.every((term) => this.bounds.isSafe(term)) ? this.weighted(moved) : undefined;
       if (next) pass++;
-      const improves = next && next.sweep.error < Math.max(sweep.error, noise);
+      const improves = next && next.solution.error < Math.max(solution.error, noise);
       if (improves) best = next;
       damping *= improves ? 0.1 : 30;
     }
@@ -122,33 +122,33 @@ export class Tuner {
   }
 
   /** Backward elimination: the column that is worth least for its nodes leaves, until all that remain may stay. */
-  private pruned({ terms, parameters, sweep }: Trial, maxSize: number): Node | undefined {
+  private pruned({ terms, parameters, solution }: WeightedTerms, maxSize: number): Node | undefined {
     const { forest } = this;
     const { mean, variation, target } = this.sample;
-    sweep.shiftTarget(INTERCEPT, mean);
+    solution.shiftTarget(INTERCEPT, mean);
     // Each column brings a weight, a product and a plus sign, but a weight takes the place of the 1 in 1/x.
     const nodes = [2, ...terms.map((term) => forest.size(term) + (this.isReciprocal(term) ? 1 : 3))];
     const constants = [1, ...terms.map((term) => (this.isReciprocal(term) ? 0 : 1))];
     for (const { term } of parameters) constants[term + 1]++;
     const mostConstants = Math.ceil(target.length / ROWS_PER_CONSTANT);
 
-    for (let kept = [...nodes.keys()].filter((column) => sweep.has(column)); kept.length > 0; ) {
+    for (let kept = [...nodes.keys()].filter((column) => solution.has(column)); kept.length > 0; ) {
       const total = (costs: number[]): number => kept.reduce((sum, column) => sum + costs[column], 0);
-      const earnings = (column: number): number => sweep.worthOf(column) / nodes[column];
-      const poorest = kept.reduce((a, b) => (earnings(b) < earnings(a) ? b : a));
-      const rent = (RENT * Math.max(0, sweep.error)) / target.length + (EXACT / 100) * variation;
-      if (total(nodes) - 1 <= maxSize && total(constants) <= mostConstants && earnings(poorest) > rent) {
-        const weights = nodes.map((_, column) => sweep.weightOf(column));
+      const gain = (column: number): number => solution.worthOf(column) / nodes[column];
+      const weakest = kept.reduce((a, b) => (gain(b) < gain(a) ? b : a));
+      const cost = (NODE_COST * Math.max(0, solution.error)) / target.length + (EXACT / 100) * variation;
+      if (total(nodes) - 1 <= maxSize && total(constants) <= mostConstants && gain(weakest) > cost) {
+        const weights = nodes.map((_, column) => solution.weightOf(column));
         return this.algebra.weightedSum(terms, weights);
       }
-      sweep.leave(poorest);
-      kept = kept.filter((column) => column !== poorest);
+      solution.leave(weakest);
+      kept = kept.filter((column) => column !== weakest);
     }
     return undefined;
   }
 
   private isReciprocal(term: Node): boolean {
     const { syntax } = this.algebra;
-    return syntax.kindOf(term) === "/" && syntax.kindOf(this.forest.child(term, 0)) === "constant";
+    return syntax.recordOf(term)?.name === "/" && syntax.isConstant(this.forest.child(term, 0));
   }
 }

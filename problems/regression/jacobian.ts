@@ -1,13 +1,13 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
+import { add } from "./functions/add.ts";
+import { multiply } from "./functions/multiply.ts";
+import { subtract } from "./functions/subtract.ts";
 import { codeOf } from "./kernel/kernel.ts";
-import type { Language } from "./language.ts";
-import { type Cases, sumsOf } from "./run-tape.ts";
+import type { RegressionPrimitives } from "./primitives.ts";
+import type { Call } from "./regression-function.ts";
+import { type Dataset, sumsOf } from "./run-tape.ts";
 import type { Tape } from "./tape.ts";
 
-const [ADD, SUBTRACT, MULTIPLY, DIVIDE, SQUARE, SQRT, SIN, COS, EXP, LOG] = (
-  ["add", "subtract", "multiply", "divide", "square", "sqrt", "sin", "cos", "exp", "log"] as const
-).map(codeOf);
-const DIVIDE_OR_ZERO = codeOf("divideOrZero");
 const PRODUCT = codeOf("product");
 
 /** One constant inside a term. The term's derivative by it is `factor` times its column. */
@@ -28,18 +28,18 @@ export interface NormalEquations {
 
 /**
  * Everything that least squares needs to know of a weighted sum of terms, from one pass over the rows: the Jacobian
- * is found by reverse differentiation, and never leaves the kernel. The language must be unprotected.
+ * is found by reverse differentiation, and never leaves the kernel. The primitives must be unprotected.
  */
 export function normalEquations(
   forest: Forest,
-  language: Language,
+  primitives: RegressionPrimitives,
   terms: readonly Node[],
-  cases: Cases,
+  dataset: Dataset,
 ): NormalEquations {
-  const { codes } = language;
+  const { codes, records } = primitives;
   const { constant } = forest.primitives;
   const one = forest.addConstant(1);
-  const anyInput = forest.add(language.firstInput);
+  const anyInput = forest.add(primitives.firstInput);
   const parameters: Parameter[] = [];
   const places: number[] = [];
 
@@ -52,7 +52,12 @@ export function normalEquations(
   function write(tape: Tape): void {
     const placeOf = (node: Node): number => tape.placeOf(forest, node, codes);
     const unit = placeOf(one);
-    const times = (a: number, b: number): number => (a === unit ? b : tape.apply(MULTIPLY, a, b));
+    const operations: Operations = {
+      forest,
+      placeOf,
+      times: (a, b) => (a === unit ? b : tape.apply(multiply.kernel, a, b)),
+      apply: (operator, a, b) => tape.apply(operator, a, b),
+    };
 
     /** The term changes by `factor` times the column at `slope` for each unit by which the node does. */
     function descend(term: number, node: Node, slope: number, factor: number): void {
@@ -61,25 +66,14 @@ export function normalEquations(
         places.push(slope);
         return;
       }
-      const code = codes[forest.symbol(node)];
-      const left = forest.child(node, 0);
-      const right = forest.child(node, forest.arity(node) - 1);
-      if (holdsConstant(left)) {
-        if (code === ADD || code === SUBTRACT) descend(term, left, slope, factor);
-        else if (code === MULTIPLY) descend(term, left, times(slope, placeOf(right)), factor);
-        else if (code === DIVIDE || code === LOG)
-          descend(term, left, tape.apply(DIVIDE, slope, placeOf(right)), factor);
-        else if (code === SQUARE) descend(term, left, times(slope, placeOf(left)), 2 * factor);
-        // A row in which the root is 0 has an infinite slope, and is left out.
-        else if (code === SQRT) descend(term, left, tape.apply(DIVIDE_OR_ZERO, slope, placeOf(node)), factor / 2);
-        else if (code === EXP) descend(term, left, times(slope, placeOf(node)), factor);
-        else if (code === SIN) descend(term, left, times(slope, tape.apply(COS, placeOf(left))), factor);
-        else descend(term, left, times(slope, tape.apply(SIN, placeOf(left))), -factor);
+      const { derivatives } = records[forest.symbol(node)];
+      const call = new TapedCall(operations, node, slope);
+      for (let slot = 0; slot < forest.arity(node); slot++) {
+        const argument = forest.child(node, slot);
+        if (!holdsConstant(argument)) continue;
+        const [scale, column] = derivatives[slot](call);
+        descend(term, argument, column, scale * factor);
       }
-      if (forest.arity(node) === 1 || !holdsConstant(right)) return;
-      if (code === MULTIPLY) descend(term, right, times(slope, placeOf(left)), factor);
-      else if (code !== DIVIDE) descend(term, right, slope, code === ADD ? factor : -factor);
-      else descend(term, right, tape.apply(DIVIDE, times(slope, placeOf(node)), placeOf(right)), -factor);
     }
 
     places.push(unit, ...terms.map(placeOf));
@@ -88,15 +82,15 @@ export function normalEquations(
     });
     // The kernel takes a uniform column only on the left, so such a one is spread over the rows first.
     const everyRow = placeOf(anyInput);
-    const zeros = tape.apply(SUBTRACT, everyRow, everyRow);
-    const columns = places.map((place) => (tape.isUniform(place) ? tape.apply(ADD, place, zeros) : place));
+    const zeros = tape.apply(subtract.kernel, everyRow, everyRow);
+    const columns = places.map((place) => (tape.isUniform(place) ? tape.apply(add.kernel, place, zeros) : place));
     columns.forEach((column, index) => {
       for (let other = 0; other <= index; other++) tape.drain(PRODUCT, columns[other], column);
       tape.drain(PRODUCT, column);
     });
   }
 
-  const sums = sumsOf(forest, language, cases, write);
+  const sums = sumsOf(forest, primitives, dataset, write);
   const columns = places.length + 1;
   const products = new Array<number>(columns * columns).fill(Number.NaN);
   let next = 0;
@@ -108,4 +102,39 @@ export function normalEquations(
     }
   }
   return { parameters, columns, products };
+}
+
+interface Operations extends Pick<Call, "times" | "apply"> {
+  readonly forest: Forest;
+  placeOf(node: Node): number;
+}
+
+class TapedCall implements Call {
+  readonly slope: number;
+  readonly times: Call["times"];
+  readonly apply: Call["apply"];
+  private readonly operations: Operations;
+  private readonly node: Node;
+
+  constructor(operations: Operations, node: Node, slope: number) {
+    this.operations = operations;
+    this.node = node;
+    this.slope = slope;
+    this.times = operations.times;
+    this.apply = operations.apply;
+  }
+
+  get x(): number {
+    const { forest, placeOf } = this.operations;
+    return placeOf(forest.child(this.node, 0));
+  }
+
+  get y(): number {
+    const { forest, placeOf } = this.operations;
+    return placeOf(forest.child(this.node, forest.arity(this.node) - 1));
+  }
+
+  get value(): number {
+    return this.operations.placeOf(this.node);
+  }
 }

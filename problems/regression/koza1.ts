@@ -1,8 +1,10 @@
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Random } from "../../core/random.ts";
-import { ARITHMETIC, languageOf } from "./language.ts";
-import { quarticCases } from "./quartic.ts";
+import { divide, divideOrOne } from "./functions/divide.ts";
+import { ARITHMETIC, functionsNamed } from "./functions/index.ts";
+import { RegressionPrimitives } from "./primitives.ts";
+import { quarticDataset } from "./quartic.ts";
 import { leastSquaresProblem } from "./squared-error.ts";
 
 const POINTS = 20;
@@ -15,15 +17,14 @@ export const koza1 = definePart({
   name: "koza1",
   description: "A quartic polynomial at 20 points from −1 to 1",
   create: (): Problem => {
-    const language = languageOf({
-      functions: [...ARITHMETIC, "sin", "cos", "exp", "log"],
-      inputs: ["x"],
-      meanings: { "/": "divideOrOne" },
-    });
-    return leastSquaresProblem("koza1", language, (seed) => {
+    const functions = functionsNamed([...ARITHMETIC, "sin", "cos", "exp", "log"]).map((record) =>
+      record === divide ? { ...divide, protectedKernel: divideOrOne } : record,
+    );
+    const primitives = new RegressionPrimitives({ functions, inputs: ["x"] });
+    return leastSquaresProblem("koza1", primitives, (seed) => {
       const random = new Random({ seed, purpose: "koza1 points" });
       const points = Float64Array.from({ length: POINTS }, () => 2 * random.float() - 1);
-      return { ...quarticCases(points), tolerance: TOLERANCE };
+      return { ...quarticDataset(points), tolerance: TOLERANCE };
     });
   },
 });

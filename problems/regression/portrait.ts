@@ -1,20 +1,25 @@
 import { type CurvePortrait, type Point, planted } from "../../core/portrait.ts";
 import type { Program } from "../../core/program/program.ts";
-import type { Language } from "./language.ts";
-import { type Cases, outputsOf } from "./run-tape.ts";
+import type { RegressionPrimitives } from "./primitives.ts";
+import { type Dataset, outputsOf } from "./run-tape.ts";
 
 const MOST_ROWS = 300;
 const CURVE_POINTS = 200;
 const DIGITS = 6;
 
 /** With one input, the program's curve through the data. With more, its answers against the right ones. */
-export function regressionPortrait(program: Program, name: string, language: Language, cases: Cases): CurvePortrait {
-  const { forest, roots } = planted(language.primitives, program);
-  const answers = (inputs: Float64Array[]): Float64Array => outputsOf(forest, language, roots, inputs)[0];
-  const rows = cases.target.length;
+export function regressionPortrait(
+  program: Program,
+  name: string,
+  primitives: RegressionPrimitives,
+  dataset: Dataset,
+): CurvePortrait {
+  const { forest, roots } = planted(primitives, program);
+  const answers = (inputs: Float64Array[]): Float64Array => outputsOf(forest, primitives, roots, inputs)[0];
+  const rows = dataset.target.length;
   const sample = (column: Float64Array): Float64Array =>
     spaced(0, rows - 1, Math.min(rows, MOST_ROWS)).map((row) => column[Math.round(row)]);
-  const [target, ...inputs] = [cases.target, ...cases.inputs].map(sample);
+  const [target, ...inputs] = [dataset.target, ...dataset.inputs].map(sample);
   const data = rows > MOST_ROWS ? `${MOST_ROWS} of the ${rows} rows` : "the data";
 
   if (inputs.length > 1) {
@@ -32,7 +37,7 @@ export function regressionPortrait(program: Program, name: string, language: Lan
   return {
     kind: "curve",
     caption: `The program's curve against ${data}.`,
-    xLabel: language.primitives.all[language.firstInput].name,
+    xLabel: primitives.all[primitives.firstInput].name,
     yLabel: name,
     points: paired(inputs[0], target),
     line: paired(along, answers([along])),

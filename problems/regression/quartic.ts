@@ -1,11 +1,12 @@
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
-import { ARITHMETIC, languageOf } from "./language.ts";
-import type { Cases } from "./run-tape.ts";
+import { ARITHMETIC, functionsNamed } from "./functions/index.ts";
+import { RegressionPrimitives } from "./primitives.ts";
+import type { Dataset } from "./run-tape.ts";
 import { leastSquaresProblem } from "./squared-error.ts";
 
 /** The cases of x⁴ + x³ + x² + x at some points. */
-export function quarticCases(points: Float64Array): Cases {
+export function quarticDataset(points: Float64Array): Dataset {
   return { inputs: [points], target: points.map((x) => x * x * x * x + x * x * x + x * x + x) };
 }
 
@@ -15,8 +16,8 @@ export const quartic = definePart({
   name: "quartic",
   description: "A quartic polynomial at 1,000 whole numbers",
   create: (): Problem => {
-    const language = languageOf({ functions: ARITHMETIC, inputs: ["x"] });
-    const cases = quarticCases(Float64Array.from({ length: 1000 }, (_, x) => x));
-    return { ...leastSquaresProblem("quartic", language, () => cases), population: 250 };
+    const primitives = new RegressionPrimitives({ functions: functionsNamed(ARITHMETIC), inputs: ["x"] });
+    const dataset = quarticDataset(Float64Array.from({ length: 1000 }, (_, x) => x));
+    return { ...leastSquaresProblem("quartic", primitives, () => dataset), population: 250 };
   },
 });

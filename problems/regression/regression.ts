@@ -2,7 +2,8 @@ import { z } from "zod";
 import { oneOf } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
-import { ARITHMETIC, FUNCTION_NAMES, languageOf } from "./language.ts";
+import { ARITHMETIC, FUNCTION_NAMES, functionsNamed } from "./functions/index.ts";
+import { RegressionPrimitives } from "./primitives.ts";
 import { leastSquaresProblem } from "./squared-error.ts";
 
 /** The largest table that `regression` takes. Its cells are its rows times its columns, the target included. */
@@ -21,7 +22,7 @@ const column = z.strictObject(
   { error: "must be a column: { name, values }" },
 );
 
-type Column = z.output<typeof column>;
+export type GivenColumn = z.output<typeof column>;
 
 /** A table to learn from, with the functions to use. */
 export const regressionOptions = z
@@ -69,13 +70,17 @@ export const regression = definePart({
   description: "Symbolic regression on a table",
   schema: regressionOptions,
   create: ({ inputs, target, functions, constants }): Problem => {
-    const language = languageOf({ functions, inputs: inputs.map(({ name }) => name), constants });
-    const cases = { inputs: inputs.map(({ values }) => values), target: target.values };
-    return leastSquaresProblem(target.name, language, () => cases);
+    const primitives = new RegressionPrimitives({
+      functions: functionsNamed(functions),
+      inputs: inputs.map(({ name }) => name),
+      constants,
+    });
+    const dataset = { inputs: inputs.map(({ values }) => values), target: target.values };
+    return leastSquaresProblem(target.name, primitives, () => dataset);
   },
 });
 
-function packed({ name, values }: Column): { name: string; values: Float64Array } {
+function packed({ name, values }: GivenColumn): { name: string; values: Float64Array } {
   return { name, values: values instanceof Float64Array ? values : Float64Array.from(values) };
 }
 
@@ -94,7 +99,7 @@ function sizeComplaint(rows: number, columns: number): string | undefined {
   return `must have from 1 to ${count(most)} rows in a table of ${count(columns)} columns, not ${count(rows)}`;
 }
 
-function valuesComplaint(columns: readonly Column[], target: Column): string | undefined {
+function valuesComplaint(columns: readonly GivenColumn[], target: GivenColumn): string | undefined {
   const rows = target.values.length;
   for (const { name, values } of columns) {
     const quoted = JSON.stringify(name);

@@ -1,13 +1,12 @@
 import type { Batch } from "../../core/problem.ts";
 import type { Forest } from "../../core/program/forest.ts";
 import { codeOf, kernelWith } from "./kernel/kernel.ts";
-import { BLOCK_BYTES, BLOCK_ROWS, CODE, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
-import type { Operator } from "./kernel/operators.ts";
-import type { Language } from "./language.ts";
+import { BLOCK_BYTES, BLOCK_ROWS, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
+import type { RegressionPrimitives } from "./primitives.ts";
 import { TARGET_SLOT, Tape } from "./tape.ts";
 
-export interface Cases {
-  /** One column for each input of the language. */
+export interface Dataset {
+  /** One column for each input. */
   readonly inputs: readonly Float64Array[];
   readonly target: Float64Array;
   /** An absolute error under this counts as 0. @default 0 */
@@ -30,48 +29,43 @@ const tape = new Tape();
 
 export function sumSquaredErrors(
   forest: Forest,
-  language: Language,
+  primitives: RegressionPrimitives,
   batch: Batch,
-  cases: Cases,
+  dataset: Dataset,
   budget = BUDGET,
 ): void {
-  const sink = codeOf(cases.tolerance ? "squaredErrorPastTolerance" : "squaredError");
+  const sink = codeOf(dataset.tolerance ? "squaredErrorPastTolerance" : "squaredError");
   for (let first = 0; first < batch.roots.length; first += tape.results) {
-    record(forest, language, batch.roots.subarray(first), sink, budget);
-    batch.fitness.set(addUp(play(language, cases, budget)), first);
+    record(forest, primitives, batch.roots.subarray(first), sink, budget);
+    batch.fitness.set(addUp(runTape(primitives, dataset, budget)), first);
   }
 }
 
 /** The totals of the sinks that `write` puts on a tape. It must not add to the forest. */
-export function sumsOf(forest: Forest, language: Language, cases: Cases, write: (tape: Tape) => void): number[] {
+export function sumsOf(
+  forest: Forest,
+  primitives: RegressionPrimitives,
+  dataset: Dataset,
+  write: (tape: Tape) => void,
+): number[] {
   tape.clear(forest);
   write(tape);
   tape.assignSlots(forest);
-  return addUp(play(language, cases, BUDGET));
-}
-
-/** A function of one number, to the same bits as in a program. `Math` makes no such promise. */
-export function applied(operator: Operator, argument: number): number {
-  const slotAt = WORKSPACE + BLOCK_BYTES;
-  const { run, words, doubles } = kernelWith(slotAt + BLOCK_BYTES);
-  words.fill(0, WORKSPACE / 4, WORKSPACE / 4 + INSTRUCTION_WORDS)[WORKSPACE / 4 + CODE] = codeOf(operator);
-  doubles.fill(argument, slotAt / 8, slotAt / 8 + BLOCK_ROWS);
-  run(WORKSPACE, WORKSPACE + 4 * INSTRUCTION_WORDS, 0, slotAt, BLOCK_BYTES, 8, 0);
-  return doubles[slotAt / 8];
+  return addUp(runTape(primitives, dataset, BUDGET));
 }
 
 /** What each program answers in each row. */
 export function outputsOf(
   forest: Forest,
-  language: Language,
+  primitives: RegressionPrimitives,
   roots: Int32Array,
   inputs: readonly Float64Array[],
   rows = inputs[0].length,
 ): Float64Array[] {
   const outputs = Array.from(roots, () => new Float64Array(rows));
   for (let first = 0; first < roots.length; first += tape.results) {
-    record(forest, language, roots.subarray(first), OUTPUT, BUDGET);
-    play(language, { inputs, target: outputs[0] }, BUDGET, outputs.slice(first, first + tape.results));
+    record(forest, primitives, roots.subarray(first), OUTPUT, BUDGET);
+    runTape(primitives, { inputs, target: outputs[0] }, BUDGET, outputs.slice(first, first + tape.results));
   }
   return outputs;
 }
@@ -87,7 +81,13 @@ function addUp(blocks: Float64Array): number[] {
 }
 
 /** Records as many of the programs as the budget allows. */
-function record(forest: Forest, { codes }: Language, roots: Int32Array, sink: number, budget: Budget): void {
+function record(
+  forest: Forest,
+  { codes }: RegressionPrimitives,
+  roots: Int32Array,
+  sink: number,
+  budget: Budget,
+): void {
   tape.clear(forest);
   do tape.drain(sink, tape.placeOf(forest, roots[tape.results], codes));
   while (tape.results < roots.length && tape.length < budget.instructions);
@@ -98,8 +98,13 @@ function record(forest: Forest, { codes }: Language, roots: Int32Array, sink: nu
  * Runs the tape over every row, with only one tile ever in the kernel.
  * Fills in each program's `outputs` if there are any, and otherwise returns each one's block of sums.
  */
-function play({ firstInput }: Language, cases: Cases, budget: Budget, outputs?: Float64Array[]): Float64Array {
-  const { inputs, target, tolerance = 0 } = cases;
+function runTape(
+  { firstInput }: RegressionPrimitives,
+  dataset: Dataset,
+  budget: Budget,
+  outputs?: Float64Array[],
+): Float64Array {
+  const { inputs, target, tolerance = 0 } = dataset;
   const affordable = Math.max(1, Math.floor(budget.slotBytes / (tape.slots + (outputs?.length ?? 0)) / BLOCK_BYTES));
   const tileRows = BLOCK_ROWS * Math.min(affordable, Math.ceil(Math.min(target.length, MAX_TILE_ROWS) / BLOCK_ROWS));
   const slotBytes = 8 * tileRows;

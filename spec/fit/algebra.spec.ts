@@ -2,21 +2,21 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Program } from "../../core/program/program.ts";
 import { Algebra } from "../../fit/algebra/algebra.ts";
-import { formulaLanguage } from "../../fit/search/language.ts";
-import { FUNCTION_NAMES } from "../../problems/regression/language.ts";
+import { formulaPrimitives } from "../../fit/search/primitives.ts";
+import { FUNCTION_NAMES } from "../../problems/regression/functions/index.ts";
 import { programTexts } from "../arbitraries.ts";
-import { columnsIn, constants, language, plantedOne, valueAndDoubt } from "./formulas.ts";
+import { columnsIn, constants, plantedOne, primitives, valueAndDoubt } from "./formulas.ts";
 
-function simplified(text, tongue = language) {
-  const { forest, root } = plantedOne(text, tongue);
+function simplified(text, set = primitives) {
+  const { forest, root } = plantedOne(text, set);
   return Program.detach(forest, [root, Algebra.of(forest).simplified(root)]);
 }
 
 const inSomeLanguage = (numbers) =>
   fc
     .oneof(fc.constant(FUNCTION_NAMES), fc.subarray([...FUNCTION_NAMES]))
-    .map((functions) => formulaLanguage(functions, ["a", "b"]))
-    .chain((tongue) => fc.tuple(programTexts(tongue.primitives, { constants: numbers }), fc.constant(tongue)));
+    .map((functions) => formulaPrimitives(functions, ["a", "b"]))
+    .chain((set) => fc.tuple(programTexts(set, { constants: numbers }), fc.constant(set)));
 
 describe("simplifying", () => {
   it.each([
@@ -46,8 +46,8 @@ describe("simplifying", () => {
     );
     let compared = 0;
     fc.assert(
-      fc.property(inSomeLanguage(constants), ([text, tongue]) => {
-        const [before, after] = simplified(text, tongue);
+      fc.property(inSomeLanguage(constants), ([text, set]) => {
+        const [before, after] = simplified(text, set);
         for (const [row, a] of as.entries()) {
           const [[x, dx], [y, dy]] = [before, after].map((program) => valueAndDoubt(program, { a, b: bs[row] }));
           if (dx === Infinity) continue;
@@ -62,8 +62,8 @@ describe("simplifying", () => {
 
   it("never enlarges a formula, however extreme its constants", () => {
     fc.assert(
-      fc.property(inSomeLanguage(undefined), ([text, tongue]) => {
-        const [before, after] = simplified(text, tongue);
+      fc.property(inSomeLanguage(undefined), ([text, set]) => {
+        const [before, after] = simplified(text, set);
         expect(after.size).toBeLessThanOrEqual(before.size);
       }),
       { numRuns: 500 },

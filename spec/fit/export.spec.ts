@@ -4,8 +4,8 @@ import { describe, expect, it } from "vitest";
 import { exportFormula } from "../../fit/export/export.ts";
 import { loadModel, saveModel } from "../../fit/export/model-file.ts";
 import { Formula } from "../../fit/formula.ts";
-import { formulaLanguage } from "../../fit/search/language.ts";
-import { FUNCTION_NAMES } from "../../problems/regression/language.ts";
+import { formulaPrimitives } from "../../fit/search/primitives.ts";
+import { FUNCTION_NAMES } from "../../problems/regression/functions/index.ts";
 import { parseTable } from "../../problems/table/parse-table.ts";
 import { programTexts } from "../arbitraries.ts";
 import { scratchFolder } from "../command.ts";
@@ -34,7 +34,7 @@ const trials = fc
       Object.fromEntries(names.map((name, at) => [name, columns[at][row]])),
     );
     const inputs = names.map((name) => ({ name, min: -3, max: 9 }));
-    return programTexts(formulaLanguage(FUNCTION_NAMES, names).primitives, { constants: numbers }).map((text) => ({
+    return programTexts(formulaPrimitives(FUNCTION_NAMES, names), { constants: numbers }).map((text) => ({
       formula: new Formula(target, inputs, text),
       rows,
     }));

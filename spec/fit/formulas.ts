@@ -2,26 +2,25 @@ import fc from "fast-check";
 import { Forest } from "../../core/program/forest.ts";
 import { parseInto } from "../../core/program/text-form.ts";
 import { Random } from "../../core/random.ts";
-import { formulaLanguage } from "../../fit/search/language.ts";
-import { FUNCTION_NAMES } from "../../problems/regression/language.ts";
+import { formulaPrimitives } from "../../fit/search/primitives.ts";
+import { FUNCTION_NAMES } from "../../problems/regression/functions/index.ts";
 import { outputsOf } from "../../problems/regression/run-tape.ts";
 import { programTexts } from "../arbitraries.ts";
 
-export const language = formulaLanguage(FUNCTION_NAMES, ["a", "b"]);
+export const primitives = formulaPrimitives(FUNCTION_NAMES, ["a", "b"]);
 
 export const constants = fc.oneof(
   fc.integer({ min: -3000, max: 3000 }).map((thousandths) => thousandths / 1000),
   fc.constantFrom(0, 1, -1, 2),
 );
-export const formulas = programTexts(language.primitives, { constants, maxDepth: 5 });
+export const formulas = programTexts(primitives, { constants, maxDepth: 5 });
 
-export function plantedOne(text, { primitives } = language) {
-  const forest = new Forest(primitives);
+export function plantedOne(text, set = primitives) {
+  const forest = new Forest(set);
   return { forest, root: parseInto(forest, text) };
 }
 
-export const valuesOf = (forest, root, inputs, tongue = language) =>
-  outputsOf(forest, tongue, Int32Array.of(root), inputs)[0];
+export const valuesOf = (forest, root, inputs) => outputsOf(forest, forest.primitives, Int32Array.of(root), inputs)[0];
 
 /** A column for each range, uniform within it. */
 export function columnsIn(ranges, rows, seed = 1) {

@@ -5,7 +5,7 @@ import { Bounds } from "../../fit/algebra/bounds.ts";
 import { Syntax } from "../../fit/algebra/syntax.ts";
 import { sampleOf, Tuner } from "../../fit/tuning/tuner.ts";
 import { normalEquations } from "../../problems/regression/jacobian.ts";
-import { columnsIn, formulas, language, plantedOne, valuesOf } from "./formulas.ts";
+import { columnsIn, formulas, plantedOne, primitives, valuesOf } from "./formulas.ts";
 
 const RANGES = [
   [1, 3],
@@ -18,7 +18,7 @@ function tuned(text, law, { maxSize = 50, rows = 200 } = {}) {
   const [a, b, noise] = columnsIn([...RANGES, [-1, 1]], rows);
   const sample = sampleOf({ inputs: [a, b], target: a.map((_, row) => law(a[row], b[row], noise[row])) });
   const bounds = new Bounds(forest, RANGES);
-  const result = new Tuner(forest, language, bounds, sample).tuned(root, maxSize, { passes: 40, leastGain: 1e-9 });
+  const result = new Tuner(forest, primitives, bounds, sample).tuned(root, maxSize, { passes: 40, leastGain: 1e-9 });
   const misses = valuesOf(forest, result, [a, b]).map((value, row) => value - sample.target[row]);
   return {
     shape: String(Program.detach(forest, [result])[0]).replace(/-?\d[\d.e+-]*/g, "c"),
@@ -59,7 +59,10 @@ describe("the normal equations", () => {
         )
           return;
 
-        const { parameters, columns, products } = normalEquations(forest, language, [root], { inputs: [a, b], target });
+        const { parameters, columns, products } = normalEquations(forest, primitives, [root], {
+          inputs: [a, b],
+          target,
+        });
         expect(parameters.map(({ value }) => value)).toEqual(values);
         const derivatives = parameters.map(({ factor }, place) => slopeBy(place, 1e-6).map((slope) => slope / factor));
         const plain = [a.map(() => 1), outputs, ...derivatives, target];

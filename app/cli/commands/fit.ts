@@ -5,7 +5,7 @@ import { count } from "../../../core/numbers.ts";
 import { saveModel } from "../../../fit/export/model-file.ts";
 import { checkedFitOptions, fit } from "../../../fit/fit.ts";
 import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
-import { FUNCTION_NAMES } from "../../../problems/regression/language.ts";
+import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
 import { chooseName } from "../flags/choices.ts";
 import { placementFrom } from "../flags/placement.ts";
 import { loadTrainingData } from "../flags/table.ts";

@@ -6,7 +6,7 @@ import type { Problem } from "../../../core/problem.ts";
 import { ant, koza1, multiplexer, parity, quartic, regression } from "../../../parts.ts";
 import { loadExperiment } from "../../../platform/node/experiment-module.ts";
 import { parseTrail } from "../../../problems/ant/trail.ts";
-import { FUNCTION_NAMES } from "../../../problems/regression/language.ts";
+import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
 import type { ProblemFlags } from "../usage/problem.ts";
 import { chooseName, refuseFlags } from "./choices.ts";
 

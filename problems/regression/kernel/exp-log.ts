@@ -1,3 +1,4 @@
+import { defineOperator, type Operator } from "./kernel.ts";
 import { FRACTION_BITS, MULTIPLES, POWERS_OF_TWO, REMAINDERS } from "./layout.ts";
 import {
   abs,
@@ -40,8 +41,12 @@ const SMALLEST_NORMAL = 2.2250738585072014e-308;
 const LOCALS = "x k r s z z2 z4 tiny half power";
 const [x, k, r, s, z, z2, z4, tiny, half, power] = LOCALS.split(" ").map(get);
 
+export const exponential: Operator = defineOperator(exp);
+export const logarithm: Operator = defineOperator(log);
+export const logOfMagnitudeOrZero: Operator = defineOperator(() => logOfMagnitude((exponent) => exponent));
+
 /** eˣ = 2ᵏ eʳ, where k is a multiple of 1/256 and |r| ≤ ln 2 / 512. */
-export function exp(): Wat {
+function exp(): Wat {
   const rounder = ROUNDER / 2 ** FRACTION_BITS;
   const multiple = subtract(k, both(rounder));
   const reduce = [
@@ -69,20 +74,16 @@ export function exp(): Wat {
   ]);
 }
 
-export function logOfMagnitudeOrZero(): Wat {
-  return logarithm((exponent) => exponent);
-}
-
 /** −∞ at 0, and NaN below it. */
-export function log(): Wat {
+function log(): Wat {
   const argument = load("left");
   const atZero = and(equal(argument, both(0)), both(Number.NEGATIVE_INFINITY));
   // A comparison that holds is all ones, which is a NaN.
-  return logarithm((exponent) => add(exponent, or(atZero, less(argument, both(0)))));
+  return logOfMagnitude((exponent) => add(exponent, or(atZero, less(argument, both(0)))));
 }
 
 /** With |x| = 2ᵏ (1 + r), √½ ≤ 1 + r < √2 and s = r / (2 + r), ln|x| = k ln 2 + 2 atanh s. 0 is taken for 1. */
-function logarithm(amended: (exponent: Wat) => Wat): Wat {
+function logOfMagnitude(amended: (exponent: Wat) => Wat): Wat {
   const exponentBias = add(both(2 ** 52 + 1023), and(tiny, both(54)));
   const unlessFinite = zeroWhere(x, less(x, both(Number.POSITIVE_INFINITY)));
   const reduce = [

@@ -1,19 +1,52 @@
 import { assemble } from "../../assemble.ts";
-import { BLOCK_BYTES, BLOCK_VECTORS, CODE, CODE_MASK, INSTRUCTION_WORDS, LEFT, OUT, RIGHT, UNIFORM } from "./layout.ts";
-import { OPERATORS, type Operator, output, SINKS, type Sink } from "./operators.ts";
-import { shiftedSine } from "./sine.ts";
+import {
+  BLOCK_BYTES,
+  BLOCK_ROWS,
+  BLOCK_VECTORS,
+  CODE,
+  CODE_MASK,
+  INSTRUCTION_WORDS,
+  LEFT,
+  OUT,
+  RIGHT,
+  UNIFORM,
+  WORKSPACE,
+} from "./layout.ts";
+import { output, SINKS, type Sink } from "./loops.ts";
 import { writeTables } from "./tables.ts";
 import { get, int, locals, loop, repeat, set, store, VECTOR_BYTES, type Wat } from "./wat.ts";
 
 /** The caller fills an `input`'s slot. A `constant` carries its value in place of operands. */
-type Instruction = "input" | "constant" | Operator | Sink | "output";
+type Instruction = "input" | "constant" | Sink | "output";
 
-const BODIES = { ...OPERATORS, ...SINKS, output };
+/** The code of an instruction that computes each row from that row alone. */
+export type Operator = number;
+
+const BODIES = { ...SINKS, output };
 const INSTRUCTIONS = ["input", "constant", ...Object.keys(BODIES)];
 const PAGE_BYTES = 65_536;
 
+const operators: { readonly name: string; readonly body: () => Wat }[] = [];
+const subroutines = new Set<() => Wat>();
+
 export function codeOf(instruction: Instruction): number {
   return INSTRUCTIONS.indexOf(instruction);
+}
+
+/**
+ * Adds an operator to this thread's kernel, which is compiled anew when it is next used.
+ * @param body Of a function of the addresses `out`, `left` and `right`, the `bytes` in a column and the instruction's
+ * `flags`. It may run on to the end of the last block, and `out` may be an operand's address.
+ * @param calls The functions that the body calls. Operators may share them.
+ */
+export function defineOperator(body: () => Wat, calls?: () => Wat): Operator {
+  const code = INSTRUCTIONS.length + operators.length;
+  if (code > CODE_MASK) throw new RangeError(`the kernel holds at most ${operators.length} operators`);
+  operators.push({ name: `operator${code}`, body });
+  if (calls) subroutines.add(calls);
+  instance = undefined;
+  kernel = undefined;
+  return code;
 }
 
 interface Exports {
@@ -52,6 +85,18 @@ export function kernelWith(bytes: number): Kernel {
   return kernel;
 }
 
+/** An operator's result for one row, to the same bits as in a program. `Math` makes no such promise. */
+export function applied(operator: Operator, x: number, y = x): number {
+  const [leftAt, rightAt] = [WORKSPACE + BLOCK_BYTES, WORKSPACE + 2 * BLOCK_BYTES];
+  const { run, words, doubles } = kernelWith(rightAt + BLOCK_BYTES);
+  words.fill(0, WORKSPACE / 4, WORKSPACE / 4 + INSTRUCTION_WORDS);
+  words[WORKSPACE / 4 + CODE] = operator;
+  words[WORKSPACE / 4 + RIGHT] = 1;
+  doubles.fill(x, leftAt / 8, leftAt / 8 + BLOCK_ROWS).fill(y, rightAt / 8, rightAt / 8 + BLOCK_ROWS);
+  run(WORKSPACE, WORKSPACE + 4 * INSTRUCTION_WORDS, 0, leftAt, BLOCK_BYTES, 8, 0);
+  return doubles[leftAt / 8];
+}
+
 function instantiate(): Exports {
   const exports = new WebAssembly.Instance(assemble(moduleText())).exports as unknown as Exports;
   writeTables(exports.memory.buffer);
@@ -60,11 +105,12 @@ function instantiate(): Exports {
 
 function moduleText(): Wat {
   const parameters = "(param $out i32) (param $left i32) (param $right i32) (param $bytes i32) (param $flags i32)";
-  const functions = Object.entries(BODIES).map(([name, body]) => `(func $${name} ${parameters} ${body()})`);
+  const bodies = [...Object.entries(BODIES).map(([name, body]) => ({ name, body })), ...operators];
+  const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);
   return `(module
     (memory (export "memory") 16)
     (global $tolerance (mut f64) (f64.const 0))
-    ${shiftedSine()}
+    ${Array.from(subroutines, (text) => text()).join("\n")}
     ${functions.join("\n")}
     ${interpreter()})`;
 }
@@ -80,16 +126,14 @@ function interpreter(): Wat {
   const cases = [
     "",
     repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, constant)),
-    ...Object.keys(OPERATORS).map((name) => call(name, get("out"), get("bytes"))),
     ...Object.keys(SINKS).map((name) => call(name, ownResult(int(BLOCK_BYTES)), get("tileBytes"))),
     call("output", ownResult(get("slotBytes")), get("tileBytes")),
+    ...operators.map(({ name }) => call(name, get("out"), get("bytes"))),
   ];
-  const labels = INSTRUCTIONS.map((name) => `$${name}`).join(" ");
+  const names = [...INSTRUCTIONS, ...operators.map(({ name }) => name)];
+  const labels = names.map((name) => `$${name}`).join(" ");
   const jump = `(br_table ${labels} (i32.and ${get("flags")} ${int(CODE_MASK)}))`;
-  const dispatch = cases.reduce(
-    (inner, code, index) => `(block $${INSTRUCTIONS[index]} ${inner}) ${code} (br $done)`,
-    jump,
-  );
+  const dispatch = cases.reduce((inner, code, index) => `(block $${names[index]} ${inner}) ${code} (br $done)`, jump);
   const step = [
     set("flags", word(CODE)),
     set("out", slot(OUT)),

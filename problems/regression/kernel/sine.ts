@@ -1,3 +1,4 @@
+import { defineOperator, type Operator } from "./kernel.ts";
 import { MULTIPLES, QUADRANT_SERIES, REMAINDERS, SERIES_LENGTH, TWO_OVER_PI, TWO_OVER_PI_BITS } from "./layout.ts";
 import {
   abs,
@@ -30,8 +31,14 @@ const HALF_PI_TAIL = 6.123233995736766e-17;
 /** A remainder under x² times this is in doubt: x is too large for the three parts, or too near a multiple of π/2. */
 const DOUBT = 1 / 2 ** 50;
 
+const shifted = (phase: number): Operator =>
+  defineOperator(() => `(call $shiftedSine ${get("out")} ${get("left")} ${get("bytes")} ${int(phase)})`, shiftedSine);
+
+export const sine: Operator = shifted(0);
+export const cosine: Operator = shifted(1);
+
 /** Defines `$shiftedSine`: sin(x + phase π/2) for a column, so the sine for phase 0 and the cosine for 1. */
-export function shiftedSine(): Wat {
+function shiftedSine(): Wat {
   return `
     ${quickReduction()}
     ${exactReduction()}

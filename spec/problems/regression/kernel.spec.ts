@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Random } from "../../../core/random.ts";
+import { functionsNamed } from "../../../problems/regression/functions/index.ts";
 import { inKernel } from "./plain.ts";
 
 // Node's own functions are within one ulp of the truth, and nearly always the nearest double.
@@ -10,8 +11,8 @@ const REFERENCES = {
   exp: [Math.exp, 1],
   log: [Math.log, 1],
   sqrt: [Math.sqrt, 0],
-  logOfMagnitudeOrZero: [(x) => (x === 0 ? 0 : Math.log(Math.abs(x))), 1],
-  sqrtOfMagnitude: [(x) => Math.sqrt(Math.abs(x)), 0],
+  "log, protected": [(x) => (x === 0 ? 0 : Math.log(Math.abs(x))), 1],
+  "sqrt, protected": [(x) => Math.sqrt(Math.abs(x)), 0],
 };
 
 const random = new Random({ seed: 1, purpose: "arguments" });
@@ -37,7 +38,10 @@ const MAGNITUDES = {
   "the ends of the doubles": [Number.MIN_VALUE, 2 ** -1022, Number.MAX_VALUE, 709.782712893384, 745.1332191019411],
 };
 
-describe.each(Object.entries(REFERENCES))("%s", (operator, [reference, allowedUlps]) => {
+describe.each(Object.entries(REFERENCES))("%s", (title, [reference, allowedUlps]) => {
+  const [name, isProtected] = title.split(", ");
+  const operator = functionsNamed([name])[0][isProtected ? "protectedKernel" : "kernel"];
+
   it.each(Object.entries(MAGNITUDES))(`is within ${allowedUlps} ulp over %s`, (_, magnitudes) => {
     const values = [...magnitudes, ...magnitudes.map((x) => -x)];
     const [found, wanted] = [bitsOf(inKernel(operator, values)), bitsOf(values.map(reference))];

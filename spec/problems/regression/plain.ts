@@ -1,14 +1,16 @@
 import { Forest } from "../../../core/program/forest.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
-import { codeOf, kernelWith } from "../../../problems/regression/kernel/kernel.ts";
+import { exponential, logOfMagnitudeOrZero } from "../../../problems/regression/kernel/exp-log.ts";
+import { applied, kernelWith } from "../../../problems/regression/kernel/kernel.ts";
 import { BLOCK_ROWS, MAX_TILE_ROWS, WORKSPACE } from "../../../problems/regression/kernel/layout.ts";
+import { cosine, sine } from "../../../problems/regression/kernel/sine.ts";
 
 /** One of the kernel's functions of one argument, applied to each value. */
 export function inKernel(operator, values) {
   const slotBytes = 8 * MAX_TILE_ROWS;
   const [tape, slots] = [WORKSPACE, WORKSPACE + 64];
   const { run, words, doubles } = kernelWith(slots + slotBytes);
-  words.set([codeOf(operator), 0, 0, 0], tape / 4);
+  words.set([operator, 0, 0, 0], tape / 4);
   const results = new Float64Array(values.length);
   for (let start = 0; start < values.length; start += MAX_TILE_ROWS) {
     const tile = values.slice(start, start + MAX_TILE_ROWS);
@@ -21,7 +23,7 @@ export function inKernel(operator, values) {
 
 // Programs amplify a last-place difference without bound, so these four are borrowed from the kernel, one value at
 // a time. kernel.spec.ts holds them to their true values.
-const borrowed = (operator) => (x) => inKernel(operator, [x])[0];
+const borrowed = (operator) => (x) => applied(operator, x);
 
 const FUNCTIONS = {
   "+": (x, y) => x + y,
@@ -30,10 +32,10 @@ const FUNCTIONS = {
   "/": (x, y, overZero) => (y === 0 ? overZero : x / y),
   square: (x) => x * x,
   sqrt: (x) => Math.sqrt(Math.abs(x)),
-  sin: borrowed("sin"),
-  cos: borrowed("cos"),
-  exp: borrowed("exp"),
-  log: borrowed("logOfMagnitudeOrZero"),
+  sin: borrowed(sine),
+  cos: borrowed(cosine),
+  exp: borrowed(exponential),
+  log: borrowed(logOfMagnitudeOrZero),
 };
 
 /** A program's outputs, by walking its tree for each row. */

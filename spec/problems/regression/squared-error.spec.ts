@@ -3,13 +3,18 @@ import { describe, expect, it } from "vitest";
 import { Forest } from "../../../core/program/forest.ts";
 import { Random } from "../../../core/random.ts";
 import { score } from "../../../core/scorer.ts";
-import { FUNCTION_NAMES, languageOf } from "../../../problems/regression/language.ts";
+import { FUNCTION_NAMES, functionsNamed } from "../../../problems/regression/functions/index.ts";
+import { RegressionPrimitives } from "../../../problems/regression/primitives.ts";
 import { regression } from "../../../problems/regression/regression.ts";
 import { squaredError } from "../../../problems/regression/squared-error.ts";
 import { generationsOf, programTexts } from "../../arbitraries.ts";
 import { fitnessOf, plainFitness, plainOutputs, planted } from "./plain.ts";
 
-const language = languageOf({ functions: FUNCTION_NAMES, inputs: ["a", "b"], constants: true });
+const primitives = new RegressionPrimitives({
+  functions: functionsNamed(FUNCTION_NAMES),
+  inputs: ["a", "b"],
+  constants: true,
+});
 
 const ordinary = fc.integer({ min: -3000, max: 3000 }).map((thousandths) => thousandths / 1000);
 const awkward = fc.oneof(ordinary, fc.constantFrom(0, -0, 1), fc.double({ noNaN: true, noDefaultInfinity: true }));
@@ -36,14 +41,14 @@ function randomTable(rows) {
 const smallTables = fc
   .array(fc.tuple(ordinary, awkward, ordinary), { minLength: 1, maxLength: 40, size: "max" })
   .map((rows) => tableOf(...[0, 1, 2].map((column) => rows.map((row) => row[column]))));
-const batches = fc.array(programTexts(language.primitives, { constants: awkward }), { minLength: 1, maxLength: 12 });
+const batches = fc.array(programTexts(primitives, { constants: awkward }), { minLength: 1, maxLength: 12 });
 
 describe("summed squared error", () => {
   it("is the plain interpreter's, bit for bit", () => {
     fc.assert(
       fc.property(smallTables, batches, (table, texts) => {
-        const { forest, roots } = planted(language.primitives, texts);
-        const found = fitnessOf(squaredError(forest, language, casesOf(table)), roots);
+        const { forest, roots } = planted(primitives, texts);
+        const found = fitnessOf(squaredError(forest, primitives, casesOf(table)), roots);
         expect(found).toEqual(roots.map((root) => plainFitness(forest, root, table)));
       }),
       { numRuns: 500 },
@@ -58,9 +63,9 @@ describe("summed squared error", () => {
     fc.assert(
       fc.property(fc.integer({ min: 1, max: 1500 }), batches, budgets, (rows, texts, budget) => {
         const cases = casesOf(randomTable(rows));
-        const { forest, roots } = planted(language.primitives, texts);
-        const alone = roots.flatMap((root) => fitnessOf(squaredError(forest, language, cases), [root]));
-        expect(fitnessOf(squaredError(forest, language, cases, budget), roots)).toEqual(alone);
+        const { forest, roots } = planted(primitives, texts);
+        const alone = roots.flatMap((root) => fitnessOf(squaredError(forest, primitives, cases), [root]));
+        expect(fitnessOf(squaredError(forest, primitives, cases, budget), roots)).toEqual(alone);
       }),
     );
   });
@@ -92,9 +97,9 @@ describe("summed squared error", () => {
   });
 
   it("scores a program that keeps more values alive than the budget has room for", () => {
-    const forest = new Forest(language.primitives);
-    const [plus, minus, times] = ["+", "-", "*"].map((name) => language.primitives.functionNamed(name));
-    const a = forest.add(language.firstInput);
+    const forest = new Forest(primitives);
+    const [plus, minus, times] = ["+", "-", "*"].map((name) => primitives.functionNamed(name));
+    const a = forest.add(primitives.firstInput);
     const terms = Array.from({ length: 2 ** 16 }, (_, index) => forest.add(times, [a, forest.addConstant(index)]));
     const folded = (symbol, nodes) => {
       if (nodes.length === 1) return nodes[0];
@@ -106,7 +111,7 @@ describe("summed squared error", () => {
     };
     const root = forest.add(plus, [folded(plus, terms), folded(minus, terms)]);
     const table = randomTable(11);
-    const found = fitnessOf(squaredError(forest, language, casesOf(table)), [root]);
+    const found = fitnessOf(squaredError(forest, primitives, casesOf(table)), [root]);
     expect(found).toEqual([plainFitness(forest, root, table)]);
   });
 });
@@ -118,7 +123,7 @@ describe("a regression's cases", () => {
         fc.oneof(smallTables, fc.integer({ min: 500, max: 1100 }).map(randomTable)),
         batches,
         (table, texts) => {
-          const { forest, roots } = planted(language.primitives, texts);
+          const { forest, roots } = planted(primitives, texts);
           const cases = regression({ ...table, functions: FUNCTION_NAMES, constants: true }).cases(forest, 0);
           const plain = roots.map((root) => plainOutputs(forest, root, table));
           const errors = plain.map((outputs) =>

@@ -1,14 +1,9 @@
-import { exp, log, logOfMagnitudeOrZero } from "./exp-log.ts";
 import { BLOCK_BYTES, BLOCK_VECTORS, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
 import {
   abs,
   add,
   advance,
   and,
-  both,
-  choose,
-  divide,
-  equal,
   get,
   int,
   less,
@@ -16,7 +11,6 @@ import {
   locals,
   loop,
   multiply,
-  op,
   repeat,
   set,
   store,
@@ -26,42 +20,17 @@ import {
   zeroWhere,
 } from "./wat.ts";
 
-/**
- * The body of a function of the addresses `out`, `left` and `right`, the `bytes` in a column and the instruction's
- * `flags`. It may run on to the end of the last block, and `out` may be an operand's address.
- */
-type Body = () => Wat;
-
-/** What programs can compute. A row's result depends on that row alone. */
-export const OPERATORS = {
-  add: () => arithmetic(2, add),
-  subtract: () => arithmetic(2, subtract),
-  multiply: () => arithmetic(2, multiply),
-  divide: () => arithmetic(2, divide),
-  divideOrZero: () => arithmetic(2, (x, y) => zeroWhere(divide(x, y), equal(y, both(0)))),
-  divideOrOne: () => arithmetic(2, (x, y) => choose(equal(y, both(0)), both(1), divide(x, y))),
-  square: () => arithmetic(1, (x) => multiply(x, x)),
-  sqrt: () => arithmetic(1, (x) => op("f64x2.sqrt")(x)),
-  sqrtOfMagnitude: () => arithmetic(1, (x) => op("f64x2.sqrt")(abs(x))),
-  sin: () => sine(0),
-  cos: () => sine(1),
-  exp,
-  log,
-  logOfMagnitudeOrZero,
-} satisfies Record<string, Body>;
-
 /** Sums over the rows of a program's outputs, in `left`, and another column. `out` is a block of its own. */
 export const SINKS = {
   squaredError: () => sumOfSquares((error) => error),
   squaredErrorPastTolerance: () =>
     sumOfSquares((error) => zeroWhere(error, less(abs(error), "(f64x2.splat (global.get $tolerance))"))),
   product: () => sumOverRows(multiply),
-} satisfies Record<string, Body>;
+} satisfies Record<string, () => Wat>;
 
 /** Keeps a program's outputs as they are. `out` is a tile of its own. */
-export const output: Body = () => arithmetic(1, (x) => x);
+export const output = (): Wat => elementwise(1, (x) => x);
 
-export type Operator = keyof typeof OPERATORS;
 export type Sink = keyof typeof SINKS;
 
 const endOf = (address: string): Wat => set("end", `(i32.add ${get(address)} ${get("bytes")})`);
@@ -70,7 +39,8 @@ const endOf = (address: string): Wat => set("end", `(i32.add ${get(address)} ${g
 const stepUnless = (flag: number): Wat =>
   `(select ${int(0)} ${int(BLOCK_BYTES)} (i32.and ${get("flags")} ${int(flag)}))`;
 
-function arithmetic(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat {
+/** The body of an operator that is one formula of its arguments. */
+export function elementwise(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat {
   const vector = (index: number): Wat => `
     ${set("x", load("left", index * VECTOR_BYTES))}
     ${arity === 2 ? set("y", load("right", index * VECTOR_BYTES)) : ""}
@@ -81,10 +51,6 @@ function arithmetic(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat {
     ${set("leftStep", stepUnless(LEFT_UNIFORM))}
     ${set("rightStep", stepUnless(RIGHT_UNIFORM))}
     ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
-}
-
-function sine(phase: number): Wat {
-  return `(call $shiftedSine ${get("out")} ${get("left")} ${get("bytes")} ${int(phase)})`;
 }
 
 function sumOfSquares(counted: (error: Wat) => Wat): Wat {

@@ -1,0 +1,23 @@
+import type { RegressionFunction } from "../regression-function.ts";
+import { add } from "./add.ts";
+import { cos } from "./cos.ts";
+import { divide } from "./divide.ts";
+import { exp } from "./exp.ts";
+import { log } from "./log.ts";
+import { multiply } from "./multiply.ts";
+import { sin } from "./sin.ts";
+import { sqrt } from "./sqrt.ts";
+import { square } from "./square.ts";
+import { subtract } from "./subtract.ts";
+
+/** In the order in which they become primitives. Results depend on that, so a new one goes last. */
+const BUILT_IN = [add, subtract, multiply, divide, square, sqrt, sin, cos, exp, log];
+
+export type FunctionName = (typeof BUILT_IN)[number]["name"];
+
+export const FUNCTION_NAMES: readonly FunctionName[] = BUILT_IN.map(({ name }) => name);
+export const ARITHMETIC: readonly FunctionName[] = ["+", "-", "*", "/"];
+
+export function functionsNamed(names: readonly FunctionName[]): RegressionFunction[] {
+  return names.map((name) => BUILT_IN[FUNCTION_NAMES.indexOf(name)]);
+}
