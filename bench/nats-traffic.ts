@@ -2,12 +2,12 @@ import { firstValueFrom, skip } from "rxjs";
 import { type EvolveOptions, evolve } from "skerry";
 import { SUPERVISOR } from "../actors/transport/transport.ts";
 import { evolveOn } from "../platform/evolve.ts";
-import { connectCluster } from "../platform/nats/cluster.ts";
-import { createStream, deleteStream } from "../platform/nats/deployment-stream.ts";
-import { Mailbox } from "../platform/nats/mailbox.ts";
-import { answerPulses } from "../platform/nats/pulse.ts";
+import { answerHeartbeats } from "../platform/nats/heartbeat.ts";
+import { newId, subjects } from "../platform/nats/protocol.ts";
 import { Server } from "../platform/nats/server.ts";
-import { newId, subjects } from "../platform/nats/wire.ts";
+import { Channel } from "../platform/nats/stream/channel.ts";
+import { createStream, deleteStream } from "../platform/nats/stream/deployment-stream.ts";
+import { connectCluster } from "../platform/nats/supervisor/cluster.ts";
 import { quartic } from "../problems/regression/quartic.ts";
 import { withWorkers } from "./nats-workers.ts";
 
@@ -22,7 +22,7 @@ export interface Traffic {
   readonly flows: Record<"to the supervisor" | "from the supervisor" | "between workers", Flow>;
 }
 
-/** Listens in on a run's mail on two workers. */
+/** Listens in on a run's messages on two workers. */
 export async function measureTraffic(url: string, options: EvolveOptions): Promise<Traffic> {
   const tap = await Server.open(url);
   const flows: Traffic["flows"] = {
@@ -30,7 +30,7 @@ export async function measureTraffic(url: string, options: EvolveOptions): Promi
     "from the supervisor": { messages: 0, bytes: 0 },
     "between workers": { messages: 0, bytes: 0 },
   };
-  tap.messages(subjects.mail("*", "*")).subscribe(({ subject, data }) => {
+  tap.messages(subjects.stream("*", "*")).subscribe(({ subject, data }) => {
     const sender = new DataView(data.buffer, data.byteOffset).getInt32(0, true);
     const outward = sender === SUPERVISOR ? "from the supervisor" : "between workers";
     const flow = flows[subject.endsWith("supervisor") ? "to the supervisor" : outward];
@@ -67,24 +67,24 @@ export function measureShortRun(url: string): Promise<number> {
   });
 }
 
-/** Mail per second through one stream, with this one process as both ends. */
+/** Messages per second through one stream, with this one process as both ends. */
 export async function measureStream(url: string, bytes: number, count: number): Promise<number> {
   const server = await Server.open(url);
   const deployment = newId();
-  answerPulses(server, subjects.pulse(deployment, SUPERVISOR));
+  answerHeartbeats(server, subjects.heartbeat(deployment, SUPERVISOR));
   await createStream(server, deployment);
-  const mailbox = new Mailbox(server, deployment, 0);
+  const channel = new Channel(server, deployment, 0);
   const serialized = { version: "", experiment: new Uint8Array(bytes) };
   let sent = 0;
-  const sendNext = (): unknown => sent++ < count && mailbox.send([0], { type: "serialized", serialized });
-  const last = firstValueFrom(mailbox.received("serialized").pipe(skip(count - 1)));
-  mailbox.received("serialized").subscribe(sendNext);
-  await mailbox.open();
+  const sendNext = (): unknown => sent++ < count && channel.send([0], { type: "serialized", serialized });
+  const last = firstValueFrom(channel.received("serialized").pipe(skip(count - 1)));
+  channel.received("serialized").subscribe(sendNext);
+  await channel.open();
   const start = performance.now();
   for (let onTheirWay = 0; onTheirWay < 100; onTheirWay++) sendNext();
   await last;
   const seconds = (performance.now() - start) / 1000;
-  mailbox.close();
+  channel.close();
   await deleteStream(server, deployment);
   await server.connection.close();
   return count / seconds;

@@ -76,7 +76,9 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
 
   // Connecting first, so that a wrong address claims no folder.
   const cluster =
-    nats === undefined ? undefined : await (await import("../platform/nats/cluster.ts")).connectCluster(nats);
+    nats === undefined
+      ? undefined
+      : await (await import("../platform/nats/supervisor/cluster.ts")).connectCluster(nats);
   const lanes: Lanes = cluster
     ? { placement: cluster.placement({ hosts: 1 }), count: () => cluster.capacity(signal, onNotice) }
     : localLanes(staysHere ? 1 : threads);

@@ -57,7 +57,7 @@ function costOf(signal: NodeJS.Signals): Promise<number> {
   });
 }
 
-async function describeMail(title: string, options: EvolveOptions): Promise<void> {
+async function describeTraffic(title: string, options: EvolveOptions): Promise<void> {
   const { generations, seconds, flows } = await measureTraffic(url, options);
   const each = (amount: number): string => round(amount / (ISLANDS * generations));
   console.log(`\nislands of 500 ants with ${title}, at ${round(generations / seconds)} generations a second:`);
@@ -76,8 +76,8 @@ try {
   console.log(`a stalled worker, one of three: ${round(await costOf("SIGSTOP"))} s`);
   console.log(`starting and ending a run on a warm worker: ${round(await measureShortRun(url))} ms`);
 
-  await describeMail("the papers' measures", experiment);
-  await describeMail("no measures", { ...experiment, measures: [] });
+  await describeTraffic("the papers' measures", experiment);
+  await describeTraffic("no measures", { ...experiment, measures: [] });
   console.log();
   console.log(`one stream, 1 kB messages: ${round(await measureStream(url, 1000, 30_000))} a second`);
   console.log(`one stream, 1 MB messages: ${round(await measureStream(url, 1e6, 300))} MB a second`);

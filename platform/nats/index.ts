@@ -1,2 +1,2 @@
 export type { NatsOptions } from "./connection.ts";
-export { startWorker, type Worker, type WorkerOptions } from "./worker.ts";
+export { startWorker, type Worker, type WorkerOptions } from "./worker/worker.ts";

@@ -64,10 +64,10 @@ export class Server {
   }
 
   confirm({ reply }: Msg): void {
-    if (reply) this.tell(reply);
+    if (reply) this.publish(reply);
   }
 
-  tell(subject: string, note?: object): void {
+  publish(subject: string, note?: object): void {
     try {
       this.connection.publish(subject, note && encode(note));
     } catch {
@@ -75,7 +75,7 @@ export class Server {
     }
   }
 
-  async ask(subject: string, timeout: number, note?: object): Promise<Answer> {
+  async request(subject: string, timeout: number, note?: object): Promise<Answer> {
     try {
       await this.connection.request(subject, note && encode(note), { timeout });
       return "answered";

@@ -1,17 +1,17 @@
 import { basename } from "node:path";
 import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
-import type { Presence } from "./wire.ts";
+import type { WorkerInfo } from "./protocol.ts";
 
-export type Need = Pick<SerializedExperiment, "version" | "module">;
+export type Requirements = Pick<SerializedExperiment, "version" | "module">;
 
 /** Why a worker cannot take a run, as the rest of a sentence that begins with its name. */
-export function objectionTo(
-  need: Need,
-  { version, modules }: Pick<Presence, "version" | "modules">,
+export function incompatibility(
+  requirements: Requirements,
+  { version, modules }: Pick<WorkerInfo, "version" | "modules">,
 ): string | undefined {
-  if (need.version !== version) return `has Skerry ${version}, and the run has ${need.version}`;
-  if (!need.module || modules.includes(need.module.digest)) return undefined;
-  const file = basename(need.module.path);
+  if (requirements.version !== version) return `has Skerry ${version}, and the run has ${requirements.version}`;
+  if (!requirements.module || modules.includes(requirements.module.digest)) return undefined;
+  const file = basename(requirements.module.path);
   const fault = modules.length > 0 ? `has no module with the same text as ${file}` : `was not given the module ${file}`;
   return `${fault} (start it with \`skerry worker --nats URL ${file}\`)`;
 }

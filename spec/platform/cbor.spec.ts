@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { decode, encode } from "../../platform/cbor.ts";
-import { mailSchema } from "../../platform/nats/wire.ts";
+import { streamMessageSchema } from "../../platform/nats/protocol.ts";
 
 const data = fc.anything({
   key: fc.string().filter((key) => key !== "__proto__"),
@@ -26,19 +26,19 @@ test("data arrives as it would between threads, shared parts included, and a cut
   );
 });
 
-test("mail that is damaged anywhere is dropped, or is still well formed", () => {
+test("a message that is damaged anywhere is dropped, or is still well formed", () => {
   const individuals = { programs: Int32Array.of(0, 1, 0, 5), fitness: Float64Array.of(89) };
   const message = { type: "packet", generation: 1, from: 0, to: 1, individuals };
   const bytes = encode({ type: "envelopes", envelopes: [{ subject: 1, message }] });
-  expect(decode(mailSchema, Buffer.from(bytes)).envelopes[0].message).toEqual(message);
+  expect(decode(streamMessageSchema, Buffer.from(bytes)).envelopes[0].message).toEqual(message);
   fc.assert(
     fc.property(
       fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { minLength: 1, maxLength: 3 }),
       (changes) => {
         const damaged = Buffer.from(bytes);
         for (const [place, value] of changes) damaged[place] = value;
-        const mail = decode(mailSchema, damaged);
-        return mail === undefined || mailSchema.safeParse(mail).success;
+        const decoded = decode(streamMessageSchema, damaged);
+        return decoded === undefined || streamMessageSchema.safeParse(decoded).success;
       },
     ),
     { numRuns: 1000 },

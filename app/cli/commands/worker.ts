@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../../core/input-error.ts";
 import { parseOptions, wholeNumber } from "../../../core/parts/options.ts";
-import { startWorker } from "../../../platform/nats/worker.ts";
+import { startWorker } from "../../../platform/nats/worker/worker.ts";
 import { MAX_THREADS } from "../../../platform/threads/threads.ts";
 import { natsFrom } from "../flags/placement.ts";
 import { interruption } from "../interrupt.ts";

@@ -3,11 +3,11 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { linkedTransport } from "../../../actors/transport/linked-transport.ts";
 import { TaskQueue } from "../../../actors/transport/task-queue.ts";
 import { memoryTransport, SUPERVISOR } from "../../../actors/transport/transport.ts";
-import { createStream } from "../../../platform/nats/deployment-stream.ts";
-import { mailLink } from "../../../platform/nats/mail-link.ts";
-import { Mailbox } from "../../../platform/nats/mailbox.ts";
+import { newId } from "../../../platform/nats/protocol.ts";
 import { Server } from "../../../platform/nats/server.ts";
-import { newId } from "../../../platform/nats/wire.ts";
+import { Channel } from "../../../platform/nats/stream/channel.ts";
+import { channelLink } from "../../../platform/nats/stream/channel-link.ts";
+import { createStream } from "../../../platform/nats/stream/deployment-stream.ts";
 import { portLink } from "../../../platform/threads/port-link.ts";
 import { checkTransport } from "../../kit/index.ts";
 import { hasNatsServer, startNatsServer } from "../../nats-server.ts";
@@ -24,7 +24,7 @@ async function inMemory() {
 
 async function overPorts() {
   return async () => {
-    const gateways = HOSTS.map(() => []);
+    const peers = HOSTS.map(() => []);
     for (const [a, b] of [
       [0, 1],
       [0, 2],
@@ -32,10 +32,10 @@ async function overPorts() {
     ]) {
       const { port1, port2 } = new MessageChannel();
       onTestFinished(() => port1.close());
-      gateways[a].push({ port: port1, hosts: [HOSTS[b]] });
-      gateways[b].push({ port: port2, hosts: [HOSTS[a]] });
+      peers[a].push({ port: port1, hosts: [HOSTS[b]] });
+      peers[b].push({ port: port2, hosts: [HOSTS[a]] });
     }
-    return HOSTS.map((here, index) => linkedTransport(new TaskQueue(), portLink(gateways[index]), { here, hosts }));
+    return HOSTS.map((here, index) => linkedTransport(new TaskQueue(), portLink(peers[index]), { here, hosts }));
   };
 }
 
@@ -48,10 +48,10 @@ const overNats = (config) => async () => {
     const deployment = newId();
     await createStream(servers[0], deployment);
     return HOSTS.map((here, index) => {
-      const mailbox = new Mailbox(servers[index], deployment, here);
-      const transport = linkedTransport(new TaskQueue(), mailLink(mailbox), { here, hosts });
+      const channel = new Channel(servers[index], deployment, here);
+      const transport = linkedTransport(new TaskQueue(), channelLink(channel), { here, hosts });
       // Not awaited: what is sent to a host that is not listening yet must wait for it.
-      void mailbox.open();
+      void channel.open();
       return transport;
     });
   };
@@ -83,7 +83,7 @@ describe.for([
   it("keeps the laws of a transport, and nothing reaches another run", async () => {
     const connect = await setUp();
     const strays = SUBJECTS.map((await runOn(connect)).read);
-    await checkTransport(() => runOn(connect), { runs: 3, patience: 60_000 });
+    await checkTransport(() => runOn(connect), { runs: 3, maxMissed: 60_000 });
     expect(strays.flat()).toEqual([]);
   });
 

@@ -8,12 +8,12 @@ import { cellular, islands, loadExperiment, multiplexer, paperMeasures, parity, 
 import { describe, expect, onTestFinished, test } from "vitest";
 import { decode, encode } from "../../../platform/cbor.ts";
 import { evolveOn } from "../../../platform/evolve.ts";
-import { connectCluster } from "../../../platform/nats/cluster.ts";
-import { createStream, streamOf } from "../../../platform/nats/deployment-stream.ts";
-import { framesOf } from "../../../platform/nats/frames.ts";
-import { Mailbox } from "../../../platform/nats/mailbox.ts";
-import { answerPulses } from "../../../platform/nats/pulse.ts";
-import { newId, presenceSchema, resignationSchema, rollCallSchema, subjects } from "../../../platform/nats/wire.ts";
+import { answerHeartbeats } from "../../../platform/nats/heartbeat.ts";
+import { discoverySchema, jobErrorSchema, newId, subjects, workerInfoSchema } from "../../../platform/nats/protocol.ts";
+import { Channel } from "../../../platform/nats/stream/channel.ts";
+import { createStream, streamOf } from "../../../platform/nats/stream/deployment-stream.ts";
+import { framesOf } from "../../../platform/nats/stream/frames.ts";
+import { connectCluster } from "../../../platform/nats/supervisor/cluster.ts";
 import { VERSION } from "../../../platform/node/own-package.ts";
 import { quartic } from "../../../problems/regression/quartic.ts";
 import { scratchFolder } from "../../command.ts";
@@ -33,10 +33,10 @@ function moduleWith(measure) {
   return path;
 }
 
-async function presenceOn(server) {
+async function workerInfoOn(server) {
   const client = newId();
-  const answer = firstValueFrom(server.notes(subjects.roster(client), presenceSchema));
-  server.tell(subjects.rollCall, { client });
+  const answer = firstValueFrom(server.notes(subjects.discoveryReply(client), workerInfoSchema));
+  server.publish(subjects.discovery, { client });
   return (await answer).note;
 }
 
@@ -56,7 +56,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     expect(runs[0].deployments.at(-1).sort()).toEqual(["a", "b"]);
     const server = await onlooker(url);
     expect(await leftovers(server)).toBe(0);
-    await eventually(async () => (await presenceOn(server)).jobs === 0);
+    await eventually(async () => (await workerInfoOn(server)).jobs === 0);
   });
 
   test("get a table once a thread, through a server with a small limit, which keeps nothing once it is delivered", async () => {
@@ -67,7 +67,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const experiment = { problem, model: islands({ count: 6 }), population: 60, generations: 3, seed: 1 };
     const server = await onlooker(url);
     let [deployment, bytes] = ["", 0];
-    server.messages(subjects.mail("*", "*")).subscribe(({ subject, data }) => {
+    server.messages(subjects.stream("*", "*")).subscribe(({ subject, data }) => {
       deployment = subject.split(".")[2];
       bytes += data.length;
     });
@@ -106,8 +106,8 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const server = await onlooker(other.url);
     const older = { id: newId(), name: "older", version: "0.0.1", modules: [], threads: 1, jobs: 0 };
     server
-      .notes(subjects.rollCall, rollCallSchema)
-      .subscribe(({ note }) => server.tell(subjects.roster(note.client), older));
+      .notes(subjects.discovery, discoverySchema)
+      .subscribe(({ note }) => server.publish(subjects.discoveryReply(note.client), older));
     const hopeless = follow({ ...experiment, nats: other.url }).outcome.catch((error) => error);
 
     const { outcome, said, deployments } = follow({ ...experiment, nats: url });
@@ -129,23 +129,23 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const [path, trace] = [join(folder, "named.mjs"), join(folder, "trace")];
     writeFileSync(path, `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(trace)}, "");`);
     const deployment = newId();
-    const resignations = [];
-    answerPulses(server, subjects.pulse(deployment, -1));
+    const jobErrors = [];
+    answerHeartbeats(server, subjects.heartbeat(deployment, -1));
     server
-      .messages(subjects.resignation(deployment))
-      .subscribe(({ data }) => resignations.push(decode(resignationSchema, data)));
+      .messages(subjects.jobError(deployment))
+      .subscribe(({ data }) => jobErrors.push(decode(jobErrorSchema, data)));
     await createStream(server, deployment);
     // An empty digest is one that `loadModule` would not check.
     const serialized = { version: VERSION, module: { path, digest: "" }, experiment: { $module: 0 } };
-    new Mailbox(server, deployment, -1).send([0], { type: "serialized", serialized });
-    server.tell(subjects.hire((await presenceOn(server)).id), {
+    new Channel(server, deployment, -1).send([0], { type: "serialized", serialized });
+    server.publish(subjects.jobRequest((await workerInfoOn(server)).id), {
       client: deployment,
       deployment,
       here: 0,
       hostCount: 1,
     });
-    await eventually(() => resignations.length);
-    expect(resignations[0]).toMatchObject({
+    await eventually(() => jobErrors.length);
+    expect(jobErrors[0]).toMatchObject({
       kind: "input",
       reason: expect.stringContaining("was not given the module"),
     });
@@ -171,7 +171,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const { run, outcome, paused, deployments } = follow({ ...small, nats: url }, 3);
     await paused();
     tap.unsubscribe();
-    const deployment = [...inUse].find((subject) => subject.includes(".mail.")).split(".")[2];
+    const deployment = [...inUse].find((subject) => subject.includes(".stream.")).split(".")[2];
 
     const envelopes = [{ subject: 0, message: { type: "packet", generation: 4, from: 1, to: 0, individuals: "none" } }];
     const misshapen = [{ type: "envelopes", envelopes }, { client: "a b.>" }, ...fc.sample(fc.jsonValue(), 20)].map(
@@ -186,8 +186,8 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const framed = junk.flatMap((bytes, serial) => [...framesOf(bytes, 9, serial, 40)]);
     for (const subject of [
       ...inUse,
-      subjects.resignation(deployment),
-      subjects.dismissal(deployment),
+      subjects.jobError(deployment),
+      subjects.stop(deployment),
       subjects.delivery(deployment, 0),
     ]) {
       for (const bytes of [...junk, ...framed]) server.connection.publish(subject, bytes);

@@ -1,24 +1,24 @@
-import { SUPERVISOR } from "../../actors/transport/transport.ts";
-import { troubleOf } from "./loss.ts";
-import type { Server } from "./server.ts";
-import { idSchema, subjects } from "./wire.ts";
+import { SUPERVISOR } from "../../../actors/transport/transport.ts";
+import { idSchema, subjects } from "../protocol.ts";
+import type { Server } from "../server.ts";
+import { jetStreamError } from "../transient-error.ts";
 
 const PREFIX = "skerry-deployment-";
-const SWEEP_PATIENCE_MS = 2000;
+const SWEEP_TIMEOUT_MS = 2000;
 
 export const streamOf = (deployment: string): string => PREFIX + deployment;
 
 /**
  * A work queue forgets a message once it is acknowledged, so the server holds only what is on its way.
  * It is in memory because a deployment does not outlive its connection anyway: the run's state is the supervisor's snapshot.
- * The supervisor must answer pulses first, or the stream may be swept.
+ * The supervisor must answer heartbeats first, or the stream may be swept.
  */
 export async function createStream({ manager }: Server, deployment: string): Promise<void> {
   try {
-    const own = { name: streamOf(deployment), subjects: [subjects.mail(deployment, "*")] };
+    const own = { name: streamOf(deployment), subjects: [subjects.stream(deployment, "*")] };
     await manager.streams.add({ ...own, retention: "workqueue", storage: "memory" });
   } catch (error) {
-    throw troubleOf(error);
+    throw jetStreamError(error);
   }
 }
 
@@ -41,7 +41,7 @@ export async function sweepStreams(server: Server): Promise<void> {
     deployments
       .filter((deployment) => idSchema.safeParse(deployment).success)
       .map(async (deployment) => {
-        const answer = await server.ask(subjects.pulse(deployment, SUPERVISOR), SWEEP_PATIENCE_MS);
+        const answer = await server.request(subjects.heartbeat(deployment, SUPERVISOR), SWEEP_TIMEOUT_MS);
         if (answer === "absent") await deleteStream(server, deployment);
       }),
   );

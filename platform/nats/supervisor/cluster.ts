@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { filter, interval, map, pairwise, take } from "rxjs";
-import { usefulHosts } from "../../actors/transport/partitions.ts";
-import type { Placement, PlacementRequest } from "../../actors/transport/placement.ts";
-import { InputError } from "../../core/input-error.ts";
-import { VERSION } from "../../core/version.ts";
-import type { NatsOptions } from "./connection.ts";
+import { usefulHosts } from "../../../actors/transport/partitions.ts";
+import type { Placement, PlacementRequest } from "../../../actors/transport/placement.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { VERSION } from "../../../core/version.ts";
+import type { NatsOptions } from "../connection.ts";
+import { HEARTBEAT_MS } from "../heartbeat.ts";
+import { MAX_HOSTS, type WorkerInfo } from "../protocol.ts";
+import { Server } from "../server.ts";
+import { sweepStreams } from "../stream/deployment-stream.ts";
+import { incompatibility, type Requirements } from "../suitability.ts";
+import { TransientError } from "../transient-error.ts";
 import { NatsDeployment } from "./deployment.ts";
-import { sweepStreams } from "./deployment-stream.ts";
-import { Loss } from "./loss.ts";
-import { PULSE_MS } from "./pulse.ts";
-import { Roster } from "./roster.ts";
-import { Server } from "./server.ts";
-import { type Need, objectionTo } from "./suitability.ts";
-import { MAX_HOSTS, type Presence } from "./wire.ts";
+import { Discovery } from "./discovery.ts";
 
 const LOOK_EVERY_MS = 25;
 /** Looks before it says that it waits. Workers that are there have answered by then. */
@@ -32,7 +32,7 @@ export interface Cluster {
   placement(options?: PlacementOptions): Placement;
   /** Waits for workers, and says how many hosts they offer. */
   capacity(signal: AbortSignal, notify: (message: string) => void): Promise<number>;
-  /** Dismisses the deployments that are left. */
+  /** Stops the deployments that are left. */
   close(): Promise<void>;
 }
 
@@ -42,7 +42,7 @@ export async function connectCluster(nats: string | NatsOptions): Promise<Cluste
 
 class NatsCluster implements Cluster {
   private readonly server: Server;
-  private readonly roster: Roster;
+  private readonly discovery: Discovery;
   private readonly deployments = new Set<NatsDeployment>();
   private readonly silences = new Map<string, number>();
   /** The digests of the modules that workers have run, and undefined for a run without one. */
@@ -52,18 +52,18 @@ class NatsCluster implements Cluster {
 
   constructor(server: Server) {
     this.server = server;
-    this.roster = new Roster(server);
+    this.discovery = new Discovery(server);
     server.online.pipe(filter(Boolean)).subscribe({ next: () => void sweepStreams(server), error: () => {} });
   }
 
   placement({ hosts = MAX_HOSTS, outgrown }: PlacementOptions = {}): Placement {
     return async (request) => {
       const most = Math.min(hosts, usefulHosts(request.plan), MAX_HOSTS);
-      const deployment = await this.recruit(request, most);
+      const deployment = await this.deploy(request, most);
       if (!outgrown || deployment.hosts.length === most) return deployment;
       // Seen twice, so that workers that start together are taken on together.
-      const growth = interval(PULSE_MS).pipe(
-        map(() => this.roster.threadsFor(request.serialized()).length),
+      const growth = interval(HEARTBEAT_MS).pipe(
+        map(() => this.discovery.threadsFor(request.serialized()).length),
         pairwise(),
         filter(([before, now]) => now === before && now > deployment.hosts.length),
         take(1),
@@ -79,19 +79,19 @@ class NatsCluster implements Cluster {
 
   async close(): Promise<void> {
     this.closing.abort(new Error("the connection to NATS is closed"));
-    this.roster.close();
+    this.discovery.close();
     await Promise.all([...this.deployments].map((deployment) => deployment.dismiss()));
     await this.server.connection.close();
   }
 
-  private async recruit(request: PlacementRequest, most: number): Promise<NatsDeployment> {
-    const { server, roster, silences, deployments } = this;
+  private async deploy(request: PlacementRequest, most: number): Promise<NatsDeployment> {
+    const { server, discovery, silences, deployments } = this;
     const { plan, signal, notify } = request;
     const serialized = request.serialized();
     for (let said: string | undefined; ; ) {
       const deployment = await this.withThreads(serialized, request, (threads) => {
         const workers = threads.slice(0, most).sort((a, b) => a.id.localeCompare(b.id));
-        return new NatsDeployment({ server, roster, plan, workers, silences });
+        return new NatsDeployment({ server, discovery, plan, workers, silences });
       });
       deployments.add(deployment);
       deployment.running.add(() =>
@@ -99,12 +99,12 @@ class NatsCluster implements Cluster {
       );
       try {
         signal.throwIfAborted();
-        await deployment.assemble(serialized, signal);
+        await deployment.start(serialized, signal);
         this.served.add(serialized.module?.digest);
         return deployment;
       } catch (error) {
         await deployment.dismiss();
-        if (!(error instanceof Loss)) throw error;
+        if (!(error instanceof TransientError)) throw error;
         if (error.message !== said) notify(`${error.message}; trying again`);
         said = error.message;
         await sleep(4 * LOOK_EVERY_MS);
@@ -114,22 +114,22 @@ class NatsCluster implements Cluster {
 
   /** Waits until there are threads. `use` is called at once, so that runs that start together see each other's jobs. */
   private async withThreads<Outcome>(
-    need: Need,
+    requirements: Requirements,
     { signal, notify }: Pick<PlacementRequest, "signal" | "notify">,
-    use: (threads: Presence[]) => Outcome,
+    use: (threads: WorkerInfo[]) => Outcome,
   ): Promise<Outcome> {
-    const { server, roster } = this;
+    const { server, discovery } = this;
     let said: string | undefined;
     for (let looks = 0; ; looks++) {
       signal.throwIfAborted();
       this.closing.signal.throwIfAborted();
       const online = server.online.getValue();
-      const threads = roster.settled ? roster.threadsFor(need) : [];
+      const threads = discovery.settled ? discovery.threadsFor(requirements) : [];
       if (online && threads.length > 0) return use(threads);
 
-      const refusal = this.refusalOf(need);
-      if (this.isHopeless(need, refusal !== undefined)) throw new InputError(refusal);
-      if (looks >= QUIET_LOOKS && roster.settled) {
+      const refusal = this.refusalOf(requirements);
+      if (this.isHopeless(requirements, refusal !== undefined)) throw new InputError(refusal);
+      if (looks >= QUIET_LOOKS && discovery.settled) {
         const news = online ? this.whyWaiting(refusal) : `waiting for the NATS server at ${server.name} to come back`;
         if (news !== said) notify(news);
         said = news;
@@ -139,14 +139,14 @@ class NatsCluster implements Cluster {
   }
 
   /** Why, if there are workers and every one of them refuses. */
-  private refusalOf(need: Need): string | undefined {
-    const workers = this.roster.workers();
-    if (workers.length === 0 || workers.some((worker) => !objectionTo(need, worker))) return undefined;
-    return `no worker can take this run: ${workers[0].name} ${objectionTo(need, workers[0])}`;
+  private refusalOf(requirements: Requirements): string | undefined {
+    const workers = this.discovery.workers();
+    if (workers.length === 0 || workers.some((worker) => !incompatibility(requirements, worker))) return undefined;
+    return `no worker can take this run: ${workers[0].name} ${incompatibility(requirements, workers[0])}`;
   }
 
   /** Kept by module, so that the runs of a study do not each wait in turn. */
-  private isHopeless({ module }: Need, refused: boolean): boolean {
+  private isHopeless({ module }: Requirements, refused: boolean): boolean {
     // A run that is under way has work to lose, so it waits for its own workers to come back.
     if (!refused || this.served.has(module?.digest)) {
       this.refusedSince.delete(module?.digest);
@@ -159,7 +159,7 @@ class NatsCluster implements Cluster {
 
   private whyWaiting(refusal?: string): string {
     if (refusal) return `waiting, as ${refusal}`;
-    if (this.roster.workers().length > 0) return "waiting for workers: they all have as many runs as they take";
+    if (this.discovery.workers().length > 0) return "waiting for workers: they all have as many runs as they take";
     return `waiting for workers: start one with \`skerry worker --nats nats://${this.server.name}\``;
   }
 }

@@ -3,18 +3,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Subscription, skip } from "rxjs";
 import { z } from "zod";
-import type { UserModule } from "../../actors/experiment/user-module.ts";
-import { callable, parseOptions, wholeNumber } from "../../core/parts/options.ts";
-import { VERSION } from "../../core/version.ts";
-import { loadModule } from "../node/experiment-module.ts";
-import { MAX_THREADS } from "../threads/threads.ts";
-import type { NatsOptions } from "./connection.ts";
-import { sweepStreams } from "./deployment-stream.ts";
-import { Job, resign } from "./job.ts";
-import { Loss } from "./loss.ts";
-import { Server } from "./server.ts";
-import { jobLimit } from "./suitability.ts";
-import { hireSchema, newId, type Presence, rollCallSchema, subjects } from "./wire.ts";
+import type { UserModule } from "../../../actors/experiment/user-module.ts";
+import { callable, parseOptions, wholeNumber } from "../../../core/parts/options.ts";
+import { VERSION } from "../../../core/version.ts";
+import { loadModule } from "../../node/experiment-module.ts";
+import { MAX_THREADS } from "../../threads/threads.ts";
+import type { NatsOptions } from "../connection.ts";
+import { discoverySchema, jobRequestSchema, newId, subjects, type WorkerInfo } from "../protocol.ts";
+import { Server } from "../server.ts";
+import { sweepStreams } from "../stream/deployment-stream.ts";
+import { jobLimit } from "../suitability.ts";
+import { TransientError } from "../transient-error.ts";
+import { Job, sendJobError } from "./job.ts";
 
 export interface WorkerOptions {
   readonly nats: string | NatsOptions;
@@ -38,7 +38,7 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
-const FAREWELL_MS = 500;
+const FLUSH_MS = 500;
 
 const workerOptions = z.strictObject({
   nats: z.custom<string | NatsOptions>(),
@@ -57,7 +57,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const server = await Server.open(nats);
   const running = new Subscription();
   const jobs = new Set<Job>();
-  const self: Omit<Presence, "jobs"> = {
+  const self: Omit<WorkerInfo, "jobs"> = {
     id: newId(),
     name,
     version: VERSION,
@@ -66,18 +66,18 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   };
 
   running.add(
-    server.notes(subjects.rollCall, rollCallSchema).subscribe(({ note: { client } }) => {
-      const others = [...jobs].filter(({ hire }) => hire.client !== client);
-      server.tell(subjects.roster(client), { ...self, jobs: others.length } satisfies Presence);
+    server.notes(subjects.discovery, discoverySchema).subscribe(({ note: { client } }) => {
+      const others = [...jobs].filter(({ request }) => request.client !== client);
+      server.publish(subjects.discoveryReply(client), { ...self, jobs: others.length } satisfies WorkerInfo);
     }),
   );
   running.add(
-    server.notes(subjects.hire(self.id), hireSchema).subscribe(({ note: hire, confirm }) => {
+    server.notes(subjects.jobRequest(self.id), jobRequestSchema).subscribe(({ note: request, confirm }) => {
       if (jobs.size >= jobLimit(self.threads)) {
-        resign(server, hire, new Loss("has as many runs as it takes"));
+        sendJobError(server, request, new TransientError("has as many runs as it takes"));
         return;
       }
-      const job = new Job(server, hire, modules, notify);
+      const job = new Job(server, request, modules, notify);
       jobs.add(job);
       job.running.add(() => jobs.delete(job));
       job.start();
@@ -86,8 +86,8 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   );
 
   async function leave(): Promise<void> {
-    for (const job of jobs) job.quit(new Loss("has left"));
-    await Promise.race([server.connection.flush().catch(() => {}), sleep(FAREWELL_MS, undefined, { ref: false })]);
+    for (const job of jobs) job.quit(new TransientError("has left"));
+    await Promise.race([server.connection.flush().catch(() => {}), sleep(FLUSH_MS, undefined, { ref: false })]);
     await server.connection.close();
   }
 

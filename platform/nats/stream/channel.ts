@@ -1,32 +1,32 @@
 import type { Msg } from "@nats-io/transport-node";
 import { filter, type Observable, ReplaySubject, Subject, Subscription } from "rxjs";
-import { InputError, messageOf } from "../../core/input-error.ts";
-import { decode, encode } from "../cbor.ts";
+import { InputError, messageOf } from "../../../core/input-error.ts";
+import { decode, encode } from "../../cbor.ts";
+import { hostToken, type StreamMessage, streamMessageSchema, subjects } from "../protocol.ts";
+import type { Server } from "../server.ts";
+import { jetStreamError, TransientError } from "../transient-error.ts";
 import { streamOf } from "./deployment-stream.ts";
-import { framesOf, MAX_MAIL_BYTES, Reassembly } from "./frames.ts";
-import { Loss, troubleOf } from "./loss.ts";
-import type { Server } from "./server.ts";
-import { hostToken, type Mail, mailSchema, subjects } from "./wire.ts";
+import { framesOf, MAX_MESSAGE_BYTES, Reassembly } from "./frames.ts";
 
-// Small frames and windows, so that pulses never queue for long behind a table on the same connection.
+// Small frames and windows, so that heartbeats never queue for long behind a table on the same connection.
 const FRAME_BYTES = 64 * 1024;
 const MAX_UNCONFIRMED_BYTES = 1024 * 1024;
 const MAX_UNACKNOWLEDGED_FRAMES = 256;
-/** Each write to the socket is dear, so acknowledgements go with the next mail, or else in batches. */
+/** Each write to the socket is dear, so acknowledgements go with the next message, or else in batches. */
 const ACKNOWLEDGE = { frames: 32, afterMs: 100 };
 /** The client's own headers count toward the server's limit. */
 const HEADROOM_BYTES = 64;
-/** Pulses find the dead much sooner. This one is long because a stall of this process runs it out too. */
+/** Heartbeats find the dead much sooner. This one is long because a stall of this process runs it out too. */
 const CONFIRM_TIMEOUT_MS = 60_000;
 
-/** One host's end of its deployment's stream. Mail arrives at least once, or else some host's mailbox is `broken`. */
-export class Mailbox {
+/** One host's end of its deployment's stream. A message arrives at least once, or else some host's channel is `broken`. */
+export class Channel {
   readonly broken = new ReplaySubject<Error>(1);
   private readonly server: Server;
   private readonly deployment: string;
   private readonly here: number;
   private readonly frameBytes: number;
-  private readonly incoming = new Subject<Mail>();
+  private readonly incoming = new Subject<StreamMessage>();
   private readonly reassembly = new Reassembly();
   private readonly running = new Subscription();
   private readonly unsent: { readonly subject: string; readonly frames: Iterator<Uint8Array> }[] = [];
@@ -42,12 +42,12 @@ export class Mailbox {
     this.here = here;
     this.frameBytes = Math.min(FRAME_BYTES, (server.connection.info?.max_payload ?? FRAME_BYTES) - HEADROOM_BYTES);
     const next = (online: boolean): void => {
-      if (!online) this.fail(new Loss(`the connection to the NATS server at ${server.name} broke`));
+      if (!online) this.fail(new TransientError(`the connection to the NATS server at ${server.name} broke`));
     };
     this.running.add(server.online.subscribe({ next, error: (error) => this.fail(error) }));
   }
 
-  /** The server keeps this host's mail until now, so subscribe to `received` first. */
+  /** The server keeps this host's messages until now, so subscribe to `received` first. */
   async open(): Promise<void> {
     const { server, deployment, here } = this;
     if (this.running.closed) return;
@@ -56,26 +56,28 @@ export class Mailbox {
     try {
       await server.manager.consumers.add(streamOf(deployment), {
         durable_name: hostToken(here),
-        filter_subject: subjects.mail(deployment, hostToken(here)),
+        filter_subject: subjects.stream(deployment, hostToken(here)),
         deliver_subject: delivery,
         ack_policy: "explicit",
         max_ack_pending: MAX_UNACKNOWLEDGED_FRAMES,
       });
     } catch (error) {
-      this.fail(troubleOf(error));
+      this.fail(jetStreamError(error));
     }
   }
 
-  received<Type extends Mail["type"]>(type: Type): Observable<Extract<Mail, { type: Type }>> {
-    return this.incoming.pipe(filter((mail): mail is Extract<Mail, { type: Type }> => mail.type === type));
+  received<Type extends StreamMessage["type"]>(type: Type): Observable<Extract<StreamMessage, { type: Type }>> {
+    return this.incoming.pipe(
+      filter((message): message is Extract<StreamMessage, { type: Type }> => message.type === type),
+    );
   }
 
-  send(hosts: readonly number[], mail: Mail): void {
+  send(hosts: readonly number[], message: StreamMessage): void {
     if (this.running.closed) return;
     let bytes: Uint8Array;
     try {
-      bytes = encode(mail);
-      if (bytes.length > MAX_MAIL_BYTES) throw new Error(`it is over ${MAX_MAIL_BYTES / 2 ** 30} GiB`);
+      bytes = encode(message);
+      if (bytes.length > MAX_MESSAGE_BYTES) throw new Error(`it is over ${MAX_MESSAGE_BYTES / 2 ** 30} GiB`);
     } catch (error) {
       this.fail(new InputError(`a message of this run cannot travel over NATS: ${messageOf(error)}`));
       return;
@@ -83,7 +85,7 @@ export class Mailbox {
     this.serial = (this.serial + 1) % 2 ** 31;
     for (const host of hosts) {
       const frames = framesOf(bytes, this.here, this.serial, this.frameBytes);
-      this.unsent.push({ subject: subjects.mail(this.deployment, hostToken(host)), frames });
+      this.unsent.push({ subject: subjects.stream(this.deployment, hostToken(host)), frames });
     }
     this.acknowledge();
     this.pump();
@@ -105,10 +107,10 @@ export class Mailbox {
     else this.acknowledging ??= setTimeout(() => this.acknowledge(), ACKNOWLEDGE.afterMs);
     try {
       const bytes = this.reassembly.add(message.data);
-      const mail = bytes && decode(mailSchema, bytes);
-      if (mail) this.incoming.next(mail);
+      const decoded = bytes && decode(streamMessageSchema, bytes);
+      if (decoded) this.incoming.next(decoded);
     } catch (error) {
-      this.fail(new Loss(messageOf(error)));
+      this.fail(new TransientError(messageOf(error)));
     }
   }
 
@@ -124,7 +126,7 @@ export class Mailbox {
       const [{ subject, frames }] = this.unsent;
       const frame = frames.next();
       if (frame.done) this.unsent.shift();
-      else this.publish(subject, frame.value).catch((error) => this.fail(troubleOf(error)));
+      else this.publish(subject, frame.value).catch((error) => this.fail(jetStreamError(error)));
     }
   }
 

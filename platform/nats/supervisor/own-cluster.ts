@@ -1,6 +1,6 @@
-import type { Placement } from "../../actors/transport/placement.ts";
+import type { Placement } from "../../../actors/transport/placement.ts";
+import { checkNats, type NatsOptions } from "../connection.ts";
 import type { Cluster } from "./cluster.ts";
-import { checkNats, type NatsOptions } from "./connection.ts";
 
 /** A connection that serves one run. It is opened when first needed, and a wrong option throws at once. */
 export class OwnCluster {

@@ -1,20 +1,20 @@
 import { map } from "rxjs";
-import type { Envelope, Link } from "../../actors/transport/linked-transport.ts";
-import type { Mailbox } from "./mailbox.ts";
+import type { Envelope, Link } from "../../../actors/transport/linked-transport.ts";
+import type { Channel } from "./channel.ts";
 
 // A message costs the server and both ends far more than an envelope does, so envelopes wait for company while the actors
 // run ahead. The wait is a share of the link's age, which keeps it from adding much to a short run.
 const LINGER_SHARE = 1 / 64;
 const LONGEST_LINGER_MS = 32;
 
-/** Links hosts over JetStream. Subscribe to it before the mailbox is opened. */
-export function mailLink(mailbox: Mailbox): Link {
+/** Links hosts over JetStream. Subscribe to it before the channel is opened. */
+export function channelLink(channel: Channel): Link {
   const lingering = new Map<number, Envelope[]>();
   let firstSentAt: number | undefined;
   let flushDue = false;
 
   function flush(host: number): void {
-    mailbox.send([host], { type: "envelopes", envelopes: lingering.get(host) ?? [] });
+    channel.send([host], { type: "envelopes", envelopes: lingering.get(host) ?? [] });
     lingering.delete(host);
   }
 
@@ -34,5 +34,5 @@ export function mailLink(mailbox: Mailbox): Link {
     }
   }
 
-  return { send, incoming: mailbox.received("envelopes").pipe(map(({ envelopes }) => envelopes)) };
+  return { send, incoming: channel.received("envelopes").pipe(map(({ envelopes }) => envelopes)) };
 }

@@ -1,19 +1,19 @@
 import { interval, Subscription, startWith } from "rxjs";
-import { PULSE_MS } from "./pulse.ts";
-import type { Server } from "./server.ts";
-import { jobLimit, type Need, objectionTo } from "./suitability.ts";
-import { MAX_HOSTS, newId, type Presence, presenceSchema, subjects } from "./wire.ts";
+import { HEARTBEAT_MS } from "../heartbeat.ts";
+import { MAX_HOSTS, newId, subjects, type WorkerInfo, workerInfoSchema } from "../protocol.ts";
+import type { Server } from "../server.ts";
+import { incompatibility, jobLimit, type Requirements } from "../suitability.ts";
 
-/** Nobody knows how many will answer a roll call, so it is over when no newcomer has for this long. */
+/** Nobody knows how many will answer, so discovery is over when no newcomer has for this long. */
 const SETTLE_MS = 150;
-const MAX_MISSED_CALLS = 4;
+const MAX_MISSED_REPLIES = 4;
 
-/** The workers on a server, kept up to date by a roll call at every pulse. */
-export class Roster {
+/** The workers on a server, kept up to date by a discovery request at every heartbeat. */
+export class Discovery {
   /** Tells this client's jobs from the others'. */
   readonly client = newId();
-  private readonly present = new Map<string, { readonly worker: Presence; missed: number }>();
-  /** By worker. They are counted here because short runs come and go between two roll calls. */
+  private readonly present = new Map<string, { readonly worker: WorkerInfo; missed: number }>();
+  /** By worker. They are counted here because short runs come and go between two requests. */
   private readonly ownJobs = new Map<string, number>();
   private readonly running = new Subscription();
   private lastNewcomerAt = 0;
@@ -21,7 +21,7 @@ export class Roster {
   constructor(server: Server) {
     const { client, present, running } = this;
     running.add(
-      server.notes(subjects.roster(client), presenceSchema).subscribe(({ note: worker }) => {
+      server.notes(subjects.discoveryReply(client), workerInfoSchema).subscribe(({ note: worker }) => {
         if (!present.has(worker.id)) {
           if (present.size >= MAX_HOSTS) return;
           this.lastNewcomerAt = performance.now();
@@ -30,11 +30,11 @@ export class Roster {
       }),
     );
     running.add(server.online.subscribe({ next: () => present.clear(), error: () => this.close() }));
-    const calls = interval(PULSE_MS).pipe(startWith(0));
+    const requests = interval(HEARTBEAT_MS).pipe(startWith(0));
     running.add(
-      calls.subscribe(() => {
-        for (const [id, entry] of present) if (entry.missed++ >= MAX_MISSED_CALLS) present.delete(id);
-        server.tell(subjects.rollCall, { client });
+      requests.subscribe(() => {
+        for (const [id, entry] of present) if (entry.missed++ >= MAX_MISSED_REPLIES) present.delete(id);
+        server.publish(subjects.discovery, { client });
       }),
     );
   }
@@ -44,8 +44,8 @@ export class Roster {
   }
 
   /** Every thread that could take a job now, as its worker, the least busy first. */
-  threadsFor(need: Need): Presence[] {
-    const suitable = this.workers().filter((worker) => !objectionTo(need, worker));
+  threadsFor(requirements: Requirements): WorkerInfo[] {
+    const suitable = this.workers().filter((worker) => !incompatibility(requirements, worker));
     const onMachine = new Map<string | undefined, number>();
     for (const { machine } of suitable) onMachine.set(machine, (onMachine.get(machine) ?? 0) + 1);
     const offers = suitable.flatMap((worker) => {
@@ -58,12 +58,12 @@ export class Roster {
     return offers.sort((a, b) => a.load - b.load).map(({ worker }) => worker);
   }
 
-  workers(): Presence[] {
+  workers(): WorkerInfo[] {
     return [...this.present.values()].map(({ worker }) => worker);
   }
 
   /** Counts a job until the function returned is called. */
-  book({ id }: Presence): () => void {
+  countJob({ id }: WorkerInfo): () => void {
     const add = (change: number): void => {
       const jobs = (this.ownJobs.get(id) ?? 0) + change;
       if (jobs > 0) this.ownJobs.set(id, jobs);
@@ -73,8 +73,8 @@ export class Roster {
     return () => add(-1);
   }
 
-  /** Until it answers a roll call again. */
-  strikeOff({ id }: Presence): void {
+  /** Until it answers again. */
+  forget({ id }: WorkerInfo): void {
     this.present.delete(id);
   }
 

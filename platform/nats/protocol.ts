@@ -5,7 +5,7 @@ import { messageSchema } from "../../actors/protocol.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 
 // Everything that supervisors and workers say to each other. The package's version is the version of these messages,
-// but for the roll call and its answer, which every version must understand.
+// but for discovery and its subjects, which every version must understand.
 
 export const MAX_HOSTS = 4096;
 
@@ -16,15 +16,16 @@ export const newId = (): string => randomBytes(12).toString("hex");
 export const hostToken = (host: number): string => (host === SUPERVISOR ? "supervisor" : String(host));
 
 export const subjects = {
-  rollCall: "skerry.workers",
-  roster: (client: string): string => `skerry.roster.${client}`,
-  hire: (worker: string): string => `skerry.workers.${worker}`,
+  discovery: "skerry.workers",
+  discoveryReply: (client: string): string => `skerry.roster.${client}`,
+  jobRequest: (worker: string): string => `skerry.workers.${worker}`,
   /** Answered for as long as that host is part of the deployment. */
-  pulse: (deployment: string, host: number): string => `skerry.deployment.${deployment}.pulse.${hostToken(host)}`,
-  dismissal: (deployment: string): string => `skerry.deployment.${deployment}.dismissal`,
-  resignation: (deployment: string): string => `skerry.deployment.${deployment}.resignation`,
+  heartbeat: (deployment: string, host: number): string =>
+    `skerry.deployment.${deployment}.heartbeat.${hostToken(host)}`,
+  stop: (deployment: string): string => `skerry.deployment.${deployment}.stop`,
+  jobError: (deployment: string): string => `skerry.deployment.${deployment}.error`,
   /** The only ones that JetStream keeps. */
-  mail: (deployment: string, to: string): string => `skerry.deployment.${deployment}.mail.${to}`,
+  stream: (deployment: string, to: string): string => `skerry.deployment.${deployment}.stream.${to}`,
   delivery: (deployment: string, host: number): string => `skerry.deployment.${deployment}.delivery.${hostToken(host)}`,
 };
 
@@ -32,9 +33,9 @@ export const subjects = {
 const line = z.string().transform((text) => text.slice(0, 400).replace(/\p{Cc}/gu, " "));
 const host = z.int().min(0).lt(MAX_HOSTS);
 
-export const rollCallSchema = z.object({ client: idSchema });
+export const discoverySchema = z.object({ client: idSchema });
 
-export const presenceSchema = z.object({
+export const workerInfoSchema = z.object({
   id: idSchema,
   name: line,
   version: line,
@@ -47,24 +48,24 @@ export const presenceSchema = z.object({
   jobs: z.int().nonnegative(),
 });
 
-export const hireSchema = z
+export const jobRequestSchema = z
   .object({ client: idSchema, deployment: idSchema, here: host, hostCount: z.int().max(MAX_HOSTS) })
   .refine(({ here, hostCount }) => here < hostCount);
 
-export const dismissalSchema = z.object({ dismissed: z.literal(true) });
+export const stopSchema = z.object({ stop: z.literal(true) });
 
-/** After a `loss` another deployment may well succeed, whereas the others would happen again. */
-export const resignationSchema = z.object({ host, kind: z.enum(["loss", "input", "failure"]), reason: line });
+/** After a `transient` one another deployment may well succeed, whereas the others would happen again. */
+export const jobErrorSchema = z.object({ host, kind: z.enum(["transient", "input", "failure"]), reason: line });
 
 const envelope = z.object({ subject: z.int().min(SUPERVISOR), message: messageSchema });
 
-export const mailSchema = z.discriminatedUnion("type", [
+export const streamMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("serialized"), serialized: serializedExperimentSchema }),
   z.object({ type: z.literal("ready"), host }),
   z.object({ type: z.literal("envelopes"), envelopes: z.array(envelope).readonly() }),
 ]);
 
-export type Presence = z.output<typeof presenceSchema>;
-export type Hire = z.output<typeof hireSchema>;
-export type Resignation = z.output<typeof resignationSchema>;
-export type Mail = z.output<typeof mailSchema>;
+export type WorkerInfo = z.output<typeof workerInfoSchema>;
+export type JobRequest = z.output<typeof jobRequestSchema>;
+export type JobError = z.output<typeof jobErrorSchema>;
+export type StreamMessage = z.output<typeof streamMessageSchema>;
