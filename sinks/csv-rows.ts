@@ -1,6 +1,19 @@
 import Papa from "papaparse";
 import type { Logged } from "./log-event.ts";
 
+export function fixedColumns(demes: boolean): string[] {
+  return ["run", "seed", "generation", ...(demes ? ["deme"] : []), "best", "meanSize", "evaluations"];
+}
+
+/** A measure's name, or `measures.NAME` where a fixed figure has that name. */
+export function columnNames(measures: readonly string[], fixed: readonly string[]): string[] {
+  return measures.map((measure) => {
+    let name = measure;
+    while (fixed.includes(name) || (name !== measure && measures.includes(name))) name = `measures.${name}`;
+    return name;
+  });
+}
+
 /** The columns of a table of generations. With `demes`, a row may also be one deme's. */
 export class CsvRows {
   readonly header: string;
@@ -8,9 +21,9 @@ export class CsvRows {
   private readonly demes: boolean;
 
   constructor(measures: readonly string[], demes: boolean) {
-    const names = ["run", "seed", "generation", ...(demes ? ["deme"] : []), "best", "meanSize", "evaluations"];
+    const names = [...fixedColumns(demes), ...columnNames(measures, fixedColumns(demes))];
     // The library's own pattern misses a formula that has a line break in it.
-    this.header = `${Papa.unparse([[...names, ...measures]], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\n`;
+    this.header = `${Papa.unparse([names], { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\n`;
     this.measures = measures;
     this.demes = demes;
   }

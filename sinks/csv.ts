@@ -1,45 +1,63 @@
-import { readFileSync, statSync } from "node:fs";
 import Papa from "papaparse";
-import { InputError } from "../core/input-error.ts";
-import { CsvRows } from "./csv-rows.ts";
-import type { Logged } from "./log-event.ts";
+import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/output-file.ts";
+import { CsvContinuation } from "./csv-continuation.ts";
+import { CsvRows, fixedColumns } from "./csv-rows.ts";
+import type { LogEvent, Logged } from "./log-event.ts";
 import type { Sink } from "./sink.ts";
 import { type Destination, TextSink } from "./text-sink.ts";
+
+export interface CsvOptions extends OutputOptions {
+  /** Adds a row for each deme. @default false */
+  readonly demes?: boolean;
+  /** Carries the file on even if the run begins at generation 0, as one resumed before any progress does. */
+  readonly resumed?: boolean;
+}
+
+/** A table to which someone has added text is theirs. */
+export const GENERATIONS_CSV: OutputKind = {
+  name: "a table of generations that Skerry wrote",
+  recognizes(head) {
+    const [names, ...rows] = Papa.parse<string[]>(head, { skipEmptyLines: "greedy" }).data;
+    const startsWith = (columns: string[]): boolean => columns.every((name, column) => names?.[column] === name);
+    // The last row may be cut short.
+    const cells = rows.slice(0, head.endsWith("\n") ? undefined : -1).flat();
+    return [false, true].map(fixedColumns).some(startsWith) && !cells.map(Number).includes(Number.NaN);
+  },
+};
 
 /**
  * Writes a row for each generation, and with `demes` one for each deme too. The first run's measures are its columns.
  * A resumed run carries on the file that it wrote before.
  */
-export function csvSink(destination: Destination, { demes = false } = {}): Sink {
+export function csvSink(destination: Destination, { demes = false, force = false, resumed }: CsvOptions = {}): Sink {
   const seeds = new Map<number, number>();
   let table: CsvRows | undefined;
-  return new TextSink(destination, (event) => {
-    if (event.type === "generation" || (demes && event.type === "deme")) {
-      return table?.row(seeds.get(event.run), event) ?? "";
+  let continuation: CsvContinuation | undefined;
+
+  function begin(start: Logged<"start">): string {
+    table = new CsvRows(start.settings.measures, demes);
+    if (typeof destination !== "string") return table.header;
+    if (resumed || start.resumedAt !== undefined) {
+      continuation = new CsvContinuation(destination, table.header, start, force);
+      return "";
     }
-    if (event.type === "result") seeds.delete(event.run);
-    if (event.type !== "start") return "";
-    seeds.set(event.run, event.seed);
-    if (table) return "";
-    table = new CsvRows(event.settings.measures, demes);
-    return table.header + (typeof destination === "string" ? earlierRows(destination, table.header, event) : "");
-  });
-}
-
-function cellsOf(text: string): string[][] {
-  return Papa.parse<string[]>(text, { skipEmptyLines: "greedy" }).data;
-}
-
-/** The file may have been saved by a spreadsheet since, or cut off in a row that is made again anyway. */
-function earlierRows(path: string, header: string, { run, seed, resumedAt }: Logged<"start">): string {
-  if (resumedAt === undefined || !statSync(path, { throwIfNoEntry: false })?.isFile()) return "";
-  const [columns] = cellsOf(header);
-  const [names = columns, ...rows] = cellsOf(readFileSync(path, "utf8"));
-  const whole = rows.at(-1)?.length === columns.length ? rows : rows.slice(0, -1);
-  const isOwn = (row: string[]): boolean =>
-    Number(row[0]) === run && Number(row[1]) === seed && !row.map(Number).includes(Number.NaN);
-  if (String(names) !== String(columns) || !whole.every(isOwn)) {
-    throw new InputError("the file holds something other than this run's rows, so it is left as it was");
+    if (!force) refuseForeignFile(destination, GENERATIONS_CSV);
+    return table.header;
   }
-  return whole.flatMap((row) => (Number(row[2]) <= resumedAt ? [`${row}\n`] : [])).join("");
+
+  function format(event: LogEvent): string {
+    if (event.type === "start") {
+      seeds.set(event.run, event.seed);
+      return table ? "" : begin(event);
+    }
+    if (event.type === "generation" || (demes && event.type === "deme")) {
+      const row = table?.row(seeds.get(event.run), event) ?? "";
+      return continuation ? continuation.add(row) : row;
+    }
+    if (event.type !== "result") return "";
+    seeds.delete(event.run);
+    return continuation && event.ending !== "aborted" ? continuation.end() : "";
+  }
+
+  return new TextSink(destination, format, () => continuation !== undefined && !force);
 }

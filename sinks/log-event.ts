@@ -46,7 +46,13 @@ function event<const Type extends string, Shape extends z.ZodRawShape>(type: Typ
 
 /** What a reader of a log relies on. Events may hold more. */
 const EVENTS = {
-  start: event("start", { seed: z.number(), settings, resumedAt: natural.optional(), details: z.boolean().optional() }),
+  start: event("start", {
+    seed: z.number(),
+    settings,
+    resumedAt: natural.optional(),
+    resumedWith: z.object({ evaluations: natural, nodes: z.number(), measures: figures.measures }).optional(),
+    details: z.boolean().optional(),
+  }),
   placement: event("placement", {
     actors: z.array(z.object({ name: z.string(), deme, first: natural, size: natural, host: z.string() })).readonly(),
   }),
@@ -78,14 +84,24 @@ export type Logged<Type extends keyof typeof EVENTS> = z.output<(typeof EVENTS)[
 /** An event with the number of its run: fresh from that run, or read back from JSON. */
 export type LogEvent = Logged<keyof typeof EVENTS>;
 
-/** Reads one line of JSON. An event of a type that this version does not know gives nothing. */
+/** The line is no event at all, such as one that a user's code printed. */
+export class NoEventError extends InputError {
+  constructor() {
+    super("it is not a line of skerry run --json");
+  }
+}
+
+/** Reads one line of JSON, of this format or an earlier one. An event of an unknown type gives nothing. */
 export function parseLogEvent(line: string): LogEvent | undefined {
   const found = JSON.parse(line);
-  if (typeof found?.type !== "string") throw new InputError("it is not an event of skerry run --json");
+  if (typeof found?.type !== "string") throw new NoEventError();
   if (!Object.hasOwn(EVENTS, found.type)) return undefined;
-  if (found.type === "start" && found.format !== EVENT_FORMAT) {
+  if (
+    found.type === "start" &&
+    !(Number.isInteger(found.format) && found.format >= 1 && found.format <= EVENT_FORMAT)
+  ) {
     throw new InputError(
-      `it is in event format ${JSON.stringify(found.format)}, and this Skerry reads ${EVENT_FORMAT}`,
+      `it is in event format ${JSON.stringify(found.format)}, and this Skerry reads formats up to ${EVENT_FORMAT}`,
     );
   }
   const { error } = EVENTS[found.type as keyof typeof EVENTS].safeParse(found);

@@ -1,6 +1,9 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Writable } from "node:stream";
 import type { Run } from "../actors/run.ts";
+import { targetOf } from "../platform/node/atomic-file.ts";
+import { GrowingFile } from "../platform/node/growing-file.ts";
+import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/output-file.ts";
 import type { LogEvent } from "./log-event.ts";
 import { Sink } from "./sink.ts";
 
@@ -13,20 +16,23 @@ const WRITE_EVERY_MS = 5;
 export class TextSink extends Sink {
   private readonly destination: Destination;
   private readonly format: (event: LogEvent) => string;
+  private readonly carriesOn: () => boolean;
   private unwritten = "";
   private flushedAt = 0;
   private laterFlush?: NodeJS.Immediate;
-  private file?: number;
+  private file?: GrowingFile;
   private releases: (() => void)[] = [];
   private readonly failed = (error: unknown): void => this.fail(error);
   private readonly drained = (): void => {
     for (const release of this.releases.splice(0)) release();
   };
 
-  constructor(destination: Destination, format: (event: LogEvent) => string) {
+  /** @param carriesOn Whether the first text has all that the file held. */
+  constructor(destination: Destination, format: (event: LogEvent) => string, carriesOn = () => false) {
     super();
     this.destination = destination;
     this.format = format;
+    this.carriesOn = carriesOn;
     if (typeof destination === "string") return;
     destination.stream.on("drain", this.drained).on("close", this.drained).on("error", this.failed);
   }
@@ -53,7 +59,7 @@ export class TextSink extends Sink {
       this.flush();
     } finally {
       this.drained();
-      if (this.file !== undefined) closeSync(this.file);
+      await this.file?.close();
     }
     if (typeof destination === "string") return;
     const { stream } = destination;
@@ -70,9 +76,9 @@ export class TextSink extends Sink {
     this.flushedAt = performance.now();
     this.unwritten = "";
     if (typeof destination === "string") {
+      if (this.file) this.file.append(unwritten);
       // Not before, so that a run which never starts leaves an older file as it was.
-      this.file ??= openSync(destination, "w");
-      writeFileSync(this.file, unwritten);
+      else this.file = new GrowingFile(destination, unwritten, this.carriesOn());
     } else if (!destination.stream.writable) {
       throw new Error("the stream was closed");
     } else if (!destination.stream.write(unwritten)) {
@@ -84,7 +90,27 @@ export class TextSink extends Sink {
   }
 }
 
-/** Writes every event as a line of JSON, as `skerry run --json` does. */
-export function jsonLinesSink(destination: Destination): Sink {
-  return new TextSink(destination, (event) => `${JSON.stringify(event)}\n`);
+const EVENT_LOG: OutputKind = {
+  name: "a log of events that Skerry wrote",
+  recognizes: (head) => /^\{"type":"(start|placement|notice|best|deme|generation|result)","run":-?\d+,/.test(head),
+};
+
+/** Writes every event as a line of JSON, as `skerry run --json` does. A resumed run adds to the log of its seed. */
+export function jsonLinesSink(destination: Destination, { force = false }: OutputOptions = {}): Sink {
+  let begun = false;
+  return new TextSink(destination, (event) => {
+    let earlier = "";
+    if (!begun && typeof destination === "string") {
+      if (!force) refuseForeignFile(destination, EVENT_LOG);
+      if (event.type === "start" && event.resumedAt !== undefined) earlier = earlierLog(destination, event.seed);
+    }
+    begun = true;
+    return `${earlier}${JSON.stringify(event)}\n`;
+  });
+}
+
+function earlierLog(path: string, seed: number): string {
+  const text = targetOf(path)?.size ? readFileSync(path, "utf8") : "";
+  const isOwn = EVENT_LOG.recognizes(text) && text.split("\n", 1)[0].includes(`"seed":${seed},`);
+  return isOwn ? text.slice(0, text.lastIndexOf("\n") + 1) : "";
 }

@@ -3,7 +3,7 @@ import { messageOf } from "../core/input-error.ts";
 import { evolveOn } from "../platform/evolve.ts";
 import { type Design, nameOf, type Trial, trialOf } from "./design/design.ts";
 import { inLanes, type Lanes, trySerialize } from "./lanes.ts";
-import { type RunRecord, record } from "./saved/run-record.ts";
+import { type RunRecord, record, sameRecord } from "./saved/run-record.ts";
 import type { StudyFolder } from "./saved/study-folder.ts";
 
 export interface StudyProgress {
@@ -38,7 +38,8 @@ export async function makeRuns(
   const total = design.runs * design.groups.length;
   const failures: Failure[] = [];
   const saved = new Uint8Array(total);
-  const witnesses = new Map<number, Trial>();
+  // For each of the settings, the longest saved run: one that was solved early says little about later generations.
+  const samples = new Map<unknown, { trial: Trial; length: number }>();
   // Taking the groups in turn makes the runs so far a fair sample of the time that the rest will need.
   const trialAt = (place: number): Trial =>
     trialOf(design, design.groups[place % design.groups.length], Math.floor(place / design.groups.length));
@@ -56,11 +57,11 @@ export async function makeRuns(
     return record(evolveOn(placement, { ...experiment, seed }, signal), notify);
   }
 
-  // What a user's code depends on, such as a file or a variable, shows in no digest. It does show in a run.
+  // What a user's code depends on, such as a file or a variable, shows in no digest, and neither does
+  // anything in a digest of another version. It does show in a run.
   async function confirm(trial: Trial): Promise<void> {
-    const again = await make(trial);
-    // As text, since two NaNs may differ in their bits.
-    if (!again || JSON.stringify(again) === JSON.stringify(await folder.load(trial))) return;
+    const [again, before] = [await make(trial), await folder.load(trial)];
+    if (!again || !before || sameRecord(before, again)) return;
     throw folder.differentStudy(`${nameOf(trial.group)} now gives another result for the seed ${trial.seed}`);
   }
 
@@ -86,10 +87,17 @@ export async function makeRuns(
   for (let place = 0; place < total; place++) {
     signal.throwIfAborted();
     const trial = trialAt(place);
-    saved[place] = Number((await folder.load(trial)) !== undefined);
-    if (saved[place] && !witnesses.has(trial.group.index)) witnesses.set(trial.group.index, trial);
+    const length = (await folder.load(trial))?.series.best.length ?? 0;
+    saved[place] = Number(length > 0);
+    const key = folder.fromOtherVersion ? trial.experiment : trial.group;
+    if (length > (samples.get(key)?.length ?? 0)) samples.set(key, { trial, length });
   }
-  await inLanes(lanes, [...witnesses.values()].filter(hasOwnCode), confirm, signal);
+  const doubtful = [...samples.values()]
+    .map(({ trial }) => trial)
+    .filter((trial) => folder.fromOtherVersion || hasOwnCode(trial));
+  await inLanes(lanes, doubtful, confirm, signal);
+  signal.throwIfAborted();
+  await folder.confirm();
 
   const doneBefore = saved.reduce((sum, isSaved) => sum + isSaved, 0);
   const startedAt = performance.now();

@@ -24,6 +24,8 @@ export interface StudyOptions {
   readonly nats?: string | NatsOptions;
   /** Stops the study, which then rejects with the signal's reason. Finished runs are kept. */
   readonly signal?: AbortSignal;
+  /** Replaces files in the folder that have an output's name and hold something else. @default false */
+  readonly force?: boolean;
   /** Printed in the report, as the way to make it again. */
   readonly command?: string;
   readonly onProgress?: (progress: StudyProgress) => void;
@@ -44,6 +46,7 @@ const studyOptions = z.strictObject({
   threads: wholeNumber(1, MAX_THREADS).optional(),
   nats: z.custom<string | NatsOptions>().optional(),
   signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
+  force: z.boolean({ error: "must be true or false" }).optional(),
   command: z.string({ error: "must be text" }).optional(),
   onProgress: callable<(progress: StudyProgress) => void>("console.log").optional(),
   onNotice: callable<(message: string) => void>("console.error").optional(),
@@ -55,13 +58,14 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
     out,
     threads,
     nats,
+    force,
     command,
     onProgress,
     onNotice = () => {},
   } = parseOptions("runStudy", studyOptions, options);
   if (threads && nats)
     throw new OptionError("runStudy", "threads", "cannot go with nats: give it to each worker instead");
-  const design = designOf(study);
+  const design = designOf(study, (await StudyFolder.identityIn(out))?.defaultPreset);
   refuseTakenNames(design);
   const staysHere = !travels(design);
   if (staysHere && (nats !== undefined || (threads ?? 1) > 1)) {
@@ -85,7 +89,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
   let folder: StudyFolder;
   let failures: Failure[];
   try {
-    folder = await StudyFolder.open(out, design);
+    folder = await StudyFolder.open(out, design, force);
     failures = await makeRuns(design, folder, lanes, { signal, onProgress, onNotice });
   } finally {
     await cluster?.close();

@@ -1,26 +1,32 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { parseLogEvent } from "../../sinks/log-event.ts";
+import { count } from "../../core/numbers.ts";
+import { NoEventError, parseLogEvent } from "../../sinks/log-event.ts";
 import type { Entrance } from "./gallery.ts";
 
-/** Reads `--json` output from a file, or from standard input for "-". Only its last line may be broken. */
+/** Reads `--json` output from a file, or from standard input for "-". Only its last event may be broken. */
 export async function readLog(path: string, entrance: Entrance, warn: (message: string) => void): Promise<void> {
   const name = path === "-" ? "standard input" : path;
   const input = path === "-" ? process.stdin : createReadStream(path);
   let [number, starts] = [0, 0];
   let broken: number | undefined;
-  const notJson = (): InputError => new InputError(`${name}, line ${broken}: it is not a line of skerry run --json`);
+  let [strays, firstStray] = [0, 0];
+  const notJson = (line: number): InputError => new InputError(`${name}, line ${line}: ${new NoEventError().message}`);
 
   function take(line: string): void {
-    if (broken) throw notJson();
+    if (broken) throw notJson(broken);
     try {
       const event = parseLogEvent(line);
       if (event?.type === "start") starts++;
       if (event) entrance.next(event);
     } catch (error) {
-      if (!(error instanceof SyntaxError)) throw new InputError(`${name}, line ${number}: ${messageOf(error)}`);
-      broken = number;
+      const isJson = !(error instanceof SyntaxError);
+      if (isJson && !(error instanceof NoEventError))
+        throw new InputError(`${name}, line ${number}: ${messageOf(error)}`);
+      if (!isJson && line.includes('{"type":"')) broken = number;
+      // Standard error may have gone to the same file, and so may what a module printed.
+      else if (strays++ === 0) firstStray = number;
     }
   }
 
@@ -32,7 +38,11 @@ export async function readLog(path: string, entrance: Entrance, warn: (message: 
   } catch (cause) {
     throw cause instanceof InputError ? cause : new InputError(`cannot read ${name}: ${messageOf(cause)}`, { cause });
   }
-  if (starts === 0) throw broken ? notJson() : new InputError(`${name} holds no run: it has no start event`);
+  if (starts === 0) {
+    const suspect = firstStray || broken;
+    throw suspect ? notJson(suspect) : new InputError(`${name} holds no run: it has no start event`);
+  }
+  if (strays > 0) warn(`${name}: skipped ${count(strays, "line")} of other output, first on line ${firstStray}`);
   const unfinished = entrance.breakOff("the log ends before the run did");
   if (broken || unfinished)
     warn(`${name} is cut off ${broken ? "in" : "after"} line ${broken ?? number}; showing what it holds`);

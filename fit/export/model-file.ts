@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { constants, createReadStream, statSync } from "node:fs";
-import { access, realpath, writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { writeAtomically } from "../../platform/node/atomic-file.ts";
+import { type OutputKind, type OutputOptions, refuseForeignFile } from "../../platform/node/output-file.ts";
 import { Formula } from "../formula.ts";
 import { MAX_FORMULA_SIZE } from "../search/primitives.ts";
 
@@ -30,20 +30,18 @@ function checksumOf(content: unknown): string {
     .digest("hex");
 }
 
-/** Writes the formula as JSON, in place of any file that is there. If it fails, that file stays as it was. */
-export async function saveModel(path: string, formula: Formula): Promise<void> {
+export const MODEL: OutputKind = {
+  name: "a Skerry model",
+  recognizes: (head) => new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${FORMAT}"`).test(head),
+};
+
+/** Writes the formula as JSON, in place of an earlier model. If it fails, that model stays as it was. */
+export async function saveModel(path: string, formula: Formula, { force }: OutputOptions = {}): Promise<void> {
+  if (!force) refuseForeignFile(path, MODEL);
   const { target, program, inputs } = formula;
   const content = { target, formula: String(formula), program: String(program), inputs };
   const model = { format: FORMAT, version: VERSION, ...content, checksum: checksumOf(content) };
-  await writeWhole(path, `${JSON.stringify(model, null, 2)}\n`);
-}
-
-async function writeWhole(path: string, content: string): Promise<void> {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  // A pipe or a device must not be replaced, nor a link, nor a write-protected file.
-  if (existing && !existing.isFile()) return writeFile(path, content);
-  if (existing) await access(path, constants.W_OK);
-  await writeAtomically(existing ? await realpath(path) : path, content, { replace: true, mode: existing?.mode });
+  await writeAtomically(path, `${JSON.stringify(model, null, 2)}\n`);
 }
 
 /** Reads what `saveModel` wrote. It runs no code of the file's, and refuses one that was changed. */

@@ -60,7 +60,7 @@ export class Checkpoints {
   /** Claims the folder for a new run, or tidies it for a resumed one. */
   async open(): Promise<void> {
     const { folder, id, serialized, every } = this;
-    if (!this.isNew) return removeDrafts(checkpointFiles(folder)[1]);
+    if (!this.isNew) return removeDrafts(folder, [RUN.file, PROGRESS.file]);
     if (checkpointFiles(folder).some(existsSync)) {
       throw new InputError(
         `${folder} already holds a checkpoint; continue it with "skerry resume", or name another folder`,

@@ -25,7 +25,7 @@ export async function store<Content>(
 ): Promise<void> {
   const body = encode(content);
   const bytes = Buffer.concat([Buffer.from(`${format.name} ${format.version} ${checksum(body)}\n`), body]);
-  await writeAtomically(path, bytes, { replace });
+  await writeAtomically(path, bytes, { exclusive: !replace });
 }
 
 export async function retrieve<Content>(
@@ -35,6 +35,10 @@ export async function retrieve<Content>(
   const bytes = await readFile(path).catch((cause) => {
     throw new InputError(`cannot read ${path}: ${messageOf(cause)}`, { cause });
   });
+  if (bytes.length === 0)
+    throw new InputError(
+      `${path} is empty: whatever claimed it is only just starting, or was killed as it did. If nothing is running there, delete it`,
+    );
   const headerEnd = bytes.indexOf("\n");
   const [foundName, foundVersion, foundChecksum] = bytes.toString("latin1", 0, Math.min(headerEnd, 200)).split(" ");
   if (foundName !== name) throw new InputError(`${path} is damaged, or was not written by Skerry`);

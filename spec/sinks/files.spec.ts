@@ -1,10 +1,10 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import Papa from "papaparse";
-import { from, lastValueFrom, merge, toArray } from "rxjs";
+import { from, lastValueFrom, merge, mergeWith, toArray } from "rxjs";
 import { csvSink, evolve, genotypes, jsonLinesSink, logOf, parity, resume } from "skerry";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { eventsOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 
 const small = { problem: parity({ bits: 5 }), population: 50, generations: 12, measures: [genotypes()], threads: 1 };
@@ -49,26 +49,102 @@ test("names stay text in a CSV, and an undefined figure is an empty cell", async
   expect(rows[5].slice(7)).toEqual([-1, -1, null, -1, -1]);
 });
 
-test("a resumed run carries on its CSV, however it was saved, and leaves any other file alone", async () => {
-  const [checkpoint, whole, parts] = ["saved", "whole.csv", "parts.csv"].map((name) => join(scratchFolder(), name));
-  await written(csvSink(whole), evolve({ ...small, seed: 1 }).events$);
+test("a measure that has a fixed column's name gets a column of its own", async () => {
+  const measures = ["best", "measures.best", "deme"].map((name) => ({ ...genotypes(), name }));
+  const path = join(scratchFolder(), "run.csv");
+  await written(csvSink(path, { demes: true }), evolve({ ...small, measures, generations: 0 }).events$);
+  expect(rowsOf(path)[0].slice(7)).toEqual(["measures.measures.best", "measures.best", "measures.deme"]);
+});
+
+describe.each([false, true])("a resumed run's CSV, with demes %s", (demes) => {
+  const logOfRun = (run) => lastValueFrom(run.events$.pipe(toArray()));
+  async function textOf(log, before = "", options = {}) {
+    const path = join(scratchFolder(), "run.csv");
+    writeFileSync(path, before);
+    try {
+      await written(csvSink(path, { demes, ...options }), from(log));
+    } catch (error) {
+      expect(readFileSync(path, "utf8")).toBe(before);
+      throw error;
+    }
+    return readFileSync(path, "utf8");
+  }
+  const freshText = async (changes) => textOf(await logOfRun(evolve({ ...small, seed: 1, ...changes })));
+  async function interrupted() {
+    const checkpoint = scratchFolder();
+    const cut = evolve({ ...small, seed: 1, checkpoint });
+    cut.generations$.subscribe(({ generation }) => generation === 5 && cut.abort());
+    const before = await textOf(await logOfRun(cut));
+    return { before, rest: await logOfRun(await resume(checkpoint)), whole: await freshText() };
+  }
+
+  test("is carried on however it was saved, and wherever it was cut after the checkpoint", async () => {
+    const { before, rest, whole } = await interrupted();
+    const fromSpreadsheet = `\uFEFF${before.replaceAll(",", ";").replaceAll("\n", "\r\n").trim()}`;
+    const cuts = [-2, -1, 0, 7, 25, 300].map((more) => whole.slice(0, before.length + more));
+    for (const text of [fromSpreadsheet, whole, ...cuts]) expect(await textOf(rest, text)).toBe(whole);
+    const later = await textOf(rest);
+    expect(await textOf(rest, later.slice(0, -30))).toBe(later);
+  });
+
+  test("is left alone if it is another run's, even with the same seed, or lacks rows", async () => {
+    const { before, rest } = await interrupted();
+    const others = [{ seed: 2 }, { generations: 20 }, { population: 60 }, { generations: 5, maxDepth: 7 }];
+    for (const text of ["x,y\n1,2\n", before.replaceAll(".", ","), ...(await Promise.all(others.map(freshText)))]) {
+      await expect(textOf(rest, text)).rejects.toThrow("something other than this run's rows");
+    }
+    await expect(textOf(rest, before.slice(0, before.indexOf("\n0,1,3,") + 12))).rejects.toThrow("lacks generation 3");
+    await expect(textOf(rest, before.slice(0, before.indexOf("\n") + 1))).rejects.toThrow("lacks generation 0");
+    expect(await textOf(rest, "x,y\n1,2\n", { force: true })).toBe(await textOf(rest));
+  });
+
+  test("must come out the same again if the checkpoint had no progress", async () => {
+    const log = await logOfRun(evolve({ ...small, seed: 1 }));
+    const whole = await textOf(log);
+    expect(await textOf(log, whole.slice(0, 200), { resumed: true })).toBe(whole);
+    await expect(textOf(log, await freshText({ population: 60 }), { resumed: true })).rejects.toThrow("other than");
+  });
+});
+
+test("a resumed run adds to its log of events", async () => {
+  const [checkpoint, path] = ["saved", "run.jsonl"].map((name) => join(scratchFolder(), name));
   const cut = evolve({ ...small, seed: 1, checkpoint });
   cut.generations$.subscribe(({ generation }) => generation === 5 && cut.abort());
-  await written(csvSink(parts), cut.events$);
-  const before = readFileSync(parts, "utf8");
-  const log = await lastValueFrom((await resume(checkpoint)).events$.pipe(toArray()));
+  await written(jsonLinesSink(path), cut.events$);
+  await written(jsonLinesSink(path), (await resume(checkpoint)).events$);
+  expect(eventsOf(readFileSync(path, "utf8"), "generation")).toHaveLength(13);
+});
 
-  const fromSpreadsheet = `\uFEFF${before.replaceAll(",", ";").replaceAll("\n", "\r\n").trim()}`;
-  for (const text of [before, `${before}0,1,6,1`, fromSpreadsheet]) {
-    writeFileSync(parts, text);
-    await written(csvSink(parts), from(log));
-    expect(rowsOf(parts)).toEqual(rowsOf(whole));
+test.each([
+  ["csvSink", csvSink, jsonLinesSink],
+  ["jsonLinesSink", jsonLinesSink, csvSink],
+])("%s replaces its own kind of file, and any other only by force", async (_, sink, otherSink) => {
+  const folder = scratchFolder();
+  const path = join(folder, "out");
+  const write = (made) => written(made, evolve({ ...small, generations: 1 }).events$);
+  await write(otherSink(path));
+  const annotated = "run,seed,generation,best,meanSize,evaluations,note\n0,1,0,1,1,1,lucky\n";
+  for (const text of [readFileSync(path, "utf8"), "x,y\n1,2\n", annotated]) {
+    writeFileSync(path, text);
+    await expect(write(sink(path))).rejects.toThrow("is left as it was");
+    expect(readFileSync(path, "utf8")).toBe(text);
   }
-  for (const text of ["x,y\n1,2\n", before.replaceAll("\n0,1,", "\n0,2,"), fromSpreadsheet.replaceAll(".", ",")]) {
-    writeFileSync(parts, text);
-    await expect(written(csvSink(parts), from(log))).rejects.toThrow("something other than this run's rows");
-    expect(readFileSync(parts, "utf8")).toBe(text);
-  }
+  await write(sink(path, { force: true }));
+  const first = readFileSync(path, "utf8");
+  await write(sink(path));
+  expect(readFileSync(path, "utf8")).not.toBe(first);
+  expect(readdirSync(folder)).toEqual(["out"]);
+});
+
+test("a subscriber that throws is shielded through pipe, mergeWith included, and a sink is safe after merge", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const runs = [1, 2].map((seed) => evolve({ ...small, generations: 2, seed }));
+  runs[0].generations$.pipe(mergeWith(runs[1].generations$)).subscribe(() => JSON.parse(""));
+  const merged = merge(...runs.map((run, number) => logOf(run, { number })));
+  await expect(written(csvSink(join(scratchFolder(), "missing/run.csv")), merged)).rejects.toThrow("ENOENT");
+  for (const run of runs) expect((await run.result).generation).toBe(2);
+  expect(warn.mock.calls.map(([message]) => message)).toEqual([expect.stringContaining("a subscriber threw")]);
+  warn.mockRestore();
 });
 
 test("a stream that filled up as one run ended holds the next run back", async () => {
@@ -130,10 +206,10 @@ test("a run that fails ends its log with a failure", async () => {
   ]);
 });
 
-test("--csv never overwrites the table, nor an older file when the run is refused", async () => {
+test("even with --force, --csv never overwrites the table, nor an older file when the run is refused", async () => {
   const table = join(scratchFolder(), "table.csv");
   writeFileSync(table, "x,y\n1,2\n2,4\n");
-  const refusals = [`run ${table} --target y --csv ${table}`, `run ant --population 1001 --csv ${table}`];
+  const refusals = [`run ${table} --target y --csv ${table} --force`, `run ant --population 0 --csv ${table} --force`];
   for (const { code } of await Promise.all(refusals.map((command) => skerry(command)))) expect(code).toBe(2);
   expect(readFileSync(table, "utf8")).toBe("x,y\n1,2\n2,4\n");
 });

@@ -2,6 +2,8 @@ import { mkdirSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as skerry from "skerry";
 import { expect, test } from "vitest";
+import { retrieve, store } from "../../platform/node/stored-file.ts";
+import { IDENTITY_FORMAT } from "../../studies/saved/identity.ts";
 import { scratchFolder } from "../command.ts";
 import { dataOf, rowsOf, textOf } from "./outputs.ts";
 
@@ -109,9 +111,32 @@ test("a closure that now behaves differently makes it another study", async () =
 test("files that are not the study's are never overwritten", async () => {
   const out = scratchFolder();
   writeFileSync(join(out, "runs.csv"), "mine");
-  await expect(inProcess(study, out)).rejects.toThrow("holds runs.csv, which is not this study's");
+  await expect(inProcess(study, out)).rejects.toThrow("runs.csv is not this study's");
   await expect(inProcess(study, join(out, "runs.csv"))).rejects.toThrow("cannot write to the folder");
   expect([readdirSync(out), textOf(out, "runs.csv")]).toEqual([["runs.csv"], "mine"]);
+
+  const quick = on(problem, { runs: 1 });
+  await runStudy(quick, { out, threads: 1, force: true });
+  writeFileSync(join(out, "curves.csv"), "mine");
+  await expect(inProcess(quick, out)).rejects.toThrow("curves.csv is not this study's");
+  expect(textOf(out, "curves.csv")).toBe("mine");
+});
+
+test("a folder from another version goes on under its own default preset, if its runs come out the same", async () => {
+  const out = scratchFolder();
+  const claim = join(out, "saved-runs", "study");
+  const unnamed = { settings: { problem, population: 40, generations: 3 }, vary: { elite: [0, 1] }, runs: 1 };
+  await inProcess({ ...unnamed, settings: { ...unnamed.settings, preset: "burke" } }, out);
+  const before = dataOf(out);
+  const older = { defaultPreset: "burke", digest: { version: "0.0.1", value: "laid out otherwise" } };
+  await store(claim, IDENTITY_FORMAT, { ...(await retrieve(claim, IDENTITY_FORMAT)), ...older }, true);
+
+  const longer = { ...unnamed, settings: { ...unnamed.settings, generations: 4 } };
+  await expect(inProcess(longer, out)).rejects.toThrow("now gives another result");
+  await expect(inProcess({ ...unnamed, vary: { elite: [0] } }, out)).rejects.toThrow("has more groups");
+  await inProcess(unnamed, out);
+  expect(dataOf(out)).toEqual(before);
+  await expect(inProcess(longer, out)).rejects.toThrow("has other settings");
 });
 
 test("saved runs that no study claims are never taken for this one's", async () => {

@@ -1,6 +1,7 @@
 import type { SettingsSummary } from "../../actors/events.ts";
-import type { Experiment } from "../../actors/experiment/experiment.ts";
+import { type Experiment, experimentSchema } from "../../actors/experiment/experiment.ts";
 import { type Plan, planOf } from "../../actors/experiment/plan.ts";
+import type { PresetName } from "../../actors/experiment/presets.ts";
 import { summarizeSettings } from "../../actors/experiment/settings-summary.ts";
 import { moduleOf, withModule } from "../../actors/experiment/user-module.ts";
 import { InputError, OptionError } from "../../core/input-error.ts";
@@ -48,6 +49,8 @@ export interface Design {
   readonly description?: string;
   readonly runs: number;
   readonly seed: number;
+  /** For the settings that name no preset. */
+  readonly defaultPreset: PresetName;
   readonly factors: readonly string[];
   readonly groups: readonly Group[];
 }
@@ -59,7 +62,10 @@ interface Combination {
 }
 
 /** Every group is checked here, so that a wrong setting is refused before the first run. */
-export function designOf(study: Study): Design {
+export function designOf(
+  study: Study,
+  defaultPreset: PresetName = experimentSchema.shape.preset.parse(undefined),
+): Design {
   const { title, description, runs, seed } = parseOptions("runStudy", studySchema, study);
   const combinations = combine(study);
   if (combinations.length * runs > MAX_RUNS) {
@@ -68,13 +74,13 @@ export function designOf(study: Study): Design {
   if (!Number.isSafeInteger(seed + (runs - 1)))
     throw new OptionError("runStudy", "seed", "leaves no room for the runs");
   const groups = combinations
-    .map((combination) => groupOf(study, combination, seed))
+    .map((combination) => groupOf(study, combination, seed, defaultPreset))
     .map((group, index) => ({ ...group, index }));
   const problems = new Set(groups.map(({ labels }) => String(labels.problem)));
   const stray = typeof study.target === "object" && Object.keys(study.target).find((name) => !problems.has(name));
   if (stray) throw new InputError(`the target names "${stray}", but the problems are ${[...problems].join(", ")}`);
   const factors = [...new Set(groups.flatMap(({ labels }) => Object.keys(labels)))];
-  return { title, description, runs, seed, factors, groups };
+  return { title, description, runs, seed, defaultPreset, factors, groups };
 }
 
 /** Fewer runs than steps take evenly spaced ones. More go through them again, on the next seed. */
@@ -126,11 +132,18 @@ function refuseTooMany(groups: number): void {
   if (groups > MAX_GROUPS) throw new InputError(`the study has more than the limit of ${MAX_GROUPS} groups`);
 }
 
-function groupOf(study: Study, combination: Combination, seed: number): Omit<Group, "index"> {
+function groupOf(
+  study: Study,
+  combination: Combination,
+  seed: number,
+  defaultPreset: PresetName,
+): Omit<Group, "index"> {
   const caption = combination.captions.join(", ");
   let plans: Plan[];
   try {
-    plans = combination.steps.map((settings) => planWithMeasures({ ...settings, seed } as Experiment));
+    plans = combination.steps.map(({ preset = defaultPreset, ...settings }) =>
+      planWithMeasures({ ...settings, preset, seed } as Experiment),
+    );
   } catch (cause) {
     if (!(cause instanceof InputError)) throw cause;
     const where = nameOf({ labels: combination.labels, caption }) || "the study's settings";

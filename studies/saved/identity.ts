@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { PRESET_NAMES } from "../../actors/experiment/presets.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { StoredFormat } from "../../platform/node/stored-file.ts";
 import type { Design } from "../design/design.ts";
@@ -7,19 +8,25 @@ import { trySerialize } from "../lanes.ts";
 
 const schema = z.object({
   title: z.string(),
-  version: z.string(),
   seed: z.number(),
   runs: z.number(),
-  /** Of every group's settings, tables and code. */
-  digest: z.string(),
+  /** For the settings that name none: Skerry's default when the study was begun. */
+  defaultPreset: z.enum(PRESET_NAMES),
+  /** Of every group's settings, tables and code. Versions describe those differently, so it holds for one only. */
+  digest: z.object({ version: z.string(), value: z.string() }).optional(),
 });
 
 /** What decides a study's runs. Labels, targets and the review do not, so they may change between two starts. */
 export type Identity = z.output<typeof schema>;
 
-export const IDENTITY_FORMAT: StoredFormat<Identity> = { name: "skerry-study", version: 1, schema };
+export const IDENTITY_FORMAT: StoredFormat<Identity> = {
+  name: "skerry-study",
+  version: 2,
+  schema,
+  upgrades: { 1: z.looseObject({}).transform(({ digest, ...rest }) => ({ ...rest, defaultPreset: "folino" })) },
+};
 
-export function identityOf({ title, seed, runs, groups }: Design): Identity {
+export function identityOf({ title, seed, runs, defaultPreset, groups }: Design): Identity {
   const hash = createHash("sha256");
   const columns = new Map<unknown, number>();
 
@@ -36,14 +43,19 @@ export function identityOf({ title, seed, runs, groups }: Design): Identity {
       hash.update(JSON.stringify([index, settings, serialized?.experiment, serialized?.module?.digest], shorten));
     }
   }
-  return { title, version: VERSION, seed, runs, digest: hash.digest("hex") };
+  return { title, seed, runs, defaultPreset, digest: { version: VERSION, value: hash.digest("hex") } };
 }
 
-/** How the saved study differs from the wanted one, if it does. */
+/** If they cannot be, only repeating saved runs shows whether two studies are the same. */
+export function digestsCompare(saved: Identity, wanted: Identity): boolean {
+  return saved.digest?.version === wanted.digest?.version;
+}
+
+/** How the saved study differs from the wanted one, as far as their identities show. */
 export function differenceBetween(saved: Identity, wanted: Identity): string | undefined {
-  if (saved.version !== wanted.version) return `was run by Skerry ${saved.version}, not ${wanted.version}`;
   if (saved.seed !== wanted.seed) return `has the seed ${saved.seed}, not ${wanted.seed}`;
-  if (saved.digest !== wanted.digest) return "has other settings, data or code";
+  if (digestsCompare(saved, wanted) && saved.digest?.value !== wanted.digest?.value)
+    return "has other settings, data or code";
   if (saved.runs !== wanted.runs) return `has ${saved.runs} runs in each group, not ${wanted.runs}`;
   return undefined;
 }

@@ -57,6 +57,19 @@ export async function record(run: Run, notify: (message: string) => void): Promi
   };
 }
 
+/** Whether a run came out the same again. The last digits of a logarithm may differ between versions. */
+export function sameRecord(saved: RunRecord, again: RunRecord): boolean {
+  const names = Object.keys(saved.series);
+  const close = (a: number, b: number): boolean =>
+    Object.is(a, b) || Math.abs(a - b) <= 1e-12 * Math.max(1, Math.abs(a));
+  const same = (name: string): boolean => {
+    const [before, now] = [saved.series[name], again.series[name]];
+    const agrees = BASIC_SERIES.includes(name) ? Object.is : close;
+    return before.length === now?.length && before.every((value, generation) => agrees(value, now[generation]));
+  };
+  return saved.program === again.program && names.length === Object.keys(again.series).length && names.every(same);
+}
+
 function definedMean(values: readonly number[]): number {
   const defined = values.filter(Number.isFinite);
   return defined.length > 0 ? defined.reduce((sum, value) => sum + value / defined.length, 0) : Number.NaN;

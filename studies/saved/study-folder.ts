@@ -1,12 +1,12 @@
-import { randomUUID } from "node:crypto";
-import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, readdir, rename, rm } from "node:fs/promises";
+import { existsSync, statSync } from "node:fs";
+import { mkdir, readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { InputError, messageOf } from "../../core/input-error.ts";
+import { removeDrafts, WriteError, writeAtomically } from "../../platform/node/atomic-file.ts";
+import { ForeignFileError, refuseForeignFile } from "../../platform/node/output-file.ts";
 import { retrieve, store } from "../../platform/node/stored-file.ts";
 import type { Design, Trial } from "../design/design.ts";
-import { differenceBetween, IDENTITY_FORMAT, identityOf } from "./identity.ts";
+import { differenceBetween, digestsCompare, IDENTITY_FORMAT, type Identity, identityOf } from "./identity.ts";
 import { RUN_FORMAT, type RunRecord } from "./run-record.ts";
 
 export const OUTPUTS = {
@@ -20,6 +20,17 @@ export const OUTPUTS = {
   settings: "study.json",
 } as const;
 
+/** How each file begins, which tells it from one that the user has put there since the study was begun. */
+const BEGINNINGS = new Map([
+  [OUTPUTS.report, /^<!doctype html>\s*<html lang="en"><meta charset="utf-8">/],
+  [OUTPUTS.runs, /^problem\b.*\brun.seed.generation.success\b/s],
+  [OUTPUTS.generations, /^problem\b.*\brun.seed.generation.evaluations\b/s],
+  [OUTPUTS.curves, /^problem\b.*\bgeneration.series.runs\b/s],
+  [OUTPUTS.comparisons, /^problem.first.second.quantity\b/],
+  [OUTPUTS.programs, /^\{.*"run":\d+,"seed":/],
+  [OUTPUTS.settings, /^\{\s*"format": \d+,\s*"version":/],
+]);
+
 const SAVED = "saved-runs";
 /** A report reads each run many times. */
 const CACHE_BYTES = 32_000_000;
@@ -29,26 +40,46 @@ export class StudyFolder {
   readonly path: string;
   private readonly cache = new Map<string, RunRecord>();
   private cachedBytes = 0;
+  /** The identity that the folder takes, once its runs from another version are known to be this study's. */
+  private unconfirmed?: Identity;
 
   private constructor(path: string) {
     this.path = path;
   }
 
+  /** Of the study that was begun in the folder, if one was. */
+  static async identityIn(path: string): Promise<Identity | undefined> {
+    return existsSync(claimIn(path)) ? retrieve(claimIn(path), IDENTITY_FORMAT) : undefined;
+  }
+
   /** Claims the folder for this study, or finds it claimed already. Anything else is refused, and left as it is. */
-  static async open(path: string, design: Design): Promise<StudyFolder> {
+  static async open(path: string, design: Design, force = false): Promise<StudyFolder> {
     const folder = new StudyFolder(path);
-    const claim = join(path, SAVED, "study");
     const identity = identityOf(design);
-    if (!existsSync(claim)) {
-      await folder.prepare();
-      await store(claim, IDENTITY_FORMAT, identity, false).catch((cause) => {
-        if (cause.code !== "EEXIST") throw unwritable(path, cause);
-      });
-    }
-    const saved = await retrieve(claim, IDENTITY_FORMAT);
+    const isClaimed = existsSync(claimIn(path));
+    if (!force) folder.refuseForeignOutputs(isClaimed);
+    if (!isClaimed) await folder.claim(identity);
+    const saved = await retrieve(claimIn(path), IDENTITY_FORMAT);
     const difference = differenceBetween(saved, identity);
     if (difference) throw folder.differentStudy(`"${saved.title}" there ${difference}`);
+    if (!digestsCompare(saved, identity)) {
+      const stray = (await folder.savedRuns()).some((name) => Number.parseInt(name, 10) >= design.groups.length);
+      if (stray) throw folder.differentStudy(`"${saved.title}" there has more groups`);
+      folder.unconfirmed = identity;
+    }
     return folder;
+  }
+
+  /** Whether another version of Skerry saved its runs, so that its identity does not vouch for them. */
+  get fromOtherVersion(): boolean {
+    return this.unconfirmed !== undefined;
+  }
+
+  /** Records that the saved runs are this study's. */
+  async confirm(): Promise<void> {
+    const { unconfirmed } = this;
+    if (unconfirmed) await writing(claimIn(this.path), (file) => store(file, IDENTITY_FORMAT, unconfirmed, true));
+    this.unconfirmed = undefined;
   }
 
   differentStudy(evidence: string): InputError {
@@ -56,7 +87,7 @@ export class StudyFolder {
   }
 
   save(trial: Trial, record: RunRecord): Promise<void> {
-    return store(this.fileOf(trial), RUN_FORMAT, record, true);
+    return writing(this.fileOf(trial), (file) => store(file, RUN_FORMAT, record, true));
   }
 
   /** Gives nothing for a run that is missing or damaged, so that it is made again. */
@@ -72,28 +103,45 @@ export class StudyFolder {
   }
 
   /** Writes an output, which never stands half written under its own name. */
-  async publish(name: string, content: AsyncIterable<string> | readonly string[]): Promise<void> {
-    const [file, draft] = [join(this.path, name), join(this.path, SAVED, `${randomUUID()}.partial`)];
-    await mkdir(dirname(file), { recursive: true });
-    await pipeline(content, createWriteStream(draft));
-    await rename(draft, file);
+  publish(name: string, content: AsyncIterable<string> | readonly string[]): Promise<void> {
+    return writing(join(this.path, name), async (file) => {
+      await mkdir(dirname(file), { recursive: true });
+      await writeAtomically(file, content);
+    });
   }
 
   /** Removes the drafts that a killed process left behind. */
   async tidy(): Promise<void> {
-    const drafts = (await readdir(join(this.path, SAVED))).filter((name) => name.endsWith(".partial"));
-    for (const name of drafts) await rm(join(this.path, SAVED, name), { force: true });
+    await removeDrafts(this.path, Object.values(OUTPUTS));
+    for (const folder of [SAVED, OUTPUTS.figures].map((name) => join(this.path, name)))
+      if (existsSync(folder)) await removeDrafts(folder);
   }
 
-  private async prepare(): Promise<void> {
+  private refuseForeignOutputs(isClaimed: boolean): void {
+    const figures = join(this.path, OUTPUTS.figures);
+    if (!isClaimed && existsSync(figures)) throw new ForeignFileError(figures, "is not this study's");
+    for (const [name, beginning] of BEGINNINGS) {
+      const file = join(this.path, name);
+      if (!existsSync(file) || statSync(file).size === 0) continue;
+      refuseForeignFile(file, { name: "this study's", recognizes: (head) => isClaimed && beginning.test(head) });
+    }
+  }
+
+  private async savedRuns(): Promise<string[]> {
+    return (await readdir(join(this.path, SAVED)).catch(() => [])).filter((name) => /^\d+-\d+$/.test(name));
+  }
+
+  private async claim(identity: Identity): Promise<void> {
     // Runs without a claim could be any study's.
-    const saved = await readdir(join(this.path, SAVED)).catch(() => []);
-    const runs = saved.filter((name) => /^\d+-\d+$/.test(name)).map((name) => join(SAVED, name));
-    const foreign = [...Object.values(OUTPUTS), ...runs].find((name) => existsSync(join(this.path, name)));
-    if (foreign)
-      throw new InputError(`${this.path} holds ${foreign}, which is not this study's. Choose another folder`);
-    await mkdir(join(this.path, SAVED), { recursive: true }).catch((cause) => {
-      throw unwritable(this.path, cause);
+    const [run] = await this.savedRuns();
+    if (run)
+      throw new InputError(`${this.path} holds ${join(SAVED, run)}, which is not this study's. Choose another folder`);
+    const unwritable = (cause: unknown): never => {
+      throw new InputError(`cannot write to the folder ${this.path}: ${messageOf(cause)}`, { cause });
+    };
+    await mkdir(join(this.path, SAVED), { recursive: true }).catch(unwritable);
+    await store(claimIn(this.path), IDENTITY_FORMAT, identity, false).catch((cause) => {
+      if (cause.code !== "EEXIST") unwritable(cause);
     });
   }
 
@@ -111,6 +159,15 @@ export class StudyFolder {
   }
 }
 
-function unwritable(path: string, cause: unknown): InputError {
-  return new InputError(`cannot write to the folder ${path}: ${messageOf(cause)}`, { cause });
+function claimIn(folder: string): string {
+  return join(folder, SAVED, "study");
+}
+
+/** Names the file in an error of the system, such as a full disk. A fault in making the content stays as it is. */
+async function writing(file: string, write: (file: string) => Promise<void>): Promise<void> {
+  try {
+    await write(file);
+  } catch (error) {
+    throw error instanceof Error && "syscall" in error ? new WriteError(file, error) : error;
+  }
 }

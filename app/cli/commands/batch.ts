@@ -11,6 +11,7 @@ import { type EvolveOptions, evolve, evolveOn } from "../../../platform/evolve.t
 import { LEAST_REMAINING_MS } from "../../../platform/threads/automatic.ts";
 import { onThreads } from "../../../platform/threads/threads.ts";
 import { trySerialize } from "../../../studies/lanes.ts";
+import { stdout } from "../output/standard-output.ts";
 import type { Starter } from "./present.ts";
 
 /** A run that is ahead of its turn keeps its events in memory until then, so it must not have too many. */
@@ -67,7 +68,7 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
       return evolve({ ...options, seed: options.seed + number, signal });
     }
     // A run that is already over cannot be held for a slow reader, so the batch is.
-    if (process.stdout.writableNeedDrain) await once(process.stdout, "drain", { signal }).catch(() => {});
+    if (stdout.writableNeedDrain) await once(stdout, "drain", { signal }).catch(() => {});
     fillLanes(signal);
     const take = ahead.get(number) as () => Run;
     ahead.delete(number);

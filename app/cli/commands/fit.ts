@@ -1,8 +1,6 @@
-import { resolve } from "node:path";
 import type { Run } from "../../../actors/run.ts";
-import { InputError } from "../../../core/input-error.ts";
 import { count } from "../../../core/numbers.ts";
-import { saveModel } from "../../../fit/export/model-file.ts";
+import { MODEL, saveModel } from "../../../fit/export/model-file.ts";
 import { checkedFitOptions, fit } from "../../../fit/fit.ts";
 import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
 import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
@@ -10,24 +8,23 @@ import { chooseName } from "../flags/choices.ts";
 import { placementFrom } from "../flags/placement.ts";
 import { loadTrainingData } from "../flags/table.ts";
 import { interruption } from "../interrupt.ts";
-import { checkOutputFile } from "../output/dump.ts";
-import { print } from "../output/fit-print.ts";
+import { checkOutputs } from "../output/check-outputs.ts";
 import { fitJson, fitReport, rSquared } from "../output/fit-report.ts";
 import { Progress } from "../output/progress.ts";
+import { print, reportUnwritten } from "../output/standard-output.ts";
 import type { FitFlags } from "../usage/fit.ts";
-import { openWatchers, reportUnwritten } from "./watchers.ts";
+import { csvOutput, openWatchers } from "./watchers.ts";
 
 export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
-  const { seed, seconds, generations, maxSize, save, csv } = flags;
+  const { seed, seconds, generations, maxSize, save, csv, force } = flags;
   const functions = flags.functions?.map((name) => chooseName("function", name, FUNCTION_NAMES));
   // A wrong flag is refused before a large table is read.
   const options = checkedFitOptions({ seed, seconds, generations, maxSize, functions, ...placementFrom(flags) });
-  if (save !== undefined) await checkOutputFile("--save", save, [path]);
-  if (save && csv && resolve(save) === resolve(csv)) throw new InputError("--save and --csv name one file");
+  await checkOutputs([{ flag: "--save", path: save, kind: MODEL }, csvOutput(flags)], [path], force);
   const data = await loadTrainingData(path, flags.target);
 
   const { signal } = interruption();
-  const watchers = await openWatchers(flags, { inputs: [path], signal });
+  const watchers = await openWatchers(flags, { signal });
   const measures = csv === undefined && flags.dashboard === undefined ? [] : paperMeasures();
   const progress = new Progress();
   const columns = `${JSON.stringify(data.target.name)} from ${count(data.inputs.length, "column")}`;
@@ -40,7 +37,7 @@ export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
     const result = await fit(data, { ...options, measures, signal, onStart }).finally(() => progress.clear());
     // Saving comes first, as a reader that stalls can hold the printing up for good.
     if (save !== undefined) {
-      await saveModel(save, result.formula).then(
+      await saveModel(save, result.formula, { force }).then(
         () => progress.say(`saved the choice in ${save}`),
         (error) => reportUnwritten(save, error),
       );

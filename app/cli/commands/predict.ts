@@ -2,7 +2,7 @@ import { count } from "../../../core/numbers.ts";
 import { loadModel } from "../../../fit/export/model-file.ts";
 import { readTable } from "../../../platform/node/read-table.ts";
 import { reportFooter } from "../flags/table.ts";
-import { print } from "../output/fit-print.ts";
+import { print } from "../output/standard-output.ts";
 
 const ROWS_PER_WRITE = 4096;
 

@@ -2,26 +2,41 @@ import type { Run } from "../../../actors/run.ts";
 import { figure } from "../../../core/numbers.ts";
 import { jsonLinesSink } from "../../../sinks/text-sink.ts";
 import { interruption } from "../interrupt.ts";
-import { writeDump } from "../output/dump.ts";
+import { checkOutputs } from "../output/check-outputs.ts";
+import { DUMP, Dump } from "../output/dump.ts";
 import { Progress } from "../output/progress.ts";
+import { reportUnprinted, stdout } from "../output/standard-output.ts";
 import { batchSummary, headline, runSummary } from "../output/summary.ts";
 import type { OutputFlags } from "../usage/output.ts";
-import { openWatchers, reportUnwritten, type Setting } from "./watchers.ts";
+import { csvOutput, openWatchers } from "./watchers.ts";
 
 /** Starts the run with this number. */
 export type Starter = (number: number, signal: AbortSignal) => Run | Promise<Run>;
+
+interface Origin {
+  /** The files that the command reads. */
+  readonly inputs: readonly (string | undefined)[];
+  /** Whether the run comes from a checkpoint. */
+  readonly resumed?: boolean;
+}
 
 /** Carries out runs one after another: results to standard output, progress to standard error. */
 export async function present(
   runs: number,
   start: Starter,
   flags: OutputFlags,
-  inputs?: Setting["inputs"],
+  { inputs, resumed }: Origin,
 ): Promise<void> {
-  const { stdout } = process;
-  let { dump } = flags;
+  await checkOutputs([csvOutput(flags), { flag: "--dump", path: flags.dump, kind: DUMP }], inputs, flags.force);
+  const dump = flags.dump === undefined ? undefined : new Dump(flags.dump, flags.force);
   const stop = interruption();
-  const watchers = await openWatchers(flags, { inputs, signal: stop.signal });
+  let refusal: Error | undefined;
+  // The run must not move its checkpoint on past rows that were never written.
+  const onRefusal = (error: Error): void => {
+    refusal = error;
+    stop.abort();
+  };
+  const watchers = await openWatchers(flags, { resumed, onRefusal, signal: stop.signal });
   const progress = new Progress(flags.json && stdout.isTTY);
   const reporter = flags.json ? undefined : runs > 1 ? batchSummary() : runSummary();
   let run: Run;
@@ -29,14 +44,8 @@ export async function present(
 
   function outputFailed(error: unknown): void {
     progress.clear();
-    if (!stop.signal.aborted) reportUnwritten("the output", error);
+    reportUnprinted(error);
     stop.abort();
-  }
-
-  function dumpFailed(error: unknown): void {
-    progress.clear();
-    reportUnwritten(`${dump}`, error);
-    dump = undefined;
   }
 
   function follow(number: number): void {
@@ -56,7 +65,7 @@ export async function present(
         progress.update(number + (event.generation + 1) / (generations + 1), runs, status);
       }
       const text = reporter?.event(event, number);
-      if (!text) return;
+      if (!text || refusal) return;
       if (stdout.isTTY) progress.clear();
       stdout.write(text);
     });
@@ -69,7 +78,7 @@ export async function present(
       run = await start(number, stop.signal);
       follow(number);
       const result = await run.result;
-      if (dump) await writeDump(dump, result, runs > 1 ? number : undefined).catch(dumpFailed);
+      if (!refusal) await dump?.add(result, runs > 1 ? number : undefined);
     }
   } catch (error) {
     if (error !== stop.signal.reason) {
@@ -78,9 +87,11 @@ export async function present(
     }
   } finally {
     progress.clear();
+    await dump?.close();
     if (reporter) stdout.write(reporter.close());
     json?.complete();
     await printed;
     await watchers.finish();
   }
+  if (refusal) throw refusal;
 }

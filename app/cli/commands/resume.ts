@@ -3,7 +3,6 @@ import { resumeWith } from "../../../platform/evolve.ts";
 import { checkpointFiles, readRun } from "../../../platform/node/checkpoint.ts";
 import { spareCheckpoint } from "../flags/checkpoint.ts";
 import { placementFrom } from "../flags/placement.ts";
-import { checkOutputFile } from "../output/dump.ts";
 import type { OutputFlags } from "../usage/output.ts";
 import type { PlacementFlags } from "../usage/placement.ts";
 import { present } from "./present.ts";
@@ -12,14 +11,13 @@ export async function resumeCommand(
   folder: string,
   flags: PlacementFlags & OutputFlags & { checkpointEvery?: number },
 ): Promise<void> {
-  const { checkpointEvery, dump } = flags;
+  const { checkpointEvery } = flags;
   spareCheckpoint(folder, flags);
   const inputs = [...checkpointFiles(folder), (await readRun(folder)).serialized.module?.path];
-  if (dump !== undefined) await checkOutputFile("--dump", dump, inputs);
   await present(
     1,
     (_, signal) => resumeWith(catalogue, folder, { ...placementFrom(flags), checkpointEvery, signal }),
     flags,
-    inputs,
+    { inputs, resumed: true },
   );
 }

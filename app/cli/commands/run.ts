@@ -8,7 +8,6 @@ import { overridden, refuseFlags } from "../flags/choices.ts";
 import { experimentFrom } from "../flags/experiment.ts";
 import { placementFrom } from "../flags/placement.ts";
 import { stopRulesFrom } from "../flags/stop.ts";
-import { checkOutputFile } from "../output/dump.ts";
 import type { ExperimentFlags } from "../usage/experiment.ts";
 import type { OutputFlags } from "../usage/output.ts";
 import type { PlacementFlags } from "../usage/placement.ts";
@@ -24,17 +23,15 @@ export interface RunFlags extends ExperimentFlags, StopFlags, PlacementFlags, Ou
 const repetition = z.object({ runs: wholeNumber(1, 1_000_000).default(1), seed: seedSchema.default(drawSeed) });
 
 export async function runCommand(argument: string, flags: RunFlags): Promise<void> {
-  const { checkpoint, checkpointEvery, dump } = flags;
+  const { checkpoint, checkpointEvery } = flags;
   const experiment = await experimentFrom(argument, flags);
   const { runs, seed } = parseOptions("run", repetition, { runs: flags.runs, seed: experiment.seed });
   if (runs - 1 > Number.MAX_SAFE_INTEGER - seed)
     throw new InputError(`--runs ${runs} from the seed ${seed} goes past the last seed, ${Number.MAX_SAFE_INTEGER}`);
   if (runs > 1) refuseFlags(flags, ["checkpoint"], "keeps one run, so it cannot go with --runs");
   if (checkpoint) spareCheckpoint(checkpoint, flags);
-  const inputs = [argument, flags.trail];
-  if (dump !== undefined) await checkOutputFile("--dump", dump, inputs);
   const stop = [...(experiment.stop ?? []), ...stopRulesFrom(flags)];
   const options = overridden(experiment, { ...placementFrom(flags), stop, checkpoint, checkpointEvery });
   const live = flags.dashboard !== undefined || flags.details === true;
-  await present(runs, batchStarter({ ...options, seed }, runs, live), flags, inputs);
+  await present(runs, batchStarter({ ...options, seed }, runs, live), flags, { inputs: [argument, flags.trail] });
 }

@@ -4,6 +4,7 @@ import { seedSchema } from "../../../actors/experiment/experiment.ts";
 import { parseOptions } from "../../../core/parts/options.ts";
 import { score } from "../../../core/scorer.ts";
 import { experimentNamed } from "../flags/problem.ts";
+import { print } from "../output/standard-output.ts";
 import type { ProblemFlags } from "../usage/problem.ts";
 
 export async function scoreCommand(
@@ -14,5 +15,5 @@ export async function scoreCommand(
   const { problem, seed: ownSeed } = await experimentNamed(argument, flags);
   const { seed } = parseOptions("score", z.object({ seed: seedSchema.optional() }), { seed: flags.seed ?? ownSeed });
   const fitness = score(problem, program === "-" ? await text(process.stdin) : program, seed);
-  console.log(Number.isFinite(fitness) ? String(fitness) : "invalid");
+  await print([`${Number.isFinite(fitness) ? fitness : "invalid"}\n`]);
 }

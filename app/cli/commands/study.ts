@@ -36,6 +36,7 @@ export async function studyCommand(argument: string, flags: StudyFlags): Promise
     const result = await runStudy(study, {
       ...placement,
       out: flags.out,
+      force: flags.force,
       signal,
       command: ["skerry study", quoted(argument), "--out DIR", ...choices].join(" "),
       onProgress,

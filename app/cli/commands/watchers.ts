@@ -1,9 +1,9 @@
 import { once } from "node:events";
-import { resolve } from "node:path";
 import type { Observable } from "rxjs";
 import type { Run } from "../../../actors/run.ts";
-import { InputError, messageOf, OptionError } from "../../../core/input-error.ts";
-import { csvSink } from "../../../sinks/csv.ts";
+import { InputError, OptionError } from "../../../core/input-error.ts";
+import { ForeignFileError } from "../../../platform/node/output-file.ts";
+import { csvSink, GENERATIONS_CSV } from "../../../sinks/csv.ts";
 import { logOf } from "../../../sinks/log.ts";
 import type { LogEvent } from "../../../sinks/log-event.ts";
 import { natsSink } from "../../../sinks/nats.ts";
@@ -12,7 +12,8 @@ import { type Dashboard, type DashboardOptions, openDashboard } from "../../dash
 import { refuseFlags } from "../flags/choices.ts";
 import { natsFrom } from "../flags/placement.ts";
 import { interruption } from "../interrupt.ts";
-import { checkOutputFile } from "../output/dump.ts";
+import type { Output } from "../output/check-outputs.ts";
+import { reportUnwritten } from "../output/standard-output.ts";
 import type { AddressFlags, OutputFlags } from "../usage/output.ts";
 import type { NatsFlags } from "../usage/placement.ts";
 
@@ -26,33 +27,42 @@ export interface Watchers {
   finish(): Promise<void>;
 }
 
-export interface Setting {
-  /** The files that the command reads, which must not be overwritten. */
-  readonly inputs?: readonly (string | undefined)[];
+export interface WatcherOptions {
+  /** Whether the run comes from a checkpoint, so that its CSV file is carried on. */
+  readonly resumed?: boolean;
+  /** Hears that the CSV file has turned out to be another run's. */
+  readonly onRefusal?: (error: InputError) => void;
   /** Ends the wait for Ctrl-C. */
   readonly signal?: AbortSignal;
 }
 
-export async function openWatchers(flags: OutputFlags & NatsFlags, setting: Setting = {}): Promise<Watchers> {
-  const { csv, paused, pace } = flags;
+export function csvOutput({ csv }: OutputFlags): Output {
+  return { flag: "--csv", path: csv, kind: GENERATIONS_CSV };
+}
+
+export async function openWatchers(flags: OutputFlags & NatsFlags, options: WatcherOptions = {}): Promise<Watchers> {
+  const { csv, force, paused, pace } = flags;
+  const { resumed, onRefusal } = options;
   if (flags.dashboard === undefined) refuseFlags(flags, ["paused", "pace", "host", "hostNames"], "needs --dashboard");
   if (!flags.json) refuseFlags(flags, ["details"], "needs --json");
-  if (csv !== undefined) await checkOutputFile("--csv", csv, setting.inputs ?? []);
-  if (csv && flags.dump && resolve(csv) === resolve(flags.dump)) throw new InputError("--csv and --dump name one file");
 
   const nats = natsFrom(flags);
   const sinks: Sink[] = [];
   const written: Promise<void>[] = [];
   const add = (sink: Sink, what: string): void => {
     sinks.push(sink);
-    written.push(sink.done.catch((error) => reportUnwritten(what, error)));
+    written.push(
+      sink.done.catch((error) =>
+        onRefusal && error instanceof ForeignFileError ? onRefusal(error) : reportUnwritten(what, error),
+      ),
+    );
   };
   if (nats) add(await natsSink(nats), "events to NATS");
-  if (csv !== undefined) add(csvSink(csv), csv);
+  if (csv !== undefined) add(csvSink(csv, { force, resumed }), csv);
   const port = flags.dashboard === true ? undefined : flags.dashboard;
   const dashboard =
     flags.dashboard === undefined ? undefined : await serveDashboard(flags, "--dashboard", { port, paused, pace });
-  const signal = setting.signal ?? (dashboard && interruption().signal);
+  const signal = options.signal ?? (dashboard && interruption().signal);
   let wentWell = false;
 
   return {
@@ -94,11 +104,4 @@ export async function serveDashboard(
   });
   console.error(`Dashboard: ${dashboard.url}`);
   return dashboard;
-}
-
-/** A reader that has seen enough, such as `head`, is no failure. */
-export function reportUnwritten(what: string, error: unknown): void {
-  if ((error as NodeJS.ErrnoException).code === "EPIPE") return;
-  console.error(`skerry: cannot write ${what}: ${messageOf(error)}`);
-  process.exitCode = 1;
 }

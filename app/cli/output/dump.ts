@@ -1,36 +1,62 @@
-import { createWriteStream, statSync } from "node:fs";
-import { appendFile, realpath, rm } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
 import type { Result } from "../../../actors/events.ts";
-import { InputError, messageOf } from "../../../core/input-error.ts";
+import { Draft } from "../../../platform/node/atomic-file.ts";
+import { type OutputKind, refuseForeignFile } from "../../../platform/node/output-file.ts";
+import { reportUnwritten } from "./standard-output.ts";
 
-/** Finds out before the run, and without changing it, whether a file can be written. It must not be one of the inputs. */
-export async function checkOutputFile(
-  flag: string,
-  path: string,
-  inputs: readonly (string | undefined)[],
-): Promise<void> {
-  try {
-    const identify = (file: string): string | undefined => {
-      const found = statSync(file, { throwIfNoEntry: false });
-      return found && `${found.dev} ${found.ino}`;
-    };
-    const existing = identify(path);
-    if (existing && inputs.some((input) => input && identify(input) === existing))
-      throw new Error("the run reads that file");
-    // Opening and closing a named pipe would send its reader away.
-    if (existing && statSync(path).isFIFO()) return;
-    await appendFile(path, "");
-    if (!existing) await rm(await realpath(path));
-  } catch (cause) {
-    throw new InputError(`${flag} cannot write ${path}: ${messageOf(cause)}`, { cause });
+const CHARACTERS_PER_WRITE = 65_536;
+
+export const DUMP: OutputKind = {
+  name: "a population that Skerry dumped",
+  recognizes: (head) => /^\{("run":\d+,)?"deme":\d+,"index":\d+,"fitness":[^,]+,"program":"/.test(head),
+};
+
+/** The file of `--dump`: a line for each individual. It takes an older file's place only once all of it is written. */
+export class Dump {
+  private readonly path: string;
+  private readonly force: boolean;
+  private draft?: Draft;
+  private failed = false;
+
+  constructor(path: string, force = false) {
+    this.path = path;
+    this.force = force;
+  }
+
+  /** @param run Says whose the lines are, if there are several runs. */
+  add(result: Result, run?: number): Promise<void> {
+    return this.attempt(async () => {
+      this.draft ??= await Draft.open(this.path);
+      await this.draft.write(linesOf(result, run));
+    });
+  }
+
+  close(): Promise<void> {
+    return this.attempt(async () => {
+      // Someone may have saved a file there while the run went on.
+      if (this.draft && !this.force) refuseForeignFile(this.path, DUMP);
+      await this.draft?.commit();
+    });
+  }
+
+  private async attempt(write: () => Promise<void>): Promise<void> {
+    if (this.failed) return;
+    try {
+      await write();
+    } catch (error) {
+      this.failed = true;
+      reportUnwritten(this.path, error);
+      await this.draft?.discard();
+    }
   }
 }
 
-/** A line for each individual. With several runs, `run` says whose, and later ones are appended. */
-export async function writeDump(path: string, result: Result, run?: number): Promise<void> {
-  function* lines(): Generator<string> {
-    for (const individual of result.population()) yield `${JSON.stringify({ run, ...individual })}\n`;
+function* linesOf(result: Result, run?: number): Generator<string> {
+  let lines = "";
+  for (const individual of result.population()) {
+    lines += `${JSON.stringify({ run, ...individual })}\n`;
+    if (lines.length < CHARACTERS_PER_WRITE) continue;
+    yield lines;
+    lines = "";
   }
-  await pipeline(lines, createWriteStream(path, { flags: run ? "a" : "w" }));
+  yield lines;
 }

@@ -1,6 +1,7 @@
 import type { Result, RunEvent, StartEvent } from "../../../actors/events.ts";
 import { count, figure } from "../../../core/numbers.ts";
 import { deviation, mean, tally } from "../../../metrics/measures/tally.ts";
+import { columnNames } from "../../../sinks/csv-rows.ts";
 import { describePopulation } from "../../../sinks/layout.ts";
 import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
@@ -18,6 +19,15 @@ export function columns(rows: readonly (readonly string[])[], numeric: number): 
   const pad = (cell: string, column: number): string =>
     column > 0 && column <= numeric ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
   return rows.map((row) => `${row.map(pad).join("  ").trimEnd()}\n`).join("");
+}
+
+/** The fixed figures and then the measures, each under a name of its own. */
+function named(fixed: Record<string, number>, measures: Readonly<Record<string, number>>): [string, number][] {
+  const names = columnNames(Object.keys(measures), Object.keys(fixed));
+  return [
+    ...Object.entries(fixed),
+    ...Object.values(measures).map((value, place): [string, number] => [names[place], value]),
+  ];
 }
 
 function bestOf({ best: { fitness, program } }: Result): string {
@@ -50,11 +60,10 @@ export function runSummary(): Reporter {
       if (event.type === "start") title = headline(event);
       if (event.type === "generation") {
         firstGeneration ??= event.generation;
-        for (const [name, value] of Object.entries({
-          "best fitness": event.best,
-          "mean size": event.meanSize,
-          ...event.measures,
-        })) {
+        for (const [name, value] of named(
+          { "best fitness": event.best, "mean size": event.meanSize },
+          event.measures,
+        )) {
           trends
             .set(name, trends.get(name) ?? new Trend())
             .get(name)
@@ -86,11 +95,7 @@ export function batchSummary(): Reporter {
       if (ending !== "aborted") {
         runs++;
         solved += Number(event.solved);
-        for (const [name, value] of Object.entries({
-          "best fitness": best.fitness,
-          "last generation": generation,
-          ...measures,
-        })) {
+        for (const [name, value] of named({ "best fitness": best.fitness, "last generation": generation }, measures)) {
           finals
             .set(name, finals.get(name) ?? [])
             .get(name)

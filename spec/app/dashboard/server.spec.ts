@@ -135,7 +135,7 @@ describe("skerry watch", () => {
 
   test("shows several logs, as they were saved, cut off or piped in, with their portraits", async () => {
     const log = await saved();
-    const windows = file(`\uFEFF${log.replaceAll("\n", "\r\n\r\n")}{"type":"later"}\n`);
+    const windows = file(`\uFEFFloading\n42\n${log.replaceAll("\n", "\r\n\r\n")}{"type":"later"}\n`);
     const cut = file(log.slice(0, log.indexOf('{"type":"generation","run":0,"generation":4') + 30));
     const { url, child, done } = await serving(["watch", windows, cut, "-", "--port", "0"]);
     child.stdin.write(log);
