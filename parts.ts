@@ -1,4 +1,4 @@
-// Every built-in part. Whatever is listed here is exported by the package and can be rebuilt by its workers.
+// The public built-in parts. Whatever is listed here is exported, is offered by the command, and can be rebuilt by workers.
 
 export { whenBelow, whenFalling } from "./actors/experiment/migration-rules.ts";
 export {
@@ -29,7 +29,6 @@ export * from "./core/selection/parts.ts";
 export { fittest, tournament } from "./core/selection/selection.ts";
 export * from "./core/variation/parts.ts";
 export { subtreeCrossover, subtreeMutation } from "./core/variation/variation.ts";
-export * from "./fit/parts.ts";
 export { editDistance1, editDistance2 } from "./metrics/measures/edit-distance.ts";
 export { genotypicEntropy, genotypicSd } from "./metrics/measures/genotypic.ts";
 export { phenotypes, phenotypicEntropy, phenotypicSd } from "./metrics/measures/phenotypic.ts";

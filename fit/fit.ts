@@ -21,7 +21,7 @@ import { gathered, splitRows } from "./search/split.ts";
 import { polished } from "./tuning/polish.ts";
 import { sampleOf } from "./tuning/tuner.ts";
 
-const DEFAULT_GENERATIONS = 300;
+export const DEFAULT_GENERATIONS = 300;
 const SEARCH_ROWS = 2000;
 const POLISH_ROWS = 20_000;
 /** As a share of the target's span. */

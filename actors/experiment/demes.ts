@@ -4,7 +4,7 @@ import type { Replacement } from "../../core/population/replacement.ts";
 import { squarestShape, type Torus } from "../../core/population/torus.ts";
 import { fittest } from "../../core/selection/selection.ts";
 import { type BreedingOptions, inheritBreeding, MAX_POPULATION } from "./breeding-options.ts";
-import type { Cellular, DemeOptions, Model } from "./models.ts";
+import { type Cellular, DEFAULT_ISLANDS, type DemeOptions, type Model } from "./models.ts";
 
 export interface Grid extends Torus {
   readonly replacement: Replacement;
@@ -21,8 +21,6 @@ export interface DemeDefaults {
   readonly population: number;
   readonly breeding: Breeding;
 }
-
-const DEFAULT_ISLANDS = 5;
 
 /** Splits the population as the model asks. Each deme's own settings win over `chosen`, and those over the preset's. */
 export function planDemes(

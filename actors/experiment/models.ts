@@ -8,6 +8,7 @@ import { breedingOptions, MAX_POPULATION } from "./breeding-options.ts";
 import { migrationRuleSchema } from "./migration-rules.ts";
 
 export const MAX_GENERATIONS = 1_000_000_000;
+export const DEFAULT_ISLANDS = 5;
 
 const side = wholeNumber(1, MAX_POPULATION);
 

@@ -3,20 +3,14 @@ import { Command, CommanderError } from "commander";
 import { InputError } from "../../core/input-error.ts";
 import { WriteError } from "../../platform/node/atomic-file.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
-import { explain } from "./flags/explain.ts";
+import { addFlags, explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
-import { examples } from "./usage/examples.ts";
-import { addFitCommands } from "./usage/fit.ts";
-import { addRunCommands } from "./usage/run.ts";
-import { addStudyCommand } from "./usage/study.ts";
-import { addWatchCommand } from "./usage/watch.ts";
-import { addWorkerCommand } from "./usage/worker.ts";
+import { COMMANDS } from "./usage.ts";
 
 stdout.on("error", reportUnprinted);
 // There is nowhere left to report this one.
 process.stderr.on("error", () => {});
 
-// Each command is imported when it is called, so that --help does not wait for the engine.
 const skerry = new Command("skerry")
   .description("Parallel genetic programming that shows its diversity live.")
   .version(VERSION)
@@ -24,19 +18,24 @@ const skerry = new Command("skerry")
   .hook("preAction", (_, command) => {
     if (command.opts().json || command.name() === "score") reserveStandardOutput();
   })
-  .addHelpText(
-    "after",
-    examples("skerry run ant", "skerry run parity5 --model cellular --seed 1", "skerry run --help"),
-  );
+  .addHelpText("after", examples(["run ant", "run parity5 --model cellular --seed 1", "run --help"]));
 
-for (const addCommands of [addRunCommands, addFitCommands, addStudyCommand, addWatchCommand, addWorkerCommand])
-  addCommands(skerry);
-
+let groups: readonly FlagGroup[] = [];
 try {
+  const called = process.argv.slice(2).find((word) => word !== "help" && !word.startsWith("-"));
+  for (const [usage, { summary, examples: lines, details, action }] of Object.entries(COMMANDS)) {
+    const command = skerry.command(usage).summary(summary).addHelpText("after", examples(lines));
+    if (command.name() !== called) continue;
+    const { about, flags = [] } = await details();
+    for (const [index, argument] of command.registeredArguments.entries()) argument.description = about[index];
+    groups = flags;
+    for (const group of groups) addFlags(command, group);
+    command.action(async (...given) => (await action())(...(given as never[])));
+  }
   await skerry.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode ??= error.exitCode === 0 ? 0 : 2;
-  else if (error instanceof InputError) fail(2, explain(error));
+  else if (error instanceof InputError) fail(2, explain(error, groups));
   else if (error instanceof WriteError) fail(1, error.message);
   else
     fail(
@@ -50,4 +49,8 @@ try {
 /** Exits outright once the output is through, since a failed connection or a user's module may still hold the process. */
 function fail(code: number, message: string): void {
   stdout.write("", () => process.stderr.write(`skerry: ${message}\n`, () => process.exit(code)));
+}
+
+function examples(lines: readonly string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  skerry ${line}`).join("\n")}`;
 }

@@ -8,8 +8,8 @@ import type { PrometheusSink } from "../../sinks/prometheus.ts";
 import type { SseSink } from "../../sinks/sse.ts";
 import { type Controls, paceSchema } from "./controls.ts";
 import { isSameOrigin, knowsHost } from "./guard.ts";
+import { USUAL_PORT } from "./port.ts";
 
-const USUAL_PORT = 7537;
 const MOST_CONNECTIONS = 500;
 const PAGE_FILES = new Map([
   ["/", ["index.html", "text/html"]],

@@ -17,12 +17,15 @@ export type Immigration = (arrival: {
 }) => readonly number[];
 
 const byDistance = z.strictObject({
-  distance: callable<Distance>("overlapDistance()").default(() => overlapDistance()),
+  distance: callable<Distance>("overlapDistance()")
+    .meta({ role: "distance" })
+    .default(() => overlapDistance()),
 });
 
 export const sendBest = definePart({
   role: "emigration",
   name: "sendBest",
+  shortName: "best",
   description: "The fittest residents leave",
   create:
     (): Emigration =>
@@ -34,6 +37,7 @@ export const sendBest = definePart({
 export const sendRandom = definePart({
   role: "emigration",
   name: "sendRandom",
+  shortName: "random",
   description: "Random residents leave",
   create:
     (): Emigration =>
@@ -48,6 +52,7 @@ export const sendRandom = definePart({
 export const sendByTournament = definePart({
   role: "emigration",
   name: "sendByTournament",
+  shortName: "tournament",
   description: "The winners of tournaments leave",
   schema: z.strictObject({ size: tournamentSize.default(3) }),
   create:
@@ -60,6 +65,7 @@ export const sendByTournament = definePart({
 export const sendMostDistant = definePart({
   role: "emigration",
   name: "sendMostDistant",
+  shortName: "most-distant",
   description: "The residents furthest from the fittest leave",
   schema: byDistance,
   create:
@@ -78,6 +84,7 @@ export const sendMostDistant = definePart({
 export const replaceWorst = definePart({
   role: "immigration",
   name: "replaceWorst",
+  shortName: "worst",
   description: "Migrants replace the least fit residents",
   create:
     (): Immigration =>
@@ -93,6 +100,7 @@ export const replaceWorst = definePart({
 export const replaceRandom = definePart({
   role: "immigration",
   name: "replaceRandom",
+  shortName: "random",
   description: "Migrants replace random residents",
   create:
     (): Immigration =>
@@ -107,6 +115,7 @@ export const replaceRandom = definePart({
 export const replaceMostSimilar = definePart({
   role: "immigration",
   name: "replaceMostSimilar",
+  shortName: "most-similar",
   description: "Each migrant replaces the resident nearest to it",
   schema: byDistance,
   create:

@@ -8,7 +8,7 @@ import type { Topology } from "./topology.ts";
 
 export const MAX_DEMES = 4096;
 
-export const topologySchema = callable<Topology>("ring()");
+export const topologySchema = callable<Topology>("ring()").meta({ role: "topology" });
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 const anotherDeme = (deme: number, count: number, random: Random): number => (deme + 1 + random.int(count - 1)) % count;

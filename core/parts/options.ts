@@ -4,7 +4,7 @@ import { grouped } from "../numbers.ts";
 
 export function wholeNumber(min: number, max: number): z.ZodNumber {
   const error = `must be a whole number from ${grouped(min)} to ${grouped(max)}`;
-  return z.number({ error }).refine((value) => Number.isInteger(value) && value >= min && value <= max, { error });
+  return z.int({ error }).min(min, { error }).max(max, { error });
 }
 
 export function numberBetween(min: number, max: number): z.ZodNumber {
@@ -47,6 +47,13 @@ export function parseOptions<Schema extends z.ZodType>(call: string, schema: Sch
   }
   const complaint = issue.message.startsWith("must") ? issue.message : `is wrong (${issue.message})`;
   throw new OptionError(call, issue.path.join(".") || "its argument", complaint + quoteGiven(issue.input));
+}
+
+/** What a schema fills in for each option that is left out. */
+export function defaultsOf(schema: z.ZodType): Record<string, unknown> {
+  const options = schema instanceof z.ZodPipe ? schema.in : schema;
+  const fields = Object.entries<z.ZodType>(options instanceof z.ZodObject ? options.shape : {});
+  return Object.fromEntries(fields.map(([name, field]) => [name, field.safeParse(undefined).data]));
 }
 
 function quoteGiven(input: unknown): string {

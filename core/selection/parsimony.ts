@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { numberBetween } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
-import { fitterThenSmaller, size } from "./scored.ts";
-import { type Selection, tournamentWinner } from "./selection.ts";
+import { fitterThenSmaller } from "./scored.ts";
+import { type Selection, tournamentWinner, usualTournamentSize } from "./selection.ts";
 
 /** Luke and Panait's lexicographic parsimony: a tournament in which the smaller program wins a tie in fitness. */
 export const lexicographicParsimony = definePart({
   role: "selection",
   name: "lexicographicParsimony",
   description: "Tournaments in which the smaller program wins a tie",
-  schema: z.strictObject({ size }),
+  schema: z.strictObject({ size: usualTournamentSize }),
   create:
     ({ size }): Selection =>
     (candidates) => {
@@ -33,7 +33,7 @@ export const doubleTournament = definePart({
   role: "selection",
   name: "doubleTournament",
   description: "The winners of two tournaments compete on size",
-  schema: z.strictObject({ size, parsimony: numberBetween(1, 2).default(1.4) }),
+  schema: z.strictObject({ size: usualTournamentSize, parsimony: numberBetween(1, 2).default(1.4) }),
   create:
     ({ size, parsimony }): Selection =>
     ({ forest, roots, fitness }) =>

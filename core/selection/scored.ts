@@ -1,8 +1,5 @@
 import type { Population } from "../population/population.ts";
-import { type Selection, type SelectionContext, tournamentSize, tournamentWinner } from "./selection.ts";
-
-/** How many meet in each of a method's tournaments: as in the default preset. */
-export const size = tournamentSize.default(10);
+import { type Selection, type SelectionContext, tournamentWinner } from "./selection.ts";
 
 /** Tournaments that go by a score in place of fitness. The lowest wins. */
 export function tournamentBy(

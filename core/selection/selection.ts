@@ -48,12 +48,15 @@ export function tournamentWinner(scores: Float64Array, size: number, random: Ran
 
 export const tournamentSize = wholeNumber(1, 100_000);
 
+/** How many meet in each of a method's tournaments: as in the default preset. */
+export const usualTournamentSize = tournamentSize.default(10);
+
 /** The fittest of `size` candidates drawn with replacement. */
 export const tournament = definePart({
   role: "selection",
   name: "tournament",
   description: "The fittest of a few drawn at random",
-  schema: z.strictObject({ size: tournamentSize }),
+  schema: z.strictObject({ size: usualTournamentSize }),
   create:
     ({ size }): Selection =>
     ({ fitness }) =>

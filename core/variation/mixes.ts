@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { callable, numberBetween } from "../parts/options.ts";
-import { definePart } from "../parts/part.ts";
+import { definePart, type Role } from "../parts/part.ts";
 import type { Random } from "../random.ts";
 import type { Crossover, Mutation } from "./variation.ts";
 
@@ -11,10 +11,11 @@ interface Share<Operator> {
 
 type Mix<Operator> = readonly Share<Operator>[];
 
-function mixOf<Operator>(example: string): z.ZodType<Mix<Operator>, Mix<Operator>> {
+function mixOf<Operator>(role: Role, example: string): z.ZodType<Mix<Operator>, Mix<Operator>> {
   const error = `must be a list such as [{ operator: ${example}, weight: 1 }]`;
+  const operator = callable<Operator>(example).meta({ role });
   return z
-    .array(z.strictObject({ operator: callable<Operator>(example), weight: numberBetween(0, 1e9) }, { error }), {
+    .array(z.strictObject({ operator, weight: numberBetween(0, 1e9) }, { error }), {
       error,
     })
     .refine((mix) => mix.some(({ weight }) => weight > 0), { error: "must give some operator a weight above 0" })
@@ -39,7 +40,7 @@ export const mixedCrossover = definePart({
   role: "crossover",
   name: "mixedCrossover",
   description: "One of several crossovers, drawn by weight",
-  schema: mixOf<Crossover>("subtreeCrossover()"),
+  schema: mixOf<Crossover>("crossover", "subtreeCrossover()"),
   create:
     (mix): Crossover =>
     (forest, limits) => {
@@ -53,7 +54,7 @@ export const mixedMutation = definePart({
   role: "mutation",
   name: "mixedMutation",
   description: "One of several mutations, drawn by weight",
-  schema: mixOf<Mutation>("subtreeMutation()"),
+  schema: mixOf<Mutation>("mutation", "subtreeMutation()"),
   create:
     (mix): Mutation =>
     (forest, limits) => {

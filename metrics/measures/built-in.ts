@@ -1,8 +1,6 @@
-import { z } from "zod";
-import { definePart, type PartFactory } from "../../core/parts/part.ts";
+import type { z } from "zod";
+import { definePart, type noOptions, type PartFactory } from "../../core/parts/part.ts";
 import type { Measure } from "../measure.ts";
-
-const noOptions = z.strictObject({});
 
 /** The factory of a shipped measure that takes no options. */
 export function builtInMeasure<const Name extends string, Summary, Shared = undefined>(
@@ -12,7 +10,6 @@ export function builtInMeasure<const Name extends string, Summary, Shared = unde
     role: "measure",
     name: measure.name,
     description: measure.meaning ?? measure.name,
-    schema: noOptions,
     create: () => ({ ...measure }),
   });
 }

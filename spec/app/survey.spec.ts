@@ -1,16 +1,24 @@
 import { Command } from "commander";
 import { describe, expect, it } from "vitest";
-import { experimentFrom } from "../../app/cli/flags/experiment.ts";
-import { addExperimentFlags } from "../../app/cli/usage/experiment.ts";
+import { planOf } from "../../actors/experiment/plan.ts";
+import { summarizeSettings } from "../../actors/experiment/settings-summary.ts";
+import { experimentFlags, experimentFrom } from "../../app/cli/flags/experiment.ts";
+import { addFlags, explain } from "../../app/cli/flags/flag.ts";
 import { descriptionOf } from "../../core/parts/part.ts";
 import * as methods from "../../core/selection/parts.ts";
 import { evolve } from "../../index.ts";
 import { eventsOf, skerry } from "../command.ts";
 import { collect } from "../runs.ts";
 
-function experimentOf(line) {
+function command() {
+  const run = new Command();
+  for (const group of experimentFlags) addFlags(run, group);
+  return run;
+}
+
+async function experimentOf(line) {
   const [problem, ...flags] = line.split(" ");
-  return experimentFrom(problem, addExperimentFlags(new Command()).parse(flags, { from: "user" }).opts());
+  return experimentFrom(problem, command().parse(flags, { from: "user" }).opts());
 }
 
 const selectionOf = async (flags) => descriptionOf((await experimentOf(`ant ${flags}`)).selection);
@@ -18,8 +26,8 @@ const measuresOf = async (line) => (await experimentOf(line)).measures.map(({ na
 
 describe("--selection", () => {
   it("takes every method, by the names in its help", async () => {
-    const { description } = addExperimentFlags(new Command()).options.find(({ long }) => long === "--selection");
-    const names = description.replace(/ \(.*?\)|;.*/g, "").split(/, | or /);
+    const { description } = command().options.find(({ long }) => long === "--selection");
+    const names = description.replace(/.*: (?=.*\()| \(.*/g, "").split(", ");
     const kinds = await Promise.all(names.map(async (name) => (await selectionOf(`--selection ${name}`)).kind));
     expect(kinds.toSorted()).toEqual([...Object.keys(methods), "fittest", "tournament"].sort());
   });
@@ -29,6 +37,43 @@ describe("--selection", () => {
     expect([options.size, options.radius, descriptionOf(options.distance).kind]).toEqual([7, 0.5, "overlapDistance"]);
     expect((await selectionOf("--selection nsga2")).options.size).toBe(2);
     expect((await selectionOf("--selection nsga2 --tournament 3")).options.size).toBe(3);
+  });
+});
+
+describe("the flags", () => {
+  it("show the defaults that a run without them has", async () => {
+    const settingsOf = async (flags) => summarizeSettings(planOf(await experimentOf(`ant --seed 1 ${flags}`.trim())));
+    const defaults = command().options.flatMap(({ long, description }) => {
+      const shown = /\(default: (\S+)\)$/.exec(description)?.[1];
+      return shown && long !== "--functions" ? [`${long} ${shown}`] : [];
+    });
+    expect(defaults.length).toBeGreaterThan(20);
+    for (const flag of defaults) {
+      const model = /neighborhood|replacement/.test(flag) ? "--model cellular" : "";
+      expect(await settingsOf(`${flag} ${model}`), flag).toEqual(await settingsOf(model));
+    }
+  });
+
+  it.each([
+    ["--islands 0", "--islands must be"],
+    ["--migrate-every 0", "--migrate-every must be"],
+    ["--migration-lag 0.5", "--migration-lag must be"],
+    ["--mutation 2", "--mutation must be"],
+    ["--initial-depth 0-3", "--initial-depth must be"],
+    ["--grid 0x3", "--grid must be"],
+    ["--steps 0", "--steps must be"],
+    ["--selection sharing --tournament 0", "--tournament must be"],
+    ["--stop-stagnant 0", "--stop-stagnant must be"],
+    ["--stop-collapsed genotypes:2", "the share in --stop-collapsed must be"],
+    ["--topology 0:99999", "a deme in --topology must be"],
+  ])("are named in the library's complaint about %s", async (flags, start) => {
+    const error = await experimentOf(`ant ${flags}`).catch((cause) => cause);
+    expect(explain(error, experimentFlags).slice(0, start.length)).toBe(start);
+  });
+
+  it("give options to any part", async () => {
+    const { model } = await experimentOf("ant --replacement probabilistic:temperature=2");
+    expect(descriptionOf(model.replacement).options).toEqual({ temperature: 2, cooling: 0.95 });
   });
 });
 

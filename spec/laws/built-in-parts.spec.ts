@@ -1,13 +1,6 @@
-import { describe, expect, test } from "vitest";
-import * as migrationRules from "../../actors/experiment/migration-rules.ts";
+import { describe, test } from "vitest";
 import { catalogue } from "../../catalogue.ts";
-import * as migrationPolicies from "../../core/migration/policies.ts";
-import * as topologies from "../../core/migration/topologies.ts";
-import * as replacements from "../../core/population/replacement.ts";
 import { PrimitiveSet } from "../../core/program/primitives.ts";
-import * as methods from "../../core/selection/parts.ts";
-import * as selections from "../../core/selection/selection.ts";
-import * as stopRules from "../../metrics/observers/parts.ts";
 import * as parts from "../../parts.ts";
 import {
   checkCrossover,
@@ -27,7 +20,7 @@ const table = {
 const ranges = [[-2, 7]];
 const search = { table: { ...table, functions: ["+", "*", "/", "sqrt", "log", "sin"] }, ranges, maxSize: 30 };
 // The operators of `fit` know its language, and leave the size of a sum to the engine.
-const onFormulas = { primitives: parts.formulaSearch(search).primitives, keepsLimits: false };
+const onFormulas = { primitives: catalogue.get("formulaSearch")(search).primitives, keepsLimits: false };
 
 /** The options to build a part with, where it needs some or they change how it works. */
 const OPTIONS = {
@@ -62,35 +55,29 @@ const LAW_OPTIONS = {
   termMutation: onFormulas,
 };
 
-/** The kinds of part for which the kit has no laws, and why. */
-const EXEMPT = [
-  [migrationPolicies, "the exchange checks the places that a migration policy gives"],
-  [migrationRules, "a migration rule is a comparison of two readings"],
-  [replacements, "a replacement is a verdict on two fitness values"],
-  [{ ...stopRules, stopOnceShortened: parts.stopOnceShortened }, "a stop rule is a fold over a run's events"],
-];
+const LAWS = {
+  measure: checkMeasure,
+  problem: checkProblem,
+  crossover: checkCrossover,
+  mutation: checkMutation,
+  distance: checkDistance,
+  topology: checkTopology,
+  selection: checkSelection,
+};
 
-const exports = (module, kind) => module[kind] === catalogue.get(kind);
+/** The roles for which the kit has no laws, and why. */
+const EXEMPT = {
+  emigration: "the exchange checks the places that a migration policy gives",
+  immigration: "the exchange checks the places that a migration policy gives",
+  "migration rule": "it is a comparison of two readings",
+  replacement: "it is a verdict on two fitness values",
+  "stop rule": "it is a fold over a run's events",
+};
 
-function lawsFor(kind, part) {
-  if (part.summarize) return checkMeasure;
-  if (part.evaluator) return checkProblem;
-  if (kind.endsWith("Crossover")) return checkCrossover;
-  if (kind.endsWith("Mutation")) return checkMutation;
-  if (kind.endsWith("Distance")) return checkDistance;
-  if (exports(topologies, kind)) return checkTopology;
-  if (exports(selections, kind) || exports(methods, kind)) return checkSelection;
-  return undefined;
-}
-
-describe("each built-in part obeys the laws of its kind", () => {
-  const covered = [...catalogue.keys()].filter((kind) => !EXEMPT.some(([module]) => exports(module, kind)));
+describe("each built-in part obeys the laws of its role", () => {
+  const covered = [...catalogue.keys()].filter((kind) => !EXEMPT[catalogue.get(kind).role]);
   test.for(covered)("%s", (kind) => {
-    for (const options of OPTIONS[kind] ?? [{}]) {
-      const part = catalogue.get(kind)(options);
-      const check = lawsFor(kind, part);
-      expect(check, `${kind} needs laws or an exemption`).toBeDefined();
-      check(part, { runs: 25, ...LAW_OPTIONS[kind] });
-    }
+    const create = catalogue.get(kind);
+    for (const options of OPTIONS[kind] ?? [{}]) LAWS[create.role](create(options), { runs: 25, ...LAW_OPTIONS[kind] });
   });
 });

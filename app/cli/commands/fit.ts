@@ -3,8 +3,8 @@ import { count } from "../../../core/numbers.ts";
 import { MODEL, saveModel } from "../../../fit/export/model-file.ts";
 import { checkedFitOptions, fit } from "../../../fit/fit.ts";
 import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
-import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
-import { chooseName } from "../flags/choices.ts";
+import { type FitFlags, searchFlags } from "../flags/fit.ts";
+import { optionsFrom } from "../flags/flag.ts";
 import { placementFrom } from "../flags/placement.ts";
 import { loadTrainingData } from "../flags/table.ts";
 import { interruption } from "../interrupt.ts";
@@ -12,14 +12,12 @@ import { checkOutputs } from "../output/check-outputs.ts";
 import { fitJson, fitReport, rSquared } from "../output/fit-report.ts";
 import { Progress } from "../output/progress.ts";
 import { print, reportUnwritten } from "../output/standard-output.ts";
-import type { FitFlags } from "../usage/fit.ts";
 import { csvOutput, openWatchers } from "./watchers.ts";
 
 export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
-  const { seed, seconds, generations, maxSize, save, csv, force } = flags;
-  const functions = flags.functions?.map((name) => chooseName("function", name, FUNCTION_NAMES));
+  const { seconds, save, csv, force } = flags;
   // A wrong flag is refused before a large table is read.
-  const options = checkedFitOptions({ seed, seconds, generations, maxSize, functions, ...placementFrom(flags) });
+  const options = checkedFitOptions({ ...optionsFrom(searchFlags, flags), ...placementFrom(flags) });
   await checkOutputs([{ flag: "--save", path: save, kind: MODEL }, csvOutput(flags)], [path], force);
   const data = await loadTrainingData(path, flags.target);
 

@@ -1,13 +1,13 @@
 import type { Run } from "../../../actors/run.ts";
 import { figure } from "../../../core/numbers.ts";
 import { jsonLinesSink } from "../../../sinks/text-sink.ts";
+import type { OutputFlags } from "../flags/output.ts";
 import { interruption } from "../interrupt.ts";
 import { checkOutputs } from "../output/check-outputs.ts";
 import { DUMP, Dump } from "../output/dump.ts";
 import { Progress } from "../output/progress.ts";
 import { reportUnprinted, stdout } from "../output/standard-output.ts";
 import { batchSummary, headline, runSummary } from "../output/summary.ts";
-import type { OutputFlags } from "../usage/output.ts";
 import { csvOutput, openWatchers } from "./watchers.ts";
 
 /** Starts the run with this number. */

@@ -2,9 +2,8 @@ import { catalogue } from "../../../catalogue.ts";
 import { resumeWith } from "../../../platform/evolve.ts";
 import { checkpointFiles, readRun } from "../../../platform/node/checkpoint.ts";
 import { spareCheckpoint } from "../flags/checkpoint.ts";
-import { placementFrom } from "../flags/placement.ts";
-import type { OutputFlags } from "../usage/output.ts";
-import type { PlacementFlags } from "../usage/placement.ts";
+import type { OutputFlags } from "../flags/output.ts";
+import { type PlacementFlags, placementFrom } from "../flags/placement.ts";
 import { present } from "./present.ts";
 
 export async function resumeCommand(

@@ -5,17 +5,13 @@ import { InputError } from "../../../core/input-error.ts";
 import { parseOptions, wholeNumber } from "../../../core/parts/options.ts";
 import { spareCheckpoint } from "../flags/checkpoint.ts";
 import { overridden, refuseFlags } from "../flags/choices.ts";
-import { experimentFrom } from "../flags/experiment.ts";
-import { placementFrom } from "../flags/placement.ts";
-import { stopRulesFrom } from "../flags/stop.ts";
-import type { ExperimentFlags } from "../usage/experiment.ts";
-import type { OutputFlags } from "../usage/output.ts";
-import type { PlacementFlags } from "../usage/placement.ts";
-import type { StopFlags } from "../usage/stop.ts";
+import { type ExperimentFlags, experimentFrom } from "../flags/experiment.ts";
+import type { OutputFlags } from "../flags/output.ts";
+import { type PlacementFlags, placementFrom } from "../flags/placement.ts";
 import { batchStarter } from "./batch.ts";
 import { present } from "./present.ts";
 
-export interface RunFlags extends ExperimentFlags, StopFlags, PlacementFlags, OutputFlags {
+export interface RunFlags extends ExperimentFlags, PlacementFlags, OutputFlags {
   readonly checkpoint?: string;
   readonly checkpointEvery?: number;
 }
@@ -30,8 +26,7 @@ export async function runCommand(argument: string, flags: RunFlags): Promise<voi
     throw new InputError(`--runs ${runs} from the seed ${seed} goes past the last seed, ${Number.MAX_SAFE_INTEGER}`);
   if (runs > 1) refuseFlags(flags, ["checkpoint"], "keeps one run, so it cannot go with --runs");
   if (checkpoint) spareCheckpoint(checkpoint, flags);
-  const stop = [...(experiment.stop ?? []), ...stopRulesFrom(flags)];
-  const options = overridden(experiment, { ...placementFrom(flags), stop, checkpoint, checkpointEvery });
+  const options = overridden(experiment, { ...placementFrom(flags), checkpoint, checkpointEvery });
   const live = flags.dashboard !== undefined || flags.details === true;
   await present(runs, batchStarter({ ...options, seed }, runs, live), flags, { inputs: [argument, flags.trail] });
 }

@@ -3,9 +3,8 @@ import { z } from "zod";
 import { seedSchema } from "../../../actors/experiment/experiment.ts";
 import { parseOptions } from "../../../core/parts/options.ts";
 import { score } from "../../../core/scorer.ts";
-import { experimentNamed } from "../flags/problem.ts";
+import { experimentNamed, type ProblemFlags } from "../flags/problem.ts";
 import { print } from "../output/standard-output.ts";
-import type { ProblemFlags } from "../usage/problem.ts";
 
 export async function scoreCommand(
   argument: string,

@@ -8,10 +8,10 @@ import { outcomeTable } from "../../../studies/report/tables.ts";
 import { runStudy, type StudyResult } from "../../../studies/run-study.ts";
 import { loadStudy, type Study } from "../../../studies/study.ts";
 import { placementFrom } from "../flags/placement.ts";
+import type { StudyFlags } from "../flags/study.ts";
 import { interruption } from "../interrupt.ts";
 import { Progress } from "../output/progress.ts";
 import { columns } from "../output/summary.ts";
-import type { StudyFlags } from "../usage/study.ts";
 
 const PAPERS = new Map(Object.entries({ burke, folino }));
 

@@ -7,10 +7,9 @@ import type { Dashboard } from "../../dashboard/dashboard.ts";
 import { Gallery } from "../../dashboard/gallery.ts";
 import { followNats } from "../../dashboard/nats-logs.ts";
 import { readLog } from "../../dashboard/saved-log.ts";
-import { natsFrom } from "../flags/placement.ts";
+import type { AddressFlags } from "../flags/output.ts";
+import { type NatsFlags, natsFrom } from "../flags/placement.ts";
 import { interruption } from "../interrupt.ts";
-import type { AddressFlags } from "../usage/output.ts";
-import type { NatsFlags } from "../usage/placement.ts";
 import { serveDashboard } from "./watchers.ts";
 
 export async function watchCommand(

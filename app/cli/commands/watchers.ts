@@ -10,12 +10,11 @@ import { natsSink } from "../../../sinks/nats.ts";
 import type { Sink } from "../../../sinks/sink.ts";
 import { type Dashboard, type DashboardOptions, openDashboard } from "../../dashboard/dashboard.ts";
 import { refuseFlags } from "../flags/choices.ts";
-import { natsFrom } from "../flags/placement.ts";
+import type { AddressFlags, OutputFlags } from "../flags/output.ts";
+import { type NatsFlags, natsFrom } from "../flags/placement.ts";
 import { interruption } from "../interrupt.ts";
 import type { Output } from "../output/check-outputs.ts";
 import { reportUnwritten } from "../output/standard-output.ts";
-import type { AddressFlags, OutputFlags } from "../usage/output.ts";
-import type { NatsFlags } from "../usage/placement.ts";
 
 /** What a command's flags ask to have watching its runs: a CSV file, the dashboard, viewers over NATS. */
 export interface Watchers {

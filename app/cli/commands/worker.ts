@@ -3,9 +3,8 @@ import { InputError } from "../../../core/input-error.ts";
 import { parseOptions, wholeNumber } from "../../../core/parts/options.ts";
 import { startWorker } from "../../../platform/nats/worker/worker.ts";
 import { MAX_THREADS } from "../../../platform/threads/threads.ts";
-import { natsFrom } from "../flags/placement.ts";
+import { natsFrom, type PlacementFlags } from "../flags/placement.ts";
 import { interruption } from "../interrupt.ts";
-import type { PlacementFlags } from "../usage/placement.ts";
 
 export async function workerCommand(modules: readonly string[], flags: PlacementFlags): Promise<void> {
   // A worker has nowhere else to work, so NATS_URL is enough.

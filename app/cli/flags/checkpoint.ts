@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { checkpointFiles } from "../../../platform/node/checkpoint.ts";
-import type { OutputFlags } from "../usage/output.ts";
 import { refuseFlags } from "./choices.ts";
+import type { OutputFlags } from "./output.ts";
 
 /** Goes by name, since the checkpoint's files may not exist yet. */
 export function spareCheckpoint(folder: string, flags: OutputFlags): void {

@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/input-error.ts";
-import { flagFor } from "./explain.ts";
+import { flagFor, list } from "./flag.ts";
 
 const simplify = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, "");
 
@@ -15,6 +15,14 @@ export function chooseName<Name extends string>(what: string, name: string, name
   return choose(what, name, Object.fromEntries(names.map((known) => [known, known])));
 }
 
+export function nameAmong<const Name extends string>(what: string, choices: readonly Name[]) {
+  return { placeholder: "<name>", choices, read: (typed: string): Name => chooseName(what, typed, choices) };
+}
+
+export function namesAmong<Name extends string>(what: string, choices: readonly Name[]) {
+  return { ...list, choices, read: (typed: string): Name[] => list.read(typed).map(nameAmong(what, choices).read) };
+}
+
 /** A flag that would change nothing is a mistake worth hearing about. */
 export function refuseFlags<Flags>(flags: Flags, names: readonly (keyof Flags & string)[], reason: string): void {
   const given = names.find((name) => flags[name] !== undefined);
@@ -27,9 +35,4 @@ export function overridden<Base extends object, Changes extends object>(base: Ba
     ...base,
     ...Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined)),
   } as Base & Changes;
-}
-
-/** What a flag's value stands for, if the flag was given. */
-export function given<Value, Meaning>(value: Value | undefined, read: (value: Value) => Meaning): Meaning | undefined {
-  return value === undefined ? undefined : read(value);
 }

@@ -1,35 +1,108 @@
-import type { Experiment } from "../../../actors/experiment/experiment.ts";
+import { InvalidArgumentError } from "commander";
+import { type Experiment, experimentSchema } from "../../../actors/experiment/experiment.ts";
 import { planOf } from "../../../actors/experiment/plan.ts";
 import { PRESET_NAMES, PRESETS } from "../../../actors/experiment/presets.ts";
-import type { ExperimentFlags } from "../usage/experiment.ts";
-import { chooseName, given, overridden, refuseFlags } from "./choices.ts";
-import { measuresFrom } from "./measures.ts";
-import { modelFrom } from "./model.ts";
-import { crossoverNamed, mutationNamed } from "./operators.ts";
-import { experimentNamed } from "./problem.ts";
-import { selectionFrom } from "./selection.ts";
+import { defaultsOf } from "../../../core/parts/options.ts";
+import { descriptionOf } from "../../../core/parts/part.ts";
+import { type Selection, usualTournamentSize } from "../../../core/selection/selection.ts";
+import { mixedCrossover, mixedMutation, stopOnCollapse, stopOnStagnation, tournament } from "../../../parts.ts";
+import { nameAmong, overridden, refuseFlags } from "./choices.ts";
+import { blaming, flagGroup, type GivenIn, number, optionsFrom, pair, share, text } from "./flag.ts";
+import { measureFlags, measureNamed, measuresFrom } from "./measures.ts";
+import { modelFlags, modelFrom } from "./model.ts";
+import { mixNamed, optionSchema, partNamed, partWithOptions } from "./parts.ts";
+import { antFlags, experimentNamed, tableFlags } from "./problem.ts";
+
+const usualPreset = experimentSchema.shape.preset.parse(undefined);
+const usual = PRESETS[usualPreset];
+const sizeOf = (selection: Selection): object => descriptionOf(selection)?.options as object;
+
+const runFlags = flagGroup({
+  heading: `The run (defaults are the ${usualPreset} preset's)`,
+  calls: ["evolve", "run"],
+  defaults: { ...defaultsOf(experimentSchema), ...usual },
+  flags: {
+    preset: { ...nameAmong("preset", PRESET_NAMES), help: "supplies the settings that are left out" },
+    population: { ...number, help: "individuals in all", default: "ant 1000, quartic 250, else 500" },
+    generations: { ...number, help: "generations after the initial one" },
+    seed: { ...number, help: "fixes the result", default: "drawn, and printed" },
+    runs: { ...number, help: "repeat with the seeds n, n+1, …" },
+    earlyStop: { negated: true, help: "go on after fitness 0" },
+  },
+});
+
+const breedingFlags = flagGroup({
+  heading: "Breeding",
+  calls: ["evolve"],
+  defaults: { ...usual.breeding, ...sizeOf(usual.breeding.selection) },
+  flags: {
+    selection: {
+      ...partNamed("selection"),
+      ...text("<name>"),
+      help: "one of these (on a grid, fittest unless given), with any options as in sharing:radius=2",
+    },
+    tournament: { ...number, option: "size", help: "tournament size" },
+    crossover: { ...share, option: "crossoverRate", help: "crossover rate" },
+    mutation: { ...share, option: "mutationRate", help: "mutation rate" },
+    crossoverKind: { ...mixNamed("crossover", mixedCrossover), option: "crossover", help: "one, or a mix, of" },
+    mutationKind: {
+      ...mixNamed("mutation", mixedMutation),
+      option: "mutation",
+      help: "one, or a mix such as point:3,hoist, of",
+    },
+    elite: { ...number, help: "best individuals kept in each deme" },
+    maxDepth: { ...number, help: "depth limit" },
+    maxSize: { ...number, help: "limit on a program's nodes" },
+    initialDepth: { ...pair("<a-b>", /^(\d+)(?:[-–](\d+))?$/, "2-6"), help: "depths of generation 0" },
+  },
+});
+
+/** Each gives a stop rule. */
+const stopFlags = flagGroup({
+  heading: "Stop rules",
+  flags: {
+    stopStagnant: {
+      placeholder: "<n>",
+      read: (typed: string) => blaming("--stop-stagnant", () => stopOnStagnation({ generations: number.read(typed) })),
+      help: "end after n generations without a new best",
+    },
+    stopCollapsed: {
+      placeholder: "<measure[:share]>",
+      read(typed: string) {
+        const [name, part, ...rest] = typed.split(":");
+        if (rest.length > 0) throw new InvalidArgumentError("It must look like genotypes:0.5.");
+        const options = { measure: measureNamed(name), share: part === undefined ? undefined : share.read(part) };
+        return blaming("the share in --stop-collapsed", () => stopOnCollapse(options));
+      },
+      help: "end when the measure falls to half of its peak, or to this share",
+    },
+  },
+});
+
+export const experimentFlags = [
+  antFlags,
+  tableFlags,
+  runFlags,
+  measureFlags,
+  breedingFlags,
+  ...modelFlags,
+  stopFlags,
+] as const;
+export type ExperimentFlags = GivenIn<typeof experimentFlags>;
 
 /** The experiment that the argument names, with the flags laid over it. */
 export async function experimentFrom(argument: string, flags: ExperimentFlags): Promise<Experiment> {
   const own = await experimentNamed(argument, flags);
-  const preset = given(flags.preset ?? own.preset, (name) => chooseName("preset", name, PRESET_NAMES));
-  const usual = PRESETS[preset ?? "folino"].breeding;
+  const { runs, ...settings } = optionsFrom(runFlags, flags);
+  const { size, ...breeding } = optionsFrom(breedingFlags, flags);
   const experiment = overridden(own, {
-    preset,
-    model: modelFrom(flags, own.model),
-    population: flags.population,
-    generations: flags.generations,
-    seed: flags.seed,
+    ...settings,
+    ...breeding,
+    // Commander gives true unless --no-early-stop was typed.
     earlyStop: flags.earlyStop ? undefined : false,
-    selection: selectionFrom(flags, usual.selection),
-    crossover: given(flags.crossoverKind, crossoverNamed),
-    mutation: given(flags.mutationKind, mutationNamed),
-    crossoverRate: flags.crossover,
-    mutationRate: flags.mutation,
-    elite: flags.elite,
-    maxDepth: flags.maxDepth,
-    maxSize: flags.maxSize,
-    initialDepth: flags.initialDepth,
+    model: modelFrom(flags, own.model),
+    selection: selectionFrom(flags, PRESETS[flags.preset ?? own.preset ?? usualPreset].breeding.selection),
+    stop: [...(own.stop ?? []), ...Object.values(optionsFrom(stopFlags, flags))],
   });
   for (const operator of ["crossover", "mutation"] as const) {
     if (flags[`${operator}Kind`] === undefined) continue;
@@ -38,4 +111,18 @@ export async function experimentFrom(argument: string, flags: ExperimentFlags): 
       refuseFlags(flags, [`${operator}Kind`], `needs a --${operator} rate above 0`);
   }
   return overridden(experiment, { measures: measuresFrom(flags, experiment) });
+}
+
+/** A method that holds tournaments of the usual size takes that of the preset's. */
+function selectionFrom(flags: ExperimentFlags, presetTournament: Selection): Selection | undefined {
+  const { tournament: size } = flags;
+  const sized = size === undefined ? undefined : blaming("--tournament", () => tournament({ size }));
+  if (flags.selection === undefined) return sized;
+  const { name, create, options } = partWithOptions<Selection>("selection", "selection", flags.selection);
+  const ownSize = optionSchema(create, "size");
+  if (!ownSize) refuseFlags(flags, ["tournament"], `is not for ${name}, which holds no tournaments`);
+  const model = sized ?? (ownSize === usualTournamentSize ? presetTournament : undefined);
+  const selection = create({ ...(model && sizeOf(model)), ...options });
+  if (selection.survival) refuseFlags(flags, ["elite"], `is not for ${name}, which decides itself who survives`);
+  return selection;
 }

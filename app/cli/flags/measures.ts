@@ -9,19 +9,37 @@ import type { Measure } from "../../../metrics/measure.ts";
 import { paperMeasureFactories } from "../../../metrics/measures/paper-measures.ts";
 import { parseSchema, schemaMatches } from "../../../metrics/measures/survey/schema.ts";
 import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";
-import type { ExperimentFlags } from "../usage/experiment.ts";
 import { choose } from "./choices.ts";
+import { flagGroup, type Given, list } from "./flag.ts";
+import { choicesOf } from "./parts.ts";
 
-const papers: readonly Measure[] = paperMeasureFactories.map((create) => create());
-const all: readonly Measure[] = [...papers, ...surveyMeasures()];
-const BY_NAME = Object.fromEntries(all.map((measure) => [measure.name, measure]));
+const each = Object.values(choicesOf<Measure>("measure")).map((create) => create());
+const BY_NAME = Object.fromEntries(each.map((measure) => [measure.name, measure]));
+const papers = paperMeasureFactories.map(({ kind }) => BY_NAME[kind]);
+const all = [...new Set([...papers, ...surveyMeasures().map(({ name }) => BY_NAME[name]), ...each])];
+const CHOICES = { papers, all, none: [], ...BY_NAME };
+
+export const measureFlags = flagGroup({
+  heading: "Measures",
+  calls: ["evolve"],
+  flags: {
+    measures: { ...list, choices: Object.keys(CHOICES), help: "any of", default: "papers" },
+    schema: {
+      placeholder: "<pattern>",
+      read: (pattern: string, earlier: string[] = []) => [...earlier, pattern],
+      help: 'also count the programs that contain this, with _ for any subtree, as in "(progn2 move _)"; may be repeated',
+    },
+  },
+});
+
+export type MeasureFlags = Given<typeof measureFlags>;
 
 export function measureNamed(name: string): Measure {
   return choose("measure", name, BY_NAME);
 }
 
 /** Those that the flags name or, failing that, the experiment's own or the papers'; and then one for each schema. */
-export function measuresFrom({ measures, schema = [] }: ExperimentFlags, experiment: Experiment): Measure[] {
+export function measuresFrom({ measures, schema = [] }: MeasureFlags, experiment: Experiment): Measure[] {
   const named = measures || !experiment.measures ? measuresNamed(measures ?? ["papers"], experiment) : undefined;
   const schemas = schema.map((pattern, index) => schemaMeasure(experiment.problem, pattern, index));
   return [...(named ?? experiment.measures ?? []), ...schemas];
@@ -29,9 +47,8 @@ export function measuresFrom({ measures, schema = [] }: ExperimentFlags, experim
 
 /** A group leaves out the measures that the model or the problem cannot have, whereas naming one of those is an error. */
 function measuresNamed(names: readonly string[], experiment: Experiment): Measure[] {
-  const choices = { papers, all, none: [], ...BY_NAME };
   const measures = names.flatMap((name) => {
-    const chosen = choose<Measure | readonly Measure[]>("measure", name, choices);
+    const chosen = choose<Measure | readonly Measure[]>("measure", name, CHOICES);
     return "name" in chosen ? chosen : possibleIn(planOf({ ...experiment, measures: [] }), chosen);
   });
   return [...new Set(measures)];

@@ -2,8 +2,32 @@ import { InputError } from "../../../core/input-error.ts";
 import type { RunOptions } from "../../../platform/evolve.ts";
 import { parseAddress } from "../../../platform/nats/address.ts";
 import type { NatsOptions } from "../../../platform/nats/connection.ts";
-import type { NatsFlags, PlacementFlags } from "../usage/placement.ts";
 import { refuseFlags } from "./choices.ts";
+import { flagGroup, type Given, namesIn, number, text } from "./flag.ts";
+
+export const natsFlags = flagGroup({
+  heading: "NATS",
+  flags: {
+    nats: { ...text("[url]"), help: "use this server, such as nats://localhost:4222 (alone, it takes NATS_URL)" },
+    natsUser: { ...text("<name>"), help: "log in as this user (or set NATS_USER)" },
+    natsPassword: { ...text("<text>"), help: "with this password (safer: set NATS_PASSWORD)" },
+    natsToken: { ...text("<text>"), help: "log in with a token (safer: set NATS_TOKEN)" },
+    natsCreds: { ...text("<file>"), help: "log in with a .creds file (or set NATS_CREDS)" },
+    natsNkey: { ...text("<file>"), help: "log in with an nkey seed (or set NATS_NKEY)" },
+    natsCa: { ...text("<file>"), help: "insist on TLS, and trust this authority (or set NATS_CA)" },
+    natsCert: { ...text("<file>"), help: "a client certificate for TLS (or set NATS_CERT)" },
+    natsKey: { ...text("<file>"), help: "its key (or set NATS_KEY)" },
+  },
+});
+
+export const threadFlags = flagGroup({
+  heading: "Where it runs (the result is the same, also on the workers of --nats)",
+  calls: ["evolve", "resume"],
+  flags: { threads: { ...number, help: "1 runs in process", default: "moves to threads when that is faster" } },
+});
+
+export type NatsFlags = Given<typeof natsFlags>;
+export type PlacementFlags = NatsFlags & Given<typeof threadFlags>;
 
 const LOGIN_FLAGS = ["natsUser", "natsToken", "natsCreds", "natsNkey"] as const;
 
@@ -16,7 +40,7 @@ export function placementFrom(flags: PlacementFlags): Pick<RunOptions, "threads"
 /** Undefined without --nats: a NATS_URL that was set for another program never sends a run's data anywhere. */
 export function natsFrom(flags: NatsFlags): NatsOptions | undefined {
   if (flags.nats === undefined) {
-    refuseFlags(flags, [...LOGIN_FLAGS, "natsPassword", "natsCa", "natsCert", "natsKey"], "needs --nats");
+    refuseFlags(flags, namesIn(natsFlags), "needs --nats");
     return undefined;
   }
   const variable = (name: string): string | undefined => process.env[`NATS_${name}`] || undefined;

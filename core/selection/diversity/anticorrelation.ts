@@ -3,13 +3,14 @@ import { numberBetween } from "../../parts/options.ts";
 import { definePart } from "../../parts/part.ts";
 import { ranks } from "../../ranks.ts";
 import { eligiblePlaces } from "../groups.ts";
-import { size, tournamentBy, worstScores } from "../scored.ts";
+import { tournamentBy, worstScores } from "../scored.ts";
 import type { Selection } from "../selection.ts";
+import { usualTournamentSize } from "../selection.ts";
 
 /** Sees everyone's outputs F, and then says how far one program's differ from them. */
 type Novelty = (rows: readonly Float64Array[]) => (row: Float64Array) => number;
 
-const options = z.strictObject({ size, weight: numberBetween(0, 1000).default(0.25) });
+const options = z.strictObject({ size: usualTournamentSize, weight: numberBetween(0, 1000).default(0.25) });
 
 /** Fitness and novelty come in unrelated units, so each counts by its rank. */
 function rewarding(novelty: Novelty, { size, weight }: z.output<typeof options>): Selection {

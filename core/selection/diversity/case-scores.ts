@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { definePart } from "../../parts/part.ts";
 import { eligiblePlaces } from "../groups.ts";
-import { size, tournamentBy, worstScores } from "../scored.ts";
+import { tournamentBy, worstScores } from "../scored.ts";
 import type { Selection } from "../selection.ts";
+import { usualTournamentSize } from "../selection.ts";
 import { tolerance } from "../tolerance.ts";
 
 /** @param scorer Sees the errors of all who may be chosen, and then scores each of them. */
@@ -35,7 +36,7 @@ export const implicitSharing = definePart({
   role: "selection",
   name: "implicitSharing",
   description: "Tournaments in which each case's reward is shared",
-  schema: z.strictObject({ size }),
+  schema: z.strictObject({ size: usualTournamentSize }),
   create: ({ size }) =>
     tournamentByErrors(size, (rows) => {
       const least = rows[0].slice();
@@ -59,7 +60,7 @@ export const caseWeighting = definePart({
   role: "selection",
   name: "caseWeighting",
   description: "Tournaments in which rarely solved cases weigh more",
-  schema: z.strictObject({ size, tolerance }),
+  schema: z.strictObject({ size: usualTournamentSize, tolerance }),
   create: ({ size, tolerance }) =>
     tournamentByErrors(size, (rows) => {
       const solvers = new Float64Array(rows[0].length);

@@ -2,8 +2,7 @@ import { z } from "zod";
 import { numberBetween, wholeNumber } from "../../parts/options.ts";
 import { definePart } from "../../parts/part.ts";
 import { overlapDistance } from "../../program/distances.ts";
-import { size } from "../scored.ts";
-import { type Selection, tournamentWinner } from "../selection.ts";
+import { type Selection, tournamentWinner, usualTournamentSize } from "../selection.ts";
 import { distanceOption } from "./spacing.ts";
 
 /**
@@ -15,7 +14,7 @@ export const incestPrevention = definePart({
   name: "incestPrevention",
   description: "Tournaments that look for a distant mate",
   schema: z.strictObject({
-    size,
+    size: usualTournamentSize,
     distance: distanceOption.default(() => overlapDistance()),
     threshold: numberBetween(0, 1e9).default(0.25),
     suitors: wholeNumber(1, 10_000).default(10),

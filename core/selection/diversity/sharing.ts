@@ -4,7 +4,8 @@ import { definePart } from "../../parts/part.ts";
 import { fittestIndex, type Population } from "../../population/population.ts";
 import { type Distance, ekartNemethDistance } from "../../program/distances.ts";
 import { byProgram, eligiblePlaces } from "../groups.ts";
-import { size, tournamentBy, worstScores } from "../scored.ts";
+import { tournamentBy, worstScores } from "../scored.ts";
+import { usualTournamentSize } from "../selection.ts";
 import { distanceOption, forEachPair } from "./spacing.ts";
 
 function sharedScores(candidates: Population, distance: Distance, radius: number): Float64Array {
@@ -31,9 +32,10 @@ function sharedScores(candidates: Population, distance: Distance, radius: number
 export const fitnessSharing = definePart({
   role: "selection",
   name: "fitnessSharing",
+  shortName: "sharing",
   description: "Tournaments in which similar programs share their reward",
   schema: z.strictObject({
-    size,
+    size: usualTournamentSize,
     distance: distanceOption.default(() => ekartNemethDistance()),
     radius: numberBetween(1e-9, 1e9).default(1),
   }),

@@ -10,7 +10,7 @@ import {
 import type { Node } from "../../program/forest.ts";
 import type { Groups } from "../groups.ts";
 
-export const distanceOption = callable<Distance>("overlapDistance()");
+export const distanceOption = callable<Distance>("overlapDistance()").meta({ role: "distance" });
 
 const MOST_LANDMARKS = 16;
 /** With fewer programs than this for each, landmarks would cost more distances than they spare. */

@@ -1,0 +1,134 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { InputError, OptionError } from "../../../core/input-error.ts";
+
+/** How a flag's text is read. Whether the value makes sense is for the library to say, as it would to any caller. */
+export interface Reader<Value> {
+  /** Such as `<n>`, or `[port]` where it may be left out. A switch has none. */
+  readonly placeholder?: string;
+  read?(text: string, earlier?: Value): Value;
+  readonly choices?: readonly string[];
+  /** The text that stands for a value. */
+  write?(value: unknown): string;
+}
+
+export interface Flag<Value = unknown> extends Reader<Value> {
+  readonly help: string;
+  /** The library's option that it gives. @default the flag's own name */
+  readonly option?: string;
+  /** In words, where its group's `defaults` cannot tell. */
+  readonly default?: string;
+  readonly required?: boolean;
+  /** It is typed with `--no-` in front, and gives false. */
+  readonly negated?: boolean;
+}
+
+/** Flags that share a heading in the help, and a place among the library's options. */
+export interface FlagGroup {
+  readonly heading?: string;
+  /** The library's calls whose options they give, each with the path to those options if they are nested. */
+  readonly calls?: readonly string[];
+  /** By option, from the library's own schema or preset. */
+  readonly defaults?: object;
+  readonly flags: Readonly<Record<string, Flag>>;
+}
+
+/** A switch gives a boolean, and a flag whose value is left out gives true. */
+type ValueOf<Entry> = Entry extends { read(text: string): infer Value }
+  ? Value | (Entry extends { placeholder: `[${string}]` } ? true : never)
+  : boolean;
+
+/** What was typed for a group's flags, by flag. */
+export type Given<Group extends FlagGroup> = {
+  readonly [Name in keyof Group["flags"]]?: ValueOf<Group["flags"][Name]>;
+};
+
+export type GivenIn<Groups> = Groups extends readonly [infer First extends FlagGroup, ...infer Rest]
+  ? Given<First> & GivenIn<Rest>
+  : unknown;
+
+type OptionsOf<Flags> = {
+  [Name in keyof Flags as Flags[Name] extends { option: infer Key extends string } ? Key : Name]?: ValueOf<Flags[Name]>;
+};
+
+export function flagGroup<const Group extends FlagGroup>(group: Group): Group {
+  return group;
+}
+
+/** What was typed for a group's flags, by the library's option. */
+export function optionsFrom<Group extends FlagGroup>(group: Group, given: Given<Group>): OptionsOf<Group["flags"]> {
+  const entries = Object.entries(group.flags).map(([name, { option = name }]) => [option, given[name]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+export function namesIn<Group extends FlagGroup>(group: Group): (keyof Given<Group> & string)[] {
+  return Object.keys(group.flags);
+}
+
+export function flagFor(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+export function addFlags(command: Command, { heading, defaults = {}, flags }: FlagGroup): void {
+  if (heading) command.optionsGroup(`${heading}:`);
+  for (const [name, flag] of Object.entries(flags)) {
+    const { placeholder = "", read, choices, write = String, negated } = flag;
+    const usual: unknown = negated || !read ? undefined : Reflect.get(defaults, flag.option ?? name);
+    const shown = flag.default ?? (usual === undefined ? undefined : write(usual));
+    const help = `${flag.help}${choices ? `: ${choices.join(", ")}` : ""}${shown ? ` (default: ${shown})` : ""}`;
+    const option = new Option(`${flagFor(negated ? `no-${name}` : name)} ${placeholder}`.trim(), help);
+    command.addOption((read ? option.argParser(read) : option).makeOptionMandatory(flag.required === true));
+  }
+}
+
+/** The error's message, with the flag that was typed in place of the library's option. */
+export function explain(error: InputError, groups: readonly FlagGroup[]): string {
+  if (!(error instanceof OptionError) || error.complaint === "is not an option") return error.message;
+  const path = `${error.call}.${error.option.replace(/(\.\d+)+$/, "")}`;
+  for (const { calls = [], flags } of groups) {
+    for (const [name, { option = name }] of Object.entries(flags))
+      if (calls.some((call) => `${call}.${option}` === path)) return `${flagFor(name)} ${error.complaint}`;
+  }
+  return error.message;
+}
+
+/** For a flag that builds a part: the library's complaint about an option becomes one about `subject`. */
+export function blaming<Part>(subject: string, build: () => Part): Part {
+  try {
+    return build();
+  } catch (cause) {
+    throw cause instanceof OptionError ? new InputError(`${subject} ${cause.complaint}`, { cause }) : cause;
+  }
+}
+
+export function text<const Placeholder extends string>(placeholder: Placeholder) {
+  return { placeholder, read: (typed: string): string => typed };
+}
+
+export const number = {
+  placeholder: "<n>",
+  read(typed: string): number {
+    if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim()))
+      throw new InvalidArgumentError("It must be a number.");
+    return Number(typed);
+  },
+};
+
+export const share = { ...number, placeholder: "<p>" };
+
+export const list = {
+  placeholder: "<list>",
+  read(typed: string): string[] {
+    const items = typed.split(/[\s,]+/).filter(Boolean);
+    if (items.length === 0) throw new InvalidArgumentError("It must list at least one name.");
+    return items;
+  },
+};
+
+export function pair(placeholder: string, pattern: RegExp, example: string) {
+  const read = (typed: string): [number, number] => {
+    const [, first, second = first] = pattern.exec(typed.trim()) ?? [];
+    if (first === undefined) throw new InvalidArgumentError(`It must look like ${example}.`);
+    return [Number(first), Number(second)];
+  };
+  return { placeholder, read, write: (value: readonly number[]): string => value.join(example.replace(/\d/g, "")) };
+}

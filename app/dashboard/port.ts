@@ -1,0 +1,1 @@
+export const USUAL_PORT = 7537;
