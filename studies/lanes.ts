@@ -1,4 +1,4 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism } from "#platform/workers";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { type SerializedExperiment, serialize } from "../actors/experiment/serialization.ts";
 import { moduleOf } from "../actors/experiment/user-module.ts";

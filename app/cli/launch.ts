@@ -1,5 +1,5 @@
 // The command's entry point, which settles how Node is to run it before anything else is loaded.
-import { hasAddressLimit, relaunchWithinLimit } from "../../platform/node/address-limit.ts";
+import { needsRelaunch, relaunch } from "../../platform/node/address-limit.ts";
 
-if (hasAddressLimit()) await relaunchWithinLimit();
+if (needsRelaunch()) await relaunch();
 else await import("./main.ts");

@@ -4,19 +4,23 @@ import { constants } from "node:os";
 /** Without it, V8 reserves about 10 GB of addresses around each WebAssembly memory. It cannot be set after the start. */
 const FLAG = "--disable-wasm-trap-handler";
 
-/** Whether this process runs under `ulimit -v`, and was started without regard to it. */
-export function hasAddressLimit(): boolean {
-  if (process.execArgv.includes(FLAG)) return false;
+/** The bytes of address space that `ulimit -v` allows this process, if it sets a limit. */
+export function addressLimit(): number | undefined {
   try {
-    return /^Max address space +\d/m.test(readFileSync("/proc/self/limits", "latin1"));
+    const [, bytes] = /^Max address space +(\d+)/m.exec(readFileSync("/proc/self/limits", "latin1")) ?? [];
+    return bytes ? Number(bytes) : undefined;
   } catch {
     // Only Linux has this file.
-    return false;
+    return undefined;
   }
 }
 
+export function needsRelaunch(): boolean {
+  return addressLimit() !== undefined && !process.execArgv.includes(FLAG);
+}
+
 /** Runs the same command again with the flag, and ends as that process does. */
-export async function relaunchWithinLimit(): Promise<void> {
+export async function relaunch(): Promise<void> {
   const { spawn } = await import("node:child_process");
   const child = spawn(process.execPath, [FLAG, ...process.execArgv, ...process.argv.slice(1)], {
     stdio: "inherit",

@@ -1,12 +1,33 @@
+import { availableParallelism as cores } from "node:os";
 import { parentPort, type TransferListItem, Worker } from "node:worker_threads";
+import { InputError } from "../../core/input-error.ts";
+import { count } from "../../core/numbers.ts";
 import type { ParentPort, Thread, ThreadListener } from "../threads/thread.ts";
+import { addressLimit } from "./address-limit.ts";
 import { ownEntry } from "./own-package.ts";
 
-export { availableParallelism } from "node:os";
+/** The addresses that Node takes for itself, and then those of a thread with its kernel and room for its heap. */
+const RESERVED = { process: 2 ** 31, thread: 384 * 2 ** 20 };
+const limit = addressLimit();
+const mostThreads = limit ? Math.max(1, Math.floor((limit - RESERVED.process) / RESERVED.thread)) : Infinity;
+let running = 0;
+
+export function availableParallelism(): number {
+  return Math.min(cores(), mostThreads);
+}
 
 export function startThread({ message, ended }: ThreadListener): Thread {
-  // The parent's flags, such as a loader or --input-type, are not meant for this entry point.
-  const worker = new Worker(new URL("./thread.js", ownEntry("skerry")), { execArgv: [] });
+  // V8 would end the whole process.
+  if (running >= mostThreads) {
+    throw new InputError(`\`ulimit -v\` leaves room for ${count(mostThreads, "thread")}: ask for fewer, or raise it`);
+  }
+  const worker = new Worker(new URL("./thread.js", ownEntry("skerry")), {
+    // The parent's flags, such as a loader or --input-type, are not meant for this entry point.
+    execArgv: [],
+    resourceLimits: limit ? { codeRangeSizeMb: 32 } : {},
+  });
+  running++;
+  worker.on("exit", () => running--);
   worker.on("message", message);
   worker.on("error", (cause) => ended(`crashed: ${cause.message}`, cause));
   worker.on("exit", (code) => ended(`exited with code ${code}`));

@@ -70,7 +70,8 @@ const idle = new Set<PooledThread>();
 /** Gives a job to a thread, and resolves once its actors are waiting there. */
 export async function acquireThread(job: ThreadJob, signal: AbortSignal): Promise<AcquiredThread> {
   const [thread = new PooledThread()] = idle;
-  await thread.take(job, signal);
+  // A signal of its own, since Node takes more than ten listeners on one for a leak.
+  await thread.take(job, AbortSignal.any([signal]));
   let released: Promise<void> | undefined;
   const release = (): Promise<void> => {
     released ??= thread.release();

@@ -1,3 +1,4 @@
+import { kernelMemory } from "../assemble.ts";
 import { type BitKernels, bitKernels, FALSE, not, type Table, TRUE } from "./bit-kernels.ts";
 import { type Answer, inputWord } from "./cases.ts";
 
@@ -45,9 +46,7 @@ export class TableStore {
     this.firstKept = this.answers + this.tileCount * tableBytes;
     this.nextKept = this.firstKept;
     this.stack = this.firstKept + Math.min(BUDGET_BYTES, MOST_TABLES * tableBytes);
-    const memory = new WebAssembly.Memory({
-      initial: Math.ceil((this.stack + STACK_TABLES * tableBytes) / PAGE_BYTES),
-    });
+    const memory = kernelMemory(Math.ceil((this.stack + STACK_TABLES * tableBytes) / PAGE_BYTES));
     this.kernels = bitKernels(memory);
     this.words = new Int32Array(memory.buffer);
     this.writeCases(answer);

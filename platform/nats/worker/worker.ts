@@ -1,8 +1,9 @@
-import { availableParallelism, hostname } from "node:os";
+import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { Subscription, skip } from "rxjs";
 import { z } from "zod";
+import { availableParallelism } from "#platform/workers";
 import type { UserModule } from "../../../actors/experiment/user-module.ts";
 import { callable, parseOptions, wholeNumber } from "../../../core/parts/options.ts";
 import { VERSION } from "../../../core/version.ts";

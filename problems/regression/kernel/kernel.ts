@@ -1,4 +1,4 @@
-import { assemble } from "../../assemble.ts";
+import { assemble, kernelMemory } from "../../assemble.ts";
 import {
   BLOCK_BYTES,
   BLOCK_ROWS,
@@ -25,6 +25,8 @@ export type Operator = number;
 const BODIES = { ...SINKS, output };
 const INSTRUCTIONS = ["input", "constant", ...Object.keys(BODIES)];
 const PAGE_BYTES = 65_536;
+/** 128 MiB. The tape and slots of a program of a million nodes, the most allowed, take at most 80 MB. */
+const MOST_PAGES = 2048;
 
 const operators: { readonly name: string; readonly body: () => Wat }[] = [];
 const subroutines = new Set<() => Wat>();
@@ -98,7 +100,8 @@ export function applied(operator: Operator, x: number, y = x): number {
 }
 
 function instantiate(): Exports {
-  const exports = new WebAssembly.Instance(assemble(moduleText())).exports as unknown as Exports;
+  const imports = { kernel: { memory: kernelMemory(16, MOST_PAGES) } };
+  const exports = new WebAssembly.Instance(assemble(moduleText()), imports).exports as unknown as Exports;
   writeTables(exports.memory.buffer);
   return exports;
 }
@@ -108,7 +111,7 @@ function moduleText(): Wat {
   const bodies = [...Object.entries(BODIES).map(([name, body]) => ({ name, body })), ...operators];
   const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);
   return `(module
-    (memory (export "memory") 16)
+    (memory (export "memory") (import "kernel" "memory") 16)
     (global $tolerance (mut f64) (f64.const 0))
     ${Array.from(subroutines, (text) => text()).join("\n")}
     ${functions.join("\n")}

@@ -1,3 +1,4 @@
+import { twoOverPiTo } from "../../../core/math.ts";
 import {
   FRACTION_BITS,
   POWERS_OF_TWO,
@@ -14,15 +15,9 @@ export function writeTables(memory: ArrayBuffer): void {
   new Float64Array(memory, POWERS_OF_TWO).set(powersOfTwo());
 }
 
-/** The bytes of 2/π, least significant first, from Machin's formula π = 16 atan(1/5) − 4 atan(1/239). */
+/** The bytes of 2/π, least significant first. */
 function twoOverPi(): number[] {
-  const one = 1n << BigInt(TWO_OVER_PI_BITS + 32);
-  const atanOfInverse = (n: bigint): bigint => {
-    let sum = 0n;
-    for (let power = one / n, odd = 1n; power !== 0n; power /= -n * n, odd += 2n) sum += power / odd;
-    return sum;
-  };
-  const bits = (one << BigInt(TWO_OVER_PI_BITS + 1)) / (16n * atanOfInverse(5n) - 4n * atanOfInverse(239n));
+  const bits = twoOverPiTo(TWO_OVER_PI_BITS);
   return Array.from({ length: TWO_OVER_PI_BITS / 8 }, (_, byte) => Number((bits >> BigInt(8 * byte)) & 255n));
 }
 
