@@ -1,7 +1,7 @@
 import type { Placement } from "../actors/transport/placement.ts";
 import { messageOf } from "../core/input-error.ts";
 import { evolveOn } from "../platform/evolve.ts";
-import { type Design, nameOf, type Trial, trialOf } from "./design/design.ts";
+import { type Design, nameOf, type PlannedRun, plannedRunOf } from "./design/design.ts";
 import { inLanes, type Lanes, trySerialize } from "./lanes.ts";
 import { type RunRecord, record, sameRecord } from "./saved/run-record.ts";
 import type { StudyFolder } from "./saved/study-folder.ts";
@@ -15,14 +15,14 @@ export interface StudyProgress {
 }
 
 /** A run that threw. It is tried again when the study is next started. */
-export interface Failure {
+export interface RunFailure {
   readonly group: number;
   readonly run: number;
   readonly seed: number;
   readonly message: string;
 }
 
-interface Watchers {
+interface Callbacks {
   readonly signal: AbortSignal;
   readonly onProgress?: (progress: StudyProgress) => void;
   readonly onNotice: (message: string) => void;
@@ -33,16 +33,16 @@ export async function makeRuns(
   design: Design,
   folder: StudyFolder,
   lanes: Lanes,
-  { signal, onProgress, onNotice }: Watchers,
-): Promise<Failure[]> {
+  { signal, onProgress, onNotice }: Callbacks,
+): Promise<RunFailure[]> {
   const total = design.runs * design.groups.length;
-  const failures: Failure[] = [];
+  const failures: RunFailure[] = [];
   const saved = new Uint8Array(total);
   // For each of the settings, the longest saved run: one that was solved early says little about later generations.
-  const samples = new Map<unknown, { trial: Trial; length: number }>();
+  const samples = new Map<unknown, { planned: PlannedRun; length: number }>();
   // Taking the groups in turn makes the runs so far a fair sample of the time that the rest will need.
-  const trialAt = (place: number): Trial =>
-    trialOf(design, design.groups[place % design.groups.length], Math.floor(place / design.groups.length));
+  const plannedAt = (place: number): PlannedRun =>
+    plannedRunOf(design, design.groups[place % design.groups.length], Math.floor(place / design.groups.length));
 
   // Finding no host is no fault of one run, and the others would fare no better.
   const refusals = new Set<unknown>();
@@ -52,49 +52,49 @@ export async function makeRuns(
       throw error;
     });
 
-  function make({ experiment, seed, group }: Trial): Promise<RunRecord | undefined> {
+  function make({ experiment, seed, group }: PlannedRun): Promise<RunRecord | undefined> {
     const notify = (message: string): void => onNotice(`${nameOf(group)}, seed ${seed}: ${message}`);
     return record(evolveOn(placement, { ...experiment, seed }, signal), notify);
   }
 
   // What a user's code depends on, such as a file or a variable, shows in no digest, and neither does
   // anything in a digest of another version. It does show in a run.
-  async function confirm(trial: Trial): Promise<void> {
-    const [again, before] = [await make(trial), await folder.load(trial)];
+  async function confirm(planned: PlannedRun): Promise<void> {
+    const [again, before] = [await make(planned), await folder.load(planned)];
     if (!again || !before || sameRecord(before, again)) return;
-    throw folder.differentStudy(`${nameOf(trial.group)} now gives another result for the seed ${trial.seed}`);
+    throw folder.differentStudy(`${nameOf(planned.group)} now gives another result for the seed ${planned.seed}`);
   }
 
-  async function attempt(trial: Trial): Promise<void> {
-    const { group, run, seed } = trial;
-    const made = await make(trial).catch((error) => {
+  async function attempt(planned: PlannedRun): Promise<void> {
+    const { group, run, seed } = planned;
+    const made = await make(planned).catch((error) => {
       if (signal.aborted) return;
       if (refusals.has(error)) throw error;
       failures.push({ group: group.index, run, seed, message: messageOf(error) });
       onNotice(`${nameOf(group)}, seed ${seed}: ${messageOf(error)}`);
     });
-    if (made) await folder.save(trial, made);
+    if (made) await folder.save(planned, made);
     if (!made && signal.aborted) return;
     done++;
     const secondsLeft = (((performance.now() - startedAt) / 1000) * (total - done)) / (done - doneBefore);
     onProgress?.({ done, total, secondsLeft });
   }
 
-  function* missing(): Generator<Trial> {
-    for (let place = 0; place < total; place++) if (!saved[place]) yield trialAt(place);
+  function* missing(): Generator<PlannedRun> {
+    for (let place = 0; place < total; place++) if (!saved[place]) yield plannedAt(place);
   }
 
   for (let place = 0; place < total; place++) {
     signal.throwIfAborted();
-    const trial = trialAt(place);
-    const length = (await folder.load(trial))?.series.best.length ?? 0;
+    const planned = plannedAt(place);
+    const length = (await folder.load(planned))?.series.best.length ?? 0;
     saved[place] = Number(length > 0);
-    const key = folder.fromOtherVersion ? trial.experiment : trial.group;
-    if (length > (samples.get(key)?.length ?? 0)) samples.set(key, { trial, length });
+    const key = folder.fromOtherVersion ? planned.experiment : planned.group;
+    if (length > (samples.get(key)?.length ?? 0)) samples.set(key, { planned, length });
   }
   const doubtful = [...samples.values()]
-    .map(({ trial }) => trial)
-    .filter((trial) => folder.fromOtherVersion || hasOwnCode(trial));
+    .map(({ planned }) => planned)
+    .filter((planned) => folder.fromOtherVersion || hasOwnCode(planned));
   await inLanes(lanes, doubtful, confirm, signal);
   signal.throwIfAborted();
   await folder.confirm();
@@ -108,7 +108,7 @@ export async function makeRuns(
   return failures.sort((a, b) => a.group - b.group || a.run - b.run);
 }
 
-function hasOwnCode({ experiment }: Trial): boolean {
+function hasOwnCode({ experiment }: PlannedRun): boolean {
   const serialized = trySerialize(experiment);
   return !serialized || serialized.module !== undefined;
 }

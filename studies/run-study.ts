@@ -10,7 +10,7 @@ import { Findings } from "./analysis/findings.ts";
 import { refuseTakenNames } from "./design/columns.ts";
 import { type Design, designOf } from "./design/design.ts";
 import { type Lanes, localLanes, trySerialize } from "./lanes.ts";
-import { type Failure, makeRuns, type StudyProgress } from "./make-runs.ts";
+import { makeRuns, type RunFailure, type StudyProgress } from "./make-runs.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
 
@@ -38,7 +38,7 @@ export interface StudyResult {
   readonly report: string;
   readonly findings: Findings;
   readonly verdicts: readonly { readonly statement: string; readonly verdict: Verdict }[];
-  readonly failures: readonly Failure[];
+  readonly failures: readonly RunFailure[];
 }
 
 const studyOptions = z.strictObject({
@@ -87,7 +87,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
     ? { placement: cluster.placement({ hosts: 1 }), count: () => cluster.capacity(signal, onNotice) }
     : localLanes(staysHere ? 1 : threads);
   let folder: StudyFolder;
-  let failures: Failure[];
+  let failures: RunFailure[];
   try {
     folder = await StudyFolder.open(out, design, force);
     failures = await makeRuns(design, folder, lanes, { signal, onProgress, onNotice });

@@ -1,84 +1,24 @@
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { type Experiment, seedSchema } from "../actors/experiment/experiment.ts";
 import { withModule } from "../actors/experiment/user-module.ts";
 import { InputError } from "../core/input-error.ts";
-import { callable, parseOptions, wholeNumber } from "../core/parts/options.ts";
+import { parseOptions } from "../core/parts/options.ts";
 import { loadModule } from "../platform/node/experiment-module.ts";
 import type { Claim } from "./analysis/claims.ts";
 import type { Findings } from "./analysis/findings.ts";
-import type { Figure, Table } from "./report/exhibits.ts";
-
-export const MAX_RUNS = 1_000_000;
-
-/** Part of an experiment. The study gives each run its seed. */
-export type Settings = Partial<Omit<Experiment, "seed">>;
-
-/** A list of values, or the values by their labels. */
-export type Levels<Value = unknown> = readonly Value[] | Readonly<Record<string, Value>>;
-
-/** By setting, such as `model`, or by the path to one inside it, such as `"model.migration.rate"`. */
-export type Factors = { readonly [Name in keyof Settings]?: Levels<Settings[Name]> } & {
-  readonly [path: `${string}.${string}`]: Levels;
-};
-
-export interface Variant extends Settings {
-  /** Makes the runs step through these settings on one seed, where they would step through seeds. */
-  readonly steps?: readonly Settings[];
-}
+import { type StudyDefinition, studySchema } from "./design/definition.ts";
+import type { Figure, ReportTable } from "./report/content.ts";
 
 /** What a study adds to its report. A figure takes the place of a standard one of the same name. */
 export interface Review {
   readonly claims?: readonly Claim[];
-  readonly tables?: readonly Table[];
+  readonly tables?: readonly ReportTable[];
   readonly figures?: readonly Figure[];
 }
 
-export interface Study {
-  readonly title?: string;
-  readonly description?: string;
-  /** What all runs share. `measures` defaults to those of the two papers. */
-  readonly settings?: Settings;
-  /** Every combination of these is a group of runs. */
-  readonly vary?: Factors;
-  /** Settings that change together, by label. They are crossed with `vary`, as the factor `variant`. */
-  readonly variants?: Readonly<Record<string, Variant>>;
-  /** In each group. @default 30 */
-  readonly runs?: number;
-  /** A group's runs have the seeds `seed`, `seed` + 1, … @default 1 */
-  readonly seed?: number;
-  /** The fitness that counts as success, or one for each problem's label. @default the problem's goal */
-  readonly target?: number | Readonly<Record<string, number>>;
+export interface Study extends StudyDefinition {
   review?(findings: Findings): Review | Promise<Review>;
 }
-
-const settings = z.looseObject(
-  { seed: z.undefined({ error: "must be left to the study's own `seed`" }).optional() },
-  { error: "must be an object of settings" },
-);
-
-const levels = z
-  .union([z.array(z.unknown()), z.record(z.string(), z.unknown())], {
-    error: "must be a list of values, or the values by their labels",
-  })
-  .refine((values) => Object.keys(values).length > 0, { error: "must have at least one value" });
-
-export const studySchema = z.strictObject({
-  title: z.string({ error: "must be text" }).default("Study"),
-  description: z.string({ error: "must be text" }).optional(),
-  settings: settings.optional(),
-  vary: settings.catchall(levels).optional(),
-  variants: z
-    .record(z.string(), settings.extend({ steps: z.array(settings).min(1).optional() }))
-    .refine((variants) => Object.keys(variants).length > 0, { error: "must have at least one variant" })
-    .optional(),
-  runs: wholeNumber(1, MAX_RUNS).default(30),
-  seed: seedSchema.default(1),
-  target: z
-    .union([z.number(), z.record(z.string(), z.number())], { error: "must be a fitness, or one for each problem" })
-    .optional(),
-  review: callable("(findings) => ({ claims })").optional(),
-});
 
 const listOf = <Shape extends z.ZodRawShape>(shape: Shape, example: string): z.ZodType =>
   z.array(z.looseObject(shape, { error: `must be ${example}` }), { error: "must be a list" }).optional();

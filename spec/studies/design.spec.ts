@@ -2,13 +2,13 @@ import { expect, test } from "vitest";
 import { cellular, islands, panmictic } from "../../actors/experiment/models.ts";
 import { InputError } from "../../core/input-error.ts";
 import { ant, genotypes, greedy, parity, phenotypicTransitions, ring, star, tournament } from "../../parts.ts";
-import { designOf, nameOf, trialOf } from "../../studies/design/design.ts";
+import { designOf, nameOf, plannedRunOf } from "../../studies/design/design.ts";
 import { burke } from "../../studies/papers/burke.ts";
 import { folino } from "../../studies/papers/folino.ts";
 
 const settings = { problem: parity({ bits: 3 }), population: 20 };
 const names = (study) => designOf({ settings, ...study }).groups.map(nameOf);
-const trialsOf = (design, group) => Array.from({ length: design.runs }, (_, run) => trialOf(design, group, run));
+const trialsOf = (design, group) => Array.from({ length: design.runs }, (_, run) => plannedRunOf(design, group, run));
 
 test("crosses the factors, problem by problem", () => {
   expect(names({ vary: { elite: [0, 2], problem: [ant(), parity({ bits: 3 })] } })).toEqual([

@@ -2,7 +2,7 @@ import { InputError } from "../../core/input-error.ts";
 import { type Estimate, rankCorrelation } from "../../metrics/statistics/estimates.ts";
 import { type Summary, summarize } from "../../metrics/statistics/summary.ts";
 import { seriesOf } from "../design/columns.ts";
-import { type Design, type Group, type Labels, trialOf } from "../design/design.ts";
+import { type Design, type Group, type Labels, plannedRunOf } from "../design/design.ts";
 import type { StudyFolder } from "../saved/study-folder.ts";
 import { FinishedRun } from "./finished-run.ts";
 
@@ -46,9 +46,9 @@ export class Findings {
   /** The run with this number, unless it failed. */
   async run(group: Group, run: number): Promise<FinishedRun | undefined> {
     this.signal.throwIfAborted();
-    const trial = trialOf(this.design, group, run);
-    const record = await this.folder.load(trial);
-    return record && new FinishedRun(trial, record, this.series);
+    const planned = plannedRunOf(this.design, group, run);
+    const record = await this.folder.load(planned);
+    return record && new FinishedRun(planned, record, this.series);
   }
 
   /** @param most Takes only so many from each group. */

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.ts";
 import { oriented, type Problem, solves } from "../../core/problem.ts";
-import type { Group, Trial } from "../design/design.ts";
+import type { Group, PlannedRun } from "../design/design.ts";
 import type { RunRecord } from "../saved/run-record.ts";
 
 export function hasGoal({ goal, maximize }: Problem): boolean {
@@ -21,7 +21,7 @@ export class FinishedRun {
   private readonly known: readonly string[];
 
   /** @param known The series that any of the study's groups has. */
-  constructor({ group, run, seed, experiment }: Trial, record: RunRecord, known: readonly string[]) {
+  constructor({ group, run, seed, experiment }: PlannedRun, record: RunRecord, known: readonly string[]) {
     this.group = group;
     this.run = run;
     this.seed = seed;

@@ -7,7 +7,7 @@ import { moduleOf, withModule } from "../../actors/experiment/user-module.ts";
 import { InputError, OptionError } from "../../core/input-error.ts";
 import { parseOptions } from "../../core/parts/options.ts";
 import { gridMeasures, paperMeasures } from "../../metrics/measures/paper-measures.ts";
-import { MAX_RUNS, type Settings, type Study, studySchema } from "../study.ts";
+import { MAX_RUNS, type Settings, type StudyDefinition, studySchema } from "./definition.ts";
 import { hasSetting, levelsOf, withSetting } from "./factors.ts";
 import type { Scalar } from "./flatten.ts";
 
@@ -37,7 +37,7 @@ export interface Group {
 }
 
 /** One run to be made. */
-export interface Trial extends Setup {
+export interface PlannedRun extends Setup {
   readonly group: Group;
   readonly run: number;
   readonly seed: number;
@@ -63,7 +63,7 @@ interface Combination {
 
 /** Every group is checked here, so that a wrong setting is refused before the first run. */
 export function designOf(
-  study: Study,
+  study: StudyDefinition,
   defaultPreset: PresetName = experimentSchema.shape.preset.parse(undefined),
 ): Design {
   const { title, description, runs, seed } = parseOptions("runStudy", studySchema, study);
@@ -84,7 +84,7 @@ export function designOf(
 }
 
 /** Fewer runs than steps take evenly spaced ones. More go through them again, on the next seed. */
-export function trialOf({ runs, seed }: Design, group: Group, run: number): Trial {
+export function plannedRunOf({ runs, seed }: Design, group: Group, run: number): PlannedRun {
   const steps = group.setups.length;
   const step = runs >= steps ? run % steps : Math.round((run * (steps - 1)) / Math.max(runs - 1, 1));
   return { ...group.setups[step], group, run, seed: seed + Math.floor(run / steps) };
@@ -94,7 +94,7 @@ export function nameOf({ labels, caption }: Pick<Group, "labels" | "caption">): 
   return [labels.problem, caption].filter(Boolean).join(", ");
 }
 
-function combine({ settings, vary = {}, variants }: Study): Combination[] {
+function combine({ settings, vary = {}, variants }: StudyDefinition): Combination[] {
   let combinations = Object.entries(variants ?? { "": {} }).map(
     ([variant, { steps = [{}], ...own }]): Combination => ({
       labels: variants ? { variant } : {},
@@ -133,7 +133,7 @@ function refuseTooMany(groups: number): void {
 }
 
 function groupOf(
-  study: Study,
+  study: StudyDefinition,
   combination: Combination,
   seed: number,
   defaultPreset: PresetName,

@@ -2,7 +2,7 @@ import { experimentSchema } from "../../actors/experiment/experiment.ts";
 import { PRESETS } from "../../actors/experiment/presets.ts";
 import { InputError } from "../../core/input-error.ts";
 import { descriptionOf } from "../../core/parts/part.ts";
-import type { Levels, Settings } from "../study.ts";
+import type { Levels, Settings } from "./definition.ts";
 import { flatten, isScalar, type Scalar } from "./flatten.ts";
 
 export interface Level {

@@ -1,5 +1,5 @@
 import type { Findings } from "../analysis/findings.ts";
-import type { Figure, Line, Panel, Point } from "../report/exhibits.ts";
+import type { Figure, Line, Panel, Point } from "../report/content.ts";
 import { correlationFigure } from "../report/figures.ts";
 
 /** As many as the paper draws from each experiment. */

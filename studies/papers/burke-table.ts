@@ -1,7 +1,7 @@
 import { figure } from "../../core/numbers.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
 import type { Findings } from "../analysis/findings.ts";
-import { type Table, twoPlaces, withInterval } from "../report/exhibits.ts";
+import { type ReportTable, twoPlaces, withInterval } from "../report/content.ts";
 
 /** Spearman with the best fitness, minimum, maximum, deviation. */
 type Printed = readonly (number | undefined)[];
@@ -60,8 +60,8 @@ async function evidenceOfSwap(findings: Findings, problem: string): Promise<stri
   return `that brings ${nearer} printed figures nearer to these runs, and takes ${further} further away`;
 }
 
-export async function burkeTables(findings: Findings): Promise<Table[]> {
-  const tables: Table[] = [];
+export async function burkeTables(findings: Findings): Promise<ReportTable[]> {
+  const tables: ReportTable[] = [];
   for (const [problem, bySeries] of Object.entries(TABLE_1)) {
     const rows: string[][] = [];
     for (const [column, { heading, holds }] of COLUMNS.entries()) {

@@ -6,9 +6,9 @@ import { compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
 import type { FinishedRun } from "../analysis/finished-run.ts";
 import { RUN_COLUMNS, seriesOf, settingCellsOf, settingColumnsOf } from "../design/columns.ts";
-import { type Design, type Group, trialOf } from "../design/design.ts";
+import { type Design, type Group, plannedRunOf } from "../design/design.ts";
 import type { Scalar } from "../design/flatten.ts";
-import type { Failure } from "../make-runs.ts";
+import type { RunFailure } from "../make-runs.ts";
 import { OUTPUTS, type StudyFolder } from "../saved/study-folder.ts";
 
 const SETTINGS_FORMAT = 1;
@@ -20,7 +20,7 @@ type Row = (Scalar | undefined)[];
 export async function writeDataFiles(
   folder: StudyFolder,
   findings: Findings,
-  failures: readonly Failure[],
+  failures: readonly RunFailure[],
 ): Promise<void> {
   await folder.publish(OUTPUTS.runs, csv(runRows(findings, failures)));
   await folder.publish(OUTPUTS.generations, csv(generationRows(findings)));
@@ -48,7 +48,7 @@ function labelCells({ factors }: Design, { labels }: Group): Row {
   return factors.map((factor) => labels[factor]);
 }
 
-async function* runRows(findings: Findings, failures: readonly Failure[]): AsyncGenerator<Row> {
+async function* runRows(findings: Findings, failures: readonly RunFailure[]): AsyncGenerator<Row> {
   const { design } = findings;
   const series = seriesOf(design.groups);
   const settings = settingColumnsOf(design);
@@ -57,14 +57,14 @@ async function* runRows(findings: Findings, failures: readonly Failure[]): Async
 
   for (const group of design.groups) {
     for (let number = 0; number < design.runs; number++) {
-      const trial = trialOf(design, group, number);
-      const own = settingCellsOf(design, group, trial);
+      const planned = plannedRunOf(design, group, number);
+      const own = settingCellsOf(design, group, planned);
       const run = await findings.run(group, number);
       const reached = run?.generationsTo() ?? Number.NaN;
       yield [
         ...labelCells(design, group),
         number,
-        trial.seed,
+        planned.seed,
         run?.generation,
         Number.isNaN(reached) ? undefined : Number.isFinite(reached),
         reached,

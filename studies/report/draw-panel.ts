@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import type { Line, Panel, Point } from "./exhibits.ts";
+import type { Line, Panel, Point } from "./content.ts";
+import type { LineStyle } from "./line-styles.ts";
 import { Markup, printable } from "./markup.ts";
-import type { Pen } from "./pens.ts";
 
 export const PANEL = { width: 360, height: 270 };
 /** Lines whose values differ by this factor get a logarithmic axis. */
@@ -10,7 +10,7 @@ const WIDE_SPAN = 10_000;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /** One panel as the inside of an SVG. */
-export function drawPanel(panel: Panel, pens: ReadonlyMap<string, Pen>): Markup {
+export function drawPanel(panel: Panel, lineStyles: ReadonlyMap<string, LineStyle>): Markup {
   const points = panel.lines.flatMap((line) => line.points).filter(({ y }) => Number.isFinite(y));
   const last = points.reduce((most, { x }) => Math.max(most, x), 0);
   const { scale, ticks, clamp } = verticalAxis(panel, points);
@@ -32,8 +32,8 @@ export function drawPanel(panel: Panel, pens: ReadonlyMap<string, Pen>): Markup 
       Plot.axisY({ ...ticks, ...centred, label: printable(panel.y), labelOffset: 58 }),
       Plot.text([printable(panel.title)], { frameAnchor: "top", dy: -18, fontWeight: "bold", fontSize: 12 }),
       points.length === 0 ? Plot.text(["undefined"], { frameAnchor: "middle" }) : null,
-      panel.lines.map((line) => bandOf(line, pens.get(line.label), clamp)),
-      panel.lines.map((line) => markOf(line, pens.get(line.label), panel.style)),
+      panel.lines.map((line) => bandOf(line, lineStyles.get(line.label), clamp)),
+      panel.lines.map((line) => markOf(line, lineStyles.get(line.label), panel.style)),
     ],
   });
   svg.querySelector("style")?.remove();
@@ -81,16 +81,16 @@ function powerOfTen(value: number): string {
 
 const finite = (value: number | undefined): number => (Number.isFinite(value) ? Number(value) : Number.NaN);
 
-function bandOf({ points }: Line, pen: Pen | undefined, clamp: (y: number) => number): Plot.Markish {
+function bandOf({ points }: Line, lineStyle: LineStyle | undefined, clamp: (y: number) => number): Plot.Markish {
   if (!points.some(({ low }) => Number.isFinite(low))) return null;
   const edge = (side: "low" | "high"): number[] => points.map((point) => clamp(finite(point[side])));
-  return Plot.areaY(points, { x: "x", y1: edge("low"), y2: edge("high"), fill: pen?.color, fillOpacity: 0.12 });
+  return Plot.areaY(points, { x: "x", y1: edge("low"), y2: edge("high"), fill: lineStyle?.color, fillOpacity: 0.12 });
 }
 
-function markOf({ points }: Line, pen: Pen | undefined, style: Panel["style"] = "lines"): Plot.Markish {
+function markOf({ points }: Line, lineStyle: LineStyle | undefined, style: Panel["style"] = "lines"): Plot.Markish {
   const place = { x: "x", y: points.map(({ y }) => finite(y)) };
-  if (style === "dots") return Plot.dot(points, { ...place, r: 1.5, fill: pen?.color, fillOpacity: 0.45 });
-  const look = style === "strands" ? { strokeWidth: 0.7, strokeOpacity: 0.4 } : { strokeDasharray: pen?.dash };
+  if (style === "dots") return Plot.dot(points, { ...place, r: 1.5, fill: lineStyle?.color, fillOpacity: 0.45 });
+  const look = style === "strands" ? { strokeWidth: 0.7, strokeOpacity: 0.4 } : { strokeDasharray: lineStyle?.dash };
   const strokeLinecap = points.length > 1 ? "butt" : "round";
-  return Plot.line(points, { ...place, stroke: pen?.color, strokeLinecap, ...look });
+  return Plot.line(points, { ...place, stroke: lineStyle?.color, strokeLinecap, ...look });
 }

@@ -5,7 +5,7 @@ import { successRate } from "../analysis/success.ts";
 import { seriesOf } from "../design/columns.ts";
 import { type Labels, nameOf } from "../design/design.ts";
 import { withinDemes } from "../saved/run-record.ts";
-import type { Figure, Line, Panel } from "./exhibits.ts";
+import type { Figure, Line, Panel } from "./content.ts";
 
 /** A mean this far above the upper quartile is that of a few wild runs. */
 const WILD = 1000;

@@ -1,7 +1,7 @@
 import { figure } from "../../core/numbers.ts";
 import { type Check, type Claim, type Verdict, verdictOf, verdictOfCheck } from "../analysis/claims.ts";
+import { type Figure, type ReportTable, withInterval } from "./content.ts";
 import type { Drawing } from "./draw-figure.ts";
-import { type Figure, type Table, withInterval } from "./exhibits.ts";
 import { Markup, markup } from "./markup.ts";
 
 const STYLE = new Markup(`
@@ -37,7 +37,7 @@ function grid(header: readonly string[], rows: readonly (readonly (string | Mark
 }
 
 /** A table without rows is left out. */
-export function tableSection({ title, caption, header, rows }: Table): Markup {
+export function tableSection({ title, caption, header, rows }: ReportTable): Markup {
   return rows.length > 0 ? markup`<h3>${title}</h3>${captionOf(caption)}${grid(header, rows)}\n` : markup``;
 }
 

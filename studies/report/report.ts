@@ -3,30 +3,30 @@ import { VERSION } from "../../platform/node/own-package.ts";
 import type { Findings } from "../analysis/findings.ts";
 import { plainSettingsOf } from "../design/columns.ts";
 import { type Design, nameOf } from "../design/design.ts";
-import type { Failure } from "../make-runs.ts";
+import type { RunFailure } from "../make-runs.ts";
 import { OUTPUTS, type StudyFolder } from "../saved/study-folder.ts";
 import type { Review } from "../study.ts";
+import type { Figure, ReportTable } from "./content.ts";
 import { drawFigure } from "./draw-figure.ts";
-import type { Figure, Table } from "./exhibits.ts";
 import { standardFigures } from "./figures.ts";
+import { LineStyles } from "./line-styles.ts";
 import { type Markup, markup } from "./markup.ts";
 import { claimSection, figureSection, pageHead, tableSection } from "./page.ts";
-import { Pens } from "./pens.ts";
 import { comparisonTable, lastGenerationTable, outcomeTable } from "./tables.ts";
 
 const MOST_FAILURES_SHOWN = 20;
 
-export interface Reporting {
+export interface ReportInput {
   readonly findings: Findings;
   readonly review: Review;
-  readonly failures: readonly Failure[];
+  readonly failures: readonly RunFailure[];
   /** The command that makes the study again, if there is one. */
   readonly command?: string;
 }
 
 /** Writes the page, and each of its figures as a file. */
-export async function writeReport(folder: StudyFolder, reporting: Reporting): Promise<void> {
-  const pens = new Pens();
+export async function writeReport(folder: StudyFolder, input: ReportInput): Promise<void> {
+  const lineStyles = new LineStyles();
   const stems = new Set<string>();
 
   async function show(figure: Figure): Promise<Markup> {
@@ -39,20 +39,20 @@ export async function writeReport(folder: StudyFolder, reporting: Reporting): Pr
     // Some file systems do not tell capitals from small letters.
     for (let copy = 2; stems.has(stem.toLowerCase()); copy++) stem = `${plain}-${copy}`;
     stems.add(stem.toLowerCase());
-    const drawing = drawFigure(figure, pens);
+    const drawing = drawFigure(figure, lineStyles);
     const file = `${OUTPUTS.figures}/${stem}.svg`;
     await folder.publish(file, [drawing.file.text, "\n"]);
     return figureSection(figure, drawing, file);
   }
 
   async function* page(): AsyncGenerator<string> {
-    for await (const { text } of sections(reporting, show)) yield text;
+    for await (const { text } of sections(input, show)) yield text;
   }
   await folder.publish(OUTPUTS.report, page());
 }
 
 async function* sections(
-  { findings, review: { claims = [], tables = [], figures = [] }, failures, command }: Reporting,
+  { findings, review: { claims = [], tables = [], figures = [] }, failures, command }: ReportInput,
   show: (figure: Figure) => Promise<Markup>,
 ): AsyncGenerator<Markup> {
   const { design } = findings;
@@ -97,7 +97,7 @@ async function* sections(
   yield markup`<p>Beside this page: ${files.map((file) => markup`<a href="${file}">${file}</a> `)}</p></html>\n`;
 }
 
-function failureTable({ groups }: Design, failures: readonly Failure[]): Table {
+function failureTable({ groups }: Design, failures: readonly RunFailure[]): ReportTable {
   return {
     title: `${count(failures.length, "run")} failed`,
     caption: `Everything below leaves them out, which may bias it. ${OUTPUTS.runs} lists them all.`,

@@ -5,9 +5,9 @@ import type { Findings } from "../analysis/findings.ts";
 import { hasGoal } from "../analysis/finished-run.ts";
 import { successRate } from "../analysis/success.ts";
 import { nameOf } from "../design/design.ts";
-import { type Table, twoPlaces, withInterval } from "./exhibits.ts";
+import { type ReportTable, twoPlaces, withInterval } from "./content.ts";
 
-export async function outcomeTable(findings: Findings): Promise<Table> {
+export async function outcomeTable(findings: Findings): Promise<ReportTable> {
   const rows: string[][] = [];
   for (const group of findings.groups()) {
     const best = await findings.sample(group.labels, (run) => run.at("bestOfRun"));
@@ -35,7 +35,7 @@ export async function outcomeTable(findings: Findings): Promise<Table> {
   };
 }
 
-export async function comparisonTable(findings: Findings): Promise<Table> {
+export async function comparisonTable(findings: Findings): Promise<ReportTable> {
   const cells = ({ effect, holm }: Comparison): string[] => [withInterval(effect, twoPlaces), figure(holm)];
   const rows: string[][] = [];
   for (const problem of findings.problems) {
@@ -55,7 +55,7 @@ export async function comparisonTable(findings: Findings): Promise<Table> {
   };
 }
 
-export async function lastGenerationTable(findings: Findings, problem: string): Promise<Table> {
+export async function lastGenerationTable(findings: Findings, problem: string): Promise<ReportTable> {
   const rows: string[][] = [];
   for (const { labels, caption, measures } of findings.groups({ problem })) {
     for (const series of ["best", "meanSize", ...measures]) {

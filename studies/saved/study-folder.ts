@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../../core/input-error.ts";
 import { removeDrafts, WriteError, writeAtomically } from "../../platform/node/atomic-file.ts";
 import { ForeignFileError, refuseForeignFile } from "../../platform/node/output-file.ts";
 import { retrieve, store } from "../../platform/node/stored-file.ts";
-import type { Design, Trial } from "../design/design.ts";
+import type { Design, PlannedRun } from "../design/design.ts";
 import { differenceBetween, digestsCompare, IDENTITY_FORMAT, type Identity, identityOf } from "./identity.ts";
 import { RUN_FORMAT, type RunRecord } from "./run-record.ts";
 
@@ -86,13 +86,13 @@ export class StudyFolder {
     return new InputError(`${this.path} holds a different study: ${evidence}. Choose another folder`);
   }
 
-  save(trial: Trial, record: RunRecord): Promise<void> {
-    return writing(this.fileOf(trial), (file) => store(file, RUN_FORMAT, record, true));
+  save(planned: PlannedRun, record: RunRecord): Promise<void> {
+    return writing(this.fileOf(planned), (file) => store(file, RUN_FORMAT, record, true));
   }
 
   /** Gives nothing for a run that is missing or damaged, so that it is made again. */
-  async load(trial: Trial): Promise<RunRecord | undefined> {
-    const file = this.fileOf(trial);
+  async load(planned: PlannedRun): Promise<RunRecord | undefined> {
+    const file = this.fileOf(planned);
     if (this.cache.has(file)) return this.cache.get(file);
     if (!existsSync(file)) return undefined;
     const record = await retrieve(file, RUN_FORMAT).catch((error) => {
@@ -154,7 +154,7 @@ export class StudyFolder {
     } else this.cache.set(file, record);
   }
 
-  private fileOf({ group, run }: Trial): string {
+  private fileOf({ group, run }: PlannedRun): string {
     return join(this.path, SAVED, `${group.index}-${run}`);
   }
 }

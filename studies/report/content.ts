@@ -2,7 +2,7 @@ import { figure } from "../../core/numbers.ts";
 import type { Estimate } from "../../metrics/statistics/estimates.ts";
 
 /** Everything in a table or a figure is plain text, never markup. */
-export interface Table {
+export interface ReportTable {
   readonly title: string;
   readonly caption?: string;
   readonly header: readonly string[];

@@ -3,19 +3,19 @@ const COLORS = ["#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00"
 /** Their count and the colours' have no common factor, so 35 lines differ, and neighbours do so in grey print too. */
 const DASHES = ["none", "6 2", "2 2", "8 2 2 2", "4 4"];
 
-export interface Pen {
+export interface LineStyle {
   readonly color: string;
   readonly dash: string;
 }
 
-/** Gives each label a pen of its own, and the same one in every figure of a report. */
-export class Pens {
+/** Gives each label a style of its own, and the same one in every figure of a report. */
+export class LineStyles {
   private readonly places = new Map<string, number>();
 
-  /** The pens for one figure's labels. */
-  pick(labels: readonly string[]): Map<string, Pen> {
+  /** The styles for one figure's labels. */
+  pick(labels: readonly string[]): Map<string, LineStyle> {
     const used = new Set(labels.flatMap((label) => this.places.get(label) ?? []));
-    const pens = new Map<string, Pen>();
+    const lineStyles = new Map<string, LineStyle>();
     const given = new Set<number>();
     for (const label of new Set(labels)) {
       let place = this.places.get(label);
@@ -25,8 +25,8 @@ export class Pens {
       }
       used.add(place);
       given.add(place);
-      pens.set(label, { color: COLORS[place % COLORS.length], dash: DASHES[place % DASHES.length] });
+      lineStyles.set(label, { color: COLORS[place % COLORS.length], dash: DASHES[place % DASHES.length] });
     }
-    return pens;
+    return lineStyles;
   }
 }
