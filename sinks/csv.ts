@@ -1,9 +1,10 @@
 import Papa from "papaparse";
+import { InputError } from "../core/input-error.ts";
 import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/output-file.ts";
 import { CsvContinuation } from "./csv-continuation.ts";
 import { CsvRows, fixedColumns } from "./csv-rows.ts";
 import type { LogEvent, Logged } from "./log-event.ts";
-import type { Sink } from "./sink.ts";
+import { MixedRunsError, type Sink } from "./sink.ts";
 import { type Destination, TextSink } from "./text-sink.ts";
 
 export interface CsvOptions extends OutputOptions {
@@ -47,16 +48,18 @@ export function csvSink(destination: Destination, { demes = false, force = false
 
   function format(event: LogEvent): string {
     if (event.type === "start") {
+      if (seeds.has(event.run)) throw new MixedRunsError();
       seeds.set(event.run, event.seed);
       return table ? "" : begin(event);
     }
     if (event.type === "generation" || (demes && event.type === "deme")) {
-      const row = table?.row(seeds.get(event.run), event) ?? "";
+      if (!table)
+        throw new InputError("csvSink needs the start event: subscribe it to `events$` as soon as the run is made");
+      const row = table.row(seeds.get(event.run), event);
       return continuation ? continuation.add(row) : row;
     }
-    if (event.type !== "result") return "";
-    seeds.delete(event.run);
-    return continuation && event.ending !== "aborted" ? continuation.end() : "";
+    if (event.type === "result" || event.type === "failure") seeds.delete(event.run);
+    return continuation && event.type === "result" && event.ending !== "aborted" ? continuation.end() : "";
   }
 
   return new TextSink(destination, format, () => continuation !== undefined && !force);

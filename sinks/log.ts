@@ -6,7 +6,7 @@ import { messageOf } from "../core/input-error.ts";
 import { heatMaps } from "./heat-maps.ts";
 import { hasGrid } from "./layout.ts";
 import type { LogEvent, Logged } from "./log-event.ts";
-import { Portraitist } from "./portraitist.ts";
+import { PortraitSampler } from "./portrait-sampler.ts";
 import { numbered } from "./sink.ts";
 
 const ACTORS_EVERY_MS = 200;
@@ -22,11 +22,11 @@ export interface LogOptions {
 export function logOf(run: Run, { number = 0, details = false }: LogOptions = {}): Observable<LogEvent> {
   const log = new Observable<LogEvent>((subscriber) => {
     const emit = (event: LogEvent): void => subscriber.next(event);
-    let portraitist: Portraitist | undefined;
+    let portraits: PortraitSampler | undefined;
     let started = false;
 
     function beginDetails({ seed, settings }: StartEvent): void {
-      portraitist = new Portraitist(run.problem, seed);
+      portraits = new PortraitSampler(run.problem, seed);
       subscriber.add(actorStates(run, number).subscribe(emit));
       if (hasGrid(settings)) subscriber.add(heatMaps(run, number, settings.population).subscribe(emit));
     }
@@ -36,7 +36,7 @@ export function logOf(run: Run, { number = 0, details = false }: LogOptions = {}
         started = true;
         const logged = numbered(event, number);
         if (details && event.type === "start") beginDetails(event);
-        if (portraitist) portraitist.before(logged).forEach(emit);
+        if (portraits) portraits.before(logged).forEach(emit);
         emit(details && logged.type === "start" ? { ...logged, details } : logged);
       },
       error(error) {

@@ -1,12 +1,20 @@
 import type { Observer } from "rxjs";
 import type { RunEvent } from "../actors/events.ts";
-import { messageOf } from "../core/input-error.ts";
+import { InputError, messageOf } from "../core/input-error.ts";
 import type { LogEvent } from "./log-event.ts";
 
 export function numbered({ type, ...fields }: RunEvent, run: number): LogEvent {
   // Whoever keeps a result must not keep its whole population alive.
   if ("population" in fields) Reflect.deleteProperty(fields, "population");
   return { type, run, ...fields } as LogEvent;
+}
+
+export class MixedRunsError extends InputError {
+  constructor() {
+    super(
+      "the events of two runs cannot be told apart: merge each one's `logOf(run, { number })`, with its own number",
+    );
+  }
 }
 
 /**
@@ -19,6 +27,7 @@ export abstract class Sink implements Observer<RunEvent | LogEvent> {
   private open = true;
   private awaited = false;
   private starts = 0;
+  private running = false;
 
   constructor() {
     this.ended = new Promise((resolve) => {
@@ -37,6 +46,10 @@ export abstract class Sink implements Observer<RunEvent | LogEvent> {
     if (!this.open) return;
     if (event.type === "start") this.starts++;
     try {
+      if (!("run" in event)) {
+        if (event.type === "start" && this.running) throw new MixedRunsError();
+        this.running = event.type !== "result";
+      }
       this.write("run" in event ? event : numbered(event, this.starts - 1));
     } catch (error) {
       this.fail(error);

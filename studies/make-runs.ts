@@ -2,7 +2,7 @@ import type { Placement } from "../actors/transport/placement.ts";
 import { messageOf } from "../core/input-error.ts";
 import { evolveOn } from "../platform/evolve.ts";
 import { type Design, nameOf, type PlannedRun, plannedRunOf } from "./design/design.ts";
-import { inLanes, type Lanes, trySerialize } from "./lanes.ts";
+import { forEachInPool, type RunPool, trySerialize } from "./run-pool.ts";
 import { type RunRecord, record, sameRecord } from "./saved/run-record.ts";
 import type { StudyFolder } from "./saved/study-folder.ts";
 
@@ -32,7 +32,7 @@ interface Callbacks {
 export async function makeRuns(
   design: Design,
   folder: StudyFolder,
-  lanes: Lanes,
+  pool: RunPool,
   { signal, onProgress, onNotice }: Callbacks,
 ): Promise<RunFailure[]> {
   const total = design.runs * design.groups.length;
@@ -47,7 +47,7 @@ export async function makeRuns(
   // Finding no host is no fault of one run, and the others would fare no better.
   const refusals = new Set<unknown>();
   const placement: Placement = (request) =>
-    lanes.placement(request).catch((error) => {
+    pool.placement(request).catch((error) => {
       if (!request.signal.aborted) refusals.add(error);
       throw error;
     });
@@ -95,7 +95,7 @@ export async function makeRuns(
   const doubtful = [...samples.values()]
     .map(({ planned }) => planned)
     .filter((planned) => folder.fromOtherVersion || hasOwnCode(planned));
-  await inLanes(lanes, doubtful, confirm, signal);
+  await forEachInPool(pool, doubtful, confirm, signal);
   signal.throwIfAborted();
   await folder.confirm();
 
@@ -103,7 +103,7 @@ export async function makeRuns(
   const startedAt = performance.now();
   let done = doneBefore;
   onProgress?.({ done, total });
-  await inLanes(lanes, missing(), attempt, signal);
+  await forEachInPool(pool, missing(), attempt, signal);
   signal.throwIfAborted();
   return failures.sort((a, b) => a.group - b.group || a.run - b.run);
 }

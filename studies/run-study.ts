@@ -9,8 +9,8 @@ import { type Verdict, verdictOf } from "./analysis/claims.ts";
 import { Findings } from "./analysis/findings.ts";
 import { refuseTakenNames } from "./design/columns.ts";
 import { type Design, designOf } from "./design/design.ts";
-import { type Lanes, localLanes, trySerialize } from "./lanes.ts";
 import { makeRuns, type RunFailure, type StudyProgress } from "./make-runs.ts";
+import { localPool, type RunPool, trySerialize } from "./run-pool.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
 
@@ -74,7 +74,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
         'that says `export default defineStudy({ … })`, then use `skerry study study.ts` or `loadStudy("study.ts")`',
     );
   }
-  // Every lane listens to it.
+  // Every run listens to it.
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
 
@@ -83,14 +83,14 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
     nats === undefined
       ? undefined
       : await (await import("../platform/nats/supervisor/cluster.ts")).connectCluster(nats);
-  const lanes: Lanes = cluster
-    ? { placement: cluster.placement({ hosts: 1 }), count: () => cluster.capacity(signal, onNotice) }
-    : localLanes(staysHere ? 1 : threads);
+  const pool: RunPool = cluster
+    ? { placement: cluster.placement({ hosts: 1 }), capacity: () => cluster.capacity(signal, onNotice) }
+    : localPool(staysHere ? 1 : threads);
   let folder: StudyFolder;
   let failures: RunFailure[];
   try {
     folder = await StudyFolder.open(out, design, force);
-    failures = await makeRuns(design, folder, lanes, { signal, onProgress, onNotice });
+    failures = await makeRuns(design, folder, pool, { signal, onProgress, onNotice });
   } finally {
     await cluster?.close();
   }

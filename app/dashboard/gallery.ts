@@ -1,7 +1,7 @@
 import { catalogue } from "../../catalogue.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { LogEvent, Logged } from "../../sinks/log-event.ts";
-import { Portraitist } from "../../sinks/portraitist.ts";
+import { PortraitSampler } from "../../sinks/portrait-sampler.ts";
 
 /** Where one log comes in. */
 export interface Entrance {
@@ -20,19 +20,19 @@ export class Gallery {
   }
 
   entrance(): Entrance {
-    const open = new Map<number, { run: number; portraitist?: Portraitist }>();
+    const open = new Map<number, { run: number; portraits?: PortraitSampler }>();
 
     const next = (event: LogEvent): void => {
       if (event.type === "start") {
         if (open.has(event.run)) next({ type: "failure", run: event.run, message: "the log ends before the run did" });
         const problem = event.details ? undefined : rebuilt(event);
-        open.set(event.run, { run: this.runs++, portraitist: problem && new Portraitist(problem, event.seed) });
+        open.set(event.run, { run: this.runs++, portraits: problem && new PortraitSampler(problem, event.seed) });
       }
       const known = open.get(event.run);
       if (!known) return;
       if (event.type === "result" || event.type === "failure") open.delete(event.run);
       const renumbered = { ...event, run: known.run };
-      for (const portrait of known.portraitist?.before(renumbered) ?? []) this.show(portrait);
+      for (const portrait of known.portraits?.before(renumbered) ?? []) this.show(portrait);
       this.show(renumbered);
     };
 

@@ -106,6 +106,14 @@ describe.each([false, true])("a resumed run's CSV, with demes %s", (demes) => {
   });
 });
 
+test("a sink refuses events that it would put under the wrong run, or drop", async () => {
+  const both = () => [1, 2].map((seed) => evolve({ ...small, generations: 2, seed }));
+  const toCsv = (events) => written(csvSink(join(scratchFolder(), "run.csv")), events);
+  await expect(toCsv(merge(...both().map((run) => run.events$)))).rejects.toThrow("cannot be told apart");
+  await expect(toCsv(merge(...both().map((run) => logOf(run))))).rejects.toThrow("cannot be told apart");
+  await expect(toCsv(both()[0].generations$)).rejects.toThrow("needs the start event");
+});
+
 test("a resumed run adds to its log of events", async () => {
   const [checkpoint, path] = ["saved", "run.jsonl"].map((name) => join(scratchFolder(), name));
   const cut = evolve({ ...small, seed: 1, checkpoint });

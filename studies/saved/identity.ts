@@ -4,7 +4,7 @@ import { PRESET_NAMES } from "../../actors/experiment/presets.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { StoredFormat } from "../../platform/node/stored-file.ts";
 import type { Design } from "../design/design.ts";
-import { trySerialize } from "../lanes.ts";
+import { trySerialize } from "../run-pool.ts";
 
 const schema = z.object({
   title: z.string(),

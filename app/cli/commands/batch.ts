@@ -10,7 +10,7 @@ import { usefulHosts } from "../../../actors/transport/partitions.ts";
 import { type EvolveOptions, evolve, evolveOn } from "../../../platform/evolve.ts";
 import { LEAST_REMAINING_MS } from "../../../platform/threads/automatic.ts";
 import { onThreads } from "../../../platform/threads/threads.ts";
-import { trySerialize } from "../../../studies/lanes.ts";
+import { trySerialize } from "../../../studies/run-pool.ts";
 import { stdout } from "../output/standard-output.ts";
 import type { Starter } from "./present.ts";
 
@@ -26,7 +26,7 @@ const RUNS_AHEAD_PER_THREAD = 4;
  */
 export function batchStarter(options: EvolveOptions & { readonly seed: number }, runs: number, live: boolean): Starter {
   const { threads, nats, checkpoint, checkpointEvery, ...experiment } = options;
-  const lanes = threads ?? availableParallelism();
+  const capacity = threads ?? availableParallelism();
   const ahead = new Map<number, () => Run>();
   let startedAt = 0;
   let spread = false;
@@ -35,26 +35,27 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
   let busy = 0;
 
   function spreadingPays(): boolean {
-    if (live || nats !== undefined || lanes < 2 || runs - turn < 2 || turn === 0) return false;
+    if (live || nats !== undefined || capacity < 2 || runs - turn < 2 || turn === 0) return false;
     const remaining = ((performance.now() - startedAt) / turn) * (runs - turn);
     if (threads === undefined && remaining < LEAST_REMAINING_MS) return false;
     const plan = planOf(experiment);
     const { generations, demes } = plan;
     // A few runs would leave threads idle that each of them alone could use.
-    if (runs - turn < Math.min(lanes, usefulHosts(plan))) return false;
+    if (runs - turn < Math.min(capacity, usefulHosts(plan))) return false;
     return generations * demes.length <= MOST_EVENTS_KEPT && trySerialize(experiment) !== undefined;
   }
 
-  function fillLanes(signal: AbortSignal): void {
-    const hasRoom = (): boolean => !signal.aborted && busy < lanes && next <= turn + RUNS_AHEAD_PER_THREAD * lanes;
+  function startAhead(signal: AbortSignal): void {
+    const hasRoom = (): boolean =>
+      !signal.aborted && busy < capacity && next <= turn + RUNS_AHEAD_PER_THREAD * capacity;
     for (; next < runs && (next <= turn || hasRoom()); next++) {
       const run = evolveOn(onThreads(1), { ...experiment, seed: options.seed + next }, signal);
-      const freeLane = (): void => {
+      const onEnd = (): void => {
         busy--;
-        fillLanes(signal);
+        startAhead(signal);
       };
       busy++;
-      run.result.then(freeLane, freeLane);
+      run.result.then(onEnd, onEnd);
       ahead.set(next, keptForLater(run));
     }
   }
@@ -69,7 +70,7 @@ export function batchStarter(options: EvolveOptions & { readonly seed: number },
     }
     // A run that is already over cannot be held for a slow reader, so the batch is.
     if (stdout.writableNeedDrain) await once(stdout, "drain", { signal }).catch(() => {});
-    fillLanes(signal);
+    startAhead(signal);
     const take = ahead.get(number) as () => Run;
     ahead.delete(number);
     return take();

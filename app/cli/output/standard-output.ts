@@ -13,8 +13,9 @@ const reported = new Set<string>();
 
 /** Says once what could not be written. A reader that has seen enough, such as `head`, is no failure. */
 export function reportUnwritten(what: string, error: unknown): void {
-  if ((error as NodeJS.ErrnoException).code === "EPIPE" || reported.has(what)) return;
+  if (reported.has(what)) return;
   reported.add(what);
+  if (["EPIPE", "ECONNRESET"].includes((error as NodeJS.ErrnoException).code ?? "")) return;
   console.error(`skerry: ${new WriteError(what, error).message}`);
   process.exitCode = 1;
 }

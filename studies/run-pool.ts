@@ -8,16 +8,16 @@ import { InputError } from "../core/input-error.ts";
 import { onThreads } from "../platform/threads/threads.ts";
 
 /** Where many runs go. Each has one host to itself, which spares the messages between its demes. */
-export interface Lanes {
+export interface RunPool {
   /** For `evolveOn`. */
   readonly placement: Placement;
   /** How many runs to keep going. It is asked again for each run, since workers come and go. */
-  count(): Promise<number>;
+  capacity(): Promise<number>;
 }
 
-/** A lane for each thread, by default one a core. A single lane is the caller's own thread. */
-export function localLanes(threads = availableParallelism()): Lanes {
-  return { placement: threads > 1 ? onThreads(1) : inProcess, count: async () => threads };
+/** A run on each thread, by default one a core. A pool of one is the caller's own thread. */
+export function localPool(threads = availableParallelism()): RunPool {
+  return { placement: threads > 1 ? onThreads(1) : inProcess, capacity: async () => threads };
 }
 
 /** The experiment as it would travel, or nothing if it holds code that cannot leave this process. */
@@ -31,21 +31,21 @@ export function trySerialize(experiment: Experiment): SerializedExperiment | und
 }
 
 /**
- * Starts `work` on each item in order, as lanes fall free, until the items run out or the signal aborts.
+ * Starts `work` on each item in order, as the pool has room, until the items run out or the signal aborts.
  * The first failure starts nothing more, and is thrown once the work under way has ended.
  */
-export async function inLanes<Item>(
-  lanes: Lanes,
+export async function forEachInPool<Item>(
+  pool: RunPool,
   items: Iterable<Item>,
   work: (item: Item) => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
   const failures: unknown[] = [];
   let busy = 0;
-  let onFree = (): void => {};
-  const freeLane = (): Promise<void> =>
+  let onEnd = (): void => {};
+  const nextEnd = (): Promise<void> =>
     new Promise((resolve) => {
-      onFree = resolve;
+      onEnd = resolve;
     });
 
   async function occupy(item: Item): Promise<void> {
@@ -56,17 +56,17 @@ export async function inLanes<Item>(
       failures.push(error);
     }
     busy--;
-    onFree();
+    onEnd();
   }
 
   try {
     for (const item of items) {
-      while (Math.max(await lanes.count(), 1) <= busy) await freeLane();
+      while (Math.max(await pool.capacity(), 1) <= busy) await nextEnd();
       if (failures.length > 0 || signal?.aborted) break;
       void occupy(item);
     }
   } finally {
-    while (busy > 0) await freeLane();
+    while (busy > 0) await nextEnd();
   }
   if (failures.length > 0) throw failures[0];
 }

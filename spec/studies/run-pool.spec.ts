@@ -1,14 +1,14 @@
 import { setImmediate as turn } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inLanes, localLanes } from "../../studies/lanes.ts";
+import { forEachInPool, localPool } from "../../studies/run-pool.ts";
 
-test("starts every item in order, and fills the lanes without overfilling them", async () => {
+test("starts every item in order, and fills the pool without overfilling it", async () => {
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 1, max: 5 }), fc.array(fc.nat(4)), async (count, lengths) => {
       const started = [];
       let [busy, busiest] = [0, 0];
-      await inLanes(localLanes(count), lengths.keys(), async (item) => {
+      await forEachInPool(localPool(count), lengths.keys(), async (item) => {
         started.push(item);
         busiest = Math.max(busiest, ++busy);
         for (let step = 0; step <= lengths[item]; step++) await turn();
@@ -27,7 +27,7 @@ test("a failure starts nothing more, and is thrown once the work under way has e
     await turn();
     finished.push(item);
   };
-  await expect(inLanes(localLanes(2), [0, 1, 2, 3], work)).rejects.toThrow("disk full");
+  await expect(forEachInPool(localPool(2), [0, 1, 2, 3], work)).rejects.toThrow("disk full");
   expect(finished).toEqual([1]);
 });
 
@@ -35,6 +35,6 @@ test("an abort starts nothing more", async () => {
   const stop = new AbortController();
   const started = [];
   const work = async (item) => (started.push(item) === 2 ? stop.abort() : undefined);
-  await inLanes(localLanes(1), [0, 1, 2, 3], work, stop.signal);
+  await forEachInPool(localPool(1), [0, 1, 2, 3], work, stop.signal);
   expect(started).toEqual([0, 1]);
 });

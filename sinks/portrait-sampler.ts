@@ -8,12 +8,12 @@ const ALLOWANCE_MS = 100;
 const SHARE_OF_TIME = 0.02;
 
 /** Adds portraits of a run's best programs to its log: of every one while that is cheap, and always of the last. */
-export class Portraitist {
+export class PortraitSampler {
   private readonly problem: Problem;
   private readonly seed: number;
   private readonly startedAt = performance.now();
   private spentMs = 0;
-  private sitter?: Logged<"best">;
+  private pending?: Logged<"best">;
   private broken = false;
 
   constructor(problem: Problem, seed: number) {
@@ -23,18 +23,18 @@ export class Portraitist {
 
   /** The events that go before this one. */
   before(event: LogEvent): LogEvent[] {
-    if (event.type === "best") this.sitter = event;
+    if (event.type === "best") this.pending = event;
     // A resumed run may have found its best before its log began.
-    if (event.type === "result" && this.spentMs === 0) this.sitter ??= { ...event, ...event.best, type: "best" };
-    if (!this.sitter || this.broken) return [];
+    if (event.type === "result" && this.spentMs === 0) this.pending ??= { ...event, ...event.best, type: "best" };
+    if (!this.pending || this.broken) return [];
     const affordable = this.spentMs < ALLOWANCE_MS + SHARE_OF_TIME * (performance.now() - this.startedAt);
-    return event.type === "result" || (event.type === "generation" && affordable) ? this.portray(this.sitter) : [];
+    return event.type === "result" || (event.type === "generation" && affordable) ? this.portray(this.pending) : [];
   }
 
   private portray({ run, generation, program }: Logged<"best">): LogEvent[] {
     const { problem, seed } = this;
     const begunAt = performance.now();
-    this.sitter = undefined;
+    this.pending = undefined;
     try {
       const tree = typeof program === "string" ? Program.parse(problem.primitives, program) : program;
       const portrait = portraitOf(problem, tree, seed);
