@@ -26,9 +26,7 @@ export {
 export { direct, greedy, probabilistic } from "./core/population/replacement.ts";
 export { depthWeightedDistance, ekartNemethDistance, overlapDistance } from "./core/program/distances.ts";
 export * from "./core/selection/parts.ts";
-export { fittest, tournament } from "./core/selection/selection.ts";
 export * from "./core/variation/parts.ts";
-export { subtreeCrossover, subtreeMutation } from "./core/variation/variation.ts";
 export { editDistance1, editDistance2 } from "./metrics/measures/edit-distance.ts";
 export { genotypicEntropy, genotypicSd } from "./metrics/measures/genotypic.ts";
 export { phenotypes, phenotypicEntropy, phenotypicSd } from "./metrics/measures/phenotypic.ts";

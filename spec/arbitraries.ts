@@ -3,8 +3,9 @@ import { CaseCache } from "../core/cases.ts";
 import { demeBreeder } from "../core/population/deme-breeder.ts";
 import { Forest } from "../core/program/forest.ts";
 import { createScorer } from "../core/scorer.ts";
-import { tournament } from "../core/selection/selection.ts";
-import { subtreeCrossover, subtreeMutation } from "../core/variation/variation.ts";
+import { tournament } from "../core/selection/tournament.ts";
+import { subtreeCrossover } from "../core/variation/crossovers/subtree.ts";
+import { subtreeMutation } from "../core/variation/mutations/subtree.ts";
 import { programs } from "./kit/programs.ts";
 
 export { seeds } from "./kit/verdict.ts";

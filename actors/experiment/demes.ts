@@ -2,7 +2,7 @@ import { InputError, OptionError } from "../../core/input-error.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { Replacement } from "../../core/population/replacement.ts";
 import { squarestShape, type Torus } from "../../core/population/torus.ts";
-import { fittest } from "../../core/selection/selection.ts";
+import { fittest } from "../../core/selection/fittest.ts";
 import { type BreedingOptions, inheritBreeding, MAX_POPULATION } from "./breeding-options.ts";
 import { type Cellular, DEFAULT_ISLANDS, type DemeOptions, type Model } from "./models.ts";
 

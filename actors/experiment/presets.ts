@@ -1,8 +1,9 @@
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { Problem } from "../../core/problem.ts";
 import { HARD_LIMITS } from "../../core/program/limits.ts";
-import { tournament } from "../../core/selection/selection.ts";
-import { subtreeCrossover, subtreeMutation } from "../../core/variation/variation.ts";
+import { tournament } from "../../core/selection/tournament.ts";
+import { subtreeCrossover } from "../../core/variation/crossovers/subtree.ts";
+import { subtreeMutation } from "../../core/variation/mutations/subtree.ts";
 import { islands, type Model, panmictic } from "./models.ts";
 
 export const PRESET_NAMES = ["folino", "burke"] as const;

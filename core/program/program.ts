@@ -5,6 +5,11 @@ import { nameToken, numberToken, parseInto } from "./text-form.ts";
 import type { Type } from "./type-system.ts";
 import { arityFault, typeFault } from "./typing.ts";
 
+interface Copies {
+  get(node: Node): Program | undefined;
+  set(node: Node, program: Program): void;
+}
+
 /** An immutable tree that belongs to no forest. It prints, also in JSON, as its s-expression. */
 export class Program {
   readonly name: string;
@@ -24,9 +29,11 @@ export class Program {
     Object.freeze(this);
   }
 
-  /** Copies programs out of a forest. What they share there, they still share. */
-  static detach(forest: Forest, roots: ArrayLike<Node>): Program[] {
-    const copies = new Map<Node, Program>();
+  /**
+   * Copies programs out of a forest. What they share there, they still share.
+   * @param copies Those made by earlier calls, if the forest has not been compacted since.
+   */
+  static detach(forest: Forest, roots: ArrayLike<Node>, copies: Copies = new Map()): Program[] {
     const copy = (node: Node): Program => {
       let program = copies.get(node);
       if (!program) {

@@ -1,7 +1,5 @@
-import { z } from "zod";
 import type { Cases } from "../cases.ts";
 import { wholeNumber } from "../parts/options.ts";
-import { definePart } from "../parts/part.ts";
 import type { Population } from "../population/population.ts";
 import type { Node } from "../program/forest.ts";
 import type { Random } from "../random.ts";
@@ -50,40 +48,3 @@ export const tournamentSize = wholeNumber(1, 100_000);
 
 /** How many meet in each of a method's tournaments: as in the default preset. */
 export const usualTournamentSize = tournamentSize.default(10);
-
-/** The fittest of `size` candidates drawn with replacement. */
-export const tournament = definePart({
-  role: "selection",
-  name: "tournament",
-  description: "The fittest of a few drawn at random",
-  schema: z.strictObject({ size: usualTournamentSize }),
-  create:
-    ({ size }): Selection =>
-    ({ fitness }) =>
-    (random) =>
-      tournamentWinner(fitness, size, random),
-});
-
-/** The fittest candidate, with ties drawn at random: how a cell of a grid finds its mate. */
-export const fittest = definePart({
-  role: "selection",
-  name: "fittest",
-  description: "The fittest candidate",
-  create:
-    (): Selection =>
-    ({ fitness }) =>
-    (random) => {
-      let best = Number.POSITIVE_INFINITY;
-      let ties = 0;
-      for (let index = 0; index < fitness.length; index++) {
-        if (fitness[index] < best) ties = 0;
-        if (fitness[index] <= best) {
-          best = fitness[index];
-          ties++;
-        }
-      }
-      let winner = -1;
-      for (let skip = random.int(ties); skip >= 0; ) if (fitness[++winner] === best) skip--;
-      return winner;
-    },
-});

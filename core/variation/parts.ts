@@ -1,6 +1,8 @@
-export { constantMutation } from "./constant-mutation.ts";
+export { onePointCrossover } from "./crossovers/one-point.ts";
+export { sizeFairCrossover } from "./crossovers/size-fair.ts";
+export { subtreeCrossover } from "./crossovers/subtree.ts";
 export { mixedCrossover, mixedMutation } from "./mixes.ts";
-export { onePointCrossover } from "./one-point-crossover.ts";
-export { pointMutation } from "./point-mutation.ts";
-export { hoistMutation, shrinkMutation } from "./pruning-mutations.ts";
-export { sizeFairCrossover } from "./size-fair-crossover.ts";
+export { constantMutation } from "./mutations/constant.ts";
+export { pointMutation } from "./mutations/point.ts";
+export { hoistMutation, shrinkMutation } from "./mutations/pruning.ts";
+export { subtreeMutation } from "./mutations/subtree.ts";

@@ -1,3 +1,6 @@
+import { OptionError } from "../input-error.ts";
+import { grouped } from "../numbers.ts";
+import { wholeNumber } from "../parts/options.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { type Limits, withinLimits } from "../program/limits.ts";
 import type { Type, TypeSystem } from "../program/type-system.ts";
@@ -53,8 +56,20 @@ export function meanFullSizes(types: TypeSystem, deepest: number): number[] {
 }
 
 /** How many nodes GROW gives a subtree on average, of the type for which that is most. */
-export function meanGrownSize(types: TypeSystem, depth: number): number {
+function meanGrownSize(types: TypeSystem, depth: number): number {
   return Math.max(...meanSizes(grow, types, depth)[depth]);
+}
+
+/** How deep a mutation may grow a new subtree. */
+export const grownDepth = wholeNumber(1, 12);
+
+const MOST_MEAN_GROWTH = 10_000;
+
+/** With wide functions, GROW is exponential in the depth. */
+export function checkGrowth(call: string, types: TypeSystem, depth: number): void {
+  if (meanGrownSize(types, depth) <= MOST_MEAN_GROWTH) return;
+  const growth = `new subtrees would average over ${grouped(MOST_MEAN_GROWTH)} nodes`;
+  throw new OptionError(call, "depth", `must be less than ${depth} for these primitives: ${growth}`);
 }
 
 /** By depth, then type. */

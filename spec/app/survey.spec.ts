@@ -29,7 +29,7 @@ describe("--selection", () => {
     const { description } = command().options.find(({ long }) => long === "--selection");
     const names = description.replace(/.*: (?=.*\()| \(.*/g, "").split(", ");
     const kinds = await Promise.all(names.map(async (name) => (await selectionOf(`--selection ${name}`)).kind));
-    expect(kinds.toSorted()).toEqual([...Object.keys(methods), "fittest", "tournament"].sort());
+    expect(kinds.toSorted()).toEqual(Object.keys(methods).sort());
   });
 
   it("takes a method's options, and the size of the preset's tournament unless told another", async () => {

@@ -5,8 +5,8 @@ import { memoryTransport } from "../../actors/transport/transport.ts";
 import { depthWeightedDistance, ekartNemethDistance } from "../../core/program/distances.ts";
 import { PrimitiveSet } from "../../core/program/primitives.ts";
 import { Cursor } from "../../core/variation/cursor.ts";
+import { subtreeMutation } from "../../core/variation/mutations/subtree.ts";
 import { grownTree } from "../../core/variation/random-trees.ts";
-import { subtreeMutation } from "../../core/variation/variation.ts";
 import { defineProblem } from "../../problems/custom/define-problem.ts";
 import {
   checkCrossover,

@@ -1,4 +1,4 @@
-import { tournament } from "../../core/selection/selection.ts";
+import { tournament } from "../../core/selection/tournament.ts";
 import { editDistance1, editDistance2 } from "../../metrics/measures/edit-distance.ts";
 import { phenotypes, phenotypicEntropy } from "../../metrics/measures/phenotypic.ts";
 import { genotypes, pseudoIsomorphs } from "../../metrics/measures/structural.ts";

@@ -11,7 +11,7 @@ const runs = flagGroup({
       required: true,
       help: "the folder for the report and the data; a study that was begun there goes on",
     },
-    force: { help: "let its files replace ones that hold something else" },
+    force: { help: "replace files in the folder that have an output's name and hold something else" },
     runs: { ...number, help: "runs in each group", default: `the study's; burke ${burke.runs}, folino ${folino.runs}` },
     seed: { ...number, help: "the first seed", default: "the study's, or 1" },
     threads: { ...number, help: "how many runs go at once; 1 runs in process", default: "one a core" },

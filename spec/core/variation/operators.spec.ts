@@ -6,6 +6,8 @@ import { PrimitiveSet } from "../../../core/program/primitives.ts";
 import { Program } from "../../../core/program/program.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
 import { Random } from "../../../core/random.ts";
+import { subtreeCrossover } from "../../../core/variation/crossovers/subtree.ts";
+import { subtreeMutation } from "../../../core/variation/mutations/subtree.ts";
 import {
   constantMutation,
   hoistMutation,
@@ -16,7 +18,6 @@ import {
   shrinkMutation,
   sizeFairCrossover,
 } from "../../../core/variation/parts.ts";
-import { subtreeCrossover, subtreeMutation } from "../../../core/variation/variation.ts";
 import { crossed, programs, seeds } from "../../kit/index.ts";
 
 const plain = new PrimitiveSet([

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { numberBetween } from "../parts/options.ts";
-import { definePart } from "../parts/part.ts";
-import type { Random } from "../random.ts";
-import { Cursor } from "./cursor.ts";
-import { Points } from "./points.ts";
-import type { Mutation } from "./variation.ts";
+import { numberBetween } from "../../parts/options.ts";
+import { definePart } from "../../parts/part.ts";
+import type { Random } from "../../random.ts";
+import { Cursor } from "../cursor.ts";
+import { Points } from "../points.ts";
+import type { Mutation } from "../variation.ts";
 
 /** Nearly standard normal. Unlike a transform through `Math.log` and `Math.cos`, it is the same on every engine. */
 function bellCurve(random: Random): number {

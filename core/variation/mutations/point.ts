@@ -1,8 +1,8 @@
-import { definePart } from "../parts/part.ts";
-import type { PrimitiveSet } from "../program/primitives.ts";
-import { Cursor } from "./cursor.ts";
-import { Points } from "./points.ts";
-import type { Mutation } from "./variation.ts";
+import { definePart } from "../../parts/part.ts";
+import type { PrimitiveSet } from "../../program/primitives.ts";
+import { Cursor } from "../cursor.ts";
+import { Points } from "../points.ts";
+import type { Mutation } from "../variation.ts";
 
 /** For each symbol, those that take and return the same types, itself included. */
 function kinOf({ types }: PrimitiveSet): number[][] {

@@ -1,8 +1,8 @@
-import { definePart } from "../parts/part.ts";
-import type { Node } from "../program/forest.ts";
-import { typeOf } from "../program/typing.ts";
-import { Cursor } from "./cursor.ts";
-import { type Crossover, grafter } from "./variation.ts";
+import { definePart } from "../../parts/part.ts";
+import type { Node } from "../../program/forest.ts";
+import { typeOf } from "../../program/typing.ts";
+import { Cursor } from "../cursor.ts";
+import { type Crossover, grafter } from "../variation.ts";
 
 /**
  * Poli and Langdon's crossover: the parents swap the subtrees at one position of their common region, which reaches

@@ -1,9 +1,9 @@
-import { definePart } from "../parts/part.ts";
-import { typeOf } from "../program/typing.ts";
-import { Cursor } from "./cursor.ts";
-import { Points, pointsByType } from "./points.ts";
-import { grownTree } from "./random-trees.ts";
-import type { Mutation } from "./variation.ts";
+import { definePart } from "../../parts/part.ts";
+import { typeOf } from "../../program/typing.ts";
+import { Cursor } from "../cursor.ts";
+import { Points, pointsByType } from "../points.ts";
+import { grownTree } from "../random-trees.ts";
+import type { Mutation } from "../variation.ts";
 
 /** Replaces a function's subtree with one from inside it, of the same type. The child is smaller wherever it can be. */
 export const hoistMutation = definePart({

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { definePart } from "../parts/part.ts";
-import type { Forest, Node } from "../program/forest.ts";
-import { typeOf } from "../program/typing.ts";
-import type { Random } from "../random.ts";
-import { Cursor } from "./cursor.ts";
-import { type Crossover, functionBias, grafter, POINT_DRAWS } from "./variation.ts";
+import { definePart } from "../../parts/part.ts";
+import type { Forest, Node } from "../../program/forest.ts";
+import { typeOf } from "../../program/typing.ts";
+import type { Random } from "../../random.ts";
+import { Cursor } from "../cursor.ts";
+import { type Crossover, functionBias, grafter, POINT_DRAWS } from "../variation.ts";
 
 /** A subtree of `donor` to take the place of `lost`, drawn so that the expected change in size is zero. */
 function fairSubtree(forest: Forest, random: Random, donor: Node, lost: Node): Node | undefined {
