@@ -2,7 +2,7 @@ import type { Msg, NatsConnection } from "@nats-io/transport-node";
 import { messageOf } from "../../core/input-error.ts";
 import { parseLogEvent } from "../../sinks/log-event.ts";
 import { HEADERS, SUBJECTS } from "../../sinks/nats.ts";
-import type { Entrance, Gallery } from "./gallery.ts";
+import type { LogInput, LogMerger } from "./log-merger.ts";
 
 const ASK_AGAIN_MS = 1000;
 /** A publisher sends a pulse twice a second. */
@@ -10,7 +10,7 @@ const SILENCE_MS = 30_000;
 const MOST_PUBLISHERS = 1000;
 
 interface Publisher {
-  readonly entrance: Entrance;
+  readonly log: LogInput;
   /** Of the last event that was shown. */
   stamp: number;
   askedAt: number;
@@ -19,18 +19,18 @@ interface Publisher {
 }
 
 /** Shows every log that is published on the server. At a gap, such as all that went before, it asks the publisher. */
-export async function followNats(connection: NatsConnection, gallery: Gallery): Promise<void> {
+export async function followNats(connection: NatsConnection, merger: LogMerger): Promise<void> {
   const inbox = (await import("@nats-io/transport-node")).createInbox();
   const publishers = new Map<string, Publisher>();
 
   function admit(id: string): Publisher | undefined {
     if (publishers.size >= MOST_PUBLISHERS) return undefined;
-    const entrance = gallery.entrance();
+    const log = merger.addInput();
     const silence = setTimeout(() => {
-      entrance.breakOff("nothing more was heard of the run over NATS");
+      log.cutOff("nothing more was heard of the run over NATS");
       publishers.delete(id);
     }, SILENCE_MS).unref();
-    publishers.set(id, { entrance, stamp: 0, askedAt: Number.NEGATIVE_INFINITY, silence });
+    publishers.set(id, { log, stamp: 0, askedAt: Number.NEGATIVE_INFINITY, silence });
     return publishers.get(id);
   }
 
@@ -60,7 +60,7 @@ export async function followNats(connection: NatsConnection, gallery: Gallery): 
 function show(publisher: Publisher, json: string): void {
   try {
     const event = parseLogEvent(json);
-    if (event) publisher.entrance.next(event);
+    if (event) publisher.log.next(event);
   } catch (error) {
     if (!publisher.complained) console.error(`ignoring a message from NATS: ${messageOf(error)}`);
     publisher.complained = true;

@@ -3,10 +3,10 @@ import { createInterface } from "node:readline";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { count } from "../../core/numbers.ts";
 import { NoEventError, parseLogEvent } from "../../sinks/log-event.ts";
-import type { Entrance } from "./gallery.ts";
+import type { LogInput } from "./log-merger.ts";
 
 /** Reads `--json` output from a file, or from standard input for "-". Only its last event may be broken. */
-export async function readLog(path: string, entrance: Entrance, warn: (message: string) => void): Promise<void> {
+export async function readLog(path: string, log: LogInput, warn: (message: string) => void): Promise<void> {
   const name = path === "-" ? "standard input" : path;
   const input = path === "-" ? process.stdin : createReadStream(path);
   let [number, starts] = [0, 0];
@@ -19,7 +19,7 @@ export async function readLog(path: string, entrance: Entrance, warn: (message: 
     try {
       const event = parseLogEvent(line);
       if (event?.type === "start") starts++;
-      if (event) entrance.next(event);
+      if (event) log.next(event);
     } catch (error) {
       const isJson = !(error instanceof SyntaxError);
       if (isJson && !(error instanceof NoEventError))
@@ -43,7 +43,7 @@ export async function readLog(path: string, entrance: Entrance, warn: (message: 
     throw suspect ? notJson(suspect) : new InputError(`${name} holds no run: it has no start event`);
   }
   if (strays > 0) warn(`${name}: skipped ${count(strays, "line")} of other output, first on line ${firstStray}`);
-  const unfinished = entrance.breakOff("the log ends before the run did");
+  const unfinished = log.cutOff("the log ends before the run did");
   if (broken || unfinished)
     warn(`${name} is cut off ${broken ? "in" : "after"} line ${broken ?? number}; showing what it holds`);
 }

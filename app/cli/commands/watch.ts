@@ -4,7 +4,7 @@ import { InputError } from "../../../core/input-error.ts";
 import { openConnection } from "../../../platform/nats/connection.ts";
 import { History } from "../../../sinks/history.ts";
 import type { Dashboard } from "../../dashboard/dashboard.ts";
-import { Gallery } from "../../dashboard/gallery.ts";
+import { LogMerger } from "../../dashboard/log-merger.ts";
 import { followNats } from "../../dashboard/nats-logs.ts";
 import { readLog } from "../../dashboard/saved-log.ts";
 import type { AddressFlags } from "../flags/output.ts";
@@ -22,11 +22,11 @@ export async function watchCommand(
   // Files are read first, so that a wrong one is refused before there is a page.
   const read = new History();
   let dashboard: Dashboard | undefined;
-  const gallery = new Gallery((event) => (dashboard ? dashboard.next(event) : read.add(event)));
+  const merger = new LogMerger((event) => (dashboard ? dashboard.next(event) : read.add(event)));
   const files = logs.filter((path) => path !== "-");
-  for (const path of files) await readLog(path, gallery.entrance(), console.error);
+  for (const path of files) await readLog(path, merger.addInput(), console.error);
   const connection = nats && (await openConnection(nats));
-  if (connection) await followNats(connection, gallery);
+  if (connection) await followNats(connection, merger);
 
   const names = logs.map((path) => (path === "-" ? "standard input" : basename(path)));
   const source = [...names, ...(nats ? ["NATS"] : [])].join(", ");
@@ -34,7 +34,7 @@ export async function watchCommand(
   for (const { event } of read.since(0)) dashboard.next(event);
 
   const interrupted = once(interruption().signal, "abort");
-  if (logs.includes("-")) await Promise.race([readLog("-", gallery.entrance(), console.error), interrupted]);
+  if (logs.includes("-")) await Promise.race([readLog("-", merger.addInput(), console.error), interrupted]);
   await interrupted;
   if (logs.includes("-")) process.stdin.destroy();
   await Promise.all([dashboard.close(), connection?.close()]);

@@ -4,14 +4,14 @@ import type { LogEvent, Logged } from "../../sinks/log-event.ts";
 import { PortraitSampler } from "../../sinks/portrait-sampler.ts";
 
 /** Where one log comes in. */
-export interface Entrance {
+export interface LogInput {
   next(event: LogEvent): void;
-  /** No more will come. Each run without a result is marked as broken off, and their count is returned. */
-  breakOff(message: string): number;
+  /** No more will come. Each run without a result is marked as cut off, and their count is returned. */
+  cutOff(message: string): number;
 }
 
 /** Joins logs from several places into one, by numbering their runs afresh, and adds the portraits that they lack. */
-export class Gallery {
+export class LogMerger {
   private readonly show: (event: LogEvent) => void;
   private runs = 0;
 
@@ -19,7 +19,7 @@ export class Gallery {
     this.show = show;
   }
 
-  entrance(): Entrance {
+  addInput(): LogInput {
     const open = new Map<number, { run: number; portraits?: PortraitSampler }>();
 
     const next = (event: LogEvent): void => {
@@ -38,7 +38,7 @@ export class Gallery {
 
     return {
       next,
-      breakOff(message) {
+      cutOff(message) {
         const unfinished = [...open.keys()];
         for (const run of unfinished) next({ type: "failure", run, message });
         return unfinished.length;
