@@ -80,7 +80,7 @@ export class TextSink extends Sink {
       // Not before, so that a run which never starts leaves an older file as it was.
       else this.file = new GrowingFile(destination, unwritten, this.carriesOn());
     } else if (!destination.stream.writable) {
-      throw new Error("the stream was closed");
+      throw destination.stream.errored ?? new Error("the stream was closed");
     } else if (!destination.stream.write(unwritten)) {
       // Afresh each time: a run that was held may have ended all the same, and another begun.
       const releases = destination.runs.map((run) => run.hold());
