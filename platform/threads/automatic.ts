@@ -17,7 +17,7 @@ export function threadsWorthStarting(
   plan: Plan,
   generations: Observable<GenerationEvent>,
   // A run that is paused, paced or held by its reader is not slow for want of threads.
-  clock = busyTime,
+  clock: () => number = busyTime,
 ): Observable<number> {
   const most = Math.min(availableParallelism(), usefulHosts(plan));
   let sample: { generation: number; at: number } | undefined;
