@@ -60,6 +60,7 @@ await bundle({
     launch: "app/cli/launch.ts",
     main: "app/cli/main.ts",
     "thread-main": "thread.ts",
+    "module-hooks": "platform/node/modules/hooks.ts",
   },
   platform: "node",
   external: (name) =>

@@ -7,7 +7,7 @@ import type { UserModule } from "./user-module.ts";
 
 export const serializedExperimentSchema = z.object({
   version: z.string(),
-  module: z.object({ path: z.string(), digest: z.string() }).optional(),
+  module: z.object({ path: z.string(), digest: z.string(), loadId: z.string().optional() }).optional(),
   experiment: z.unknown(),
 });
 
@@ -83,7 +83,7 @@ export function serialize(experiment: Experiment, module?: UserModule): Serializ
   const described = describe(experiment, []);
   return {
     version: VERSION,
-    module: usesModule && module ? { path: module.path, digest: module.digest } : undefined,
+    module: usesModule && module ? { path: module.path, digest: module.digest, loadId: module.loadId } : undefined,
     experiment: described,
   };
 }

@@ -1,8 +1,10 @@
 /** A module of the user's, which lets their own parts be found again on threads, on workers and at a resume. */
 export interface UserModule {
   readonly path: string;
-  /** Of the module's text and that of every local file it imports. Where they lie plays no part. */
+  /** Of the module's text and that of every local file it imports, with their names. Where its folder lies plays no part. */
   readonly digest: string;
+  /** Differs each time that the module is loaded, since the data and packages that it reads may have changed. */
+  readonly loadId: string;
   /** Its default export. */
   readonly exported: unknown;
 }

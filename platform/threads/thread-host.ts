@@ -3,6 +3,7 @@ import { loadModule } from "#platform/services";
 import { startDemes } from "../../actors/deme/start-deme.ts";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { type Catalogue, deserialize, type SerializedExperiment } from "../../actors/experiment/serialization.ts";
+import type { UserModule } from "../../actors/experiment/user-module.ts";
 import { linkedTransport } from "../../actors/transport/linked-transport.ts";
 import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
@@ -28,6 +29,8 @@ export type ThreadReply = { readonly refusal?: { readonly message: string; reado
 /** The main loop of a pooled thread: one job at a time. */
 export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
   let current = new Subscription();
+  /** The pool gives a thread no other module than its first. */
+  let module: UserModule | undefined;
 
   async function take({ serialized, hostCount, here, peers }: ThreadJob): Promise<void> {
     const tasks = new TaskQueue();
@@ -35,7 +38,7 @@ export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
       tasks.close();
       for (const { port } of peers) port.close();
     });
-    const module = serialized.module && (await loadModule(serialized.module.path, serialized.module.digest));
+    if (serialized.module) module ??= await loadModule(serialized.module.path, serialized.module.digest);
     const plan = planOf(deserialize(serialized, catalogue, module));
     const partitions = partitionsOf(plan, hostCount);
     const transport = linkedTransport(tasks, portLink(peers), { here, hosts: partitions.map(({ host }) => host) });

@@ -14,6 +14,9 @@ export interface AcquiredThread {
   release(): Promise<void>;
 }
 
+const moduleKeyOf = ({ serialized: { module } }: ThreadJob): string | undefined =>
+  module && `${module.path} ${module.loadId}`;
+
 class PooledThread {
   readonly death = new Subject<never>();
   private readonly replies = new Subject<ThreadReply>();
@@ -25,10 +28,17 @@ class PooledThread {
     },
   });
   private idleTimeout?: Subscription;
+  private moduleKey?: string;
+
+  /** A thread never forgets a module, nor the data and packages that it read, so it serves one load of one module. */
+  suits(job: ThreadJob): boolean {
+    return [undefined, this.moduleKey ?? moduleKeyOf(job)].includes(moduleKeyOf(job));
+  }
 
   async take(job: ThreadJob, signal: AbortSignal): Promise<void> {
     idle.delete(this);
     this.idleTimeout?.unsubscribe();
+    this.moduleKey ??= moduleKeyOf(job);
     this.thread.keepAlive(true);
     try {
       await this.ask({ type: "job", job }, signal);
@@ -50,7 +60,7 @@ class PooledThread {
     }
   }
 
-  private terminate(): void {
+  terminate(): void {
     idle.delete(this);
     this.thread.terminate();
   }
@@ -69,7 +79,10 @@ const idle = new Set<PooledThread>();
 
 /** Gives a job to a thread, and resolves once its actors are waiting there. */
 export async function acquireThread(job: ThreadJob, signal: AbortSignal): Promise<AcquiredThread> {
-  const [thread = new PooledThread()] = idle;
+  const kept = [...idle].find((thread) => thread.suits(job));
+  // A new thread takes the place of an idle one, so that the pool does not grow with each module.
+  if (!kept) [...idle][0]?.terminate();
+  const thread = kept ?? new PooledThread();
   // A signal of its own, since Node takes more than ten listeners on one for a leak.
   await thread.take(job, AbortSignal.any([signal]));
   let released: Promise<void> | undefined;

@@ -95,7 +95,10 @@ export class Job {
     if (reason) throw new InputError(`it ${reason}`);
     // The path on the wire is never used: the thread loads this machine's own copy.
     const own = modules.find(({ digest }) => digest === given.module?.digest);
-    const serialized = { ...given, module: own && { path: own.path, digest: own.digest } };
+    const serialized = {
+      ...given,
+      module: own && { path: own.path, digest: own.digest, loadId: given.module?.loadId },
+    };
     const hosts = [SUPERVISOR, ...Array(hostCount).keys()];
     const over = new AbortController();
     running.add(() => over.abort());

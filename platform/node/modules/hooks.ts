@@ -1,0 +1,91 @@
+// Node's module hooks, which run on a thread of their own. They leave alone whatever no experiment module imports.
+import { readFile } from "node:fs/promises";
+import type { LoadHook, ResolveHook } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import type { LocalFiles } from "./local-files.ts";
+import { COMPILED, isOwnName, SCRIPT, toJavaScript } from "./syntax.ts";
+
+/** Each load of a module gives its local files URLs of their own, `?skerry=id`, since Node runs a URL only once. */
+export interface Load {
+  readonly id: string;
+  readonly files: LocalFiles;
+}
+
+export interface HookData {
+  /** Each `Load` is posted here before its entry is imported. */
+  readonly port: MessagePort;
+  /** The URL of the running copy's entry point. */
+  readonly ownUrl: string;
+}
+
+const loads = new Map<string, Load>();
+let data: HookData;
+
+export function initialize(given: HookData): void {
+  data = given;
+}
+
+function loadOf(url: string | undefined): Load | undefined {
+  for (let posted = receiveMessageOnPort(data.port); posted; posted = receiveMessageOnPort(data.port)) {
+    loads.set(posted.message.id, posted.message);
+  }
+  return url?.startsWith("file:") ? loads.get(new URL(url).searchParams.get("skerry") ?? "") : undefined;
+}
+
+export const resolve: ResolveHook = async (name, context, next) => {
+  if (loadOf(name)) return { url: name, shortCircuit: true };
+  const { parentURL = "" } = context;
+  const from = loadOf(parentURL);
+  // A package of parts must meet the same copy as the module that uses it.
+  if (isOwnName(name) && (from || parentURL.includes("/node_modules/"))) {
+    return next(name, { ...context, parentURL: data.ownUrl });
+  }
+  if (!from) return next(name, context);
+  const known = from.files.get(fileURLToPath(parentURL))?.imports.get(name);
+  const found = known ? { url: pathToFileURL(known).href } : await next(name, context);
+  const url = new URL(found.url);
+  const isPath = /^([./]|file:)/.test(name) && !url.pathname.includes("/node_modules/");
+  if (!known && !(isPath && (SCRIPT.test(url.pathname) || context.importAttributes.type))) return found;
+  url.searchParams.set("skerry", from.id);
+  return { url: url.href, shortCircuit: true };
+};
+
+export const load: LoadHook = async (url, context, next) => {
+  const files = loadOf(url)?.files;
+  if (!files || context.importAttributes.type) return next(url, context);
+  if (url.endsWith("&commonjs")) return { format: "commonjs", shortCircuit: true };
+  const source = await sourceOf(url, files);
+  return source === undefined ? next(url, context) : { format: "module", source, shortCircuit: true };
+};
+
+/** The file as an ES module, or nothing if Node is to decide what it is. */
+async function sourceOf(url: string, files: LocalFiles): Promise<string | undefined> {
+  const path = fileURLToPath(url);
+  const file = files.get(path);
+  if (!file) return COMPILED.test(path) ? toJavaScript(path, await readFile(path, "utf8")) : undefined;
+  if (/\.(json|txt)$/.test(path)) {
+    const { transform } = await import("esbuild");
+    const loader = path.endsWith(".json") ? "json" : "text";
+    return (await transform(file.text, { loader, format: "esm", sourcefile: path })).code;
+  }
+  if (file.code === undefined) return undefined;
+  if (file.format === "cjs") return withNamedExports(`${url}&commonjs`, namesImportedFrom(path, files));
+  return file.format === "esm" || COMPILED.test(path) ? file.code : undefined;
+}
+
+/** Node sees only some of a CommonJS file's exports, and not those of `module.exports = { twice: (x) => 2 * x }`. */
+function withNamedExports(url: string, names: readonly string[]): string {
+  const from = JSON.stringify(url);
+  const named = names.map((name, index) => `const _${index} = all.${name}; export { _${index} as ${name} };`);
+  return `import all from ${from}; export default all; export * from ${from}; ${named.join(" ")}`;
+}
+
+function namesImportedFrom(path: string, files: LocalFiles): string[] {
+  const names = [...files.values()].flatMap(({ code = "", imports }) =>
+    [...code.matchAll(/\{([^{}]*)\}\s*from\s*["']([^"']+)/g)]
+      .filter(([, , name]) => imports.get(name) === path)
+      .flatMap(([, list]) => list.match(/(?<=(^|,)\s*)[\p{ID_Start}$_][\p{ID_Continue}$]*/gu) ?? []),
+  );
+  return [...new Set(names)].filter((name) => name !== "default");
+}
