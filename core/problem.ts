@@ -35,8 +35,12 @@ export interface Problem {
   readonly primitives: PrimitiveSet;
   /** Whether higher fitness is better. Operators and measures then see it negated, so for them lower always is. */
   readonly maximize?: boolean;
-  /** A fitness this good or better solves the problem. @default exactly 0, or none when maximizing */
+  /** A fitness this good or better solves the problem. @default the `floor` when minimizing, or else none */
   readonly goal?: number;
+  /** The lowest fitness that there can be, where that is known, such as 0 for a sum of errors. */
+  readonly floor?: number;
+  /** @internal Whether its definition gives a budget to a cache that it does not have, which a new run refuses. */
+  readonly cacheUnused?: boolean;
   /** The population that the default preset gives this problem. @default 500 */
   readonly population?: number;
   /** With `fresh`, which checks a result, it must neither use nor change values that other evaluators have kept. */
@@ -60,5 +64,10 @@ export function oriented({ maximize }: Problem, fitness: number): number {
 
 /** @param fitness As the engine has it. */
 export function solves(problem: Problem, fitness: number): boolean {
-  return problem.goal === undefined ? fitness === 0 && !problem.maximize : fitness <= oriented(problem, problem.goal);
+  const { goal, floor, maximize } = problem;
+  return goal === undefined ? !maximize && fitness === floor : fitness <= oriented(problem, goal);
+}
+
+export function hasGoal({ goal, floor, maximize }: Problem): boolean {
+  return goal !== undefined || (floor !== undefined && !maximize);
 }

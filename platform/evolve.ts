@@ -10,6 +10,7 @@ import {
   type SerializedExperiment,
   serialize,
 } from "../actors/experiment/serialization.ts";
+import { refuseUnusedSettings } from "../actors/experiment/unused-settings.ts";
 import { moduleOf, withModule } from "../actors/experiment/user-module.ts";
 import { Run } from "../actors/run.ts";
 import { type Mandate, Supervisor } from "../actors/supervisor/supervisor.ts";
@@ -56,6 +57,7 @@ export function evolve<Name extends string = never>(options: EvolveOptions<Name>
     options,
   );
   const { plan, serialized } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
+  refuseUnusedSettings("evolve", [plan], moduleOf(options));
   if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
   const checkpoints = checkpoint ? new Checkpoints(checkpoint, serialized(), checkpointEvery) : undefined;
   return start({ plan, serialized, checkpoints }, { threads, nats, signal });

@@ -67,21 +67,18 @@ function sizesOf(demes: readonly DemeOptions[], chosen: number | undefined, pres
   if (fixed > MAX_POPULATION) throw new InputError(`a population of ${fixed} is past the limit of ${MAX_POPULATION}`);
   const open = ownSizes.filter((size) => size === undefined).length;
   const population = chosen ?? (open > 0 ? preset : fixed);
-  const share = (population - fixed) / open;
+  const share = Math.floor((population - fixed) / open);
   if (open === 0 && population !== fixed) {
     const holder = demes.length > 1 ? "the islands hold" : "the grid holds";
     throw new OptionError("evolve", "population", `is ${population}, but ${holder} ${fixed}`);
   }
-  if (open > 0 && !(Number.isInteger(share) && share > 0)) {
+  if (population - fixed < open) {
     const split = fixed > 0 ? `, less the ${fixed} in islands of their own size,` : "";
-    const fit = fixed + open * Math.max(2, Math.round(share));
-    throw new OptionError(
-      "evolve",
-      "population",
-      `of ${population}${split} does not split evenly into ${open} islands; ${fit} would`,
-    );
+    throw new OptionError("evolve", "population", `of ${population}${split} is too small for ${open} islands`);
   }
-  return ownSizes.map((size) => size ?? share);
+  // The first islands take one more each, until the remainder is used up.
+  let remainder = (population - fixed) % open;
+  return ownSizes.map((size) => size ?? share + (remainder-- > 0 ? 1 : 0));
 }
 
 function gridOf({ grid, neighborhood, replacement, blocks = 1 }: Cellular, size: number): Grid {

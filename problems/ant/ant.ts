@@ -30,6 +30,7 @@ export const ant = definePart({
       name: "ant",
       primitives: antPrimitives,
       population: 1000,
+      floor: 0,
       evaluator(forest) {
         const memo = new SkeletonMemo(forest, new Simulation(forest, world, steps));
         return ({ roots, fitness }) => {

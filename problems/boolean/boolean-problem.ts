@@ -28,6 +28,7 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
       ...gates.map((gate) => ({ name: gate.name, arity: gate.arity })),
       ...inputs.map((input) => ({ name: input, arity: 0 })),
     ]),
+    floor: 0,
     evaluator(forest) {
       if (inputs.length <= WORD_BITS) return oneWordEvaluator(forest, gates, answer);
       const store = sharedStore();

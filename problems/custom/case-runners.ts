@@ -1,17 +1,18 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { Random } from "../../core/random.ts";
 import { ColumnCache, type Entry } from "./column-cache.ts";
-import { boxed, type Column, ColumnFunction, emptyColumn, type Storage } from "./columns.ts";
+import { boxed, type CaseValues, ColumnFunction, emptyColumn, type Storage } from "./columns.ts";
 import { createCompiler } from "./compiler.ts";
-import type { Callback, Language } from "./language.ts";
+import { type Callback, type Language, titleOf } from "./language.ts";
+import { checkSchedule, leavingUnchanged, sampledRows } from "./purity.ts";
 
 /** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is run. */
-export interface Answers {
-  readonly errors: Column;
-  readonly outputs: Column;
+export interface CaseResults {
+  readonly errors: CaseValues;
+  readonly outputs: CaseValues;
 }
 
-export type CaseRunner = (forest: Forest, root: Node) => Answers;
+export type CaseRunner = (forest: Forest, root: Node) => CaseResults;
 
 /** The generated code is made once for a problem, so that all its runs share the warm-up; the rest once for a run. */
 export type CaseRunnerFactory = (cases: unknown[], seed: number) => CaseRunner;
@@ -22,17 +23,17 @@ export function byColumns(
   error: Callback,
   budgetBytes: number,
 ): CaseRunnerFactory {
-  const functions = operations.map(({ apply }) => new ColumnFunction(apply as Callback));
-  const errorFunction = new ColumnFunction(error);
+  const functions = operations.map((operation) => new ColumnFunction(titleOf(operation), operation.apply as Callback));
+  const errorFunction = new ColumnFunction("error", error);
   return (cases) => {
     const cache = new ColumnCache(cases.length, budgetBytes);
-    const scratch: Partial<Record<Storage, Column>> = {};
-    const errorColumn = (storage: Storage): Column => {
+    const scratch: Partial<Record<Storage, CaseValues>> = {};
+    const errorColumn = (storage: Storage): CaseValues => {
       scratch[storage] ??= emptyColumn(storage, cases.length);
       return scratch[storage];
     };
 
-    function compute(forest: Forest, node: Node): Column {
+    function compute(forest: Forest, node: Node): CaseValues {
       const symbol = forest.symbol(node);
       if (symbol === primitives.constant) return cache.spare("numbers").fill(forest.value(node));
       if (forest.arity(node) === 0) return functions[symbol].over([cases], cache.spare);
@@ -63,10 +64,18 @@ export function byColumns(
 /** For a set with lazy functions, whose arguments must not run unless they are asked for. */
 export function caseByCase(language: Language, error: Callback): CaseRunnerFactory {
   const compile = createCompiler(language);
-  return (cases) => (forest, root) => {
-    const run = compile(forest, root);
-    const outputs = cases.map((example) => run(example));
-    return { outputs, errors: outputs.map((output, index) => error(output, cases[index])) };
+  const complaint = "a primitive, or error, changes a case, which other programs share: let it work on a copy";
+  return (cases) => {
+    const checkIsDue = checkSchedule();
+    const sample = sampledRows(cases.length).map((row) => cases[row]);
+    return (forest, root) => {
+      const run = compile(forest, root);
+      const runAll = (): CaseResults => {
+        const outputs = cases.map((example) => run(example));
+        return { outputs, errors: outputs.map((output, index) => error(output, cases[index])) };
+      };
+      return checkIsDue() ? leavingUnchanged(sample, complaint, runAll) : runAll();
+    };
   };
 }
 

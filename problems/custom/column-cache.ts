@@ -1,11 +1,11 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
-import { type Column, emptyColumn, type Storage, storageOf } from "./columns.ts";
+import { type CaseValues, emptyColumn, type Storage, storageOf } from "./columns.ts";
 
 /** A subtree's column. It is not dropped while anyone holds it. */
 export interface Entry {
   readonly hashLow: number;
   readonly hashHigh: number;
-  readonly column: Column;
+  readonly column: CaseValues;
   readonly bytes: number;
   holders: number;
   /** Whether it has been asked for since the hand last passed it. */
@@ -27,7 +27,7 @@ function bytesOf(value: unknown, nesting = 0): number {
   return Object.values(value).reduce((sum: number, inner) => sum + bytesOf(inner, nesting + 1), 32);
 }
 
-function bytesOfColumn(column: Column): number {
+function bytesOfColumn(column: CaseValues): number {
   if (!Array.isArray(column)) return ENTRY_BYTES + column.byteLength;
   const samples = bytesOf(column[0]) + bytesOf(column[column.length >> 1]) + bytesOf(column[column.length - 1]);
   return ENTRY_BYTES + Math.ceil((column.length * samples) / 3);
@@ -50,7 +50,7 @@ export class ColumnCache {
   private readonly capacities = new WeakMap<Forest, number>();
   private mostEntries = 0;
   /** Dropped columns are written over, as allocating costs more than most primitives do. */
-  private readonly spares: Partial<Record<Storage, Column>> = {};
+  private readonly spares: Partial<Record<Storage, CaseValues>> = {};
 
   constructor(rows: number, budgetBytes: number) {
     this.rows = rows;
@@ -72,7 +72,7 @@ export class ColumnCache {
   }
 
   /** A column to fill in and then `add`. */
-  readonly spare = (storage: Storage): Column => {
+  readonly spare = (storage: Storage): CaseValues => {
     for (let steps = 2 * this.clock.length; steps > 0 && this.full; steps--) this.advance();
     const column = this.spares[storage] ?? emptyColumn(storage, this.rows);
     this.spares[storage] = undefined;
@@ -80,7 +80,7 @@ export class ColumnCache {
   };
 
   /** The caller holds the new entry. */
-  add(forest: Forest, node: Node, column: Column): Entry {
+  add(forest: Forest, node: Node, column: CaseValues): Entry {
     const hashHigh = forest.hashHigh(node);
     const bytes = bytesOfColumn(column);
     const entry = { hashLow: forest.hashLow(node), hashHigh, column, bytes, holders: 1, wanted: false };

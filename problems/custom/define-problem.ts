@@ -3,7 +3,7 @@ import type { CaseEvaluator, Problem } from "../../core/problem.ts";
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { Random } from "../../core/random.ts";
-import { type Answers, byColumns, bySimulation, type CaseRunner, caseByCase } from "./case-runners.ts";
+import { byColumns, bySimulation, type CaseResults, type CaseRunner, caseByCase } from "./case-runners.ts";
 import {
   type CheckedDefinition,
   checkedCases,
@@ -14,6 +14,7 @@ import {
 import { type Callback, described, type Language } from "./language.ts";
 
 const QUOTED_CHARACTERS = 200;
+const CACHE_MEGABYTES = 64;
 
 /** A problem made of plain functions. Fitness must depend on nothing but the program and the run's seed. */
 export function defineProblem<Case = undefined, State = Case, Value = number>(
@@ -24,11 +25,11 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   const language = languageOf(checked);
   const { shared, fresh } = caseRunners(checked, language);
 
-  /** Reads something off each program's answers. Whatever goes wrong, the message shows the program. */
+  /** Reads something off each program's results. Whatever goes wrong, the message shows the program. */
   function reader<Reading>(
     forest: Forest,
     runCases: CaseRunner,
-    read: (answers: Answers) => Reading,
+    read: (results: CaseResults) => Reading,
   ): (root: Node) => Reading {
     return (root) => {
       try {
@@ -43,8 +44,8 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   }
 
   function cases(forest: Forest, seed: number): CaseEvaluator {
-    const errorsOf = reader(forest, shared(seed), (answers) => checkedErrors(answers).slice());
-    const outputsOf = reader(forest, shared(seed), outputRow);
+    const errorsOf = reader(forest, shared(forest, seed), (results) => checkedErrors(results).slice());
+    const outputsOf = reader(forest, shared(forest, seed), outputRow);
     return { errors: (roots) => Array.from(roots, errorsOf), outputs: (roots) => Array.from(roots, outputsOf) };
   }
 
@@ -53,9 +54,11 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
     primitives: language.primitives,
     maximize,
     goal,
+    floor: checked.cases !== undefined && !checked.combine ? 0 : undefined,
+    cacheUnused: Boolean(checked.cacheMegabytes) && !keepsValues(checked, language),
     evaluator(forest, seed, options) {
-      const runCases = options?.fresh ? fresh(seed) : shared(seed);
-      const fitnessOf = reader(forest, runCases, (answers) => fitnessFrom(checked, answers));
+      const runCases = options?.fresh ? fresh(seed) : shared(forest, seed);
+      const fitnessOf = reader(forest, runCases, (results) => fitnessFrom(checked, results));
       return ({ roots, fitness }) => {
         for (let index = 0; index < roots.length; index++) fitness[index] = fitnessOf(roots[index]);
       };
@@ -64,42 +67,63 @@ export function defineProblem<Case = undefined, State = Case, Value = number>(
   };
 }
 
+function keepsValues({ error }: CheckedDefinition, { operations }: Language): boolean {
+  return error !== undefined && operations.every(({ kind }) => kind !== "lazy");
+}
+
 interface CaseRunners {
   /** The demes of a run are set up one after another, and get one runner, which lasts only as long as they do. */
-  shared(seed: number): CaseRunner;
-  /** Works out every node of a program anew on each case, and keeps nothing. */
+  shared(forest: Forest, seed: number): CaseRunner;
+  /**
+   * Works out every node of a program anew on each case, and keeps nothing. Every run begins with such a scoring, so
+   * forests that come after it get a new shared runner: what the user's functions read may have changed between runs.
+   */
   fresh(seed: number): CaseRunner;
 }
 
-function caseRunners(definition: CheckedDefinition, language: Language): CaseRunners {
-  const { cases = [undefined], error, simulate, cacheMegabytes } = definition;
-  const plain = error ? caseByCase(language, error) : bySimulation(language, simulate as Callback);
-  const cached = error && language.operations.every(({ kind }) => kind !== "lazy");
-  const fastest = cached ? byColumns(language, error, cacheMegabytes * 2 ** 20) : plain;
+/** What the evaluators with one seed have in common. */
+interface Shared {
+  readonly seed: number;
+  readonly cases: unknown[];
+  readonly byForest: WeakMap<Forest, CaseRunner>;
+  runner?: WeakRef<CaseRunner>;
+}
 
-  let latest: { seed: number; cases: unknown[]; runner?: WeakRef<CaseRunner> } | undefined;
-  function runOf(seed: number): NonNullable<typeof latest> {
+function caseRunners(definition: CheckedDefinition, language: Language): CaseRunners {
+  const { cases = [undefined], error, simulate, cacheMegabytes = CACHE_MEGABYTES } = definition;
+  const plain = error ? caseByCase(language, error) : bySimulation(language, simulate as Callback);
+  const fastest = keepsValues(definition, language)
+    ? byColumns(language, error as Callback, cacheMegabytes * 2 ** 20)
+    : plain;
+
+  let latest: Shared | undefined;
+  function sharedBy(seed: number): Shared {
     if (latest?.seed === seed) return latest;
     const drawn = typeof cases === "function" ? checkedCases(cases(new Random({ seed, purpose: "cases" }))) : cases;
-    latest = { seed, cases: drawn as unknown[] };
+    latest = { seed, cases: drawn as unknown[], byForest: new WeakMap() };
     return latest;
   }
 
   return {
-    shared(seed) {
-      const run = runOf(seed);
-      const runner = run.runner?.deref() ?? fastest(run.cases, seed);
-      run.runner = new WeakRef(runner);
+    shared(forest, seed) {
+      const shared = sharedBy(seed);
+      const runner = shared.byForest.get(forest) ?? shared.runner?.deref() ?? fastest(shared.cases, seed);
+      if (!shared.byForest.has(forest)) shared.runner = new WeakRef(runner);
+      shared.byForest.set(forest, runner);
       return runner;
     },
-    fresh: (seed) => plain(runOf(seed).cases, seed),
+    fresh(seed) {
+      const shared = sharedBy(seed);
+      shared.runner = undefined;
+      return plain(shared.cases, seed);
+    },
   };
 }
 
-function fitnessFrom({ cases, combine }: CheckedDefinition, answers: Answers): number {
-  if (cases === undefined) return checkedFitness("simulate", answers.errors[0]);
-  const errors = checkedErrors(answers);
-  if (combine) return checkedFitness("combine", combine(errors.slice(), outputRow(answers)));
+function fitnessFrom({ cases, combine }: CheckedDefinition, results: CaseResults): number {
+  if (cases === undefined) return checkedFitness("simulate", results.errors[0]);
+  const errors = checkedErrors(results);
+  if (combine) return checkedFitness("combine", combine(errors.slice(), outputRow(results)));
   let sum = 0;
   for (let index = 0; index < errors.length; index++) sum += errors[index];
   return sum;
@@ -111,7 +135,7 @@ function checkedFitness(source: string, fitness: unknown): number {
 }
 
 /** NaN passes: it marks the program as invalid. */
-function checkedErrors({ errors }: Answers): Float64Array {
+function checkedErrors({ errors }: CaseResults): Float64Array {
   const row = errors instanceof Float64Array ? errors : new Float64Array(errors.length);
   if (row !== errors) {
     for (let index = 0; index < row.length; index++) {
@@ -128,7 +152,7 @@ function refuseError(error: unknown, index: number): never {
 }
 
 /** An output that is neither a number nor a Boolean is represented by its error. */
-function outputRow({ errors, outputs }: Answers): Float64Array {
+function outputRow({ errors, outputs }: CaseResults): Float64Array {
   if (!Array.isArray(outputs)) return new Float64Array(outputs);
   return Float64Array.from(outputs, (output, index) =>
     Number(typeof output === "number" || typeof output === "boolean" ? output : errors[index]),

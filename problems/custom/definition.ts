@@ -2,7 +2,16 @@ import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { callable, parseOptions, wholeNumber } from "../../core/parts/options.ts";
 import type { Random } from "../../core/random.ts";
-import { application, type Callback, constant, described, Language, type Operation, terminal } from "./language.ts";
+import {
+  application,
+  type Callback,
+  constant,
+  described,
+  isAsync,
+  Language,
+  type Operation,
+  terminal,
+} from "./language.ts";
 
 /** A function, or where its parameters do not show its arity, both. */
 type WithArity<Apply> = Apply | { readonly arity: number; readonly compute: Apply };
@@ -40,7 +49,7 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
 
   /** Whether higher fitness is better. @default false */
   readonly maximize?: boolean;
-  /** A fitness this good or better solves the problem. @default exactly 0, or none when maximizing */
+  /** A fitness this good or better solves the problem. @default 0 for a sum of errors, and otherwise none */
   readonly goal?: number;
   /** How many megabytes of subtrees' values each thread may keep under `error`. @default 64 */
   readonly cacheMegabytes?: number;
@@ -48,7 +57,12 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
 
 const MAX_CASES = 10_000_000;
 
-const byName = z.record(z.string(), z.unknown(), { error: "must be an object that lists them by name" }).optional();
+/** The object itself passes, since a copy would lose the name `__proto__`. */
+const byName = z
+  .custom<Record<string, unknown>>((value) => Object.prototype.toString.call(value).match(/Object|Module/), {
+    error: "must be an object that lists them by name",
+  })
+  .optional();
 
 const schema = z.strictObject({
   name: z.string({ error: "must be text" }).min(1, { error: "must have at least one character" }).default("custom"),
@@ -63,7 +77,7 @@ const schema = z.strictObject({
   combine: callable<Callback>("(errors) => Math.max(...errors)").optional(),
   maximize: z.boolean({ error: "must be true or false" }).default(false),
   goal: z.number({ error: "must be a finite number" }).optional(),
-  cacheMegabytes: wholeNumber(0, 4096).default(64),
+  cacheMegabytes: wholeNumber(0, 4096).optional(),
 });
 
 export type CheckedDefinition = z.output<typeof schema>;
@@ -76,6 +90,7 @@ export function checkedDefinition(given: unknown): CheckedDefinition {
   const definition = parseOptions("defineProblem", schema, given);
   const { cases, error, simulate, combine, maximize } = definition;
   if (!error === !simulate) refuse("give either error, to score a program's output on each case, or simulate");
+  if (isAsync(combine)) refuse("combine is async, but must give the fitness at once");
   if (cases === undefined) {
     if (error || combine) refuse(`${error ? "error" : "combine"} needs cases, and there are none`);
     return definition;
@@ -100,14 +115,21 @@ export function languageOf({ primitives, functions, lazy, terminals, constants }
     new Language([
       ...applications("function", functions),
       ...applications("lazy", lazy),
-      ...Object.entries(terminals ?? {}).map(([name, meaning]) => terminal(name, meaning)),
+      ...entriesOf(terminals).map(([name, meaning]) => terminal(name, meaning)),
       ...(constants ? [constant(constants)] : []),
     ])
   );
 }
 
-function applications(kind: "function" | "lazy", meanings: Record<string, unknown> = {}): Operation[] {
-  return Object.entries(meanings).map(([name, meaning]) => {
+/** In `{ __proto__: f }`, JavaScript makes `f` the prototype instead of an entry. */
+function entriesOf(meanings: Record<string, unknown> = {}): [string, unknown][] {
+  const prototype = Object.getPrototypeOf(meanings);
+  const isMeaning = typeof prototype === "function" || Object.hasOwn(prototype ?? {}, "compute");
+  return [...Object.entries(meanings), ...(isMeaning ? [["__proto__", prototype] as [string, unknown]] : [])];
+}
+
+function applications(kind: "function" | "lazy", meanings?: Record<string, unknown>): Operation[] {
+  return entriesOf(meanings).map(([name, meaning]) => {
     if (typeof meaning !== "object" || meaning === null || !("compute" in meaning))
       return application(kind, name, meaning);
     return application(kind, name, meaning.compute, Reflect.get(meaning, "arity"));

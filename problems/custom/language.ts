@@ -26,7 +26,7 @@ export class Language<State = never, Value = unknown> {
 }
 
 export function terminal(name: string, meaning: unknown): Operation {
-  return { kind: "terminal", name, arity: 0, apply: callback(`the terminal "${name}"`, meaning) };
+  return { kind: "terminal", name, arity: 0, apply: callback(titleOf({ kind: "terminal", name }), meaning) };
 }
 
 export function constant(draw: (random: Random) => number): Operation {
@@ -35,7 +35,7 @@ export function constant(draw: (random: Random) => number): Operation {
 
 /** @param arity By default, as many as `meaning` has parameters for. */
 export function application(kind: "function" | "lazy", name: string, meaning: unknown, arity?: number): Operation {
-  const apply = callback(`the primitive "${name}"`, meaning);
+  const apply = callback(titleOf({ kind, name }), meaning);
   if (arity === undefined && hidesArity(apply)) {
     throw new InputError(
       `the primitive "${name}" has a default or rest parameter, which hides its arity: write { arity: 2, compute: … }`,
@@ -53,8 +53,22 @@ export function application(kind: "function" | "lazy", name: string, meaning: un
 }
 
 function callback(what: string, given: unknown): Callback {
-  if (typeof given === "function") return given as Callback;
-  throw new InputError(`${what} must be a function, not ${described(given)}`);
+  if (typeof given !== "function") throw new InputError(`${what} must be a function, not ${described(given)}`);
+  if (isAsync(given)) throw new InputError(`${what} is async, but must give its value at once`);
+  return given as Callback;
+}
+
+export function isAsync(given: unknown): boolean {
+  return Object.prototype.toString.call(given) === "[object AsyncFunction]";
+}
+
+export function refusePromise(title: string, promise: Promise<unknown>): never {
+  throw new InputError(`${title} must give its value at once, not ${described(promise)}`);
+}
+
+/** An operation, as an error message names it. */
+export function titleOf({ kind, name }: Pick<Operation, "kind" | "name">): string {
+  return `the ${kind === "terminal" ? "terminal" : "primitive"} "${name}"`;
 }
 
 function checkedDraw(draw: Callback): (random: Random) => number {
@@ -79,7 +93,11 @@ function hidesArity(apply: Callback): boolean {
 
 /** A wrong value, as an error message names it. */
 export function described(value: unknown): string {
-  if (value instanceof Promise) return "a promise";
+  if (value instanceof Promise) {
+    // Nobody will await it, and its rejection must not end the process in place of the message.
+    value.catch(() => {});
+    return "a promise";
+  }
   if (typeof value === "string") return `the text ${JSON.stringify(value.slice(0, 40))}`;
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
   return typeof value === "function" || typeof value === "bigint" ? `a ${typeof value}` : String(value);

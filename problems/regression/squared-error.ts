@@ -36,6 +36,7 @@ export function leastSquaresProblem(
   return {
     name,
     primitives,
+    floor: 0,
     evaluator: (forest, seed) => squaredError(forest, primitives, datasetFor(seed)),
     cases: (forest, seed) => rowByRow(forest, primitives, datasetFor(seed)),
     portray: (program, seed) => regressionPortrait(program, name, primitives, datasetFor(seed)),

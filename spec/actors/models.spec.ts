@@ -211,7 +211,7 @@ describe("an experiment", () => {
   });
 
   it.each([
-    [{ population: 61 }, "population of 61 does not split evenly into 5 islands; 60 would"],
+    [{ population: 4 }, "population of 4 is too small for 5 islands"],
     [{ population: 61, model: cellular() }, "is prime"],
     [{ model: cellular({ grid: [5, 5] }) }, "population is 60, but the grid holds 25"],
     [{ model: cellular({ blocks: 61 }) }, "more than the grid's 60 cells"],

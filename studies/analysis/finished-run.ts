@@ -1,11 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
-import { oriented, type Problem, solves } from "../../core/problem.ts";
+import { hasGoal, oriented, type Problem, solves } from "../../core/problem.ts";
 import type { Group, PlannedRun } from "../design/design.ts";
 import type { RunRecord } from "../saved/run-record.ts";
-
-export function hasGoal({ goal, maximize }: Problem): boolean {
-  return goal !== undefined || !maximize;
-}
 
 /** One run of a study. Its series are `best`, `bestOfRun`, `meanSize`, `evaluations`, its measures and `deme.…`. */
 export class FinishedRun {
@@ -46,7 +42,7 @@ export class FinishedRun {
 
   /**
    * The first generation that reached this fitness, by default the study's target, or `Infinity` if none did.
-   * NaN if there is nothing to reach: the problem maximises, and has neither a goal nor a target.
+   * NaN if there is nothing to reach: the problem has no goal, and the study no target.
    */
   generationsTo(fitness = this.group.target): number {
     const { problem } = this;

@@ -1,8 +1,8 @@
 import { figure } from "../../core/numbers.ts";
+import { hasGoal } from "../../core/problem.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
 import { type Comparison, compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
-import { hasGoal } from "../analysis/finished-run.ts";
 import { successRate } from "../analysis/success.ts";
 import { nameOf } from "../design/design.ts";
 import { type ReportTable, twoPlaces, withInterval } from "./content.ts";

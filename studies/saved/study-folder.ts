@@ -1,6 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { mkdir, readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { planOf } from "../../actors/experiment/plan.ts";
+import { refuseUnusedSettings } from "../../actors/experiment/unused-settings.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { removeDrafts, WriteError, writeAtomically } from "../../platform/node/atomic-file.ts";
 import { ForeignFileError, refuseForeignFile } from "../../platform/node/output-file.ts";
@@ -58,7 +60,13 @@ export class StudyFolder {
     const identity = identityOf(design);
     const isClaimed = existsSync(claimIn(path));
     if (!force) folder.refuseForeignOutputs(isClaimed);
-    if (!isClaimed) await folder.claim(identity);
+    if (!isClaimed) {
+      refuseUnusedSettings(
+        "runStudy",
+        design.groups.flatMap(({ setups }) => setups.map(({ experiment }) => planOf(experiment))),
+      );
+      await folder.claim(identity);
+    }
     const saved = await retrieve(claimIn(path), IDENTITY_FORMAT);
     const difference = differenceBetween(saved, identity);
     if (difference) throw folder.differentStudy(`"${saved.title}" there ${difference}`);

@@ -195,6 +195,42 @@ test("any name and any arity will do, as names never become code", () => {
   expect(score(defineProblem({ ...primitives, simulate: (run) => run() }), text)).toBe(32);
 });
 
+test("a primitive may have a name that objects inherit", () => {
+  for (const definition of [
+    { terminals: { __proto__: () => 2, constructor: () => 3 }, functions: { ["__proto__"]: (a, b) => a * b } },
+    {
+      terminals: { ["__proto__"]: () => 2, constructor: () => 3 },
+      functions: { __proto__: { arity: 2, compute: (a, b) => a * b } },
+    },
+  ]) {
+    const problem = defineProblem({ ...definition, cases: [0], error: (output) => output });
+    expect(score(problem, "(__proto__ __proto__ constructor)")).toBe(6);
+  }
+});
+
+test("a fresh scoring uses no kept values, and leaves those of a run as they are", () => {
+  let factor = 2;
+  const problem = defineProblem({
+    cases: [1],
+    terminals: { x: (x) => x },
+    functions: { f: (a) => factor * a },
+    error: (output) => output,
+  });
+  const evaluator = (options) => {
+    const forest = new Forest(problem.primitives);
+    const evaluate = problem.evaluator(forest, 1, options);
+    return () => {
+      const batch = { roots: Int32Array.of(parseInto(forest, "(f x)")), fitness: new Float64Array(1) };
+      evaluate(batch);
+      return batch.fitness[0];
+    };
+  };
+  const running = evaluator();
+  expect(running()).toBe(2);
+  factor = 3;
+  expect([evaluator({ fresh: true })(), running(), evaluator()()]).toEqual([3, 2, 3]);
+});
+
 test("a wide function may meet every mix of numbers and Booleans", () => {
   const count = { arity: 8, compute: (...values) => values.filter((value) => value === true).length };
   const definition = { cases: [0], terminals: { one: () => 1, yes: () => true }, functions: { count } };
@@ -244,12 +280,31 @@ describe("a mistake gets an error that names it", () => {
     [{ error: (output, { y }) => output - y }, "on x: the error of case 1 must be a number, 0 or more, not -6"],
     [{ error: (output, { y }) => output !== y }, "must be a number, 0 or more, not true"],
     [{ combine: (errors) => [...errors] }, "combine must give the fitness as a number, not a list"],
+    [{ functions: { f: async (a) => a } }, 'the primitive "f" is async'],
+    [{ lazy: { f: async (_, a) => a() } }, 'the primitive "f" is async'],
+    [{ terminals: { x: async () => 1 } }, 'the terminal "x" is async'],
+    [{ constants: async () => 1 }, "constants is async"],
+    [{ combine: async () => 1 }, "combine is async"],
+    [{ combine: () => Promise.reject(1) }, "combine must give the fitness as a number, not a promise"],
+    [{ terminals: { x: () => Promise.reject(1) } }, 'the terminal "x" must give its value at once, not a promise'],
+    [{ terminals: { x: () => Promise.reject(1) }, cases: [1] }, 'the terminal "x" must give its value at once'],
+    [{ terminals: { x: () => Promise.reject(1) }, ...simulation((run) => run()) }, '"x" must give its value at once'],
+    [{ terminals: { x: (example) => example.x++ }, cases: [{ x: 1 }] }, /changes (what it is given|a case)/],
+    [{ terminals: { x: (list) => list.push(1) }, cases: [[1]], lazy: { f: (_, a) => a() } }, "changes a case"],
     [simulation(() => {}), "simulate must give the fitness as a number, not undefined"],
     [simulation(async () => 1), "simulate must give the fitness as a number, not a promise"],
   ])("%#: $1", ([overrides, message]) => {
     const attempt = () => score(defineProblem({ ...arithmetic, ...overrides }), "x");
     expect(attempt).toThrow(InputError);
     expect(attempt).toThrow(message);
+  });
+
+  test.for([(a) => a.reverse(), (a) => a.sort(), (a) => a.fill(0)])("a function that changes its argument: %s", (f) => {
+    const terminals = { x: (x) => [x + 1, x], typed: (x) => Float64Array.of(x + 1, x) };
+    const problem = defineProblem({ cases: [1, 2], terminals, functions: { f }, error: () => 0 });
+    for (const text of ["(f x)", "(f typed)"]) {
+      expect(() => rowsOf(problem, text)).toThrow('the primitive "f" changes what it is given');
+    }
   });
 
   test("a constant that is no finite number", () => {
