@@ -2,7 +2,7 @@ import { getEventListeners } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { batchStarter } from "../../app/cli/commands/batch.ts";
+import { batchRunFactory } from "../../app/cli/commands/batch.ts";
 import { ant } from "../../index.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 
@@ -61,7 +61,7 @@ describe("skerry run", () => {
   });
 
   it("makes panmictic runs side by side even when there are more threads than runs", async () => {
-    const start = batchStarter({ problem: ant(), preset: "burke", generations: 0, seed: 1, threads: 8 }, 3, false);
+    const start = batchRunFactory({ problem: ant(), preset: "burke", generations: 0, seed: 1, threads: 8 }, 3, false);
     const { signal } = new AbortController();
     await (await start(0, signal)).result;
     const second = await start(1, signal);

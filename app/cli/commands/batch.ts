@@ -12,7 +12,7 @@ import { LEAST_REMAINING_MS } from "../../../platform/threads/automatic.ts";
 import { onThreads } from "../../../platform/threads/threads.ts";
 import { trySerialize } from "../../../studies/run-pool.ts";
 import { stdout } from "../output/standard-output.ts";
-import type { Starter } from "./present.ts";
+import type { RunFactory } from "./run-and-report.ts";
 
 /** A run that is ahead of its turn keeps its events in memory until then, so it must not have too many. */
 const MOST_EVENTS_KEPT = 50_000;
@@ -24,7 +24,11 @@ const RUNS_AHEAD_PER_THREAD = 4;
  * over them, so it makes the coming ones ahead of their turn: on `threads` threads, or by default once that would pay.
  * @param live Whether something watches each run as it happens, so that none may start early.
  */
-export function batchStarter(options: EvolveOptions & { readonly seed: number }, runs: number, live: boolean): Starter {
+export function batchRunFactory(
+  options: EvolveOptions & { readonly seed: number },
+  runs: number,
+  live: boolean,
+): RunFactory {
   const { threads, nats, checkpoint, checkpointEvery, ...experiment } = options;
   const capacity = threads ?? availableParallelism();
   const ahead = new Map<number, () => Run>();

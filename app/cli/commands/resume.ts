@@ -4,7 +4,7 @@ import { checkpointFiles, readRun } from "../../../platform/node/checkpoint.ts";
 import { spareCheckpoint } from "../flags/checkpoint.ts";
 import type { OutputFlags } from "../flags/output.ts";
 import { type PlacementFlags, placementFrom } from "../flags/placement.ts";
-import { present } from "./present.ts";
+import { runAndReport } from "./run-and-report.ts";
 
 export async function resumeCommand(
   folder: string,
@@ -13,7 +13,7 @@ export async function resumeCommand(
   const { checkpointEvery } = flags;
   spareCheckpoint(folder, flags);
   const inputs = [...checkpointFiles(folder), (await readRun(folder)).serialized.module?.path];
-  await present(
+  await runAndReport(
     1,
     (_, signal) => resumeWith(catalogue, folder, { ...placementFrom(flags), checkpointEvery, signal }),
     flags,

@@ -8,8 +8,8 @@ import { overridden, refuseFlags } from "../flags/choices.ts";
 import { type ExperimentFlags, experimentFrom } from "../flags/experiment.ts";
 import type { OutputFlags } from "../flags/output.ts";
 import { type PlacementFlags, placementFrom } from "../flags/placement.ts";
-import { batchStarter } from "./batch.ts";
-import { present } from "./present.ts";
+import { batchRunFactory } from "./batch.ts";
+import { runAndReport } from "./run-and-report.ts";
 
 export interface RunFlags extends ExperimentFlags, PlacementFlags, OutputFlags {
   readonly checkpoint?: string;
@@ -28,5 +28,7 @@ export async function runCommand(argument: string, flags: RunFlags): Promise<voi
   if (checkpoint) spareCheckpoint(checkpoint, flags);
   const options = overridden(experiment, { ...placementFrom(flags), checkpoint, checkpointEvery });
   const live = flags.dashboard !== undefined || flags.details === true;
-  await present(runs, batchStarter({ ...options, seed }, runs, live), flags, { inputs: [argument, flags.trail] });
+  await runAndReport(runs, batchRunFactory({ ...options, seed }, runs, live), flags, {
+    inputs: [argument, flags.trail],
+  });
 }

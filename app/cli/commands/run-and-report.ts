@@ -11,7 +11,7 @@ import { batchSummary, headline, runSummary } from "../output/summary.ts";
 import { csvOutput, openWatchers } from "./watchers.ts";
 
 /** Starts the run with this number. */
-export type Starter = (number: number, signal: AbortSignal) => Run | Promise<Run>;
+export type RunFactory = (number: number, signal: AbortSignal) => Run | Promise<Run>;
 
 interface Origin {
   /** The files that the command reads. */
@@ -21,9 +21,9 @@ interface Origin {
 }
 
 /** Carries out runs one after another: results to standard output, progress to standard error. */
-export async function present(
+export async function runAndReport(
   runs: number,
-  start: Starter,
+  start: RunFactory,
   flags: OutputFlags,
   { inputs, resumed }: Origin,
 ): Promise<void> {
