@@ -54,9 +54,9 @@ export function showKey(list: HTMLElement, entries: readonly KeyEntry[]): void {
 export function freshCanvas(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
-  const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  return pen;
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
 }
 
 function filled<Made extends Element>(element: Made, attributes: Attributes, children: (Node | string)[]): Made {

@@ -51,23 +51,23 @@ function captioned(card: HTMLElement, key: readonly KeyEntry[]): HTMLCanvasEleme
     width: Math.round(devicePixelRatio * (width + 2 * line)),
     height: Math.round(devicePixelRatio * (height + (4 + key.length) * line)),
   });
-  const pen = sheet.getContext("2d") as CanvasRenderingContext2D;
-  pen.fillStyle = theme.card;
-  pen.fillRect(0, 0, sheet.width, sheet.height);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.translate(line, line);
-  pen.drawImage(picture, 0, 2 * line, width, height);
-  pen.fillStyle = theme.ink;
-  pen.font = `bold ${theme.font}`;
-  pen.fillText(title, 0, line / 2, width);
-  pen.font = theme.font;
-  pen.fillText(note, 0, 1.5 * line, width);
+  const context = sheet.getContext("2d") as CanvasRenderingContext2D;
+  context.fillStyle = theme.card;
+  context.fillRect(0, 0, sheet.width, sheet.height);
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.translate(line, line);
+  context.drawImage(picture, 0, 2 * line, width, height);
+  context.fillStyle = theme.ink;
+  context.font = `bold ${theme.font}`;
+  context.fillText(title, 0, line / 2, width);
+  context.font = theme.font;
+  context.fillText(note, 0, 1.5 * line, width);
   for (const [row, { label, color }] of key.entries()) {
     const baseline = height + (2.8 + row) * line;
-    pen.fillStyle = color;
-    pen.fillRect(0, baseline - line / 2, line / 2, line / 2);
-    pen.fillStyle = theme.ink;
-    pen.fillText(label, line, baseline, width - line);
+    context.fillStyle = color;
+    context.fillRect(0, baseline - line / 2, line / 2, line / 2);
+    context.fillStyle = theme.ink;
+    context.fillText(label, line, baseline, width - line);
   }
   return sheet;
 }

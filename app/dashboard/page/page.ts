@@ -1,24 +1,24 @@
 import { History } from "../../../sinks/history.ts";
 import type { Status } from "../dashboard.ts";
-import { actorsPanel } from "./actors.ts";
-import { chartsPanel } from "./charts.ts";
+import { actorsRenderer } from "./cards/actors.ts";
+import { headlineRenderer, showState } from "./cards/headline.ts";
+import { heatMapRenderer } from "./cards/heat-map.ts";
+import { programRenderer } from "./cards/program.ts";
+import { topologyRenderer } from "./cards/topology.ts";
+import { chartsRenderer } from "./charts/charts.ts";
 import { byId } from "./dom.ts";
 import { offerDataDownloads } from "./downloads.ts";
-import { headlinePanel, showState } from "./headline.ts";
-import { heatMapPanel } from "./heat-map.ts";
-import { portraitPanel } from "./portrait.ts";
-import { programPanel } from "./program.ts";
-import { type Choice, sceneOf } from "./scene.ts";
+import { showControls, timelineRenderer } from "./playback.ts";
+import { portraitRenderer } from "./portraits/portrait.ts";
 import { onThemeChange, readTheme } from "./theme.ts";
-import { topologyPanel } from "./topology.ts";
-import { showControls, timelinePanel } from "./transport.ts";
+import { type Picked, viewOf } from "./view-state.ts";
 
 /** New events are drawn after a rest of several times what the last drawing took, so the run keeps its cores. */
 const REST_PER_WORK = 10;
 const LEAST_REST_MS = 80;
 const LONGEST_REST_MS = 1500;
 
-const choice: Choice = {};
+const picked: Picked = {};
 let history = new History();
 let theme = readTheme();
 let status: Status | undefined;
@@ -26,25 +26,25 @@ let restMs = 0;
 let resting = false;
 let requested = false;
 
-const panels = [
-  headlinePanel(choose),
-  timelinePanel(choose),
-  heatMapPanel(),
-  topologyPanel(),
-  portraitPanel(),
-  chartsPanel(choose),
-  programPanel(),
-  actorsPanel(),
+const renderers = [
+  headlineRenderer(choose),
+  timelineRenderer(choose),
+  heatMapRenderer(),
+  topologyRenderer(),
+  portraitRenderer(),
+  chartsRenderer(choose),
+  programRenderer(),
+  actorsRenderer(),
 ];
 
 function draw(): void {
   const startedAt = performance.now();
-  const scene = sceneOf(history, choice, theme);
+  const view = viewOf(history, picked, theme);
   requested = false;
-  byId("main").hidden = byId("transport").hidden = !scene;
-  showState(scene, status);
+  byId("main").hidden = byId("playback").hidden = !view;
+  showState(view, status);
   showControls(status);
-  if (scene) for (const panel of panels) panel(scene);
+  if (view) for (const render of renderers) render(view);
   // A timer fires once the browser has painted too.
   setTimeout(() => {
     restMs = Math.min(LONGEST_REST_MS, Math.max(LEAST_REST_MS, REST_PER_WORK * (performance.now() - startedAt)));
@@ -65,8 +65,8 @@ function drawSoon(): void {
   }, restMs);
 }
 
-function choose(change: Choice): void {
-  Object.assign(choice, change);
+function choose(change: Picked): void {
+  Object.assign(picked, change);
   drawNow();
 }
 

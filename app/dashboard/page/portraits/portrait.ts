@@ -1,24 +1,12 @@
-import type { CasesPortrait, PathPortrait, Portrait } from "../../../core/portrait.ts";
+import type { CasesPortrait, PathPortrait, Portrait } from "../../../../core/portrait.ts";
+import { byId, changeDetector, freshCanvas, say, showKey } from "../dom.ts";
+import { pictureButton } from "../downloads.ts";
+import { translucent } from "../theme.ts";
+import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 import { drawCurve } from "./curve.ts";
-import { byId, changeDetector, freshCanvas, type KeyEntry, say, showKey } from "./dom.ts";
-import { pictureButton } from "./downloads.ts";
-import { LACKS_DETAILS, type Panel, shown } from "./scene.ts";
-import { type Theme, translucent } from "./theme.ts";
+import type { Drawn, Surface } from "./surface.ts";
 
-export interface Easel {
-  readonly pen: CanvasRenderingContext2D;
-  readonly width: number;
-  readonly height: number;
-  readonly theme: Theme;
-}
-
-export interface Drawn {
-  readonly key: readonly KeyEntry[];
-  /** What lies at a point of the canvas. */
-  describe?(x: number, y: number): string;
-}
-
-export function portraitPanel(): Panel {
+export function portraitRenderer(): Renderer {
   const [card, canvas] = [byId("portrait-card"), byId<HTMLCanvasElement>("portrait")];
   const changed = changeDetector();
   let drawn: Drawn = { key: [] };
@@ -31,8 +19,8 @@ export function portraitPanel(): Panel {
     const [[event], [best]] = [run.portraits.at(generation), run.bests.at(generation)];
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!changed(run, event, best, theme, width, height)) return;
-    const easel = { pen: freshCanvas(canvas), width, height, theme };
-    drawn = event ? draw(easel, event.portrait) : { key: [] };
+    const surface = { context: freshCanvas(canvas), width, height, theme };
+    drawn = event ? draw(surface, event.portrait) : { key: [] };
     showKey(byId("portrait-key"), drawn.key);
     const lack = run.start.details
       ? "A problem shows this through its portray or cases method."
@@ -45,32 +33,36 @@ export function portraitPanel(): Panel {
   };
 }
 
-function draw(easel: Easel, portrait: Portrait): Drawn {
-  if (portrait.kind === "path") return drawPath(easel, portrait);
-  return portrait.kind === "curve" ? drawCurve(easel, portrait) : drawCases(easel, portrait);
+function draw(surface: Surface, portrait: Portrait): Drawn {
+  if (portrait.kind === "path") return drawPath(surface, portrait);
+  return portrait.kind === "curve" ? drawCurve(surface, portrait) : drawCases(surface, portrait);
 }
 
-/** Centres a board of square cells, and makes a cell the pen's unit. Gives the cell at a point of the canvas. */
-function layBoard({ pen, width, height }: Easel, columns: number, rows: number): (x: number, y: number) => number {
+/** Centres a board of square cells, and makes a cell the context's unit. Gives the cell at a point of the canvas. */
+function layBoard(
+  { context, width, height }: Surface,
+  columns: number,
+  rows: number,
+): (x: number, y: number) => number {
   const side = Math.min(width / columns, height / rows);
   const [left, top] = [(width - side * columns) / 2, (height - side * rows) / 2];
-  pen.transform(side, 0, 0, side, left, top);
+  context.transform(side, 0, 0, side, left, top);
   return (x, y) => {
     const [column, row] = [Math.floor((x - left) / side), Math.floor((y - top) / side)];
     return column >= 0 && column < columns ? row * columns + column : -1;
   };
 }
 
-function drawPath(easel: Easel, { width, height, path, found, missed }: PathPortrait): Drawn {
-  const { pen, theme } = easel;
+function drawPath(surface: Surface, { width, height, path, found, missed }: PathPortrait): Drawn {
+  const { context, theme } = surface;
   const placeOf = (cell: number): [number, number] => [(cell % width) + 0.5, Math.floor(cell / width) + 0.5];
-  layBoard(easel, width, height);
-  pen.fillStyle = theme.well;
-  pen.fillRect(0, 0, width, height);
-  pen.rect(0, 0, width, height);
-  pen.clip();
+  layBoard(surface, width, height);
+  context.fillStyle = theme.well;
+  context.fillRect(0, 0, width, height);
+  context.rect(0, 0, width, height);
+  context.clip();
 
-  pen.beginPath();
+  context.beginPath();
   for (let step = 1; step < path.length; step++) {
     const [[x0, y0], [x1, y1]] = [placeOf(path[step - 1]), placeOf(path[step])];
     // A step across the torus's edge leaves on one side and comes in on the other.
@@ -78,21 +70,21 @@ function drawPath(easel: Easel, { width, height, path, found, missed }: PathPort
       x1 - x0 - width * Math.round((x1 - x0) / width),
       y1 - y0 - height * Math.round((y1 - y0) / height),
     ];
-    pen.moveTo(x0, y0);
-    pen.lineTo(x0 + dx, y0 + dy);
-    pen.moveTo(x1 - dx, y1 - dy);
-    pen.lineTo(x1, y1);
+    context.moveTo(x0, y0);
+    context.lineTo(x0 + dx, y0 + dy);
+    context.moveTo(x1 - dx, y1 - dy);
+    context.lineTo(x1, y1);
   }
-  Object.assign(pen, { strokeStyle: translucent(theme.accent, 0.55), lineWidth: 0.22, lineCap: "round" }).stroke();
+  Object.assign(context, { strokeStyle: translucent(theme.accent, 0.55), lineWidth: 0.22, lineCap: "round" }).stroke();
 
   const dots = (cells: readonly number[], color: string, radius: number): void => {
-    pen.beginPath();
-    for (const [x, y] of cells.map(placeOf)) pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
-    Object.assign(pen, { fillStyle: color }).fill();
+    context.beginPath();
+    for (const [x, y] of cells.map(placeOf)) context.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
+    Object.assign(context, { fillStyle: color }).fill();
   };
   dots(found, theme.accent, 0.36);
-  pen.fillStyle = theme.bad;
-  for (const [x, y] of missed.map(placeOf)) pen.fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
+  context.fillStyle = theme.bad;
+  for (const [x, y] of missed.map(placeOf)) context.fillRect(x - 0.38, y - 0.38, 0.76, 0.76);
   dots(path.slice(-1), theme.ink, 0.55);
   return {
     key: [
@@ -104,27 +96,27 @@ function drawPath(easel: Easel, { width, height, path, found, missed }: PathPort
   };
 }
 
-function drawCases(easel: Easel, { errors, casesPerSquare, inputs }: CasesPortrait): Drawn {
-  const { pen, theme, width, height } = easel;
+function drawCases(surface: Surface, { errors, casesPerSquare, inputs }: CasesPortrait): Drawn {
+  const { context, theme, width, height } = surface;
   // A power of two lines up the rows of a truth table.
   const columns = 2 ** Math.max(0, Math.round(Math.log2((errors.length * width) / (height || 1)) / 2));
   const rows = Math.ceil(errors.length / columns);
-  const squareAt = layBoard(easel, columns, rows);
+  const squareAt = layBoard(surface, columns, rows);
   const solved = translucent(theme.accent, 0.25);
   const bitsOf = (square: number): string => square.toString(2).padStart(inputs?.length ?? 0, "0");
   const side = Math.min(width / columns, height / rows);
   const labelled = inputs && casesPerSquare === 1 && side > 0.62 * theme.fontSize * inputs.length;
-  Object.assign(pen, { font: theme.font, textAlign: "center", textBaseline: "middle" });
+  Object.assign(context, { font: theme.font, textAlign: "center", textBaseline: "middle" });
   for (const [square, error] of errors.entries()) {
     const [x, y] = [square % columns, Math.floor(square / columns)];
-    pen.fillStyle = error > 0 ? translucent(theme.bad, 0.4 + 0.6 * error) : solved;
-    pen.fillRect(x + 0.04, y + 0.04, 0.92, 0.92);
+    context.fillStyle = error > 0 ? translucent(theme.bad, 0.4 + 0.6 * error) : solved;
+    context.fillRect(x + 0.04, y + 0.04, 0.92, 0.92);
     if (!labelled) continue;
-    pen.save();
-    pen.transform(1 / side, 0, 0, 1 / side, x + 0.5, y + 0.5);
-    pen.fillStyle = error > 0 ? theme.card : theme.ink;
-    pen.fillText(bitsOf(square), 0, 0);
-    pen.restore();
+    context.save();
+    context.transform(1 / side, 0, 0, 1 / side, x + 0.5, y + 0.5);
+    context.fillStyle = error > 0 ? theme.card : theme.ink;
+    context.fillText(bitsOf(square), 0, 0);
+    context.restore();
   }
   const each = casesPerSquare > 1 ? `, of ${shown(casesPerSquare)} cases a square` : "";
   return {

@@ -1,39 +1,39 @@
-import { describePopulation } from "../../../sinks/layout.ts";
-import type { Status } from "../dashboard.ts";
-import { byId, changeDetector, html, say } from "./dom.ts";
-import { bestOf, type Choice, type Panel, runLabel, type Scene, shown } from "./scene.ts";
+import { describePopulation } from "../../../../sinks/layout.ts";
+import type { Status } from "../../dashboard.ts";
+import { byId, changeDetector, html, say } from "../dom.ts";
+import { bestOf, type Picked, type Renderer, runLabel, shown, type ViewState } from "../view-state.ts";
 
 /** A run that goes by the clock is given this many generations. */
 const OPEN_ENDED = 1e9;
 const ENDINGS = { solved: "Solved", finished: "Finished", stopped: "Stopped", aborted: "Stopped" };
 
-export function showState(scene: Scene | undefined, status: Status | undefined): void {
-  const [text, tone] = stateOf(scene, status);
+export function showState(view: ViewState | undefined, status: Status | undefined): void {
+  const [text, tone] = stateOf(view, status);
   say("state", text);
   byId("state").dataset.tone = tone;
-  if (!scene) say("subtitle", `Waiting for a run${status?.source ? ` from ${status.source}` : ""}…`);
+  if (!view) say("subtitle", `Waiting for a run${status?.source ? ` from ${status.source}` : ""}…`);
 }
 
-function stateOf(scene: Scene | undefined, status: Status | undefined): [text: string, tone: string] {
-  const result = scene?.run.latest("result");
+function stateOf(view: ViewState | undefined, status: Status | undefined): [text: string, tone: string] {
+  const result = view?.run.latest("result");
   if (result?.stoppedBy) return [`Stopped by ${result.stoppedBy}`, "calm"];
   if (result) return [ENDINGS[result.ending], result.ending === "solved" ? "good" : "calm"];
-  if (scene?.run.latest("failure")) return ["Broken off", "bad"];
+  if (view?.run.latest("failure")) return ["Broken off", "bad"];
   if (!status) return ["Disconnected", "bad"];
-  if (!scene) return ["Waiting", "calm"];
+  if (!view) return ["Waiting", "calm"];
   return status.paused ? ["Paused", "calm"] : ["Running", "busy"];
 }
 
 /** The title, the choice of run, the notices and the leading figures. */
-export function headlinePanel(choose: (choice: Choice) => void): Panel {
+export function headlineRenderer(choose: (picked: Picked) => void): Renderer {
   const runs = byId<HTMLSelectElement>("run");
   const [runsChanged, noticesChanged] = [changeDetector(), changeDetector()];
   runs.addEventListener("change", () =>
     choose({ run: runs.value === "" ? undefined : Number(runs.value), generation: undefined }),
   );
 
-  return (scene) => {
-    const { history, run, generation } = scene;
+  return (view) => {
+    const { history, run, generation } = view;
     const { settings, seed, resumedAt } = run.start;
     const [figures] = run.generations.at(generation);
     const [best] = run.bests.at(generation);
@@ -44,7 +44,7 @@ export function headlinePanel(choose: (choice: Choice) => void): Panel {
     say("subtitle", `${describePopulation(settings)}, seed ${seed}${resumed}`);
     say("generation", shown(figures?.generation));
     say("generations", settings.generations < OPEN_ENDED ? `of ${shown(settings.generations)}` : "");
-    say("best", shown(bestOf(scene)?.fitness));
+    say("best", shown(bestOf(view)?.fitness));
     say("best-since", best ? `since generation ${shown(best.generation)}` : "");
     say("evaluations", shown(figures?.evaluations));
     say("seconds", result?.generation === generation ? `in ${result.seconds.toFixed(2)} s` : "");

@@ -1,7 +1,7 @@
-import type { CurvePortrait, Point } from "../../../core/portrait.ts";
-import { tickLabel, ticksBetween } from "./axis.ts";
-import type { Drawn, Easel } from "./portrait.ts";
-import { translucent } from "./theme.ts";
+import type { CurvePortrait, Point } from "../../../../core/portrait.ts";
+import { tickLabel, ticksBetween } from "../charts/axis.ts";
+import { translucent } from "../theme.ts";
+import type { Drawn, Surface } from "./surface.ts";
 
 /** A canvas drops a line whose end lies absurdly far outside it. */
 const FAR = 100_000;
@@ -14,7 +14,7 @@ function rangeOf(values: readonly number[]): [number, number] {
   return [low - margin, high + margin];
 }
 
-export function drawCurve({ pen, width, height, theme }: Easel, portrait: CurvePortrait): Drawn {
+export function drawCurve({ context, width, height, theme }: Surface, portrait: CurvePortrait): Drawn {
   const { xLabel, yLabel, line } = portrait;
   const points = portrait.points.filter(isFinitePoint);
   // The axes fit the points, and the line only where it is near them, so that a pole does not flatten the rest.
@@ -27,30 +27,30 @@ export function drawCurve({ pen, width, height, theme }: Easel, portrait: CurveP
   const toX = (x: number): number => along(x, xRange, left, right);
   const toY = (y: number): number => along(y, yRange, bottom, top);
   const write = (text: string, x: number, y: number, textAlign: CanvasTextAlign): void =>
-    Object.assign(pen, { fillStyle: theme.muted, textAlign }).fillText(text, x, y, width);
+    Object.assign(context, { fillStyle: theme.muted, textAlign }).fillText(text, x, y, width);
 
-  Object.assign(pen, { font: theme.font, textBaseline: "middle" });
+  Object.assign(context, { font: theme.font, textBaseline: "middle" });
   for (const tick of ticksBetween(...yRange)) {
-    Object.assign(pen, { fillStyle: theme.rule }).fillRect(left, Math.round(toY(tick)), right - left, 1);
+    Object.assign(context, { fillStyle: theme.rule }).fillRect(left, Math.round(toY(tick)), right - left, 1);
     write(tickLabel(tick), left - 5, toY(tick), "right");
   }
   for (const tick of ticksBetween(...xRange)) write(tickLabel(tick), toX(tick), bottom + theme.fontSize, "center");
   write(xLabel, (left + right) / 2, height - 0.7 * theme.fontSize, "center");
   write(yLabel, 0, 0.7 * theme.fontSize, "left");
 
-  pen.rect(left, top, right - left, bottom - top);
-  pen.clip();
-  pen.fillStyle = translucent(theme.accent, points.length > 100 ? 0.5 : 0.9);
+  context.rect(left, top, right - left, bottom - top);
+  context.clip();
+  context.fillStyle = translucent(theme.accent, points.length > 100 ? 0.5 : 0.9);
   for (const [x, y] of points) {
-    pen.beginPath();
-    pen.arc(toX(x), toY(y), points.length > 100 ? 3 : 4, 0, 2 * Math.PI);
-    pen.fill();
+    context.beginPath();
+    context.arc(toX(x), toY(y), points.length > 100 ? 3 : 4, 0, 2 * Math.PI);
+    context.fill();
   }
-  pen.beginPath();
+  context.beginPath();
   for (const [index, [x, y]] of line.entries()) {
-    if (index > 0 && isFinitePoint(line[index - 1]) && isFinitePoint([x, y])) pen.lineTo(toX(x), toY(y));
-    else pen.moveTo(toX(x), toY(y));
+    if (index > 0 && isFinitePoint(line[index - 1]) && isFinitePoint([x, y])) context.lineTo(toX(x), toY(y));
+    else context.moveTo(toX(x), toY(y));
   }
-  Object.assign(pen, { strokeStyle: theme.bad, lineWidth: 2, lineJoin: "round" }).stroke();
+  Object.assign(context, { strokeStyle: theme.bad, lineWidth: 2, lineJoin: "round" }).stroke();
   return { key: [] };
 }

@@ -1,9 +1,9 @@
-import { decodeLayer, type HeatLayer } from "../../../sinks/heat-layer.ts";
-import { hasGrid } from "../../../sinks/layout.ts";
-import type { Logged } from "../../../sinks/log-event.ts";
-import { byId, changeDetector, freshCanvas, type KeyEntry, say } from "./dom.ts";
-import { pictureButton } from "./downloads.ts";
-import { LACKS_DETAILS, type Panel, shown } from "./scene.ts";
+import { decodeLayer, type HeatLayer } from "../../../../sinks/heat-layer.ts";
+import { hasGrid } from "../../../../sinks/layout.ts";
+import type { Logged } from "../../../../sinks/log-event.ts";
+import { byId, changeDetector, freshCanvas, type KeyEntry, say } from "../dom.ts";
+import { pictureButton } from "../downloads.ts";
+import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 
 /** Stops of the viridis and plasma colour maps, from light to dark. Both read the same without colour vision. */
 const RAMPS = {
@@ -25,9 +25,9 @@ interface Tile extends Grid {
   readonly offset: number;
 }
 
-export function heatMapPanel(): Panel {
+export function heatMapRenderer(): Renderer {
   const [card, canvas] = [byId("grid-card"), byId<HTMLCanvasElement>("heat-map")];
-  const choice = byId<HTMLSelectElement>("layer");
+  const layerMenu = byId<HTMLSelectElement>("layer");
   const changed = changeDetector();
   let key: KeyEntry[] = [];
   let describe = (_x: number, _y: number): string => "";
@@ -41,25 +41,25 @@ export function heatMapPanel(): Panel {
     const [picture] = run.grids.at(generation);
     const actors = run.latest("placement")?.actors ?? [];
     card.hidden = !hasGrid(settings);
-    if (card.hidden || !changed(run, picture, choice.value, actors, theme, canvas.clientWidth, canvas.clientHeight))
+    if (card.hidden || !changed(run, picture, layerMenu.value, actors, theme, canvas.clientWidth, canvas.clientHeight))
       return;
-    const pen = freshCanvas(canvas);
+    const context = freshCanvas(canvas);
     byId("ramp-row").hidden = !picture;
     if (!picture) {
       say("grid-note", details ? "No heat map yet." : `This log holds no heat maps. ${LACKS_DETAILS}`);
       return;
     }
 
-    const name = choice.value as keyof typeof RAMPS;
+    const name = layerMenu.value as keyof typeof RAMPS;
     const layer = picture[name];
     const cells = decodeLayer(layer);
     const flipped = name === "fitness" && settings.maximize;
     const colors = shades(layer, cells).map((shade) => colorAt(RAMPS[name], flipped ? 1 - shade : shade));
     const tiles = arrange(picture.grids, canvas.clientWidth, canvas.clientHeight);
     const borders = actors.filter(({ first }) => first > 0);
-    for (const tile of tiles) paint(pen, tile, cells, colors);
+    for (const tile of tiles) paint(context, tile, cells, colors);
     for (const tile of tiles)
-      for (const { deme, first } of borders) if (deme === tile.deme) drawBorder(pen, tile, first);
+      for (const { deme, first } of borders) if (deme === tile.deme) drawBorder(context, tile, first);
 
     const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
     const [light, dark] = flipped ? ends.reverse() : ends;
@@ -131,7 +131,7 @@ function arrange(grids: readonly Grid[], width: number, height: number): Tile[] 
   });
 }
 
-function paint(pen: CanvasRenderingContext2D, tile: Tile, cells: Uint8Array, colors: readonly number[][]): void {
+function paint(context: CanvasRenderingContext2D, tile: Tile, cells: Uint8Array, colors: readonly number[][]): void {
   const { columns, rows, offset, left, top, cell } = tile;
   const image = new ImageData(columns, rows);
   const { data } = image;
@@ -142,12 +142,12 @@ function paint(pen: CanvasRenderingContext2D, tile: Tile, cells: Uint8Array, col
   }
   const bitmap = new OffscreenCanvas(columns, rows);
   bitmap.getContext("2d")?.putImageData(image, 0, 0);
-  pen.imageSmoothingEnabled = cell * devicePixelRatio < 1;
-  pen.drawImage(bitmap, left, top, columns * cell, rows * cell);
+  context.imageSmoothingEnabled = cell * devicePixelRatio < 1;
+  context.drawImage(bitmap, left, top, columns * cell, rows * cell);
 }
 
 /** A block is a run of consecutive cells, so its upper border has one step in it. */
-function drawBorder(pen: CanvasRenderingContext2D, { left, top, cell, width, stride }: Tile, first: number): void {
+function drawBorder(context: CanvasRenderingContext2D, { left, top, cell, width, stride }: Tile, first: number): void {
   const [row, column] = [Math.floor(first / width), first % width];
   const step =
     column > 0
@@ -156,12 +156,12 @@ function drawBorder(pen: CanvasRenderingContext2D, { left, top, cell, width, str
           [column, row + 1],
         ]
       : [];
-  pen.beginPath();
+  context.beginPath();
   for (const [x, y] of [...step, [column, row], [width, row]])
-    pen.lineTo(left + (x * cell) / stride, top + (y * cell) / stride);
+    context.lineTo(left + (x * cell) / stride, top + (y * cell) / stride);
   for (const [lineWidth, strokeStyle] of [
     [3.5, "#000"],
     [1.5, "#fff"],
   ])
-    Object.assign(pen, { lineWidth, strokeStyle }).stroke();
+    Object.assign(context, { lineWidth, strokeStyle }).stroke();
 }

@@ -1,5 +1,5 @@
-import { svg } from "./dom.ts";
-import type { Expression } from "./expression.ts";
+import type { Expression } from "../../../../core/program/expression.ts";
+import { svg } from "../dom.ts";
 
 const CHARACTER = 7.3;
 const LONGEST_LABEL = 24;

@@ -1,10 +1,10 @@
 import uPlot from "uplot";
+import { changeDetector, html, type KeyEntry, say } from "../dom.ts";
+import { pictureButton } from "../downloads.ts";
+import { type Theme, translucent } from "../theme.ts";
+import { shown, type ViewState } from "../view-state.ts";
 import { tickLabel } from "./axis.ts";
-import { changeDetector, html, type KeyEntry, say } from "./dom.ts";
-import { pictureButton } from "./downloads.ts";
 import type { Line, Lines, Reading } from "./lines.ts";
-import { type Scene, shown } from "./scene.ts";
-import { type Theme, translucent } from "./theme.ts";
 
 /** Errors that span more than this factor are drawn by their logarithms. */
 const LOG_SPAN = 1000;
@@ -14,7 +14,7 @@ const STEPS = Array.from({ length: 28 }, (_, power) =>
 ).flat();
 const WHOLE_STEPS = STEPS.filter((step) => step >= 1);
 
-export interface Subject {
+export interface Series {
   readonly name: string;
   readonly title: string;
   readonly meaning: string;
@@ -31,7 +31,7 @@ type Values = ReturnType<Line["values"]>;
 /** One figure over the generations, in a card of its own. */
 export class Chart {
   readonly card: HTMLElement;
-  private readonly subject: Subject;
+  private readonly series: Series;
   private readonly pick: (generation: number) => void;
   private readonly note = html("p", { class: "note" });
   private readonly value = html("span", { class: "value" });
@@ -42,25 +42,25 @@ export class Chart {
   private readonly resizing = new ResizeObserver(() => this.plot?.setSize(this.size()));
   private plot?: uPlot;
   private drawing?: Drawing;
-  private scene?: Scene;
+  private view?: ViewState;
   private values: Values[] = [];
   private logarithmic = false;
 
-  constructor(subject: Subject, pick: (generation: number) => void) {
-    this.subject = subject;
+  constructor(series: Series, pick: (generation: number) => void) {
+    this.series = series;
     this.pick = pick;
-    const header = html("header", {}, html("h3", {}, subject.title), this.value);
-    this.card = html("section", { class: "card chart", "data-name": subject.name }, header, this.note, this.frame);
-    header.append(pictureButton(this.card, subject.name, () => this.drawing?.key ?? []));
+    const header = html("header", {}, html("h3", {}, series.title), this.value);
+    this.card = html("section", { class: "card chart", "data-name": series.name }, header, this.note, this.frame);
+    header.append(pictureButton(this.card, series.name, () => this.drawing?.key ?? []));
     this.resizing.observe(this.frame);
   }
 
-  show(scene: Scene, drawing: Drawing): void {
-    this.scene = scene;
+  show(view: ViewState, drawing: Drawing): void {
+    this.view = view;
     this.drawing = drawing;
-    if (this.styleChanged(scene.theme, ...drawing.lines.flatMap(({ label, color }) => [label, color]))) {
+    if (this.styleChanged(view.theme, ...drawing.lines.flatMap(({ label, color }) => [label, color]))) {
       this.plot?.destroy();
-      this.plot = this.createPlot(scene.theme, drawing.lines);
+      this.plot = this.createPlot(view.theme, drawing.lines);
     }
     if (this.dataChanged(drawing, this.plot)) this.fill(drawing);
     this.placeMarker();
@@ -78,7 +78,7 @@ export class Chart {
   }
 
   private fill({ generations, lines }: Drawing): void {
-    const { title, meaning, read } = this.subject;
+    const { title, meaning, read } = this.series;
     this.values = lines.map((line) => line.values(read));
     const floor = logFloor(this.values);
     const scaled = (value: Values[number]): Values[number] =>
@@ -91,19 +91,19 @@ export class Chart {
   }
 
   private placeMarker(): void {
-    const { plot, scene, marker } = this;
-    marker.hidden = scene?.isLatest ?? true;
-    if (plot && scene && !marker.hidden) marker.style.left = `${plot.valToPos(scene.generation, "x") - 1}px`;
+    const { plot, view, marker } = this;
+    marker.hidden = view?.isLatest ?? true;
+    if (plot && view && !marker.hidden) marker.style.left = `${plot.valToPos(view.generation, "x") - 1}px`;
   }
 
   /** Of the line nearest to the pointer, or else of the leading line in the generation shown. */
   private showValue(): void {
-    const { plot, scene, drawing, values } = this;
-    if (!plot || !scene || !drawing) return;
+    const { plot, view, drawing, values } = this;
+    if (!plot || !view || !drawing) return;
     const { idx: at, top = 0 } = plot.cursor;
     if (typeof at !== "number" || at >= drawing.generations.length) {
-      const [figures] = scene.run.generations.at(scene.generation);
-      say(this.value, shown(figures && this.subject.read(figures)));
+      const [figures] = view.run.generations.at(view.generation);
+      say(this.value, shown(figures && this.series.read(figures)));
       return;
     }
     const away = values.map((_, line) => Math.abs(plot.valToPos(plot.data[line + 1][at] ?? Number.NaN, "y") - top));
@@ -182,12 +182,12 @@ function logFloor(lines: readonly Values[]): number | undefined {
 }
 
 function markMigrations(plot: uPlot, generations: readonly number[], theme: Theme): void {
-  const { ctx: pen, bbox } = plot;
+  const { ctx: context, bbox } = plot;
   const [width, height] = [1.5 * devicePixelRatio, 6 * devicePixelRatio];
-  pen.save();
-  pen.fillStyle = theme.muted;
+  context.save();
+  context.fillStyle = theme.muted;
   for (const generation of generations) {
-    pen.fillRect(plot.valToPos(generation, "x", true) - width / 2, bbox.top + bbox.height - height, width, height);
+    context.fillRect(plot.valToPos(generation, "x", true) - width / 2, bbox.top + bbox.height - height, width, height);
   }
-  pen.restore();
+  context.restore();
 }

@@ -1,6 +1,6 @@
 import type { Status } from "../dashboard.ts";
 import { byId, changeDetector, html, say } from "./dom.ts";
-import type { Choice, Panel, Scene } from "./scene.ts";
+import type { Picked, Renderer, ViewState } from "./view-state.ts";
 
 const REPLAY_STEP_MS = 120;
 const MOST_REPLAY_STEPS = 300;
@@ -25,15 +25,15 @@ export function showControls(status: Status | undefined): void {
 }
 
 /** The buttons that act on the run, and the slider through its past. */
-export function timelinePanel(choose: (choice: Choice) => void): Panel {
+export function timelineRenderer(choose: (picked: Picked) => void): Renderer {
   const slider = byId<HTMLInputElement>("slider");
-  let scene: Scene;
+  let view: ViewState;
   let replaying: number | undefined;
-  const kept = (): number[] => scene.run.generations.entries.map(({ generation }) => generation);
+  const kept = (): number[] => view.run.generations.entries.map(({ generation }) => generation);
 
   function show(generation: number | undefined): void {
     const atEnd = generation === undefined || generation >= Number(slider.max);
-    choose(atEnd ? { generation: undefined } : { generation, run: scene.run.start.run });
+    choose(atEnd ? { generation: undefined } : { generation, run: view.run.start.run });
   }
 
   function endReplay(): void {
@@ -45,12 +45,12 @@ export function timelinePanel(choose: (choice: Choice) => void): Panel {
   /** Goes to a generation that was kept, looking on in the direction of travel. */
   function seek(wanted: number): void {
     endReplay();
-    const forward = wanted > scene.generation;
+    const forward = wanted > view.generation;
     show(forward ? kept().find((at) => at >= wanted) : (kept().findLast((at) => at <= wanted) ?? wanted));
   }
 
   function replay(): void {
-    const ahead = kept().filter((generation) => scene.isLatest || generation > scene.generation);
+    const ahead = kept().filter((generation) => view.isLatest || generation > view.generation);
     const stride = Math.ceil(ahead.length / MOST_REPLAY_STEPS);
     const steps = ahead.filter((_, index) => index % stride === 0);
     say("replay", "Hold");
@@ -72,18 +72,18 @@ export function timelinePanel(choose: (choice: Choice) => void): Panel {
   byId("latest").addEventListener("click", () => seek(Number.POSITIVE_INFINITY));
   byId("replay").addEventListener("click", () => (replaying ? endReplay() : replay()));
   addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    if (!scene || ctrlKey || metaKey || altKey || (target as Element).closest("select")) return;
+    if (!view || ctrlKey || metaKey || altKey || (target as Element).closest("select")) return;
     if (key.toLowerCase() === "p") pause.click();
     if (key.toLowerCase() === "n") step.click();
     if ((target as Element).closest("#slider, .scroller")) return;
-    if (key === "ArrowLeft") seek(scene.generation - 1);
-    if (key === "ArrowRight") seek(scene.generation + 1);
+    if (key === "ArrowLeft") seek(view.generation - 1);
+    if (key === "ArrowRight") seek(view.generation + 1);
   });
 
   return (next) => {
-    scene = next;
-    slider.min = String(scene.run.generations.first?.generation ?? 0);
-    slider.max = String(scene.run.generations.last?.generation ?? 0);
-    slider.valueAsNumber = scene.generation;
+    view = next;
+    slider.min = String(view.run.generations.first?.generation ?? 0);
+    slider.max = String(view.run.generations.last?.generation ?? 0);
+    slider.valueAsNumber = view.generation;
   };
 }

@@ -4,13 +4,13 @@ import type { Logged } from "../../../sinks/log-event.ts";
 import type { Theme } from "./theme.ts";
 
 /** What the viewer has picked. Whatever is not picked follows the latest. */
-export interface Choice {
+export interface Picked {
   run?: number;
   generation?: number;
 }
 
-/** All that a panel is drawn from. */
-export interface Scene {
+/** All that the page is drawn from. */
+export interface ViewState {
   readonly history: History;
   readonly run: RunHistory;
   /** The generation shown, which is one that the history has kept. */
@@ -20,19 +20,19 @@ export interface Scene {
   readonly theme: Theme;
 }
 
-export type Panel = (scene: Scene) => void;
+export type Renderer = (view: ViewState) => void;
 
-export function sceneOf(history: History, choice: Choice, theme: Theme): Scene | undefined {
+export function viewOf(history: History, picked: Picked, theme: Theme): ViewState | undefined {
   const runs = [...history.runs.values()];
-  const run = history.runs.get(choice.run ?? -1) ?? runs.findLast(({ generations }) => generations.last) ?? runs.at(-1);
+  const run = history.runs.get(picked.run ?? -1) ?? runs.findLast(({ generations }) => generations.last) ?? runs.at(-1);
   if (!run) return undefined;
   const { generations } = run;
-  const shown = generations.at(choice.generation ?? Number.POSITIVE_INFINITY)[0] ?? generations.first;
+  const shown = generations.at(picked.generation ?? Number.POSITIVE_INFINITY)[0] ?? generations.first;
   return { history, run, generation: shown?.generation ?? 0, isLatest: shown === generations.last, theme };
 }
 
 /** A resumed run may have found its best before its log began, so that only its result tells of it. */
-export function bestOf({ run, generation, isLatest }: Scene): Logged<"result">["best"] | undefined {
+export function bestOf({ run, generation, isLatest }: ViewState): Logged<"result">["best"] | undefined {
   return run.bests.at(generation)[0] ?? (isLatest ? run.latest("result")?.best : undefined);
 }
 

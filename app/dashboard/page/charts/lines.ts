@@ -1,8 +1,8 @@
-import type { RunHistory } from "../../../sinks/history.ts";
-import { demeCount } from "../../../sinks/layout.ts";
-import type { Logged } from "../../../sinks/log-event.ts";
-import type { Scene } from "./scene.ts";
-import { runLabel } from "./scene.ts";
+import type { RunHistory } from "../../../../sinks/history.ts";
+import { demeCount } from "../../../../sinks/layout.ts";
+import type { Logged } from "../../../../sinks/log-event.ts";
+import type { ViewState } from "../view-state.ts";
+import { runLabel } from "../view-state.ts";
 
 const MOST_DEME_LINES = 8;
 
@@ -29,7 +29,7 @@ function eventsOf(series: RunHistory["generations" | "demes"]): Map<number, Figu
 }
 
 /** The run in view, and behind it either the other runs or its own demes. */
-export function linesOf({ history, run, theme }: Scene, behind: "runs" | "demes" | "nothing"): Lines {
+export function linesOf({ history, run, theme }: ViewState, behind: "runs" | "demes" | "nothing"): Lines {
   const runs = behind === "runs" ? [...[...history.runs.values()].filter((other) => other !== run), run] : [run];
   const wholes = runs.map(({ generations }) => eventsOf(generations));
   const generations = [...new Set(wholes.flatMap((events) => [...events.keys()]))].sort((a, b) => a - b);

@@ -1,6 +1,6 @@
-import { count } from "../../../core/numbers.ts";
-import { byId, changeDetector, html, say } from "./dom.ts";
-import { LACKS_DETAILS, type Panel, shown } from "./scene.ts";
+import { count } from "../../../../core/numbers.ts";
+import { byId, changeDetector, html, say } from "../dom.ts";
+import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 
 const MOST_SHOWN = 256;
 const TONES: Readonly<Record<string, string>> = {
@@ -13,7 +13,7 @@ const TONES: Readonly<Record<string, string>> = {
   failed: "bad",
 };
 
-export function actorsPanel(): Panel {
+export function actorsRenderer(): Renderer {
   const changed = changeDetector();
   return ({ run }) => {
     const [placement, sample, result] = [run.latest("placement"), run.latest("actors"), run.latest("result")];

@@ -1,13 +1,13 @@
-import type { RunHistory } from "../../../sinks/history.ts";
-import { demeCount } from "../../../sinks/layout.ts";
-import { Chart, type Drawing, type Subject } from "./chart.ts";
-import { byId, changeDetector, type KeyEntry, say, showKey } from "./dom.ts";
+import type { RunHistory } from "../../../../sinks/history.ts";
+import { demeCount } from "../../../../sinks/layout.ts";
+import { byId, changeDetector, type KeyEntry, say, showKey } from "../dom.ts";
+import { type Picked, type Renderer, shown, type ViewState } from "../view-state.ts";
+import { Chart, type Drawing, type Series } from "./chart.ts";
 import { linesOf } from "./lines.ts";
-import { type Choice, type Panel, type Scene, shown } from "./scene.ts";
 
 const MOST_LINES_IN_KEY = 12;
 
-function progressSubjects({ start }: RunHistory): Subject[] {
+function progressSeries({ start }: RunHistory): Series[] {
   const direction = start.settings.maximize ? "higher" : "lower";
   return [
     {
@@ -25,7 +25,7 @@ function progressSubjects({ start }: RunHistory): Subject[] {
   ];
 }
 
-function measureSubjects({ start: { settings } }: RunHistory): Subject[] {
+function measureSeries({ start: { settings } }: RunHistory): Series[] {
   return settings.measures.map((name) => ({
     name,
     title: name,
@@ -34,48 +34,48 @@ function measureSubjects({ start: { settings } }: RunHistory): Subject[] {
   }));
 }
 
-function drawingOf(scene: Scene, behind: Parameters<typeof linesOf>[1]): Drawing {
-  const { generations, lines } = linesOf(scene, behind);
-  const migrations = scene.run.migrations.entries.map(({ generation }) => generation);
+function drawingOf(view: ViewState, behind: Parameters<typeof linesOf>[1]): Drawing {
+  const { generations, lines } = linesOf(view, behind);
+  const migrations = view.run.migrations.entries.map(({ generation }) => generation);
   const key: KeyEntry[] = [...lines.slice(-1), ...lines.slice(0, -1).slice(-MOST_LINES_IN_KEY)];
-  if (migrations.length > 0) key.push({ label: "migration", color: scene.theme.muted, shape: "tick" });
+  if (migrations.length > 0) key.push({ label: "migration", color: view.theme.muted, shape: "tick" });
   return { generations, lines, migrations, key };
 }
 
 /** A chart each for fitness, size and the run's measures. */
-export function chartsPanel(choose: (choice: Choice) => void): Panel {
+export function chartsRenderer(choose: (picked: Picked) => void): Renderer {
   const [byDeme, overlay] = ["by-deme", "overlay"].map((id) => byId<HTMLInputElement>(id));
-  const [subjectsChanged, dataChanged] = [changeDetector(), changeDetector()];
+  const [seriesChanged, dataChanged] = [changeDetector(), changeDetector()];
   let charts: Chart[] = [];
   let drawing: Drawing;
-  let latest: Scene;
+  let latest: ViewState;
 
-  function chartsIn(id: string, subjects: Subject[]): Chart[] {
+  function chartsIn(id: string, allSeries: Series[]): Chart[] {
     const pick = (generation: number): void => choose({ generation, run: latest.run.start.run });
-    const made = subjects.map((subject) => new Chart(subject, pick));
+    const made = allSeries.map((series) => new Chart(series, pick));
     byId(id).append(...made.map(({ card }) => card));
     return made;
   }
 
-  return (scene) => {
-    const { history, run, theme } = scene;
+  return (view) => {
+    const { history, run, theme } = view;
     const { settings } = run.start;
     const overlaid = history.runs.size > 1 && overlay.checked;
     const hasDemes = demeCount(settings) > 1 && !overlaid;
     const behind = overlaid ? "runs" : hasDemes && byDeme.checked ? "demes" : "nothing";
-    latest = scene;
+    latest = view;
     byId("overlay-choice").hidden = history.runs.size < 2;
     byId("demes-choice").hidden = !hasDemes;
 
-    if (subjectsChanged(settings.maximize, ...settings.measures)) {
+    if (seriesChanged(settings.maximize, ...settings.measures)) {
       for (const chart of charts) chart.remove();
-      charts = [...chartsIn("progress", progressSubjects(run)), ...chartsIn("measures", measureSubjects(run))];
+      charts = [...chartsIn("progress", progressSeries(run)), ...chartsIn("measures", measureSeries(run))];
     }
     if (dataChanged(run, behind, theme, ...Array.from(history.runs.values(), ({ generations }) => generations.last))) {
-      drawing = drawingOf(scene, behind);
+      drawing = drawingOf(view, behind);
       showKey(byId("key"), drawing.key);
     }
-    for (const chart of charts) chart.show(scene, drawing);
+    for (const chart of charts) chart.show(view, drawing);
 
     const { spacing } = run.generations;
     const thinned = `This run is long, so the page keeps one generation in ${shown(spacing)}. --csv and --json keep all.`;

@@ -1,0 +1,64 @@
+import { messageOf } from "../../../../core/input-error.ts";
+import { count } from "../../../../core/numbers.ts";
+import { type Expression, parseExpression } from "../../../../core/program/expression.ts";
+import { byId, changeDetector, html, say } from "../dom.ts";
+import { save } from "../downloads.ts";
+import { bestOf, type Renderer, shown } from "../view-state.ts";
+import { drawTree } from "./tree.ts";
+
+const LONGEST_TEXT = 50_000;
+const TEXT_WIDTH = 44;
+const FIRST_BUDGET = 75;
+const LARGEST_BUDGET = 2400;
+
+export function programRenderer(): Renderer {
+  const [unfold, frame] = [byId("unfold"), byId("tree-frame")];
+  const changed = changeDetector();
+  let budget = FIRST_BUDGET;
+  let text = "";
+  let expression: Expression;
+
+  function showTree(): void {
+    frame.scrollLeft = drawTree(byId<SVGElement>("tree"), expression, budget) - frame.clientWidth / 2;
+    unfold.hidden = expression.size <= budget || budget >= LARGEST_BUDGET;
+  }
+
+  unfold.addEventListener("click", () => {
+    budget *= 2;
+    showTree();
+  });
+  const download = html("button", { type: "button", class: "quiet", "aria-label": "Download the program" }, "↓");
+  download.addEventListener("click", () => save("program.txt", new Blob([`${text}\n`], { type: "text/plain" })));
+  unfold.after(download);
+
+  return (view) => {
+    const best = bestOf(view);
+    if (!changed(best)) return;
+    byId("program-card").hidden = !best;
+    if (!best) return;
+    text = String(best.program);
+    const fitness = `Fitness ${shown(best.fitness)}`;
+    const isShort = text.length <= LONGEST_TEXT;
+    try {
+      expression = parseExpression(text);
+    } catch (error) {
+      // A saved log may hold any text.
+      say("program-note", `${fitness}, ${messageOf(error)}.`);
+      say("program-text", text.slice(0, LONGEST_TEXT));
+      byId("tree").replaceChildren();
+      unfold.hidden = true;
+      return;
+    }
+    const rest = isShort ? "" : " It is too long to show in full: download it.";
+    say("program-note", `${fitness}, ${count(expression.size, "node")}, depth ${expression.depth}.${rest}`);
+    say("program-text", isShort ? indented(expression) : `${text.slice(0, LONGEST_TEXT)}…`);
+    showTree();
+  };
+}
+
+/** The text again, with what is too wide broken into indented lines. */
+function indented({ token, children, start, end }: Expression, margin = ""): string {
+  if (children.length === 0) return token;
+  const separator = end - start <= TEXT_WIDTH ? " " : `\n${margin}  `;
+  return `(${[token, ...children.map((child) => indented(child, `${margin}  `))].join(separator)})`;
+}

@@ -1,0 +1,67 @@
+import { InputError } from "../input-error.ts";
+import { HARD_LIMITS } from "./limits.ts";
+
+const TOKEN = /[()]|"(?:[^"\\]|\\.)*"|[^\s()"]+|"/gs;
+
+/** An s-expression as it is written, whatever its names may mean. */
+export interface Expression {
+  /** The function's or terminal's name, or the number, with any quotes. */
+  readonly token: string;
+  readonly children: readonly Expression[];
+  /** Whether it stands in parentheses. */
+  readonly isCall: boolean;
+  readonly size: number;
+  readonly depth: number;
+  /** Where it starts and ends in the text, and where its token starts. */
+  readonly start: number;
+  readonly end: number;
+  readonly tokenStart: number;
+}
+
+/** @param at A place in the text, or none for its end. */
+export function malformed(cause: string, at?: number): never {
+  const brief = cause.length > 120 ? `${cause.slice(0, 120)}…` : cause;
+  throw new InputError(`malformed program: ${brief} ${at === undefined ? "at its end" : `at character ${at + 1}`}`);
+}
+
+export function nameIn({ token, tokenStart }: Expression): string {
+  try {
+    return token.startsWith('"') ? JSON.parse(token) : token;
+  } catch {
+    return malformed("a quoted name is broken", tokenStart);
+  }
+}
+
+/** Reads a text such as `(+ x (* x 0.5))`. */
+export function parseExpression(text: string): Expression {
+  const { maxDepth, maxSize } = HARD_LIMITS;
+  const tokens = text.matchAll(TOKEN);
+  let next: RegExpExecArray | undefined = tokens.next().value;
+  let count = 0;
+
+  function take(): RegExpExecArray {
+    const taken = next ?? malformed(count === 0 ? "nothing to read" : 'a ")" is missing');
+    next = tokens.next().value;
+    return taken;
+  }
+
+  function read(level: number): Expression {
+    if (level > maxDepth) malformed(`it is deeper than the limit of ${maxDepth}`, next?.index);
+    const { 0: first, index: start } = take();
+    const before = count++;
+    if (count > maxSize) malformed(`it has more than the limit of ${maxSize} nodes`, start);
+    const isCall = first === "(";
+    const { 0: token, index: tokenStart } = isCall ? take() : { 0: first, index: start };
+    if (token === "(" || token === ")") malformed(`"${token}" where a name belongs`, tokenStart);
+    if (token === '"') malformed("a quoted name is broken", tokenStart);
+    const children: Expression[] = [];
+    while (isCall && next?.[0] !== ")") children.push(read(level + 1));
+    const end = isCall ? take().index + 1 : start + token.length;
+    const depth = 1 + children.reduce((deepest, child) => Math.max(deepest, child.depth), 0);
+    return { token, children, isCall, size: count - before, depth, start, end, tokenStart };
+  }
+
+  const root = read(1);
+  if (next) malformed("more text follows it", next.index);
+  return root;
+}
