@@ -18,7 +18,7 @@ module.exports = {
     {
       name: "source-needs-no-dev-dependency",
       from: { path: [anyOf(LAYERS.flat()), ENTRY_POINTS] },
-      to: { dependencyTypes: ["npm-dev"], pathNot: "node_modules/@types/" },
+      to: { dependencyTypes: ["npm-dev"], pathNot: "node_modules/@(types|stdlib)/" },
     },
   ].map((rule) => ({ severity: "error", ...rule })),
   options: {

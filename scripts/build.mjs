@@ -4,7 +4,7 @@ import { isAbsolute, relative, resolve } from "node:path";
 import { build } from "rolldown";
 
 /** Every start loads these, and file by file that takes longer than a short run. */
-const INLINED = ["zod", "ts-pattern", "commander", "papaparse", "cbor-x"];
+const INLINED = ["@stdlib", "zod", "ts-pattern", "commander", "papaparse", "cbor-x"];
 /** The library uses the project's own copies of these. The command and the threads have bundled ones, which load sooner. */
 const PEERS = { rxjs: "node_modules/rxjs/dist/esm/index.js", xstate: "node_modules/xstate/dist/xstate.esm.js" };
 const USE_BUNDLED = 'globalThis[Symbol.for("skerry.bundledPeers")]';
@@ -93,8 +93,12 @@ await bundle({
 
 await import("./build-page.mjs");
 
-const licences = [...bundled].sort().map((name) => {
+/** The libraries under each text, since the many packages of stdlib share a few. */
+const licences = new Map();
+for (const name of [...bundled].sort()) {
   const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
-});
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences.join("\n\n"));
+  const text = readFileSync(`node_modules/${name}/${file}`, "utf8");
+  licences.set(text, [...(licences.get(text) ?? []), name]);
+}
+const notices = Array.from(licences, ([text, names]) => `${names.join("\n")}\n\n${text}`);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));

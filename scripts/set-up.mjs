@@ -28,7 +28,8 @@ try {
   if (process.argv.includes("--force") || changedAt(STAMP) < Math.max(...[...sources, "spec/kit"].map(newestChange))) {
     console.error("Building…");
     run("node scripts/build.mjs");
-    run("npx tsc -p tsconfig.build.json");
+    // The native compiler has no JavaScript API, so dependency-cruiser keeps the older one installed beside it.
+    run("node node_modules/typescript-native/bin/tsc -p tsconfig.build.json");
     writeFileSync(STAMP, "");
   }
 } catch (error) {

@@ -19,7 +19,7 @@ const options = z
     error: "must not be given together with share",
   });
 
-interface Decline {
+export interface Decline {
   readonly peak: number;
   /** How many generations in a row have been low. */
   readonly low: number;

@@ -1,4 +1,4 @@
-import { normalTails, Z_95 } from "./distributions.ts";
+import { Z_95, zForTails } from "./distributions.ts";
 import { definedPairs, spearman } from "./spearman.ts";
 
 /** A figure and its 95% confidence interval. Any of the three is NaN where it is undefined. */
@@ -34,8 +34,7 @@ export function rankCorrelation(xs: ArrayLike<number>, ys: ArrayLike<number>): E
 
 /** A correlation's interval, widened by Bonferroni's rule so that 95% holds for this many of them at once. */
 export function amongMany({ value, low, high }: Estimate, comparisons: number): Estimate {
-  let z = Z_95;
-  while (normalTails(z) > 0.05 / comparisons + 1e-9) z += 0.001;
+  const z = zForTails(0.05 / comparisons);
   const [from, to] = [Math.atanh(low), Math.atanh(high)];
   const extra = ((to - from) / 2) * (z / Z_95 - 1);
   return Number.isFinite(extra)

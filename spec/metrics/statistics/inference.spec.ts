@@ -33,6 +33,10 @@ test.each([
   expect(student95(degrees)).toBeCloseTo(percentile, 7);
 });
 
+test("the normal's tails are 0 where they underflow", () => {
+  expect([40, -Infinity, NaN].map(normalTails)).toEqual([0, 0, NaN]);
+});
+
 test("a summary agrees with t.interval and NumPy, and leaves out what is not finite", () => {
   expect(summarize([NaN, ...xs, Infinity])).toEqual({
     count: 12,
@@ -106,6 +110,6 @@ test("Holm's correction multiplies by the tests that remain, and never falls", (
 
 test("an interval among 100 is as wide, in Fisher's terms, as the normal's 99.975th percentile makes it", () => {
   const alone = { value: 0, low: Math.tanh(-0.1959964), high: Math.tanh(0.1959964) };
-  expect(Math.atanh(amongMany(alone, 100).high)).toBeCloseTo(0.3480756, 3);
+  expect(Math.atanh(amongMany(alone, 100).high)).toBeCloseTo(0.3480756, 6);
   expect(amongMany(alone, 1).high).toBeCloseTo(alone.high, 12);
 });
