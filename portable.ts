@@ -17,7 +17,7 @@ export type {
 } from "./actors/events.ts";
 export { defineExperiment, type Experiment } from "./actors/experiment/experiment.ts";
 export { defineMigrationRule, type MigrationRule } from "./actors/experiment/migration-rules.ts";
-export { cellular, type DemeOptions, islands, type Model, panmictic } from "./actors/experiment/models.ts";
+export { cellular, type DemeOptions, defineModel, islands, type Model, panmictic } from "./actors/experiment/models.ts";
 export { DemeError } from "./actors/failure.ts";
 export type { Run } from "./actors/run.ts";
 export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
@@ -27,7 +27,15 @@ export { portableMath } from "./core/math.ts";
 // Parts of your own
 export type { Emigration, Immigration } from "./core/migration/policies.ts";
 export type { Topology } from "./core/migration/topology.ts";
-export type { Population } from "./core/population/population.ts";
+export {
+  type Breeder,
+  type BreederState,
+  type BreedingContext,
+  type Offspring,
+  OffspringBuffer,
+} from "./core/population/breeding.ts";
+export { columnOf, type InheritedColumn } from "./core/population/columns.ts";
+export { joined, type Population, subset } from "./core/population/population.ts";
 export type { Replacement } from "./core/population/replacement.ts";
 export type { Portrait } from "./core/portrait.ts";
 export type { Problem } from "./core/problem.ts";

@@ -9,7 +9,13 @@ const figure = z.custom<number>((value) => typeof value === "number");
 const words = z.custom<Int32Array>((value) => value instanceof Int32Array);
 const doubles = z.custom<Float64Array>((value) => value instanceof Float64Array);
 const programs = words;
-const individuals = z.object({ programs, fitness: doubles, ancestors: words.optional() });
+const column = z.object({ name: z.string(), width: natural, values: doubles });
+export const individualsSchema = z.object({
+  programs,
+  fitness: doubles,
+  columns: z.array(column).readonly().optional(),
+});
+const individuals = individualsSchema;
 const findings = z
   .array(z.union([z.object({ error: z.string() }), z.object({ summary: z.unknown().optional() })]))
   .readonly();
@@ -32,7 +38,13 @@ const exchangeMemory = z.object({
 });
 
 /** One actor's state at the end of a generation. Randomness is keyed, so none of that is in it. */
-export const shardSchema = z.object({ deme: natural, first: natural, individuals, memory: exchangeMemory.optional() });
+export const shardSchema = z.object({
+  deme: natural,
+  first: natural,
+  individuals,
+  memory: exchangeMemory.optional(),
+  breeder: z.object({ data: z.unknown().optional(), individuals: individuals.optional() }).optional(),
+});
 
 const begin = z.object({
   type: z.literal("begin"),
@@ -49,6 +61,14 @@ const inspect = z.object({ type: z.literal("inspect"), generation: natural });
 /** Asks for `status` messages from now on. */
 const watch = z.object({ type: z.literal("watch") });
 
+/** Asks a host to score programs afresh. Any of its actors can answer, even before `begin`. */
+const evaluate = z.object({ type: z.literal("evaluate"), id: natural, programs });
+const evaluated = z.object({
+  type: z.literal("evaluated"),
+  id: natural,
+  outcome: z.union([z.object({ fitness: doubles }), z.object({ error: z.string() })]),
+});
+
 const fromActor = z.object({ actor: natural, generation: natural });
 const report = fromActor.extend({
   type: z.literal("report"),
@@ -57,6 +77,7 @@ const report = fromActor.extend({
   record: programs.optional(),
   /** The same for the front of size against fitness, in a run that keeps one. */
   entrants: z.array(frontMemberSchema).readonly(),
+  size: natural,
   nodes: natural,
   evaluations: natural,
   arrivals: z.array(z.object({ from: natural, count: natural })).readonly(),
@@ -83,6 +104,8 @@ export const messageSchema = z.discriminatedUnion("type", [
   collect,
   inspect,
   watch,
+  evaluate,
+  evaluated,
   packet,
   report,
   summary,
@@ -94,6 +117,7 @@ export const messageSchema = z.discriminatedUnion("type", [
 
 export type Message = z.output<typeof messageSchema>;
 export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
+export type Origin = NonNullable<MessageOf<"begin">["from"]>;
 export type Packet = MessageOf<"packet">;
 export type Shard = z.output<typeof shardSchema>;
 export type PackedBest = z.output<typeof packedBestSchema>;

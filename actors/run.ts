@@ -21,23 +21,23 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
     this.supervisor = supervisor;
     this.result = supervisor.result;
     // A failure that a subscriber has handled is no unhandled rejection.
-    this.events$ = new ShieldedObservable(supervisor.outlet.events, () => void this.result.catch(() => {}));
+    this.events$ = new ShieldedObservable(supervisor.events, () => void this.result.catch(() => {}));
     this.generations$ = this.events$.pipe(filter((event) => event.type === "generation"));
     const actorStates = defer(() => {
       supervisor.watchActors();
-      return supervisor.outlet.actorStates;
+      return supervisor.actorStates;
     });
     this.actorStates$ = new ShieldedObservable(actorStates, () => {});
-    this.problem = supervisor.mandate.plan.problem;
+    this.problem = supervisor.config.plan.problem;
   }
 
   get paused(): boolean {
-    return this.supervisor.outlet.paused;
+    return this.supervisor.gate.paused;
   }
 
   /** How the run ends, from the moment that its last generation is published. An abort is not foreseen. */
   get ending(): Ending | undefined {
-    return this.supervisor.outlet.state?.ending;
+    return this.supervisor.ending;
   }
 
   /** No further generation is published until `resume` or `step`. */
@@ -46,12 +46,12 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
   }
 
   resume(): void {
-    this.supervisor.outlet.resume();
+    this.supervisor.gate.send("resume");
   }
 
   /** Publishes exactly one more generation, then pauses. Gives nothing if the run ends first. */
   step(): Promise<GenerationEvent<Name> | undefined> {
-    return this.supervisor.outlet.step();
+    return this.supervisor.gate.step();
   }
 
   /** Ends the run at the last generation published. `result` then has the best so far. */
@@ -69,7 +69,13 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
 
   /** Backpressure for a reader that must lose nothing: the run waits until the function returned is called. */
   hold(): () => void {
-    return this.supervisor.outlet.hold();
+    const { gate } = this.supervisor;
+    let held = true;
+    gate.send("hold");
+    return () => {
+      if (held) gate.send("release");
+      held = false;
+    };
   }
 
   /** The generations from now on. The run waits for the loop's body, and goes on alone if the loop is left. */

@@ -1,6 +1,20 @@
 import { Observable, type Observer, type Operator, type Subscription } from "rxjs";
 import { messageOf } from "../core/input-error.ts";
 
+/** A watcher whose first exception becomes a warning, and whose others are dropped. */
+export function shielded<Value>(watcher: (value: Value) => void): (value: Value) => void {
+  let warned = false;
+  return (value) => {
+    try {
+      watcher(value);
+    } catch (thrown) {
+      if (!warned)
+        process.emitWarning(`a subscriber threw: ${messageOf(thrown)}`, { detail: (thrown as Error)?.stack });
+      warned = true;
+    }
+  };
+}
+
 /**
  * RxJS turns a subscriber's exception, or an error that it has no handler for, into a crash of the process, and so
  * of the run. Here the first becomes a process warning and the second is left to the run's `result`.
@@ -31,16 +45,7 @@ export class ShieldedObservable<Value> extends Observable<Value> {
       observerOrNext && typeof observerOrNext === "object"
         ? observerOrNext
         : { next: observerOrNext ?? undefined, error: error ?? undefined, complete: complete ?? undefined };
-    let warned = false;
-    const shield = (call: () => void): void => {
-      try {
-        call();
-      } catch (thrown) {
-        if (!warned)
-          process.emitWarning(`a subscriber threw: ${messageOf(thrown)}`, { detail: (thrown as Error)?.stack });
-        warned = true;
-      }
-    };
+    const shield = shielded((call: () => void) => call());
     return super.subscribe({
       next: (value) => shield(() => observer.next?.(value)),
       error: (failure) => {

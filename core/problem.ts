@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Awaitable } from "./awaitable.ts";
 import { shaped } from "./parts/options.ts";
 import type { Portrait } from "./portrait.ts";
 import type { Forest, Node } from "./program/forest.ts";
@@ -13,7 +14,7 @@ export interface Batch {
   readonly fitness: Float64Array;
 }
 
-export type Evaluator = (batch: Batch) => void;
+export type Evaluator = (batch: Batch) => Awaitable<void>;
 
 /** A program's behaviour case by case: one row for each root, all of one length, which the engine may keep. */
 export interface CaseEvaluator {

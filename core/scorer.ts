@@ -1,22 +1,23 @@
+import { type Awaitable, andThen } from "./awaitable.ts";
+import type { Population } from "./population/population.ts";
 import { oriented, type Problem } from "./problem.ts";
 import { Forest } from "./program/forest.ts";
 import { NodeMemo } from "./program/node-memo.ts";
 import { addProgram, type Program } from "./program/program.ts";
 
-/** Fitness as the engine has it: lower is better, and invalid is `Infinity`. */
-export type Scorer = (roots: Int32Array) => Float64Array;
+/** Programs with their fitness as the engine has it: lower is better, and invalid is `Infinity`. */
+export type Scorer = (roots: Int32Array) => Awaitable<Population>;
 
 /** Stands in the memo for a program that is already in the batch. No stored fitness has this value. */
 const QUEUED = Number.NEGATIVE_INFINITY;
 
 /** Gives programs their fitness, asking the problem only about those that the forest has not scored before. */
-export function createScorer(problem: Problem, forest: Forest, seed: number): Scorer {
-  const evaluate = problem.evaluator(forest, seed);
+export function createScorer(problem: Problem, forest: Forest, seed: number, fresh = false): Scorer {
+  const evaluate = problem.evaluator(forest, seed, { fresh });
   const known = new NodeMemo(forest);
-  let unknown = new Int32Array(0);
 
   return (roots) => {
-    if (unknown.length < roots.length) unknown = new Int32Array(roots.length);
+    const unknown = new Int32Array(roots.length);
     let count = 0;
     for (let index = 0; index < roots.length; index++) {
       if (!Number.isNaN(known.values[roots[index]])) continue;
@@ -24,25 +25,36 @@ export function createScorer(problem: Problem, forest: Forest, seed: number): Sc
       unknown[count++] = roots[index];
     }
     const fitness = new Float64Array(roots.length).fill(Number.NaN);
-    if (count > 0) evaluate({ roots: unknown.subarray(0, count), fitness: fitness.subarray(0, count) });
-    const { values } = known;
-    for (let index = 0; index < count; index++) {
-      // Adding 0 turns -0 into 0, so that equal fitness is equal bits.
-      values[unknown[index]] = Number.isFinite(fitness[index])
-        ? oriented(problem, fitness[index]) + 0
-        : Number.POSITIVE_INFINITY;
-    }
-    for (let index = 0; index < roots.length; index++) fitness[index] = values[roots[index]];
-    return fitness;
+    const batch = { roots: unknown.subarray(0, count), fitness: fitness.subarray(0, count) };
+    return andThen(count > 0 ? evaluate(batch) : undefined, () => {
+      const { values } = known;
+      for (let index = 0; index < count; index++) {
+        // Adding 0 turns -0 into 0, so that equal fitness is equal bits.
+        values[unknown[index]] = Number.isFinite(fitness[index])
+          ? oriented(problem, fitness[index]) + 0
+          : Number.POSITIVE_INFINITY;
+      }
+      for (let index = 0; index < roots.length; index++) fitness[index] = values[roots[index]];
+      return { forest, roots, fitness };
+    });
   };
 }
 
+/** Scores programs in a forest of their own, with nothing that was remembered before. */
+export function scoreAfresh(
+  problem: Problem,
+  seed: number,
+  add: (forest: Forest) => Int32Array,
+): Awaitable<Population> {
+  const forest = new Forest(problem.primitives);
+  return createScorer(problem, forest, seed, true)(add(forest));
+}
+
 /**
- * The fitness of one program, which is infinite if it is invalid.
+ * The fitness of one program, which is infinite if it is invalid. It is a promise if the problem's fitness is awaited.
  * @param seed Matters only to a problem that draws its cases from the run's seed.
  */
 export function score(problem: Problem, program: Program | string, seed = 0): number {
-  const forest = new Forest(problem.primitives);
-  const scorer = createScorer(problem, forest, seed);
-  return oriented(problem, scorer(Int32Array.of(addProgram(forest, program)))[0]);
+  const scored = scoreAfresh(problem, seed, (forest) => Int32Array.of(addProgram(forest, program)));
+  return andThen(scored, ({ fitness }) => oriented(problem, fitness[0])) as number;
 }

@@ -1,17 +1,20 @@
 import { z } from "zod";
 import type { Cases } from "../core/cases.ts";
 import { shaped } from "../core/parts/options.ts";
+import { type InheritedColumn, inheritedColumnSchema } from "../core/population/columns.ts";
 import type { Population } from "../core/population/population.ts";
 import type { Block } from "../core/population/torus.ts";
 import type { Node } from "../core/program/forest.ts";
 
-/** One actor's individuals in one generation. The arrays are the measure's own copies. */
+/** One actor's individuals in one generation. The arrays are the measure's own copies, and the forest is read-only. */
 export interface Census extends Population {
   readonly seed: number;
   readonly generation: number;
   readonly deme: number;
   /** The index in the deme of the first individual: more than 0 only in a later block of a grid. */
   readonly first: number;
+  /** For a measure that needs `"ancestors"`: the founder that each reaches by following the parents that gave its root. */
+  readonly ancestors?: Int32Array;
   /** For a measure that needs `"cases"`. */
   readonly cases: Cases;
   /** For a measure that needs `"neighbors"`, on a grid: the block, and the individual at each of its places. */
@@ -38,6 +41,8 @@ export interface Measure<Name extends string = string, Summary = unknown, Shared
   /** One plain line on what the figure says. */
   readonly meaning: string;
   readonly needs?: readonly Need[];
+  /** Those that it reads with `columnOf`. */
+  readonly columns?: readonly InheritedColumn[];
   /** An earlier round: something small from each actor, merged and sent back to all before they summarize. */
   readonly share?: {
     summarize(census: Census): Shared;
@@ -55,7 +60,13 @@ export interface Measure<Name extends string = string, Summary = unknown, Shared
 }
 
 export const measureSchema = shaped<Measure>(
-  { name: z.string().min(1), summarize: z.function(), merge: z.function(), value: z.function() },
+  {
+    name: z.string().min(1),
+    columns: z.array(inheritedColumnSchema).optional(),
+    summarize: z.function(),
+    merge: z.function(),
+    value: z.function(),
+  },
   "a measure, such as genotypes()",
 );
 

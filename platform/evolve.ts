@@ -1,4 +1,5 @@
 import { finalize } from "rxjs";
+import { type InspectionEvent, type Observer, toObserver } from "xstate";
 import { z } from "zod";
 import { Checkpoints, loadModule, OwnCluster } from "#platform/services";
 import type { Experiment } from "../actors/experiment/experiment.ts";
@@ -13,11 +14,13 @@ import {
 import { refuseUnusedSettings } from "../actors/experiment/unused-settings.ts";
 import { moduleOf, withModule } from "../actors/experiment/user-module.ts";
 import { Run } from "../actors/run.ts";
-import { type Mandate, Supervisor } from "../actors/supervisor/supervisor.ts";
+import { shielded } from "../actors/shielded-observable.ts";
+import type { RunConfig } from "../actors/supervisor/run-config.ts";
+import { Supervisor } from "../actors/supervisor/supervisor.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
-import type { Placement } from "../actors/transport/placement.ts";
+import type { Inspector, Placement } from "../actors/transport/placement.ts";
 import { OptionError } from "../core/input-error.ts";
-import { parseOptions, wholeNumber } from "../core/parts/options.ts";
+import { callable, parseOptions, shaped, wholeNumber } from "../core/parts/options.ts";
 import type { NatsOptions } from "./nats/connection.ts";
 import { threadsWorthStarting } from "./threads/automatic.ts";
 import { MAX_THREADS, onThreads } from "./threads/threads.ts";
@@ -32,6 +35,8 @@ export interface RunOptions {
   readonly checkpointEvery?: number;
   /** Aborts the run. */
   readonly signal?: AbortSignal;
+  /** Gets xstate's inspection events for the supervisor and the demes in process. The run then stays in process unless told otherwise. */
+  readonly inspect?: Inspector | Observer<InspectionEvent>;
 }
 
 export interface EvolveOptions<Name extends string = string> extends Experiment<Name>, RunOptions {
@@ -43,6 +48,12 @@ const runOptions = z.strictObject({
   threads: wholeNumber(1, MAX_THREADS).optional(),
   nats: z.custom<string | NatsOptions>().optional(),
   checkpointEvery: wholeNumber(1, MAX_GENERATIONS).optional(),
+  inspect: z
+    .union(
+      [callable<Inspector>("console.log"), shaped<Observer<InspectionEvent>>({ next: z.function() }, "an observer")],
+      { error: "must be a function or an observer" },
+    )
+    .optional(),
   signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
 });
 const evolveOptions = runOptions
@@ -51,7 +62,7 @@ const evolveOptions = runOptions
 
 /** Starts a run. A wrong option throws an `InputError` at once. */
 export function evolve<Name extends string = never>(options: EvolveOptions<Name>): Run<Name> {
-  const { threads, nats, checkpoint, checkpointEvery, signal, ...experiment } = parseOptions(
+  const { threads, nats, checkpoint, checkpointEvery, signal, inspect, ...experiment } = parseOptions(
     "evolve",
     evolveOptions,
     options,
@@ -60,7 +71,7 @@ export function evolve<Name extends string = never>(options: EvolveOptions<Name>
   refuseUnusedSettings("evolve", [plan], moduleOf(options));
   if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
   const checkpoints = checkpoint ? new Checkpoints(checkpoint, serialized(), checkpointEvery) : undefined;
-  return start({ plan, serialized, checkpoints }, { threads, nats, signal });
+  return start({ plan, serialized, checkpoints }, { threads, nats, signal, inspect });
 }
 
 /** Starts a run on a placement of the caller's, as a study does with each of its runs. */
@@ -72,7 +83,7 @@ export function evolveOn<Name extends string>(
   return abortable(new Run<Name>(new Supervisor({ ...prepare(experiment), placement })), signal);
 }
 
-function prepare(experiment: Experiment): Pick<Mandate, "plan" | "serialized"> {
+function prepare(experiment: Experiment): Pick<RunConfig, "plan" | "serialized"> {
   const plan = planOf(experiment);
   let described: SerializedExperiment | undefined;
   const serialized = (): SerializedExperiment => {
@@ -92,31 +103,35 @@ export async function resumeWith(catalogue: Catalogue, folder: string, options: 
   return start({ plan, serialized: () => serialize(plan.experiment, module), checkpoints, resumed: progress }, placing);
 }
 
-function start<Name extends string>(mandate: Omit<Mandate, "placement">, options: RunOptions): Run<Name> {
-  const { threads, nats, signal } = options;
+function start<Name extends string>(given: Omit<RunConfig, "placement">, options: RunOptions): Run<Name> {
+  const { threads, nats, signal, inspect } = options;
+  const config = {
+    ...given,
+    inspect: inspect && shielded((event: InspectionEvent) => toObserver(inspect).next?.(event)),
+  };
   if (nats !== undefined) {
     if (threads) throw new OptionError("evolve", "threads", "cannot go with nats: give it to each worker instead");
-    return abortable(startOnWorkers<Name>(mandate, nats), signal);
+    return abortable(startOnWorkers<Name>(config, nats), signal);
   }
   const placement: Placement = threads && threads > 1 ? onThreads(threads) : inProcess;
   // An experiment that cannot travel is refused now, like any other wrong option.
-  if (placement !== inProcess) mandate.serialized();
-  const supervisor = new Supervisor({ ...mandate, placement });
+  if (placement !== inProcess) config.serialized();
+  const supervisor = new Supervisor({ ...config, placement });
   const run = new Run<Name>(supervisor);
-  if (threads === undefined) {
-    threadsWorthStarting(mandate.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
+  if (threads === undefined && !inspect) {
+    threadsWorthStarting(config.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
   }
   return abortable(run, signal);
 }
 
 function startOnWorkers<Name extends string>(
-  mandate: Omit<Mandate, "placement">,
+  config: Omit<RunConfig, "placement">,
   nats: string | NatsOptions,
 ): Run<Name> {
   const cluster = new OwnCluster(nats);
-  mandate.serialized();
+  config.serialized();
   const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
-  const supervisor = new Supervisor({ ...mandate, placement, ready: () => cluster.connect() });
+  const supervisor = new Supervisor({ ...config, placement, ready: () => cluster.connect() });
   const run = new Run<Name>(supervisor);
   run.events$.pipe(finalize(() => void cluster.close())).subscribe();
   return run;

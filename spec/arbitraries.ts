@@ -38,16 +38,21 @@ export function* generationsOf(problem, { seed = 1, size = 100, generations = 20
   const forest = new Forest(problem.primitives);
   const scorer = createScorer(problem, forest, seed);
   const cases = new CaseCache(problem, forest, seed);
-  const breeder = demeBreeder(
-    { forest, seed, deme: 0, breeding: breeding(overrides), cases, refine: problem.refiner?.(forest, seed) },
+  const breeder = demeBreeder({
+    forest,
+    seed,
+    deme: 0,
     size,
-  );
-  for (let generation = 0, brood = breeder.seed(); ; ) {
-    const population = brood.survivors(scorer(brood.roots));
+    breeding: breeding(overrides),
+    cases,
+    refine: problem.refiner?.(forest, seed),
+  });
+  for (let generation = 0, offspring = breeder.seed(); ; ) {
+    const population = offspring.survivors(scorer(offspring.roots));
     yield population;
     if (++generation > generations) return;
     if (compact && forest.crowded) forest.compact([population.roots]);
     cases.nextGeneration();
-    brood = breeder.breed(population, generation);
+    offspring = breeder.breed(population, generation);
   }
 }

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,4 +46,11 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "skerry-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** Saves a module's text in a scratch folder, and gives its path. */
+export function scratchModule(text, folder = scratchFolder()) {
+  const path = join(folder, "experiment.ts");
+  writeFileSync(path, text);
+  return path;
 }

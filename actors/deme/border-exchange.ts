@@ -42,7 +42,7 @@ export function borderExchange(actor: number, partitions: readonly Partition[], 
       for (const { from, individuals } of packets) {
         overwrite(population, sides.get(from)?.border ?? [], unpackIndividuals(population.forest, individuals));
       }
-      return [];
+      return { population, arrivals: [] };
     },
   };
 }

@@ -8,8 +8,12 @@ export interface Exchange {
   offer(population: Population, generation: number): readonly Packet[];
   /** The actors that owe this one a packet in this generation, ascending. */
   senders(generation: number): readonly number[];
-  /** Writes those senders' packets into the population. */
-  absorb(population: Population, packets: readonly Packet[], generation: number): Arrivals;
+  /** The population with those senders' packets in it. It may be the same one, written over. */
+  absorb(
+    population: Population,
+    packets: readonly Packet[],
+    generation: number,
+  ): { population: Population; arrivals: Arrivals };
 }
 
 /** Holds packets until their generation comes. A repeat, early or late, changes nothing. */
@@ -25,7 +29,7 @@ export class Inbox {
   /** The senders' packets, in their order, or nothing while one is missing. */
   take(generation: number, senders: readonly number[]): Packet[] | undefined {
     const arrived = this.packets.get(generation);
-    if ((arrived?.size ?? 0) < senders.length) return undefined;
+    if (generation <= this.taken || (arrived?.size ?? 0) < senders.length) return undefined;
     const packets = senders.flatMap((sender) => arrived?.get(sender) ?? []);
     if (packets.length < senders.length) return undefined;
     this.packets.delete(generation);

@@ -1,51 +1,154 @@
-import { setup } from "xstate";
+import { type AnyActorRef, assign, setup } from "xstate";
+import { type Awaitable, isThenable } from "../../core/awaitable.ts";
+import type { MessageOf, Origin, Packet } from "../protocol.ts";
+import type { TaskQueue } from "../transport/task-queue.ts";
 
-export type Step = "seed" | "restore" | "evaluate" | "exchange" | "breed";
-
-interface Life {
-  /** Starts a step. The worker answers with the event that says how it ended. */
-  readonly perform: (step: Step) => void;
+/** What a deme does in each of its states. */
+export interface DemeEffects {
+  seed(): void;
+  restore(origin: Origin): void;
+  breed(generation: number): void;
+  /** Gives the offspring their fitness, then sends migrants or border cells. */
+  evaluate(): Awaitable<void>;
+  store(packet: Packet): void;
+  /** Takes in the packets that the deme is owed, and reports. False while one is missing. */
+  conclude(): boolean;
+  forgetBefore(generation: number): void;
+  fail(error: unknown, generation: number): void;
 }
 
-export type DemeEvent =
-  | { type: "begin"; restoring: boolean }
-  | { type: "bred" }
-  /** The generation has its fitness, and there are migrants or border cells to trade. */
-  | { type: "trading" }
-  /** The generation is complete. `granted` says whether the supervisor already allows the next. */
-  | { type: "completed"; last: boolean; granted: boolean }
-  | { type: "granted" }
-  | { type: "threw" };
+interface DemeInput {
+  readonly lastGeneration: number;
+  readonly effects: DemeEffects;
+  readonly schedule: Pick<TaskQueue, "push" | "pushFront">;
+}
 
-const perform = (step: Step) => ({ type: "perform", params: step }) as const;
-const completed = [
+interface DemeContext extends DemeInput {
+  readonly generation: number;
+  /** The last generation that the supervisor allows so far. */
+  readonly through: number;
+}
+
+type Outcome = { type: "bred" } | { type: "evaluated" } | { type: "concluded" } | { type: "threw"; error: unknown };
+type Step = (context: DemeContext) => Outcome | Promise<Outcome> | undefined;
+
+/**
+ * Runs a step outside the machine's transitions, and sends the machine how it ended. A generation's first step waits
+ * behind messages and other actors; the rest follow at once, while the forest is still in the processor's cache.
+ */
+function start(
+  { context, self }: { context: DemeContext; self: AnyActorRef },
+  when: "push" | "pushFront",
+  step: Step,
+): void {
+  const sendLater = (outcome: Outcome): void => context.schedule.push(() => self.send(outcome));
+  context.schedule[when](() => {
+    try {
+      const outcome = step(context);
+      if (isThenable(outcome)) outcome.then(sendLater, (error) => sendLater({ type: "threw", error }));
+      else if (outcome) self.send(outcome);
+    } catch (error) {
+      self.send({ type: "threw", error });
+    }
+  });
+}
+
+const seed: Step = ({ effects }) => {
+  effects.seed();
+  return { type: "bred" };
+};
+
+const breed: Step = ({ effects, generation }) => {
+  effects.breed(generation);
+  return { type: "bred" };
+};
+
+const exchange: Step = ({ effects }) => (effects.conclude() ? { type: "concluded" } : undefined);
+
+// In most generations no packet is owed, and passing through `exchanging` would cost an event for nothing.
+const evaluate: Step = (context) => {
+  const evaluation = context.effects.evaluate();
+  return evaluation ? evaluation.then(() => ({ type: "evaluated" })) : (exchange(context) ?? { type: "evaluated" });
+};
+
+const concluded = [
   { guard: "wasLast", target: "done" },
   { guard: "mayGoOn", target: "breeding" },
   { target: "paused" },
 ] as const;
 
-/** The life of a deme, or of one block of a grid. */
+/** The life of a deme, or of one block of a grid. The supervisor's and other demes' messages are its events. */
 export const demeMachine = setup({
-  types: { context: {} as Life, input: {} as Life, events: {} as DemeEvent },
-  actions: { perform: ({ context }, step: Step) => context.perform(step) },
+  types: {
+    context: {} as DemeContext,
+    input: {} as DemeInput,
+    events: {} as MessageOf<"begin" | "advance" | "packet"> | Outcome,
+  },
+  actions: {
+    allow: assign(({ context }, through: number) => ({ through: Math.max(context.through, through) })),
+    store: ({ context }, packet: Packet) => context.effects.store(packet),
+    exchange: (actor) => start(actor, "pushFront", exchange),
+  },
   guards: {
-    wasLast: ({ event }) => event.type === "completed" && event.last,
-    mayGoOn: ({ event }) => event.type === "completed" && event.granted,
+    hasSnapshot: ({ event }) => event.type === "begin" && event.from !== undefined,
+    wasLast: ({ context }) => context.generation >= context.lastGeneration,
+    mayGoOn: ({ context }) => context.generation < context.through,
   },
 }).createMachine({
   id: "deme",
-  context: ({ input }) => input,
-  on: { threw: ".failed" },
+  context: ({ input }) => ({ ...input, generation: 0, through: 0 }),
+  on: {
+    advance: {
+      actions: [
+        { type: "allow", params: ({ event }) => event.through },
+        ({ context, event }) => context.effects.forgetBefore(event.keep),
+      ],
+    },
+    packet: { actions: { type: "store", params: ({ event }) => event } },
+    threw: {
+      target: ".failed",
+      actions: ({ context, event }) => context.effects.fail(event.error, context.generation),
+    },
+  },
   initial: "idle",
   states: {
-    idle: { on: { begin: [{ guard: ({ event }) => event.restoring, target: "restoring" }, { target: "seeding" }] } },
-    seeding: { entry: perform("seed"), on: { bred: "evaluating" } },
-    restoring: { entry: perform("restore"), on: { completed } },
-    evaluating: { entry: perform("evaluate"), on: { trading: "exchanging", completed } },
-    exchanging: { entry: perform("exchange"), on: { completed } },
-    paused: { on: { granted: "breeding" } },
-    breeding: { entry: perform("breed"), on: { bred: "evaluating" } },
-    done: { type: "final" },
-    failed: { type: "final" },
+    idle: {
+      on: {
+        begin: [
+          {
+            guard: "hasSnapshot",
+            target: "restoring",
+            actions: [
+              { type: "allow", params: ({ event }) => event.through },
+              assign(({ event }) => ({ generation: event.from?.generation })),
+              ({ event: { from }, ...actor }) =>
+                start(actor, "push", ({ effects }) => {
+                  effects.restore(from as Origin);
+                  return { type: "concluded" };
+                }),
+            ],
+          },
+          { target: "seeding", actions: { type: "allow", params: ({ event }) => event.through } },
+        ],
+      },
+    },
+    seeding: { entry: (actor) => start(actor, "push", seed), on: { bred: "evaluating" } },
+    restoring: { on: { concluded } },
+    evaluating: { entry: (actor) => start(actor, "pushFront", evaluate), on: { evaluated: "exchanging", concluded } },
+    exchanging: {
+      entry: "exchange",
+      on: { packet: { actions: [{ type: "store", params: ({ event }) => event }, "exchange"] }, concluded },
+    },
+    paused: { always: { guard: "mayGoOn", target: "breeding" } },
+    breeding: {
+      entry: [
+        assign(({ context }) => ({ generation: context.generation + 1 })),
+        (actor) => start(actor, "push", breed),
+      ],
+      on: { bred: "evaluating" },
+    },
+    // Not final: messages may still come, and the deme's last generations are still asked about.
+    done: {},
+    failed: {},
   },
 });

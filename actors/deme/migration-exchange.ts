@@ -1,3 +1,4 @@
+import type { Breeder } from "../../core/population/breeding.ts";
 import { copyOf, overwrite, type Population, subset } from "../../core/population/population.ts";
 import { type Limits, withinLimits } from "../../core/program/limits.ts";
 import { packIndividuals, unpackIndividuals } from "../../core/program/pack.ts";
@@ -14,10 +15,11 @@ export interface Island {
   readonly migration: NonNullable<Plan["migration"]>;
   /** The measureSet's values for the deme as it stands. */
   read(measureSet: MeasureSet): Record<string, number>;
+  readonly admit?: Breeder["admit"];
 }
 
 /** In every epoch an island sends copies along the topology, and `lag` generations later takes in what it was sent. */
-export function migrationExchange({ seed, deme, limits, migration, read }: Island): Exchange {
+export function migrationExchange({ seed, deme, limits, migration, read, admit }: Island): Exchange {
   const { rate, lag, send, replace, when, routes } = migration;
   const measureSet = new MeasureSet(when?.measures ?? []);
 
@@ -49,19 +51,24 @@ export function migrationExchange({ seed, deme, limits, migration, read }: Islan
     senders: (generation) => routes(generation - lag)?.senders[deme] ?? [],
 
     absorb(residents, packets, generation) {
-      if (packets.length === 0) return [];
+      if (packets.length === 0) return { population: residents, arrivals: [] };
       const random = new Random({ seed, purpose: "immigration", deme, generation });
-      return packets.flatMap(({ from, individuals }) => {
+      let population = residents;
+      const arrivals = packets.flatMap(({ from, individuals }) => {
         const sent = unpackIndividuals(residents.forest, individuals);
         // Islands may differ in their limits and their sizes.
         const welcome = [...sent.roots.keys()].filter((place) => withinLimits(sent.forest, sent.roots[place], limits));
-        const migrants = subset(sent, welcome.slice(0, residents.roots.length));
+        const migrants = subset(sent, admit ? welcome : welcome.slice(0, residents.roots.length));
         const count = migrants.roots.length;
         if (count === 0) return [];
-        const places = replace({ residents: copyOf(residents), migrants: copyOf(migrants), random });
-        overwrite(residents, checked("replace", places, count, residents), migrants);
+        if (admit) population = admit(population, migrants);
+        else {
+          const places = replace({ residents: copyOf(residents), migrants: copyOf(migrants), random });
+          overwrite(residents, checked("replace", places, count, residents), migrants);
+        }
         return [{ from, count }];
       });
+      return { population, arrivals };
     },
   };
   return exchange;

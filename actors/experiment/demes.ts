@@ -4,7 +4,7 @@ import type { Replacement } from "../../core/population/replacement.ts";
 import { squarestShape, type Torus } from "../../core/population/torus.ts";
 import { fittest } from "../../core/selection/fittest.ts";
 import { type BreedingOptions, inheritBreeding, MAX_POPULATION } from "./breeding-options.ts";
-import { type Cellular, DEFAULT_ISLANDS, type DemeOptions, type Model } from "./models.ts";
+import { type Cellular, type CustomModel, DEFAULT_ISLANDS, type DemeOptions, type Model } from "./models.ts";
 
 export interface Grid extends Torus {
   readonly replacement: Replacement;
@@ -15,6 +15,7 @@ export interface DemePlan {
   readonly size: number;
   readonly breeding: Breeding;
   readonly grid?: Grid;
+  readonly custom?: CustomModel;
 }
 
 export interface DemeDefaults {
@@ -42,7 +43,7 @@ export function planDemes(
         `of ${breeding.elite} leaves no room for offspring in a deme of ${size}`,
       );
     }
-    return { size, breeding, grid };
+    return { size, breeding, grid, custom: options.model?.kind === "custom" ? options.model : undefined };
   });
 }
 

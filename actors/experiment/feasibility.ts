@@ -1,6 +1,7 @@
-import { messageOf, OptionError } from "../../core/input-error.ts";
+import { InputError, messageOf, OptionError } from "../../core/input-error.ts";
 import { descriptionOf } from "../../core/parts/part.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
+import type { InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { HARD_LIMITS, withinLimits } from "../../core/program/limits.ts";
@@ -39,6 +40,11 @@ export function checkMeasures(problem: Problem, demes: readonly DemePlan[], meas
     if (needs.includes("cases") && !problem.cases)
       refuse("measures", `lists ${name}, which needs per-case errors that ${problem.name} lacks`);
   }
+}
+
+export function checkColumns(columns: readonly InheritedColumn[]): void {
+  const twice = columns.find(({ name }, index) => columns.findIndex((other) => other.name === name) < index);
+  if (twice) throw new InputError(`two different columns are called "${twice.name}"`);
 }
 
 function checkFounders({ primitives: { types } }: Problem, breeding: Breeding, population: number): void {

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { type Emigration, type Immigration, replaceWorst, sendBest } from "../../core/migration/policies.ts";
 import { MAX_DEMES, randomTopology, topologySchema } from "../../core/migration/topologies.ts";
 import { callable, oneOf, parseOptions, probability, wholeNumber } from "../../core/parts/options.ts";
+import type { BreederFactory } from "../../core/population/breeding.ts";
+import { inheritedColumnSchema } from "../../core/population/columns.ts";
 import { direct, type Replacement } from "../../core/population/replacement.ts";
 import { NEIGHBORHOODS } from "../../core/population/torus.ts";
 import { breedingOptions, MAX_POPULATION } from "./breeding-options.ts";
@@ -24,6 +26,13 @@ const cellularOptions = z.strictObject({
 });
 
 const panmicticModel = z.strictObject({ kind: z.literal("panmictic") });
+const customOptions = z.strictObject({
+  name: z.string({ error: "must be text" }).min(1),
+  breeder: callable<BreederFactory>("(context) => ({ seed, breed })"),
+  /** Those that the breeder reads with `columnOf`. */
+  columns: z.array(inheritedColumnSchema).readonly().optional(),
+});
+const customModel = customOptions.extend({ kind: z.literal("custom") });
 const cellularModel = cellularOptions.extend({ kind: z.literal("cellular") });
 
 const migrationOptions = z.strictObject({
@@ -48,7 +57,9 @@ const demeOptions = z.strictObject({
   population: wholeNumber(1, MAX_POPULATION).optional(),
   /** @default panmictic() */
   model: z
-    .discriminatedUnion("kind", [panmicticModel, cellularModel], { error: "must be panmictic() or cellular()" })
+    .discriminatedUnion("kind", [panmicticModel, cellularModel, customModel], {
+      error: "must be panmictic(), cellular() or defineModel()",
+    })
     .optional(),
 });
 
@@ -66,14 +77,15 @@ const islandsOptions = z.strictObject({
 
 const islandsModel = islandsOptions.extend({ kind: z.literal("islands") });
 
-export const modelSchema = z.discriminatedUnion("kind", [panmicticModel, islandsModel, cellularModel], {
-  error: "must be panmictic(), islands() or cellular()",
+export const modelSchema = z.discriminatedUnion("kind", [panmicticModel, islandsModel, cellularModel, customModel], {
+  error: "must be panmictic(), islands(), cellular() or defineModel()",
 });
 
 export type Model = z.output<typeof modelSchema>;
 export type Panmictic = z.output<typeof panmicticModel>;
 export type Islands = z.output<typeof islandsModel>;
 export type Cellular = z.output<typeof cellularModel>;
+export type CustomModel = z.output<typeof customModel>;
 export type Migration = z.output<typeof migrationOptions>;
 export type DemeOptions = z.output<typeof demeOptions>;
 
@@ -90,4 +102,9 @@ export function islands(options: z.input<typeof islandsOptions> = {}): Islands {
 /** One individual in each cell of a torus, mating only with its neighbours. */
 export function cellular(options: z.input<typeof cellularOptions> = {}): Cellular {
   return { kind: "cellular", ...parseOptions("cellular", cellularOptions, options) };
+}
+
+/** One deme, or one island, whose generations are made by a breeder of your own. */
+export function defineModel(definition: z.input<typeof customOptions>): CustomModel {
+  return { kind: "custom", ...parseOptions("defineModel", customOptions, definition) };
 }

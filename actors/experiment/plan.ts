@@ -1,13 +1,13 @@
-import { randomInt } from "node:crypto";
 import { createRouter, type Routes } from "../../core/migration/topology.ts";
 import { parseOptions } from "../../core/parts/options.ts";
-import type { Lineage } from "../../core/population/lineage.ts";
+import { ANCESTORS, type InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
+import type { Measure } from "../../metrics/measure.ts";
 import { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import type { StopRule } from "../../metrics/observers/stop-rule.ts";
 import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
-import { checkDeme, checkMeasures } from "./feasibility.ts";
+import { checkColumns, checkDeme, checkMeasures } from "./feasibility.ts";
 import type { Islands, Migration, Model } from "./models.ts";
 import { PRESETS } from "./presets.ts";
 
@@ -23,9 +23,14 @@ export interface Plan {
   readonly earlyStop: boolean;
   readonly stop: readonly StopRule[];
   readonly front: boolean;
-  readonly lineage: Lineage;
+  /** Whether nodes are followed back to generation 0. It changes no result. */
+  readonly tags: boolean;
+  readonly columns: readonly InheritedColumn[];
   readonly logBase: number;
   readonly demes: readonly DemePlan[];
+  /** Those that events show. */
+  readonly measures: readonly Measure[];
+  /** Those, and the ones that settings read. */
   readonly measureSet: MeasureSet;
   readonly migration?: Migration & {
     /** Who sends to whom in a generation, if migrants leave in it. */
@@ -34,7 +39,7 @@ export interface Plan {
 }
 
 export function drawSeed(): number {
-  return randomInt(2 ** 31);
+  return crypto.getRandomValues(new Uint32Array(1))[0] >>> 1;
 }
 
 export function planOf(given: Experiment): Plan {
@@ -45,17 +50,23 @@ export function planOf(given: Experiment): Plan {
   const demes = planDemes(model, experiment, { population: preset.population(problem), breeding: preset.breeding });
   const population = demes.reduce((sum, { size }) => sum + size, 0);
   const measures = [...experiment.measures];
-  for (const measure of stop.flatMap((rule) => rule.measures ?? [])) {
+  const ofSettings = stop.map((rule) => [...new Set(rule.measures)]);
+  for (const measure of ofSettings.flat()) {
     if (!measures.some(({ name }) => name === measure.name)) measures.push(measure);
   }
   for (const deme of demes) checkDeme(problem, deme, population);
-  checkMeasures(problem, demes, measures);
 
   const migration = model.kind === "islands" ? migrationOf(model, demes.length, seed) : undefined;
   const ruleMeasures = migration?.when?.measures ?? [];
-  checkMeasures(problem, demes, ruleMeasures);
-  const needs = new Set([...measures, ...ruleMeasures].flatMap((measure) => measure.needs ?? []));
-  const lineage = { ancestors: needs.has("ancestors"), tags: needs.has("tags") };
+  for (const list of [measures, ruleMeasures, ...ofSettings]) checkMeasures(problem, demes, list);
+  const measureSet = new MeasureSet([...new Set([...measures, ...ofSettings.flat()])]);
+  const allMeasures = [...measureSet.measures, ...ruleMeasures];
+  const needs = new Set(allMeasures.flatMap((measure) => measure.needs ?? []));
+  const readers = [...allMeasures, ...demes.flatMap(({ breeding, custom }) => [breeding.selection, custom])];
+  const columns = [
+    ...new Set([...(needs.has("ancestors") ? [ANCESTORS] : []), ...readers.flatMap((reader) => reader?.columns ?? [])]),
+  ];
+  checkColumns(columns);
 
   const settled = { model, seed, population, generations, logBase };
   return {
@@ -65,9 +76,11 @@ export function planOf(given: Experiment): Plan {
     earlyStop,
     stop,
     front,
-    lineage,
+    tags: needs.has("tags"),
+    columns,
     demes,
-    measureSet: new MeasureSet(measures),
+    measures,
+    measureSet,
     migration,
   };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { descriptionOf } from "../../core/parts/part.ts";
+import { contentsOf, isData, isLeaf, isPlain, MAX_NESTING } from "../../core/parts/plain-data.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { Experiment } from "./experiment.ts";
 import type { UserModule } from "./user-module.ts";
@@ -19,28 +20,6 @@ export type SerializedExperiment = z.output<typeof serializedExperimentSchema>;
 
 /** The built-in parts' factories, by kind. */
 export type Catalogue = ReadonlyMap<string, (options: never) => unknown>;
-
-const MAX_NESTING = 64;
-
-function isPlain(value: object): boolean {
-  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-}
-
-function isLeaf(value: unknown): boolean {
-  return (typeof value !== "object" && typeof value !== "function") || value === null || ArrayBuffer.isView(value);
-}
-
-/** What lies directly inside a value, or nothing if it is opaque: a closure, or an instance of a class. */
-function contentsOf(value: object): unknown[] | undefined {
-  const description = descriptionOf(value);
-  if (description) return [description.options];
-  return isPlain(value) ? Object.values(value) : undefined;
-}
-
-function isData(value: unknown, nesting = 0): boolean {
-  if (isLeaf(value)) return true;
-  return nesting < MAX_NESTING && (contentsOf(value as object)?.every((inner) => isData(inner, nesting + 1)) ?? false);
-}
 
 /** Everything in a module's export, in an order that depends only on the module's code. */
 function inventoryOf(module?: UserModule): unknown[] {

@@ -45,7 +45,7 @@ export function summarizeSettings(plan: Plan): SettingsSummary {
     logBase,
     ...(alike ? shared : { demes }),
     stop: show(plan.stop),
-    measures: plan.measureSet.measures.map(({ name }) => name),
-    meanings: Object.fromEntries(plan.measureSet.measures.map(({ name, meaning }) => [name, meaning])),
+    measures: plan.measures.map(({ name }) => name),
+    meanings: Object.fromEntries(plan.measures.map(({ name, meaning }) => [name, meaning])),
   };
 }

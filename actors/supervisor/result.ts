@@ -3,16 +3,16 @@ import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Individual, Result, Scored } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { PackedBest } from "../protocol.ts";
-import type { RunState, Snapshot } from "./ledger.ts";
+import type { RunState, Snapshot } from "./run-state.ts";
 
-export function resultOf(plan: Plan, state: RunState, saved: Snapshot | undefined, seconds: number): Result {
+export function resultOf(plan: Plan, state: RunState, snapshot: Snapshot | undefined, seconds: number): Result {
   const { problem } = plan;
   const { primitives } = problem;
   const scored = ({ fitness, program }: PackedBest): Scored =>
     Object.freeze({ fitness: oriented(problem, fitness), program: unpackPrograms(primitives, program)[0] });
   const { generation, best, measures, nodes, evaluations, ending = "aborted", stoppedBy } = state;
   const population = (): Individual[] =>
-    (saved?.shards ?? []).flatMap(({ deme, first, individuals }) =>
+    (snapshot?.shards ?? []).flatMap(({ deme, first, individuals }) =>
       unpackPrograms(primitives, individuals.programs).map((program, place) => ({
         deme,
         index: first + place,
@@ -30,7 +30,7 @@ export function resultOf(plan: Plan, state: RunState, saved: Snapshot | undefine
     best: scored(best),
     ...(plan.front && { front: state.front.map(scored) }),
     measures,
-    individuals: plan.population * (generation + 1),
+    individuals: state.individuals,
     nodes,
     evaluations,
     seconds,

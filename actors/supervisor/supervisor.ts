@@ -1,240 +1,273 @@
-import { setMaxListeners } from "node:events";
-import { Subscription } from "rxjs";
+import { Subject } from "rxjs";
 import { type Actor, createActor } from "xstate";
 import { messageOf } from "../../core/input-error.ts";
-import type { Checkpoints, Progress } from "../../platform/node/checkpoint.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
-import { EVENT_FORMAT, type Result } from "../events.ts";
-import type { Plan } from "../experiment/plan.ts";
-import type { SerializedExperiment } from "../experiment/serialization.ts";
+import { VERSION } from "../../core/version.ts";
+import { type Ending, EVENT_FORMAT, type Result, type RunEvent } from "../events.ts";
 import { summarizeSettings } from "../experiment/settings-summary.ts";
-import type { Deployment, Placement, PlacementRequest } from "../transport/placement.ts";
-import { Attempt } from "./attempt.ts";
-import { checkSnapshot } from "./cut-check.ts";
-import type { RunState, Snapshot } from "./ledger.ts";
-import { type Duties, supervisorMachine } from "./machine.ts";
-import { Outlet } from "./outlet.ts";
+import type { Placement } from "../transport/placement.ts";
+import { TaskQueue } from "../transport/task-queue.ts";
+import { checkSnapshot } from "./check-snapshot.ts";
+import { EventGate } from "./event-gate.ts";
+import type { Launch } from "./launch.ts";
+import { Launcher } from "./launcher.ts";
+import { supervisorMachine } from "./machine.ts";
+import type { GenerationRecord } from "./merge-generations.ts";
+import { checkResumed, confirmBests, ProblemMismatch } from "./problem-checks.ts";
 import { resultOf } from "./result.ts";
-import type { DemeView } from "./views.ts";
+import type { RunConfig } from "./run-config.ts";
+import { type RunState, type Snapshot, withBest } from "./run-state.ts";
+import type { ActorState, DemeView } from "./views.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
 const SNAPSHOT_EVERY_MS = 3000;
-const PATIENCE_WITH_WORKERS_MS = 5000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** An actor that has not answered in this long, nor in the time of this many generations, is stuck or gone. */
+const SNAPSHOT_TIMEOUT = { ms: 3000, generations: 3 };
 
-export interface Mandate {
-  readonly plan: Plan;
-  /** Throws if the experiment cannot leave this process. */
-  readonly serialized: () => SerializedExperiment;
-  readonly placement: Placement;
-  /** Fails if the placement cannot be reached, before the run has claimed a folder or said that it starts. */
-  readonly ready?: () => Promise<unknown>;
-  readonly checkpoints?: Checkpoints;
-  readonly resumed?: Progress;
-}
-
-/** Sees a run through: places its actors, snapshots them, places them again when it must, and gives the result. */
-export class Supervisor implements Duties {
-  readonly outlet: Outlet;
+/** Sees a run through: publishes its generations, keeps a snapshot to launch from again, and gives the result. */
+export class Supervisor {
+  readonly events = new Subject<RunEvent>();
+  readonly actorStates = new Subject<ActorState>();
+  readonly gate: EventGate;
   readonly result: Promise<Result>;
-  readonly mandate: Mandate;
+  readonly config: RunConfig;
   private readonly machine: Actor<typeof supervisorMachine>;
+  private readonly launcher: Launcher;
   private readonly closed = new AbortController();
+  private readonly failedMeasures = new Set<string>();
   private settle?: { resolve(result: Result): void; reject(error: unknown): void };
-  private deployment?: Deployment;
-  private attempt?: Attempt;
-  private watching = new Subscription();
-  private readonly dismissals = new Set<Promise<void>>();
-  private saved?: Snapshot;
+  /** The run as of the last generation published, and the latest snapshot, which may be older. */
+  private state?: RunState;
+  private snapshot?: Snapshot;
+  private launch?: Launch;
+  private successor?: Launch;
   private startedAt?: number;
+  private snapshotAt = 0;
   private announced = false;
   private watched = false;
-  private lastSnapshotAt = 0;
   private abortReason: unknown;
 
-  constructor(mandate: Mandate) {
-    this.mandate = mandate;
-    this.saved = mandate.resumed?.saved;
-    this.outlet = new Outlet(this.saved?.state);
+  constructor(config: RunConfig) {
+    const { resumed, inspect } = config;
+    this.config = config;
+    this.snapshot = resumed?.snapshot;
+    this.state = this.snapshot?.state;
+    this.launcher = new Launcher(config, (message) => this.notify(message));
+    this.gate = new EventGate(inspect);
+    this.gate.opened.subscribe(() => this.publishReady());
     this.result = new Promise((resolve, reject) => {
       this.settle = { resolve, reject };
     });
-    this.machine = createActor(supervisorMachine, { input: this });
-    // Whoever subscribes straight away misses nothing, even if they got the run through a chain of promises.
-    setImmediate(() => this.machine.start());
+    this.machine = createActor(supervisorMachine, {
+      id: "supervisor",
+      inspect,
+      input: {
+        open: () => this.open(),
+        place: (signal) => this.place(signal),
+        launch: () => this.launchSuccessor(),
+        snapshot: () => this.takeSnapshot(),
+        snapshotTimeout: () =>
+          Math.max(SNAPSHOT_TIMEOUT.ms, SNAPSHOT_TIMEOUT.generations * (this.launch?.longestWait ?? 0)),
+        close: (failure) => this.close(failure),
+      },
+    });
+    // In a later turn, so that whoever subscribes straight away misses nothing, even through a chain of promises.
+    new TaskQueue().push(() => this.machine.start());
+  }
+
+  get ending(): Ending | undefined {
+    return this.state?.ending;
   }
 
   abort(reason: unknown): void {
     this.abortReason ??= reason;
-    if (!this.closed.signal.aborted) this.machine.send({ type: "abort" });
+    this.machine.send({ type: "abort" });
   }
 
-  /** Gets another deployment ready while the run goes on, then hands over to it. If that fails, the run stays where it is. */
+  /** Gets other hosts ready while the run goes on, then hands over to them. If that fails, the run stays where it is. */
   async moveTo(placement: Placement): Promise<void> {
-    const { signal } = this.closed;
-    const deployment = await placement(this.request(signal)).catch(() => undefined);
-    if (!deployment) return;
-    if (!this.machine.getSnapshot().can({ type: "move", deployment })) return deployment.dismiss();
-    // The run may end before the handover does.
-    signal.addEventListener("abort", () => this.dismiss(deployment));
-    this.machine.send({ type: "move", deployment });
+    const launch = await this.launcher.prepare(placement, this.closed.signal, this.state).catch((error) => {
+      if (error instanceof ProblemMismatch) this.notify(`the run stays where it is, as ${error.message}`);
+    });
+    if (!launch) return;
+    if (!this.machine.getSnapshot().can({ type: "move" })) return this.launcher.stop(launch);
+    this.successor = launch;
+    this.machine.send({ type: "move" });
   }
 
   async views(): Promise<DemeView[] | undefined> {
-    return this.attempt?.views();
+    return this.state && this.launch?.viewsOf(this.state.generation);
   }
 
   /** Has every actor tell its state now, and as it changes. */
   watchActors(): void {
     this.watched = true;
-    this.attempt?.watch();
+    this.launch?.watch();
   }
 
   pause(): void {
-    this.outlet.pause();
+    this.gate.send("pause");
     if (this.watched) this.watchActors();
   }
 
-  async open(): Promise<void> {
-    const { plan, checkpoints } = this.mandate;
-    if (this.saved) checkSnapshot(plan, this.saved);
-    await this.mandate.ready?.();
+  private async open(): Promise<void> {
+    const { plan, resumed, ready, checkpoints } = this.config;
+    if (resumed) {
+      checkSnapshot(plan, resumed.snapshot);
+      await checkResumed(plan, resumed);
+    }
+    await ready?.();
+    if (checkpoints) await this.launcher.probes();
     if (this.closed.signal.aborted) return;
     await checkpoints?.open();
     this.announce();
   }
 
-  async recruit(signal: AbortSignal): Promise<Deployment> {
-    this.letGo();
-    const deployment = await this.mandate.placement(this.request(signal));
-    if (signal.aborted) this.dismiss(deployment);
-    else this.deployment = deployment;
-    return deployment;
+  private async place(signal: AbortSignal): Promise<void> {
+    this.launcher.stop(this.launch);
+    this.launch = undefined;
+    this.successor = await this.launcher.prepare(this.config.placement, signal, this.state);
   }
 
-  launch(deployment: Deployment): void {
-    const { outlet, machine, saved } = this;
-    if (deployment !== this.deployment) this.letGo();
-    this.deployment = deployment;
-    this.lastSnapshotAt = performance.now();
-    this.startedAt ??= this.lastSnapshotAt;
-    const failed = (error: unknown): void => machine.send({ type: "failed", error });
-    this.attempt = new Attempt({
-      plan: this.mandate.plan,
-      deployment,
-      outlet,
-      origin: saved,
-      passed: (state) => this.passed(state),
-      failed,
-    });
-    outlet.emit({
+  private launchSuccessor(): void {
+    const { machine, gate, snapshot } = this;
+    const launch = this.successor as Launch;
+    const { partitions, hosts, losses } = launch.deployment;
+    this.launcher.stop(this.launch);
+    this.launch = launch;
+    this.snapshotAt = performance.now();
+    this.startedAt ??= this.snapshotAt;
+    launch.news.subscribe(() => this.publishReady());
+    launch.statuses.subscribe(({ actor, state, generation }) =>
+      this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
+    );
+    launch.begin(snapshot);
+    this.emit({
       type: "placement",
-      actors: deployment.partitions.map((partition) => ({ ...partition, host: deployment.hosts[partition.host] })),
+      actors: partitions.map((partition) => ({ ...partition, host: hosts[partition.host] })),
     });
-    this.watching = deployment.losses.subscribe({
+    const watching = losses.subscribe({
       next: (loss) => {
-        outlet.notify(
-          `${loss}; going back to ${this.saved ? `generation ${this.saved.state.generation}` : "the start"}`,
+        this.notify(
+          `${loss}; going back to ${this.snapshot ? `generation ${this.snapshot.state.generation}` : "the start"}`,
         );
         machine.send({ type: "lost" });
       },
-      error: failed,
+      error: (error) => machine.send({ type: "failed", error }),
     });
-    if (this.watched) this.watchActors();
-    if (saved?.state.ending) machine.send({ type: "ended" });
+    launch.running.add(watching);
+    if (this.watched) launch.watch();
+    if (snapshot?.state.ending) machine.send({ type: "ended" });
   }
 
-  halt(): void {
-    this.attempt?.halt();
+  private publishReady(): void {
+    const { launch, machine, gate } = this;
+    const running = (): boolean => launch === this.launch && machine.getSnapshot().value === "running";
+    for (let next = launch?.peek(); launch && next && running(); next = launch.peek()) {
+      if ("error" in next) {
+        machine.send({ type: "failed", error: next.error });
+        return;
+      }
+      // After a recovery, generations that were published already are made again, unseen.
+      const isNew = next.state.generation > (this.state?.generation ?? -1);
+      if (isNew && !gate.open) return;
+      launch.take();
+      if (isNew) this.publish(next);
+      if (next.state.ending) machine.send({ type: "ended" });
+      else if (isNew && this.snapshotIsDue(next.state)) void this.takeSnapshot();
+      if (running()) launch.advance();
+    }
   }
 
-  async snapshot(): Promise<void> {
-    this.lastSnapshotAt = performance.now();
-    const saved = await this.attempt?.snapshot();
-    if (!saved || saved.state.generation <= (this.saved?.state.generation ?? -1)) return;
-    this.saved = saved;
-    this.mandate.checkpoints
-      ?.save({ saved, seconds: this.seconds() })
-      .catch((error) => this.outlet.notify(`generation ${saved.state.generation} was not saved: ${messageOf(error)}`));
+  private publish({ state, events, measureErrors }: GenerationRecord): void {
+    this.state = state;
+    const stepper = this.gate.pass();
+    for (const [name, message] of measureErrors) {
+      if (!this.failedMeasures.has(name))
+        this.notify(`the measure ${name} failed in generation ${state.generation}: ${message}`);
+      this.failedMeasures.add(name);
+    }
+    for (const event of events) {
+      this.emit(event);
+      if (event.type === "generation") stepper?.(event);
+    }
   }
 
-  patience(): number {
-    return this.deployment?.fallible ? PATIENCE_WITH_WORKERS_MS : LONGEST_TIMER_MS;
+  private snapshotIsDue({ generation }: RunState): boolean {
+    const { checkpoints } = this.config;
+    if (checkpoints?.every && generation % checkpoints.every === 0) return true;
+    const byClock = this.launch?.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
+    return byClock && performance.now() - this.snapshotAt > SNAPSHOT_EVERY_MS;
   }
 
-  async close(failure?: { readonly error: unknown }): Promise<void> {
-    const { outlet, mandate } = this;
+  private async takeSnapshot(): Promise<void> {
+    const { state, launch } = this;
+    this.snapshotAt = performance.now();
+    const shards = state && (await launch?.shardsOf(state.generation));
+    if (!shards || state.generation <= (this.snapshot?.state.generation ?? -1)) return;
+    const snapshot = { state, shards };
+    this.snapshot = snapshot;
+    this.config.checkpoints
+      ?.save({ snapshot, probes: await this.launcher.probes(), seconds: this.seconds() })
+      .catch((error) => this.notify(`generation ${state.generation} was not saved: ${messageOf(error)}`));
+  }
+
+  private async close(failure?: { readonly error: unknown }): Promise<void> {
     const seconds = this.seconds();
     this.closed.abort();
-    this.letGo();
-    await Promise.allSettled([...this.dismissals, mandate.checkpoints?.idle()]);
+    await Promise.allSettled([this.launcher.stopAll(), this.config.checkpoints?.idle()]);
+    this.actorStates.complete();
+    this.gate.close();
     try {
       if (failure) throw failure.error;
-      if (!outlet.state) throw this.abortReason;
-      this.announce();
-      if (this.saved?.state.generation !== outlet.state.generation) {
-        const kept = this.saved ? `that of generation ${this.saved.state.generation}` : "empty";
-        outlet.notify(
-          `the workers did not hand in generation ${outlet.state.generation}; the final population is ${kept}`,
-        );
-      }
-      const result = resultOf(mandate.plan, outlet.state, this.saved, seconds);
-      outlet.emit(result);
-      outlet.close();
+      const result = await this.finalResult(seconds);
+      this.emit(result);
+      this.events.complete();
       this.settle?.resolve(result);
     } catch (error) {
-      outlet.close({ error });
+      this.events.error(error);
       this.settle?.reject(error);
     }
   }
 
-  /** A resumed run has a result however early it is aborted, and no result comes without a start. */
+  private async finalResult(seconds: number): Promise<Result> {
+    const { snapshot, launch } = this;
+    const { plan } = this.config;
+    const handedIn = snapshot !== undefined && snapshot.state.generation === this.state?.generation;
+    // Actors that are stuck cannot finish a generation's measures, though they may have reported a better program.
+    const state =
+      handedIn || !launch?.bestReport || launch.deployment.local
+        ? this.state
+        : withBest(plan, this.state, launch.bestReport);
+    if (!state) throw this.abortReason;
+    if (!state.ending) await confirmBests(plan, [state.best, ...state.front]);
+    // A resumed run has a result however early it is aborted, and no result comes without a start.
+    this.announce();
+    if (!handedIn) {
+      const kept = snapshot ? `that of generation ${snapshot.state.generation}` : "empty";
+      this.notify(`the workers did not hand in generation ${state.generation}; the final population is ${kept}`);
+    }
+    return resultOf(plan, state, snapshot, seconds);
+  }
+
   private announce(): void {
     if (this.announced) return;
     this.announced = true;
-    const { plan } = this.mandate;
-    const state = this.saved?.state;
-    const resumed = state && {
-      resumedAt: state.generation,
-      resumedWith: { evaluations: state.evaluations, nodes: state.nodes, measures: state.measures },
-    };
+    const { plan } = this.config;
+    const resumed = this.snapshot && { resumedAt: this.snapshot.state.generation };
     const settings = summarizeSettings(plan);
-    this.outlet.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
+    this.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
   }
 
-  private passed({ generation, ending }: RunState): void {
-    const { checkpoints } = this.mandate;
-    if (ending) {
-      this.machine.send({ type: "ended" });
-      return;
-    }
-    const byClock = this.deployment?.fallible || (checkpoints && !checkpoints.every);
-    const overdue = byClock && performance.now() - this.lastSnapshotAt > SNAPSHOT_EVERY_MS;
-    if (overdue || (checkpoints?.every && generation % checkpoints.every === 0)) void this.snapshot();
+  private emit(event: RunEvent): void {
+    this.events.next(Object.freeze(event));
   }
 
-  private request(signal: AbortSignal): PlacementRequest {
-    const { plan, serialized } = this.mandate;
-    // Each host listens, and Node takes more than ten listeners for a leak.
-    setMaxListeners(0, signal);
-    return { plan, serialized, signal, notify: (message) => this.outlet.notify(message) };
+  private notify(message: string): void {
+    this.emit({ type: "notice", message });
   }
 
   private seconds(): number {
     const now = performance.now();
-    return (this.mandate.resumed?.seconds ?? 0) + (now - (this.startedAt ?? now)) / 1000;
-  }
-
-  private letGo(): void {
-    this.watching.unsubscribe();
-    this.attempt?.stop();
-    if (this.deployment) this.dismiss(this.deployment);
-    this.attempt = undefined;
-    this.deployment = undefined;
-  }
-
-  private dismiss(deployment: Deployment): void {
-    const dismissal = deployment.dismiss().finally(() => this.dismissals.delete(dismissal));
-    this.dismissals.add(dismissal);
+    return (this.config.resumed?.seconds ?? 0) + (now - (this.startedAt ?? now)) / 1000;
   }
 }

@@ -15,7 +15,7 @@ export interface DemeView {
   readonly origins: Float64Array;
 }
 
-/** Where an actor is in its life. It is `waiting` for the supervisor's leave to go on, or `paused` if the run is. */
+/** Where an actor is in its life. It is `waiting` until the supervisor allows another generation, or `paused` if the run is. */
 export interface ActorState {
   /** Its place in the `placement` event's list. */
   readonly actor: number;
@@ -28,13 +28,15 @@ export function viewsOf(
   partitions: readonly Partition[],
   sketches: readonly MessageOf<"sketch">[],
 ): DemeView[] {
-  const views = plan.demes.map(({ size, grid }, deme) => ({
+  const sizes = plan.demes.map(() => 0);
+  for (const { actor, fitness } of sketches) sizes[partitions[actor].deme] += fitness.length;
+  const views = plan.demes.map(({ grid }, deme) => ({
     generation: sketches[0].generation,
     deme,
     grid: grid && { width: grid.width, height: grid.height },
-    fitness: new Float64Array(size),
-    genotypes: new Int32Array(size),
-    origins: new Float64Array(size),
+    fitness: new Float64Array(sizes[deme]),
+    genotypes: new Int32Array(sizes[deme]),
+    origins: new Float64Array(sizes[deme]),
   }));
   for (const { actor, fitness, genotypes, origins } of sketches) {
     const { deme, first } = partitions[actor];

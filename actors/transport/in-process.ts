@@ -6,14 +6,23 @@ import { TaskQueue } from "./task-queue.ts";
 import { memoryTransport } from "./transport.ts";
 
 /** Every actor on the caller's own thread. Nothing overlaps here, so running ahead would only waste work. */
-export const inProcess: Placement = async ({ plan }) => {
+export const inProcess: Placement = async ({ plan, inspect }) => {
   const tasks = new TaskQueue();
   const transport = memoryTransport(tasks);
   const partitions = partitionsOf(plan, 1);
-  const running = startDemes({ plan, partitions, transport, tasks }, 0);
+  const running = startDemes({ plan, partitions, transport, tasks, inspect }, 0);
   const dismiss = async (): Promise<void> => {
     tasks.close();
     running.unsubscribe();
   };
-  return { partitions, hosts: ["in process"], transport, runAhead: 1, fallible: false, losses: NEVER, dismiss };
+  return {
+    partitions,
+    hosts: ["in process"],
+    local: true,
+    transport,
+    runAhead: 1,
+    fallible: false,
+    losses: NEVER,
+    dismiss,
+  };
 };

@@ -48,8 +48,9 @@ export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: W
       nextTurn(() => flush(host));
     }
     batches.get(host)?.push(envelope);
-    // Another actor may be idle until it has this, whereas the supervisor's answers are needed only generations later.
-    if (envelope.message.type === "packet") flush(host);
+    // Another actor may be idle until it has a packet, and a new best must get out before the user's code can hang.
+    const { message } = envelope;
+    if (message.type === "packet" || (message.type === "report" && message.record)) flush(host);
   }
 
   return { publish, messages: local.messages };

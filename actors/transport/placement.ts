@@ -1,8 +1,12 @@
 import type { Observable } from "rxjs";
+import type { InspectionEvent } from "xstate";
 import type { Plan } from "../experiment/plan.ts";
 import type { SerializedExperiment } from "../experiment/serialization.ts";
 import type { Partition } from "./partitions.ts";
 import type { Transport } from "./transport.ts";
+
+/** Hears the xstate inspection events of the machines in this process. */
+export type Inspector = (event: InspectionEvent) => void;
 
 export interface PlacementRequest {
   readonly plan: Plan;
@@ -11,6 +15,7 @@ export interface PlacementRequest {
   /** Aborted when the deployment is no longer wanted. It means nothing once the deployment has been given. */
   readonly signal: AbortSignal;
   notify(message: string): void;
+  readonly inspect?: Inspector;
 }
 
 /** A run's actors on their hosts, waiting for `begin`. No message ever passes from one deployment to another. */
@@ -18,6 +23,8 @@ export interface Deployment {
   readonly partitions: readonly Partition[];
   /** The hosts' names, for people. */
   readonly hosts: readonly string[];
+  /** Whether the actors have the supervisor's own copy of the problem. */
+  readonly local?: boolean;
   /** The supervisor's end. */
   readonly transport: Transport;
   /** How many generations the actors may be ahead of the last one published. */

@@ -27,6 +27,8 @@ export interface BreedingContext {
   readonly forest: Forest;
   readonly seed: number;
   readonly deme: number;
+  /** The deme's share of the experiment's population. */
+  readonly size: number;
   readonly breeding: Breeding;
   readonly cases: Cases;
   readonly refine?: Refiner;
@@ -35,15 +37,35 @@ export interface BreedingContext {
 /** Programs that await their fitness. */
 export interface Offspring {
   readonly roots: Int32Array;
-  /** The next generation, given the fitness of each of `roots`. */
-  survivors(fitness: Float64Array): Population;
+  /** After generation 0: for each, the place of the parent that gave its root, and of the other parent or -1. */
+  readonly parents?: Int32Array;
+  readonly mates?: Int32Array;
+  /** The next generation, given `roots` with their fitness and columns. */
+  survivors(evaluated: Population): Population;
+}
+
+/** What a breeder remembers from one generation to the next, besides the population. */
+export interface BreederState {
+  /** Plain data and typed arrays, with no node in it. */
+  readonly data?: unknown;
+  /** The engine keeps their programs alive, and renumbers them with the forest. */
+  readonly individuals?: Population;
 }
 
 /** One generation's step, for a whole deme or for one block of a grid. */
 export interface Breeder {
   seed(): Offspring;
   breed(population: Population, generation: number): Offspring;
+  /** Called after each generation. What it gives must not be changed later, as a snapshot may still be made of it. */
+  save?(): BreederState;
+  /** Called with the last state saved, before each `breed`: the forest may be renumbered, or another one. */
+  restore?(state: BreederState): void;
+  /** The population with migrants in it, in place of the migration's `replace`. */
+  admit?(population: Population, migrants: Population): Population;
 }
+
+/** Makes the breeder of one deme. */
+export type BreederFactory = (context: BreedingContext) => Breeder;
 
 export const NOBODY = -1;
 
@@ -94,6 +116,12 @@ export class OffspringBuffer {
     }
   }
 
+  /** The first `count` children, whose `survivors` make the next generation. */
+  offspring(survivors: Offspring["survivors"], count = this.count): Offspring {
+    const { roots, parents, mates } = this;
+    return { roots: roots.slice(0, count), parents: parents.slice(0, count), mates: mates.slice(0, count), survivors };
+  }
+
   admit(root: Node, parent: number, mate: number): void {
     this.roots[this.count] = root;
     this.parents[this.count] = parent;
@@ -111,8 +139,7 @@ export class OffspringBuffer {
   }
 
   private allowed(root: Node): boolean {
-    if (!this.forest.has(root)) throw new RangeError(`an operator gave ${root}, which is not a node of its forest`);
-    return admissible(this.forest, root, this.breeding);
+    return admissible(this.forest, this.forest.checked(root), this.breeding);
   }
 }
 

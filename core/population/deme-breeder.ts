@@ -14,11 +14,11 @@ import { joined, lowestIndices, type Population, subset } from "./population.ts"
 const DUPLICATE_REDRAWS = 100;
 
 /** Generational breeding in which anyone may mate with anyone: the elite stay, and offspring fill the rest. */
-export function demeBreeder(breedingContext: BreedingContext, size: number): Breeder {
-  const { forest, seed, deme, breeding, cases } = breedingContext;
+export function demeBreeder(context: BreedingContext): Breeder {
+  const { seed, deme, size, breeding, cases } = context;
   const { selection } = breeding;
   // The last crossover may give one child too many.
-  const buffer = new OffspringBuffer(breedingContext, size + 1);
+  const buffer = new OffspringBuffer(context, size + 1);
 
   function survivors(parents: Population, offspring: Population, generation: number): Population {
     if (!selection.survival) return offspring;
@@ -48,7 +48,7 @@ export function demeBreeder(breedingContext: BreedingContext, size: number): Bre
         drawn.add(root);
         roots[index] = root;
       }
-      return { roots, survivors: (fitness) => ({ forest, roots, fitness }) };
+      return { roots, survivors: (founders) => founders };
     },
 
     breed(population, generation): Offspring {
@@ -60,12 +60,7 @@ export function demeBreeder(breedingContext: BreedingContext, size: number): Bre
         buffer.admit(population.roots[place], place, NOBODY);
       }
       while (buffer.count < size) buffer.reproduce(random, population.roots, nextParent(random), nextParent);
-      const roots = buffer.roots.slice(0, size);
-      const ancestors = population.ancestors?.map((_, child, inherited) => inherited[buffer.parents[child]]);
-      return {
-        roots,
-        survivors: (fitness) => survivors(population, { forest, roots, fitness, ancestors }, generation),
-      };
+      return buffer.offspring((offspring) => survivors(population, offspring, generation), size);
     },
   };
 }

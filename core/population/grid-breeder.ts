@@ -1,7 +1,7 @@
 import { Random } from "../random.ts";
 import type { Selector } from "../selection/selection.ts";
 import { type Breeder, type BreedingContext, checkedPlace, type Offspring, OffspringBuffer } from "./breeding.ts";
-import { copyIndividual, type Population, vacantPopulation } from "./population.ts";
+import { copyIndividual, joined, type Population, vacantPopulation } from "./population.ts";
 import type { Replacement } from "./replacement.ts";
 import type { Block } from "./torus.ts";
 
@@ -10,7 +10,7 @@ import type { Block } from "./torus.ts";
  * A population here has a place for each of the block's `cells`; the caller fills in the border.
  */
 export function gridBreeder(breedingContext: BreedingContext, block: Block, replacement: Replacement): Breeder {
-  const { forest, seed, deme, breeding, cases } = breedingContext;
+  const { seed, deme, breeding, cases } = breedingContext;
   const { size, cells, degree, neighbors } = block;
   const buffer = new OffspringBuffer(breedingContext, 2 * size);
   /** The children of the cell at place p are at firstChild[p] up to firstChild[p + 1]. */
@@ -26,12 +26,11 @@ export function gridBreeder(breedingContext: BreedingContext, block: Block, repl
     return true;
   }
 
-  function contest(population: Population, childFitness: Float64Array, generation: number): Population {
+  function contest(population: Population, children: Population, generation: number): Population {
     const random = new Random({ seed, purpose: "replacement", deme, generation });
     const replaces = replacement(generation);
     const next = vacantPopulation(population, cells.length);
-    const ancestors = population.ancestors && buffer.parents.map((parent) => population.ancestors?.[parent] ?? 0);
-    const children = { forest, roots: buffer.roots, fitness: childFitness, ancestors };
+    const childFitness = children.fitness;
     for (let place = 0; place < size; place++) {
       const first = firstChild[place];
       const last = firstChild[place + 1] - 1;
@@ -49,14 +48,8 @@ export function gridBreeder(breedingContext: BreedingContext, block: Block, repl
   return {
     seed(): Offspring {
       const random = new Random({ seed, purpose: "seeding", deme });
-      const founders = vacantPopulation({ forest }, cells.length);
-      for (let place = 0; place < size; place++)
-        founders.roots[place] = buffer.founder(random.forCell(cells[place]), cells[place]);
-      const survivors = (fitness: Float64Array): Population => {
-        founders.fitness.set(fitness);
-        return founders;
-      };
-      return { roots: founders.roots.subarray(0, size), survivors };
+      const roots = cells.slice(0, size).map((cell) => buffer.founder(random.forCell(cell), cell));
+      return { roots, survivors: (founders) => joined(founders, vacantPopulation(founders, cells.length - size)) };
     },
 
     breed(population, generation): Offspring {
@@ -76,10 +69,7 @@ export function gridBreeder(breedingContext: BreedingContext, block: Block, repl
         buffer.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
         firstChild[place + 1] = buffer.count;
       }
-      return {
-        roots: buffer.roots.subarray(0, buffer.count),
-        survivors: (fitness) => contest(population, fitness, generation),
-      };
+      return buffer.offspring((children) => contest(population, children, generation));
     },
   };
 }

@@ -1,12 +1,13 @@
 import type { Forest } from "../program/forest.ts";
+import type { PopulationColumn } from "./columns.ts";
 
 /** Individuals, as parallel arrays. An invalid individual's fitness is `Infinity`, so `<` orders them all. */
 export interface Population {
   readonly forest: Forest;
   readonly roots: Int32Array;
   readonly fitness: Float64Array;
-  /** While a measure needs `"ancestors"`: the founder that each reaches by following the parents that gave its root. */
-  readonly ancestors?: Int32Array;
+  /** The same ones, in the same order, in all the populations of a run. Read one with `columnOf`. */
+  readonly columns?: readonly PopulationColumn[];
 }
 
 /** The first of the fittest. */
@@ -30,26 +31,48 @@ export function lowestIndices(scores: Float64Array, count: number): number[] {
   return [...below.sort((a, b) => scores[a] - scores[b]), ...level].slice(0, count);
 }
 
-/** Places that the caller will fill, with ancestors if `like` has them. */
-export function vacantPopulation(like: Pick<Population, "forest" | "ancestors">, size: number): Population {
-  const ancestors = like.ancestors && new Int32Array(size);
-  return { forest: like.forest, roots: new Int32Array(size), fitness: new Float64Array(size), ancestors };
+/** Places that the caller will fill, with the columns that `like` has. */
+export function vacantPopulation(like: Pick<Population, "forest" | "columns">, size: number): Population {
+  const columns = like.columns?.map(({ name, width }) => ({ name, width, values: new Float64Array(size * width) }));
+  return { forest: like.forest, roots: new Int32Array(size), fitness: new Float64Array(size), columns };
 }
 
-/** A copy of all the individuals, or of the first `count`. */
-export function copyOf({ forest, roots, fitness, ancestors }: Population, count = roots.length): Population {
+export function copyOf({ forest, roots, fitness, columns }: Population): Population {
   return {
     forest,
-    roots: roots.slice(0, count),
-    fitness: fitness.slice(0, count),
-    ancestors: ancestors?.slice(0, count),
+    roots: roots.slice(),
+    fitness: fitness.slice(),
+    columns: columns?.map((column) => ({ ...column, values: column.values.slice() })),
+  };
+}
+
+/** The first `count` individuals, without a copy. */
+export function headOf({ forest, roots, fitness, columns }: Population, count: number): Population {
+  return {
+    forest,
+    roots: roots.subarray(0, count),
+    fitness: fitness.subarray(0, count),
+    columns: columns?.map((column) => ({ ...column, values: column.values.subarray(0, count * column.width) })),
   };
 }
 
 export function copyIndividual(from: Population, fromPlace: number, to: Population, toPlace: number): void {
   to.roots[toPlace] = from.roots[fromPlace];
   to.fitness[toPlace] = from.fitness[fromPlace];
-  if (to.ancestors && from.ancestors) to.ancestors[toPlace] = from.ancestors[fromPlace];
+  if (to.columns && from.columns) copyRow(from.columns, fromPlace, to.columns, toPlace);
+}
+
+function copyRow(
+  from: readonly PopulationColumn[],
+  fromPlace: number,
+  to: readonly PopulationColumn[],
+  toPlace: number,
+): void {
+  for (let column = 0; column < to.length; column++) {
+    const { width, values } = to[column];
+    for (let slot = 0; slot < width; slot++)
+      values[toPlace * width + slot] = from[column].values[fromPlace * width + slot];
+  }
 }
 
 export function subset(population: Population, places: ArrayLike<number>): Population {

@@ -6,6 +6,8 @@ export type Node = number;
 
 export const NO_NODE: Node = -1;
 
+export const STALE_NODE = "keep no node from one call to the next, as the forest renumbers them";
+
 /** Keeps data by node, and so must follow when the forest grows or renumbers. */
 export interface ForestListener {
   grown(capacity: number): void;
@@ -45,6 +47,10 @@ export class Forest {
   /** The nodes are 0 up to `count`. */
   count = 0;
   capacity = FIRST_CAPACITY;
+  /** How often the nodes have been renumbered. */
+  compactions = 0;
+  /** While it is set, it gets every node that is built, new or not. */
+  built?: Set<Node> = undefined;
   private readonly stride: number;
   private records: Int32Array;
   /**
@@ -54,6 +60,7 @@ export class Forest {
   private table = new Int32Array(FIRST_CAPACITY).fill(NO_NODE);
   private tableCount = 0;
   private liveCount = 0;
+  private owned = false;
   private readonly listeners: ForestListener[] = [];
   private readonly caches = new Map<string, unknown>();
 
@@ -66,6 +73,12 @@ export class Forest {
 
   has(node: Node): boolean {
     return node >>> 0 === node && node < this.count;
+  }
+
+  /** Gives the node back, or throws if it is none of this forest's. */
+  checked(node: Node): Node {
+    if (this.has(node)) return node;
+    throw new RangeError(`${node} is not a node of this forest; ${STALE_NODE}`);
   }
 
   /** Whether two nodes are the same subtree. Use this, not `===`, so that following tags changes no result. */
@@ -125,11 +138,7 @@ export class Forest {
   add(symbol: number, children: ArrayLike<Node> = [], tag = 0): Node {
     const { arity } = this.primitives.all[symbol];
     const draft = this.draft(tag);
-    for (let slot = 0; slot < arity; slot++) {
-      const child = children[slot];
-      if (!this.has(child)) throw new RangeError(`child ${child} is not a node of this forest`);
-      this.records[draft + SLOTS + slot] = child;
-    }
+    for (let slot = 0; slot < arity; slot++) this.records[draft + SLOTS + slot] = this.checked(children[slot]);
     return this.intern(symbol, arity);
   }
 
@@ -144,12 +153,12 @@ export class Forest {
 
   /** The node that is `parent` but for one child. */
   withChild(parent: Node, slot: number, child: Node): Node {
-    const draft = this.draft(this.tag(parent));
+    const draft = this.draft(this.tag(this.checked(parent)));
     const { records } = this;
     const source = parent * this.stride;
     const arity = this.arity(parent);
     for (let other = 0; other < arity; other++) records[draft + SLOTS + other] = records[source + SLOTS + other];
-    records[draft + SLOTS + slot] = child;
+    records[draft + SLOTS + slot] = this.checked(child);
     return this.intern(this.symbol(parent), arity);
   }
 
@@ -174,6 +183,18 @@ export class Forest {
 
   /** Drops every node that the roots do not reach, and renumbers the roots in place. The arrays must not overlap. */
   compact(rootLists: readonly Int32Array[]): void {
+    if (this.owned) throw new Error("only the engine may compact a deme's forest, as only it knows all the live roots");
+    this.renumber(rootLists);
+  }
+
+  /** From now on only the function returned can compact this forest. */
+  own(): Forest["compact"] {
+    if (this.owned) throw new Error("the forest has an owner already");
+    this.owned = true;
+    return (rootLists) => this.renumber(rootLists);
+  }
+
+  private renumber(rootLists: readonly Int32Array[]): void {
     const { records, stride } = this;
     const renamed = new Int32Array(this.count);
     const survivors = this.reachable(rootLists, renamed);
@@ -197,6 +218,7 @@ export class Forest {
     }
     this.count = survivors.length;
     this.liveCount = survivors.length;
+    this.compactions++;
     for (const listener of this.listeners) listener.compacted(survivors);
   }
 
@@ -259,6 +281,7 @@ export class Forest {
     records[draft + HASH_HIGH] = high;
     const node = this.enter(count, youngest);
     if (node === count) this.count++;
+    this.built?.add(node);
     return node;
   }
 

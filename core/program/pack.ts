@@ -1,5 +1,5 @@
 import { InputError } from "../input-error.ts";
-import type { Population } from "../population/population.ts";
+import { copyOf, type Population } from "../population/population.ts";
 import { Forest, type Node } from "./forest.ts";
 import { HARD_LIMITS, withinLimits } from "./limits.ts";
 import type { PrimitiveSet } from "./primitives.ts";
@@ -17,7 +17,7 @@ export type PackedPrograms = Int32Array;
 export interface PackedIndividuals {
   readonly programs: PackedPrograms;
   readonly fitness: Float64Array;
-  readonly ancestors?: Int32Array;
+  readonly columns?: Population["columns"];
 }
 
 const HEADER_WORDS = 2;
@@ -125,14 +125,16 @@ function damaged(cause: string): never {
   throw new InputError(`packed programs are damaged: ${cause}`);
 }
 
-export function packIndividuals({ forest, roots, fitness, ancestors }: Population): PackedIndividuals {
-  return { programs: pack(forest, roots), fitness: fitness.slice(), ancestors: ancestors?.slice() };
+export function packIndividuals(population: Population): PackedIndividuals {
+  const { forest, roots, fitness, columns } = copyOf(population);
+  return { programs: pack(forest, roots), fitness, columns };
 }
 
-export function unpackIndividuals(forest: Forest, { programs, fitness, ancestors }: PackedIndividuals): Population {
+export function unpackIndividuals(forest: Forest, { programs, fitness, columns }: PackedIndividuals): Population {
   const roots = unpack(forest, programs);
   if (roots.length !== fitness.length) damaged("some have no fitness");
-  return { forest, roots, fitness, ancestors };
+  if (columns?.some(({ width, values }) => values.length !== width * roots.length)) damaged("a column is incomplete");
+  return { forest, roots, fitness, columns };
 }
 
 export function unpackPrograms(primitives: PrimitiveSet, words: PackedPrograms): Program[] {

@@ -1,5 +1,6 @@
 import type { Cases } from "../cases.ts";
 import { wholeNumber } from "../parts/options.ts";
+import type { InheritedColumn } from "../population/columns.ts";
 import type { Population } from "../population/population.ts";
 import type { Node } from "../program/forest.ts";
 import type { Random } from "../random.ts";
@@ -30,6 +31,8 @@ export interface Selection {
   (candidates: Population, context: SelectionContext): Selector;
   /** `"deme"` marks a method that makes no sense on a neighbourhood, and is refused for grids. */
   readonly needs?: readonly ("cases" | "deme")[];
+  /** Those that it reads with `columnOf`. */
+  readonly columns?: readonly InheritedColumn[];
   /** Takes the place of elitism and of replacing all parents: gives `size` places in the pool. It implies `"deme"`. */
   readonly survival?: (contest: Contest, context: SelectionContext) => readonly number[];
 }

@@ -17,7 +17,7 @@ export class Cursor {
   }
 
   toRoot(root: Node): this {
-    this.node = root;
+    this.node = this.forest.checked(root);
     this.level = 0;
     return this;
   }

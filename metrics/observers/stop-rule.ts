@@ -7,7 +7,7 @@ import { type Measure, measureSchema } from "../measure.ts";
 export interface StopRule<State = unknown> {
   /** Given in the result as `stoppedBy`. */
   readonly name: string;
-  /** Added to the run's measures unless it has them. */
+  /** The rule reads these, even if the run has others of the same names. If it has none, they are added to its own. */
   readonly measures?: readonly Measure[];
   /** The state goes into checkpoints, so it is plain data. It starts as `undefined`. */
   update(state: State | undefined, figures: RunFigures): State;

@@ -4,13 +4,13 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { z } from "zod";
 import type { SerializedExperiment } from "../../actors/experiment/serialization.ts";
+import type { CheckpointStore } from "../../actors/supervisor/run-config.ts";
+import type { Progress } from "../../actors/supervisor/run-state.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { removeDrafts } from "./atomic-file.ts";
 import { PROGRESS, RUN } from "./checkpoint-formats.ts";
 import { VERSION } from "./own-package.ts";
 import { retrieve, store } from "./stored-file.ts";
-
-export type Progress = Omit<z.output<typeof PROGRESS.schema>, "id">;
 
 export function checkpointFiles(folder: string): [run: string, progress: string] {
   return [join(folder, RUN.file), join(folder, PROGRESS.file)];
@@ -29,7 +29,7 @@ export async function readRun(folder: string): Promise<z.output<typeof RUN.schem
 }
 
 /** A run's checkpoint folder. */
-export class Checkpoints {
+export class Checkpoints implements CheckpointStore {
   readonly serialized: SerializedExperiment;
   /** Generations between checkpoints. Without it they go by the clock. */
   readonly every?: number;

@@ -27,7 +27,8 @@ export function onThreads(count: number): Placement {
 
     const tasks = new TaskQueue();
     const outcomes = await Promise.allSettled(
-      peers.map((peers, here) => acquireThread({ serialized, hostCount, here, peers }, signal)),
+      // A signal of its own for each, as Node takes more than ten listeners on one for a leak.
+      peers.map((peers, here) => acquireThread({ serialized, hostCount, here, peers }, AbortSignal.any([signal]))),
     );
     const threads = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     const dismiss = async (): Promise<void> => {

@@ -1,4 +1,4 @@
-import { asFounders } from "../../core/population/lineage.ts";
+import { tagged } from "../../core/population/tags.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
 import { Program } from "../../core/program/program.ts";
@@ -8,9 +8,7 @@ import { grownTree } from "../../core/variation/random-trees.ts";
 /** Adds a program to a forest. In a tagged one, its nodes get the tags of that founder of generation 0. */
 export function planted(forest: Forest, program: Program, founder = 0): Node {
   const root = program.addTo(forest);
-  if (!forest.tagged) return root;
-  const alone = { forest, roots: Int32Array.of(root), fitness: new Float64Array(1) };
-  return asFounders(alone, 1, founder, { tags: true, ancestors: false }).roots[0];
+  return forest.tagged ? tagged(forest, root, founder) : root;
 }
 
 /** Each program is a founder of its own, so in a tagged forest equal programs are different nodes. */

@@ -49,7 +49,8 @@ function summariesOf({ grid, cells, best }, cuts) {
   });
 }
 
-const valuesOf = (summaries, logBase) => measureSet.read(measureSet.merge(summaries), logBase).values;
+const valuesOf = (summaries, logBase) =>
+  measureSet.read(measureSet.merge(summaries), logBase).byName(measureSet.measures);
 
 describe("the papers' measures", () => {
   it("agree with their formulas", () => {

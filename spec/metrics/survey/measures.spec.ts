@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { asFounders } from "../../../core/population/lineage.ts";
+import { ANCESTORS } from "../../../core/population/columns.ts";
+import { asFounders } from "../../../core/population/inheritance.ts";
+import { tagged } from "../../../core/population/tags.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { PrimitiveSet } from "../../../core/program/primitives.ts";
 import { Program } from "../../../core/program/program.ts";
@@ -31,20 +33,17 @@ function measured(measures, individuals, { cuts = [], seed = 1, reversed = false
   const censuses = starts.map((first, block) => {
     const own = individuals.slice(first, starts[block + 1]);
     const forest = new Forest(primitives, true);
-    const roots = Int32Array.from(own, ({ text }) => parseInto(forest, text));
+    const roots = Int32Array.from(own, ({ text }, place) => tagged(forest, parseInto(forest, text), first + place));
     const fitness = Float64Array.from(own, (one) => one.fitness);
     const cases = { errors: () => own.map(({ errors }) => Float64Array.from(errors)) };
-    const founders = asFounders({ forest, roots, fitness }, own.length, first, { ancestors: true, tags: true });
+    const founders = asFounders({ forest, roots, fitness }, [ANCESTORS], first);
     return { ...founders, cases, seed, generation: 0, deme: 0, first };
   });
   if (reversed) censuses.reverse();
   const shared = measureSet.mergeShares(censuses.map((census) => measureSet.share(census)));
-  const { values, errors } = measureSet.read(
-    measureSet.merge(censuses.map((one) => measureSet.summarize(one, -1, shared))),
-    Math.E,
-  );
-  if (errors.size > 0) throw new Error([...errors.values()].join());
-  return values;
+  return measureSet
+    .read(measureSet.merge(censuses.map((one) => measureSet.summarize(one, -1, shared))), Math.E)
+    .strictly(measureSet.measures);
 }
 
 describe("the survey's measures", () => {

@@ -66,7 +66,7 @@ describe("ant", () => {
         const forest = new Forest(primitives);
         const roots = Int32Array.from(texts, (text) => parseInto(forest, text));
         const expected = Program.detach(forest, roots).map((program) => plainSimulation(program, trail, steps));
-        expect([...createScorer(ant({ trail, steps }), forest, 0)(roots)]).toEqual(expected);
+        expect([...createScorer(ant({ trail, steps }), forest, 0)(roots).fitness]).toEqual(expected);
         const rows = ant({ trail, steps }).cases(forest, 0).errors(roots);
         expect(rows.map((row) => [...row])).toEqual(
           Program.detach(forest, roots).map((program) => plainErrors(program, trail, steps)),

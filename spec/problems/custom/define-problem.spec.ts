@@ -80,7 +80,7 @@ describe("pure subtrees", () => {
     const deme = () => {
       const forest = new Forest(problem.primitives);
       const scorer = createScorer(problem, forest, 1);
-      return (...texts) => scorer(Int32Array.from(texts, (text) => parseInto(forest, text)));
+      return (...texts) => scorer(Int32Array.from(texts, (text) => parseInto(forest, text))).fitness;
     };
     return { deme, columns: () => pair.mock.calls.length / definition.cases.length };
   }

@@ -2,9 +2,9 @@ import { InputError } from "../../core/input-error.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { unpack, unpackIndividuals } from "../../core/program/pack.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Snapshot } from "./ledger.ts";
+import type { Snapshot } from "./run-state.ts";
 
-/** Refuses a stored saved that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
+/** Refuses a stored snapshot that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
 export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
   const { generation, best, demeBests, front, ending } = state;
   const require = (holds: boolean, what: string): void => {
@@ -17,16 +17,21 @@ export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
   for (const { program } of [best, ...demeBests, ...front])
     require(unpack(forest, program).length === 1, "best programs");
   const filled = plan.demes.map(() => 0);
-  for (const { deme, first, individuals, memory } of shards) {
+  const columns = `${plan.columns.map(({ name }) => name)}`;
+  for (const { deme, first, individuals, memory, breeder } of shards) {
     require(filled[deme] === first, "individuals");
     filled[deme] += unpackIndividuals(forest, individuals).roots.length;
+    require(`${individuals.columns?.map(({ name }) => name) ?? []}` === columns, "columns");
+    if (breeder?.individuals) unpackIndividuals(forest, breeder.individuals);
     const outbox = memory?.outbox ?? [];
     for (const packet of outbox) unpackIndividuals(forest, packet.individuals);
     const onTheirWay = outbox.map((packet) => [packet.generation, packet.from, packet.to]);
     require(`${onTheirWay}` === `${packetsOnTheirWay(plan, deme, generation)}`, "migrants");
     forest.compact([]);
   }
-  require(plan.demes.every(({ size }, deme) => filled[deme] === size), "individuals");
+  require(plan.demes.every(({ size, custom }, deme) =>
+    custom ? filled[deme] > 0 : filled[deme] === size,
+  ), "individuals");
 }
 
 function packetsOnTheirWay({ migration }: Plan, deme: number, generation: number): number[][] {

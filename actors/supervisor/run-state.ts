@@ -3,10 +3,12 @@ import { natural } from "../../core/parts/options.ts";
 import { frontOf } from "../../core/population/front.ts";
 import { solves } from "../../core/problem.ts";
 import type { RunFigures } from "../../metrics/figures.ts";
+import type { Reading } from "../../metrics/observers/measure-set.ts";
 import type { Plan } from "../experiment/plan.ts";
 import {
   figuresSchema,
   frontMemberSchema,
+  individualsSchema,
   type MessageOf,
   type PackedBest,
   packedBestSchema,
@@ -20,6 +22,7 @@ const runStateSchema = z.object({
   demeBests: z.array(packedBestSchema).readonly(),
   improvedAt: natural,
   front: z.array(frontMemberSchema).readonly(),
+  individuals: z.number(),
   nodes: z.number(),
   evaluations: z.number(),
   measures: figuresSchema,
@@ -29,7 +32,16 @@ const runStateSchema = z.object({
   stoppedBy: z.string().optional(),
 });
 
-export const snapshotSchema = z.object({ state: runStateSchema, shards: z.array(shardSchema).readonly() });
+const snapshotSchema = z.object({ state: runStateSchema, shards: z.array(shardSchema).readonly() });
+
+/** What a checkpoint holds besides the experiment. Those of format 1 have no probes. */
+export const progressSchema = z.object({
+  snapshot: snapshotSchema,
+  probes: individualsSchema.optional(),
+  seconds: z.number(),
+});
+
+export type Progress = z.output<typeof progressSchema>;
 
 /** What the supervisor knows at the end of a generation. */
 export type RunState = z.output<typeof runStateSchema>;
@@ -61,6 +73,7 @@ export function settle(
     demeBests,
     improvedAt: before?.best === best ? before.improvedAt : generation,
     front: plan.front ? frontOf([...(before?.front ?? []), ...reports.flatMap(({ entrants }) => entrants)]) : [],
+    individuals: reports.reduce((sum, { size }) => sum + size, before?.individuals ?? 0),
     nodes: reports.reduce((sum, { nodes }) => sum + nodes, before?.nodes ?? 0),
     evaluations: reports.reduce((sum, { evaluations }) => sum + evaluations, before?.evaluations ?? 0),
     measures: {},
@@ -70,8 +83,16 @@ export function settle(
 }
 
 /** Completes a state with its generation's measures, and with what the stop rules make of them. */
-export function conclude({ stop }: Plan, state: RunState, figures: RunFigures, before: RunState | undefined): RunState {
-  const stopStates = stop.map((rule, index) => rule.update(before?.stopStates[index], figures));
+export function conclude(
+  { stop }: Plan,
+  state: RunState,
+  { figures, reading }: { figures: RunFigures; reading: Reading },
+  before: RunState | undefined,
+): RunState {
+  const stopStates = stop.map((rule, index) => {
+    const measures = { ...figures.measures, ...reading.strictly(rule.measures ?? []) };
+    return rule.update(before?.stopStates[index], { ...figures, measures });
+  });
   const stoppedBy = state.ending ? undefined : stop.find((rule, index) => rule.met(stopStates[index]))?.name;
   return {
     ...state,
@@ -81,7 +102,13 @@ export function conclude({ stop }: Plan, state: RunState, figures: RunFigures, b
   };
 }
 
-/** Only a strictly fitter rival takes the title, so a tie goes to the earlier generation, then to the earlier actor. */
+/** The state with a reported program as its best, if that is fitter. */
+export function withBest(plan: Plan, state: RunState | undefined, report: Report): RunState {
+  const reported = settle(plan, undefined, [[report]]);
+  return state ? { ...state, best: fittestOf(state.best, [reported.best]) } : { ...reported, ending: undefined };
+}
+
+/** Only a strictly fitter program replaces the best, so a tie goes to the earlier generation, then to the earlier actor. */
 function fittestOf(holder: PackedBest | undefined, rivals: readonly PackedBest[]): PackedBest {
   return rivals.reduce((best, rival) => (rival.fitness < best.fitness ? rival : best), holder ?? rivals[0]);
 }

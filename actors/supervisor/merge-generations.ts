@@ -3,19 +3,21 @@ import { oriented } from "../../core/problem.ts";
 import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Program } from "../../core/program/program.ts";
 import type { Figures } from "../../metrics/figures.ts";
-import type { Summarized } from "../../metrics/observers/measure-set.ts";
+import type { Reading, Summarized } from "../../metrics/observers/measure-set.ts";
 import { gatherGenerations, type PackedBriefing } from "../../metrics/observers/observers.ts";
 import type { BestEvent, RunEvent } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Message, MessageOf, PackedBest } from "../protocol.ts";
 import type { Partition } from "../transport/partitions.ts";
 import type { Transport } from "../transport/transport.ts";
-import { conclude, type Report, type RunState, settle } from "./ledger.ts";
+import { conclude, type Report, type RunState, settle } from "./run-state.ts";
 
 /** One generation of the whole run, ready to be published. */
-export interface Chapter {
+export interface GenerationRecord {
   readonly state: RunState;
   readonly events: readonly RunEvent[];
+  /** The actor that found the run's best, if it is new. */
+  readonly finder?: number;
   /** By name, the measures that threw. */
   readonly measureErrors: ReadonlyMap<string, string>;
 }
@@ -27,7 +29,7 @@ interface Settled {
 
 type Summary = MessageOf<"summary">;
 
-export interface Chronicling {
+export interface Merging {
   readonly plan: Plan;
   readonly partitions: readonly Partition[];
   readonly transport: Transport;
@@ -36,7 +38,13 @@ export interface Chronicling {
 }
 
 /** Merges the actors' messages into generations: their reports, then a briefing back to each, then their summaries. */
-export function chronicle({ plan, partitions, transport, inbox, origin }: Chronicling): Observable<Chapter> {
+export function mergeGenerations({
+  plan,
+  partitions,
+  transport,
+  inbox,
+  origin,
+}: Merging): Observable<GenerationRecord> {
   const { measureSet, demes } = plan;
   const first = (origin?.generation ?? -1) + 1;
   let latest = origin;
@@ -93,39 +101,42 @@ export function chronicle({ plan, partitions, transport, inbox, origin }: Chroni
   let concluded = origin;
   return measured.pipe(
     map(([generation, found]) => {
-      const chapter = chapterOf(plan, generation, byDeme(found), concluded);
-      concluded = chapter.state;
-      return chapter;
+      const record = recordOf(plan, generation, byDeme(found), concluded);
+      concluded = record.state;
+      return record;
     }),
     takeWhile(({ state }) => !state.ending, true),
   );
 }
 
-function chapterOf(
+function recordOf(
   plan: Plan,
   settled: Settled,
   summariesByDeme: readonly (readonly Summary[])[],
   before?: RunState,
-): Chapter {
+): GenerationRecord {
   const { measureSet, demes, logBase } = plan;
   const { state, reportsByDeme } = settled;
   const { generation, evaluations, improvedAt } = state;
   const measureErrors = new Map<string, string>();
 
-  function figuresOf(
-    reports: readonly Report[],
-    size: number,
-    found: readonly (readonly Summarized[])[],
-  ): Omit<Figures, "generation"> {
-    const { values, errors } = measureSet.read(measureSet.merge(found), logBase);
-    for (const [name, message] of errors) measureErrors.set(name, message);
+  function measure(found: readonly (readonly Summarized[])[]): Reading {
+    const reading = measureSet.read(measureSet.merge(found), logBase);
+    for (const [{ name }, message] of reading.errors) measureErrors.set(name, message);
+    return reading;
+  }
+
+  function figuresOf(reports: readonly Report[], reading: Reading): Omit<Figures, "generation"> {
+    let [best, nodes, size] = [Number.POSITIVE_INFINITY, 0, 0];
+    for (const report of reports) {
+      best = Math.min(best, report.best);
+      nodes += report.nodes;
+      size += report.size;
+    }
     return {
-      best: oriented(
-        plan.problem,
-        reports.reduce((lowest, { best }) => Math.min(lowest, best), Number.POSITIVE_INFINITY),
-      ),
-      meanSize: reports.reduce((sum, { nodes }) => sum + nodes, 0) / size,
-      measures: Object.freeze(values),
+      best: oriented(plan.problem, best),
+      meanSize: nodes / size,
+      measures: Object.freeze(reading.byName(plan.measures)),
     };
   }
 
@@ -137,15 +148,22 @@ function chapterOf(
   if (improvedAt === generation) events.push(bestEventOf(plan, state));
   for (const [deme, own] of demes.length > 1 ? reportsByDeme.entries() : []) {
     const found = summariesByDeme[deme].map((summary) => summary.deme);
-    events.push({ type: "deme", generation, deme, ...figuresOf(own, demes[deme].size, found) });
+    events.push({ type: "deme", generation, deme, ...figuresOf(own, measure(found)) });
   }
-  const figures = figuresOf(
-    reports,
-    plan.population,
-    summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme),
-  );
-  const whole = Object.freeze({ type: "generation", generation, ...figures, evaluations, improvedAt } as const);
-  return { state: conclude(plan, state, whole, before), events: [...events, whole], measureErrors };
+  const reading = measure(summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme));
+  const figures = Object.freeze({
+    type: "generation",
+    generation,
+    ...figuresOf(reports, reading),
+    evaluations,
+    improvedAt,
+  } as const);
+  return {
+    state: conclude(plan, state, { figures, reading }, before),
+    events: [...events, figures],
+    finder: reports.find(({ record }) => record === state.best.program)?.actor,
+    measureErrors,
+  };
 }
 
 function bestEventOf({ problem }: Plan, { generation, best }: RunState): BestEvent {

@@ -4,7 +4,7 @@ import { pack } from "../../core/program/pack.ts";
 import type { FrontMember, PackedBest } from "../protocol.ts";
 
 /** The best that one actor has reported, so that a program travels to the supervisor only when it might be news. */
-export class Records {
+export class ReportedBests {
   /** After a restore, the best of the actor's deme. */
   best?: PackedBest;
   private front: readonly SizedFitness[] = [];

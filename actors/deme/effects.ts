@@ -1,0 +1,110 @@
+import { andThen } from "../../core/awaitable.ts";
+import type { Offspring } from "../../core/population/breeding.ts";
+import { fittestIndex } from "../../core/population/population.ts";
+import { unpack } from "../../core/program/pack.ts";
+import type { Census } from "../../metrics/measure.ts";
+import type { MeasureSet } from "../../metrics/observers/measure-set.ts";
+import type { Plan } from "../experiment/plan.ts";
+import { failureOf } from "../failure.ts";
+import type { Arrivals, MessageOf, Packet } from "../protocol.ts";
+import type { Partition } from "../transport/partitions.ts";
+import { SUPERVISOR, type Transport } from "../transport/transport.ts";
+import { borderExchange } from "./border-exchange.ts";
+import { DemeState } from "./deme-state.ts";
+import { type Exchange, Inbox } from "./exchange.ts";
+import type { History } from "./history.ts";
+import type { DemeEffects } from "./machine.ts";
+import { migrationExchange } from "./migration-exchange.ts";
+import { ReportedBests } from "./reported-bests.ts";
+
+export interface DemeSetting {
+  readonly plan: Plan;
+  readonly partitions: readonly Partition[];
+  readonly transport: Transport;
+}
+
+/** Joins one actor's state to its exchange and its transport. */
+export function demeEffects(
+  { plan, partitions, transport }: DemeSetting,
+  actor: number,
+  history: History,
+): DemeEffects {
+  const { seed, migration } = plan;
+  const { deme } = partitions[actor];
+  const inbox = new Inbox();
+  const bests = new ReportedBests();
+  let state: DemeState;
+  let exchange: Exchange;
+  let offspring: Offspring;
+
+  /** Left to the first step, so that code of the experiment that throws here fails the deme like any other. */
+  function open(): void {
+    state = new DemeState(plan, partitions[actor], history);
+    const limits = plan.demes[deme].breeding;
+    exchange = migration
+      ? migrationExchange({ seed, deme, limits, migration, read, admit: state.breeder.admit })
+      : borderExchange(actor, partitions, state.block);
+  }
+
+  /** A migration rule is a setting, not an observer, so here a measure that throws does fail the run. */
+  function read(measureSet: MeasureSet): Record<string, number> {
+    const census = state.census();
+    const [best] = unpack(census.forest, bests.bestWith(census).program);
+    return measureSet.readAlone(census, best, plan.logBase).strictly(measureSet.measures);
+  }
+
+  function post(packets: readonly Packet[]): void {
+    for (const packet of packets) transport.publish(packet.to, packet);
+  }
+
+  function reportOf(census: Census, arrivals: Arrivals): MessageOf<"report"> {
+    const { forest, roots, fitness, generation } = census;
+    let nodes = 0;
+    for (let index = 0; index < roots.length; index++) nodes += forest.size(roots[index]);
+    return {
+      type: "report",
+      actor,
+      generation,
+      best: fitness[fittestIndex(fitness)],
+      record: bests.newBest(census)?.program,
+      entrants: plan.front ? bests.newToFront(census) : [],
+      size: roots.length,
+      nodes,
+      evaluations: state.evaluations,
+      arrivals,
+      shares: plan.measureSet.share(census),
+    };
+  }
+
+  return {
+    seed() {
+      open();
+      offspring = state.breeder.seed();
+    },
+    restore(origin) {
+      open();
+      state.restore(origin);
+      exchange.memory = origin.shards[0].memory;
+      bests.best = origin.best;
+      state.remember(exchange.memory);
+      post(exchange.memory?.outbox ?? []);
+    },
+    breed(generation) {
+      offspring = state.breed(generation);
+    },
+    evaluate: () => andThen(state.evaluate(offspring), () => post(exchange.offer(state.population, state.generation))),
+    store: (packet) => inbox.add(packet),
+    conclude() {
+      const { generation } = state;
+      const packets = inbox.take(generation, exchange.senders(generation));
+      if (!packets) return false;
+      const { population, arrivals } = exchange.absorb(state.population, packets, generation);
+      state.population = population;
+      state.saveBreeder();
+      transport.publish(SUPERVISOR, reportOf(state.remember(exchange.memory), arrivals));
+      return true;
+    },
+    forgetBefore: (generation) => history.forgetBefore(generation),
+    fail: (error, generation) => transport.publish(SUPERVISOR, failureOf(error, actor, generation)),
+  };
+}

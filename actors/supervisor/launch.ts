@@ -1,0 +1,204 @@
+import {
+  concatMap,
+  filter,
+  firstValueFrom,
+  fromEvent,
+  map,
+  merge,
+  type Observable,
+  Subject,
+  Subscription,
+  takeUntil,
+} from "rxjs";
+import { blockOf } from "../../core/population/torus.ts";
+import type { PackedIndividuals } from "../../core/program/pack.ts";
+import type { Plan } from "../experiment/plan.ts";
+import { errorOf } from "../failure.ts";
+import type { Message, MessageOf, Origin, Shard } from "../protocol.ts";
+import type { Partition } from "../transport/partitions.ts";
+import type { Deployment } from "../transport/placement.ts";
+import { SUPERVISOR } from "../transport/transport.ts";
+import { Collector } from "./collector.ts";
+import { type GenerationRecord, mergeGenerations } from "./merge-generations.ts";
+import { checkHost, confirmBests, ProblemMismatch } from "./problem-checks.ts";
+import type { Report, Snapshot } from "./run-state.ts";
+import { type DemeView, viewsOf } from "./views.ts";
+
+interface Failure {
+  readonly generation: number;
+  readonly error: unknown;
+}
+
+/** The supervisor's side of one deployment: a queue of merged generations, whose actors stay a bounded way ahead. */
+export class Launch {
+  readonly deployment: Deployment;
+  /** Fires when `peek` may have something new. */
+  readonly news = new Subject<void>();
+  readonly statuses = new Subject<MessageOf<"status">>();
+  /** Closed by `stop`. */
+  readonly running = new Subscription();
+  /** The longest that a generation has been waited for, in milliseconds. */
+  longestWait = 0;
+  /** The one with the fittest program, published or not. */
+  bestReport?: Report;
+  private readonly plan: Plan;
+  private readonly inbox = new Subject<Message>();
+  private readonly queue: GenerationRecord[] = [];
+  private readonly shards: Collector<Shard>;
+  private readonly sketches: Collector<MessageOf<"sketch">>;
+  /** The generation that the actors started from, and the last that was taken off the queue. */
+  private origin = -1;
+  private taken = -1;
+  private takenAt = 0;
+  private failure?: Failure;
+
+  constructor(plan: Plan, deployment: Deployment) {
+    const { partitions, transport } = deployment;
+    this.plan = plan;
+    this.deployment = deployment;
+    this.shards = new Collector(partitions.length, (generation) => this.broadcast({ type: "collect", generation }));
+    this.sketches = new Collector(partitions.length, (generation) => this.broadcast({ type: "inspect", generation }));
+    this.running.add(transport.messages(SUPERVISOR).subscribe((message) => this.receive(message)));
+  }
+
+  /** Has each host score the probes, and rejects if one has another problem. False if a host was lost meanwhile. */
+  verifyHosts(probes: PackedIndividuals, signal: AbortSignal): Promise<boolean> {
+    const { hosts, partitions, transport, losses } = this.deployment;
+    const unanswered = new Set(partitions.map(({ host }) => host));
+    const verified = this.inbox.pipe(
+      filter((message) => message.type === "evaluated"),
+      filter(({ id, outcome }) => {
+        if ("error" in outcome)
+          throw new ProblemMismatch(`the problem fails on ${hosts[id]}, though not here: ${outcome.error}`);
+        checkHost(this.plan, hosts[id], probes, outcome.fitness);
+        return unanswered.delete(id) && unanswered.size === 0;
+      }),
+    );
+    for (const id of unanswered) {
+      const actor = partitions.findIndex(({ host }) => host === id);
+      transport.publish(actor, { type: "evaluate", id, programs: probes.programs });
+    }
+    const outcome = merge(verified.pipe(map(() => true)), losses.pipe(map(() => false)));
+    return firstValueFrom(outcome.pipe(takeUntil(fromEvent(signal, "abort"))), { defaultValue: false });
+  }
+
+  /** Starts the actors from a snapshot, or else by seeding. */
+  begin(snapshot?: Snapshot): void {
+    const { plan, inbox } = this;
+    const { partitions, transport } = this.deployment;
+    this.origin = snapshot?.state.generation ?? -1;
+    this.taken = this.origin;
+    this.takenAt = performance.now();
+    const records = this.confirmed(mergeGenerations({ plan, partitions, transport, inbox, origin: snapshot?.state }));
+    this.running.add(
+      records.subscribe({
+        next: (record) => {
+          this.longestWait = Math.max(this.longestWait, performance.now() - this.takenAt);
+          this.queue.push(record);
+          this.news.next();
+        },
+        error: (error) => this.fail({ generation: this.taken + this.queue.length + 1, error }),
+      }),
+    );
+    for (const [actor, partition] of partitions.entries()) {
+      const from = snapshot && originOf(plan, snapshot, partition);
+      transport.publish(actor, { type: "begin", through: this.through, from });
+    }
+  }
+
+  /** The next generation, or why there will be none. An actor that is ahead may fail in one that is never reached. */
+  peek(): GenerationRecord | Failure | undefined {
+    return this.queue[0] ?? (this.failure && this.failure.generation <= this.taken + 1 ? this.failure : undefined);
+  }
+
+  take(): void {
+    this.queue.shift();
+    this.taken++;
+    this.takenAt = performance.now();
+  }
+
+  /** Lets the actors make one more generation, and forget those that nobody can ask about any more. */
+  advance(): void {
+    const keep = Math.min(this.taken, ...this.shards.generations, ...this.sketches.generations);
+    this.broadcast({ type: "advance", through: this.through, keep });
+  }
+
+  /** Every actor's state in a generation, if that is the last one taken: they hold it however far ahead they are. */
+  async shardsOf(generation: number): Promise<Shard[] | undefined> {
+    return this.holds(generation) ? this.shards.collect(generation) : undefined;
+  }
+
+  async viewsOf(generation: number): Promise<DemeView[] | undefined> {
+    const sketches = this.holds(generation) ? await this.sketches.collect(generation) : undefined;
+    return sketches && viewsOf(this.plan, this.deployment.partitions, sketches);
+  }
+
+  watch(): void {
+    this.broadcast({ type: "watch" });
+  }
+
+  /** Never rejects, and may be called again. */
+  stop(): Promise<void> {
+    this.running.unsubscribe();
+    this.shards.abandon();
+    this.sketches.abandon();
+    return this.deployment.dismiss();
+  }
+
+  private get through(): number {
+    return this.taken + this.deployment.runAhead;
+  }
+
+  /** Until a generation has been taken, the actors may not yet hold the one that they start from. */
+  private holds(generation: number): boolean {
+    return generation === this.taken && generation > this.origin;
+  }
+
+  /** No best is published before a fresh scoring agrees, and no run ends before it agrees once more. */
+  private confirmed(records: Observable<GenerationRecord>): Observable<GenerationRecord> {
+    const { hosts, partitions, local } = this.deployment;
+    return records.pipe(
+      concatMap((record) => {
+        const { state, finder } = record;
+        if (finder === undefined && !state.ending) return [record];
+        const host = local || finder === undefined ? undefined : hosts[partitions[finder].host];
+        const bests = state.ending ? [state.best, ...state.front] : [state.best];
+        const confirmation = confirmBests(this.plan, bests, host);
+        return confirmation ? confirmation.then(() => record) : [record];
+      }),
+    );
+  }
+
+  private receive(message: Message): void {
+    if (message.type === "report" && message.record && !(this.bestReport && this.bestReport.best <= message.best)) {
+      this.bestReport = message;
+    }
+    if (message.type === "snapshot") this.shards.add(message.generation, message.actor, message.shard);
+    else if (message.type === "sketch") this.sketches.add(message.generation, message.actor, message);
+    else if (message.type === "status") this.statuses.next(message);
+    else if (message.type === "failure") {
+      const name = this.deployment.partitions[message.actor]?.name ?? "an actor";
+      this.fail({ generation: message.generation, error: errorOf(message, name) });
+    } else this.inbox.next(message);
+  }
+
+  private fail(failure: Failure): void {
+    if (!this.failure || failure.generation < this.failure.generation) this.failure = failure;
+    this.news.next();
+  }
+
+  private broadcast(message: Message): void {
+    const { partitions, transport } = this.deployment;
+    for (let actor = 0; actor < partitions.length; actor++) transport.publish(actor, message);
+  }
+}
+
+/** What one actor needs of a snapshot: the shards that hold its individuals and, on a grid, its border. */
+function originOf(plan: Plan, { state, shards }: Snapshot, { deme, first, size }: Partition): Origin {
+  const { grid } = plan.demes[deme];
+  const cells = grid ? blockOf(grid, first, size).cells : [first];
+  const holdsAny = (shard: Shard): boolean =>
+    shard.deme === deme &&
+    cells.some((cell) => cell >= shard.first && cell < shard.first + shard.individuals.fitness.length);
+  return { generation: state.generation, shards: shards.filter(holdsAny), best: state.demeBests[deme] };
+}

@@ -1,0 +1,26 @@
+import type { Plan } from "../experiment/plan.ts";
+import type { SerializedExperiment } from "../experiment/serialization.ts";
+import type { Inspector, Placement } from "../transport/placement.ts";
+import type { Progress } from "./run-state.ts";
+
+/** Where a run keeps its checkpoint. */
+export interface CheckpointStore {
+  /** Generations between checkpoints. Without it they go by the clock. */
+  readonly every?: number;
+  open(): Promise<void>;
+  save(progress: Progress): Promise<void>;
+  /** Resolves when nothing is being written. */
+  idle(): Promise<void>;
+}
+
+export interface RunConfig {
+  readonly plan: Plan;
+  /** Throws if the experiment cannot leave this process. */
+  readonly serialized: () => SerializedExperiment;
+  readonly placement: Placement;
+  /** Fails if the placement cannot be reached, before the run has claimed a folder or said that it starts. */
+  readonly ready?: () => Promise<unknown>;
+  readonly checkpoints?: CheckpointStore;
+  readonly resumed?: Progress;
+  readonly inspect?: Inspector;
+}

@@ -1,0 +1,24 @@
+import { descriptionOf } from "./part.ts";
+
+export const MAX_NESTING = 64;
+
+export function isPlain(value: object): boolean {
+  return Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+}
+
+export function isLeaf(value: unknown): boolean {
+  return (typeof value !== "object" && typeof value !== "function") || value === null || ArrayBuffer.isView(value);
+}
+
+/** What lies directly inside a value, or nothing if it is opaque: a closure, or an instance of a class. */
+export function contentsOf(value: object): unknown[] | undefined {
+  const description = descriptionOf(value);
+  if (description) return [description.options];
+  return isPlain(value) ? Object.values(value) : undefined;
+}
+
+/** Whether it is made only of data and of parts that describe themselves, with no code of the user's in it. */
+export function isData(value: unknown, nesting = 0): boolean {
+  if (isLeaf(value)) return true;
+  return nesting < MAX_NESTING && (contentsOf(value as object)?.every((inner) => isData(inner, nesting + 1)) ?? false);
+}
