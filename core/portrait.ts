@@ -1,4 +1,3 @@
-import type { Problem } from "./problem.ts";
 import { Forest } from "./program/forest.ts";
 import type { PrimitiveSet } from "./program/primitives.ts";
 import type { Program } from "./program/program.ts";
@@ -46,14 +45,6 @@ export interface CasesPortrait {
 
 /** What a program does, as plain data that the dashboard can draw. */
 export type Portrait = PathPortrait | CurvePortrait | CasesPortrait;
-
-/** The problem's own portrait of a program, or else one of its per-case errors, if it has those. */
-export function portraitOf(problem: Problem, program: Program, seed: number): Portrait | undefined {
-  if (problem.portray) return problem.portray(program, seed);
-  const { forest, roots } = planted(problem.primitives, program);
-  const errors = problem.cases?.(forest, seed).errors(roots)[0];
-  return errors && casesPortrait(errors);
-}
 
 /** A forest that holds only this program. */
 export function planted(primitives: PrimitiveSet, program: Program): { forest: Forest; roots: Int32Array } {

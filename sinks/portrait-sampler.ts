@@ -1,5 +1,5 @@
 import { messageOf } from "../core/input-error.ts";
-import { portraitOf } from "../core/portrait.ts";
+import { casesPortrait, type Portrait, planted } from "../core/portrait.ts";
 import type { Problem } from "../core/problem.ts";
 import { Program } from "../core/program/program.ts";
 import { checkPortrait, type LogEvent, type Logged } from "./log-event.ts";
@@ -48,4 +48,12 @@ export class PortraitSampler {
       this.spentMs += performance.now() - begunAt;
     }
   }
+}
+
+/** The problem's own portrait of a program, or else one of its per-case errors, if it has those. */
+function portraitOf(problem: Problem, program: Program, seed: number): Portrait | undefined {
+  if (problem.portray) return problem.portray(program, seed);
+  const { forest, roots } = planted(problem.primitives, program);
+  const errors = problem.cases?.(forest, seed).errors(roots)[0];
+  return errors && casesPortrait(errors);
 }

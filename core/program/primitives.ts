@@ -1,16 +1,10 @@
 import { InputError } from "../input-error.ts";
 import type { Random } from "../random.ts";
-import { TypeSystem } from "./type-system.ts";
+import { type Signature, TypeSystem } from "./type-system.ts";
 
-export interface Primitive {
-  readonly name: string;
-  /** How many arguments it takes: 0 for a terminal. */
-  readonly arity: number;
+export interface Primitive extends Signature {
   /** Makes this terminal a random constant: each new node draws a finite value, and prints as that number. */
   readonly draw?: (random: Random) => number;
-  /** In a typed set: the names of its arguments' types, and of its result's. */
-  readonly takes?: readonly string[];
-  readonly returns?: string;
 }
 
 const MAX_ARITY = 16;

@@ -1,5 +1,14 @@
 import { InputError } from "../input-error.ts";
-import type { Primitive } from "./primitives.ts";
+
+/** What the types need to know of a primitive. */
+export interface Signature {
+  readonly name: string;
+  /** How many arguments it takes: 0 for a terminal. */
+  readonly arity: number;
+  /** In a typed set: the names of its arguments' types, and of its result's. */
+  readonly takes?: readonly string[];
+  readonly returns?: string;
+}
 
 /** A type, as its place in `TypeSystem.names`. */
 export type Type = number;
@@ -30,7 +39,7 @@ export class TypeSystem {
   /** By depth, from 0 up to the depth past which nothing changes. */
   private readonly levels: Level[] = [];
 
-  constructor(primitives: readonly Primitive[], root?: string) {
+  constructor(primitives: readonly Signature[], root?: string) {
     const signatures = primitives.map((primitive) => signatureOf(primitive, root));
     this.names = [...new Set([root ?? UNTYPED, ...signatures.flat()])];
     if (this.names.length > MAX_TYPES) throw new InputError(`a set holds at most ${MAX_TYPES} types`);
@@ -79,7 +88,7 @@ export class TypeSystem {
   }
 
   /** A type that cannot be built or is never asked for is nearly always a misspelling. */
-  private refuseDeadEnds(primitives: readonly Primitive[]): void {
+  private refuseDeadEnds(primitives: readonly Signature[]): void {
     const { names, results, parameters } = this;
     const unreturned = names.findIndex((_, type) => !results.includes(type));
     if (unreturned >= 0) {
@@ -107,7 +116,7 @@ export class TypeSystem {
 }
 
 /** The result's type, then the arguments'. */
-function signatureOf({ name, arity, takes = [], returns }: Primitive, root?: string): string[] {
+function signatureOf({ name, arity, takes = [], returns }: Signature, root?: string): string[] {
   if (root === undefined) {
     if (returns === undefined && takes.length === 0) return Array(1 + arity).fill(UNTYPED);
     throw new InputError(`"${name}" has types, so the set must name the type that a program returns`);

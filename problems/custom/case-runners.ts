@@ -1,7 +1,8 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { Random } from "../../core/random.ts";
 import { ColumnCache, type Entry } from "./column-cache.ts";
-import { boxed, type CaseValues, ColumnFunction, emptyColumn, type Storage } from "./columns.ts";
+import { ColumnFunction } from "./column-function.ts";
+import { boxed, type CaseValues, emptyColumn, type Storage } from "./columns.ts";
 import { createCompiler } from "./compiler.ts";
 import { type Callback, type Language, titleOf } from "./language.ts";
 import { checkSchedule, leavingUnchanged, sampledRows } from "./purity.ts";
