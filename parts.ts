@@ -1,4 +1,4 @@
-// The public built-in parts. Whatever is listed here is exported, is offered by the command, and can be rebuilt by workers.
+// The public built-in parts. Each is exported, can be built by workers, and is offered by its flag.
 
 export { whenBelow, whenFalling } from "./actors/experiment/migration-rules.ts";
 export {

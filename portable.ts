@@ -27,6 +27,8 @@ export { portableMath } from "./core/math.ts";
 // Parts of your own
 export type { Emigration, Immigration } from "./core/migration/policies.ts";
 export type { Topology } from "./core/migration/topology.ts";
+export type { PartDefinition, PartFactory, Role } from "./core/parts/part.ts";
+export { defineUserPart as definePart } from "./core/parts/user-part.ts";
 export {
   type Breeder,
   type BreederState,
@@ -71,7 +73,6 @@ export * from "./metrics/observers/index.ts";
 export type { StopRule } from "./metrics/observers/stop-rule.ts";
 export { type Estimate, proportion, rankCorrelation } from "./metrics/statistics/estimates.ts";
 export { mannWhitney, type RankTest } from "./metrics/statistics/rank-test.ts";
-export { spearman } from "./metrics/statistics/spearman.ts";
 export { type Summary, summarize } from "./metrics/statistics/summary.ts";
 export * from "./parts.ts";
 export { type EvolveOptions, evolve, type RunOptions } from "./platform/evolve.ts";

@@ -19,7 +19,7 @@ function project() {
   const folder = scratchFolder();
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(ROOT, join(folder, "node_modules", "skerry"));
-  for (const name of ["rxjs", "fast-check"])
+  for (const name of ["rxjs", "fast-check", "zod"])
     symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name));
   symlinkSync(join(ROOT, "examples"), join(folder, "examples"));
   return folder;

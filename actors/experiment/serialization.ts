@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
-import { descriptionOf } from "../../core/parts/part.ts";
-import { contentsOf, isData, isLeaf, isPlain, MAX_NESTING } from "../../core/parts/plain-data.ts";
+import { type AnyPartFactory, descriptionOf } from "../../core/parts/part.ts";
+import { contentsOf, isData, isLeaf, isPlain, MAX_NESTING, mapValues } from "../../core/parts/plain-data.ts";
 import { VERSION } from "../../platform/node/own-package.ts";
 import type { Experiment } from "./experiment.ts";
 import type { UserModule } from "./user-module.ts";
@@ -14,12 +14,13 @@ export const serializedExperimentSchema = z.object({
 
 /**
  * An experiment as plain data, with no code in it. A built-in part is `{ $part, options }`,
- * and one of the user's own is `{ $module }`: its number among the things that the user's module exports.
+ * and code of the user's own is `{ $module }`: its number among the things in their module's default export.
+ * Any other part from one of the module's factories is `{ $userPart, options }`.
  */
 export type SerializedExperiment = z.output<typeof serializedExperimentSchema>;
 
 /** The built-in parts' factories, by kind. */
-export type Catalogue = ReadonlyMap<string, (options: never) => unknown>;
+export type Catalogue = ReadonlyMap<string, AnyPartFactory>;
 
 /** Everything in a module's export, in an order that depends only on the module's code. */
 function inventoryOf(module?: UserModule): unknown[] {
@@ -31,10 +32,16 @@ function inventoryOf(module?: UserModule): unknown[] {
   return [...found];
 }
 
-export function mapValues(value: object, transform: (inner: unknown, key: string) => unknown): unknown {
-  if (Array.isArray(value)) return value.map((inner, index) => transform(inner, String(index)));
-  const present = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  return Object.fromEntries(present.map(([key, inner]) => [key, transform(inner, key)]));
+/** The factory of that name which the module exports, or which made a part of its default export. */
+function factoryIn(module: UserModule | undefined, kind: string): AnyPartFactory | undefined {
+  const used = inventoryOf(module).flatMap((value) => {
+    const description = descriptionOf(Object(value));
+    return description && description.given !== undefined ? [description.factory] : [];
+  });
+  const exported = Object.values(module?.namedExports ?? {}).filter((value) => typeof value === "function");
+  const [factory, other] = new Set([...used, ...(exported as AnyPartFactory[])].filter((own) => own.kind === kind));
+  if (other !== undefined) throw new InputError(`${module?.path} has two parts named "${kind}"`);
+  return factory;
 }
 
 export function serialize(experiment: Experiment, module?: UserModule): SerializedExperiment {
@@ -49,6 +56,18 @@ export function serialize(experiment: Experiment, module?: UserModule): Serializ
       return { $module: numbers.get(part) };
     }
     const description = descriptionOf(part);
+    if (description?.given !== undefined) {
+      // By name, since a script that imports the module has other copies of its factories than the loader.
+      const { kind, factory, given } = description;
+      if (factoryIn(module, kind)?.description !== factory.description) {
+        throw new InputError(
+          `${path.join(".")} is your own part "${kind}", which threads, workers and checkpoints can build only from ` +
+            "the experiment's module: export its factory there, and load it with `skerry run` or `loadExperiment`",
+        );
+      }
+      usesModule = true;
+      return { $userPart: kind, options: describe(given, path) };
+    }
     if (description) return { $part: description.kind, options: describe(description.options, path) };
     if (isPlain(part) && path.length < MAX_NESTING)
       return mapValues(part, (inner, key) => describe(inner, [...path, key]));
@@ -74,10 +93,11 @@ export function deserialize(serialized: SerializedExperiment, catalogue: Catalog
   function build(value: unknown, nesting: number): unknown {
     if (isLeaf(value)) return value;
     if (nesting > 2 * MAX_NESTING) throw new InputError("the experiment is nested too deeply");
-    const node = value as { $module?: unknown; $part?: unknown; options?: unknown };
+    const node = value as { $module?: unknown; $part?: unknown; $userPart?: unknown; options?: unknown };
     if (typeof node.$module === "number") return inventory[node.$module] ?? missing("a part of its module");
-    if (typeof node.$part !== "string") return mapValues(node, (inner) => build(inner, nesting + 1));
-    const create = catalogue.get(node.$part) ?? missing(`the part "${node.$part}"`);
+    const kind = node.$part ?? node.$userPart;
+    if (typeof kind !== "string") return mapValues(node, (inner) => build(inner, nesting + 1));
+    const create = (node.$part ? catalogue.get(kind) : factoryIn(module, kind)) ?? missing(`the part "${kind}"`);
     return create(build(node.options, nesting + 1) as never);
   }
 

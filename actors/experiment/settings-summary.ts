@@ -1,8 +1,8 @@
 import { descriptionOf } from "../../core/parts/part.ts";
+import { mapValues } from "../../core/parts/plain-data.ts";
 import type { SettingsSummary } from "../events.ts";
 import type { DemePlan } from "./demes.ts";
 import type { Plan } from "./plan.ts";
-import { mapValues } from "./serialization.ts";
 
 const LONGEST_LIST_OF_NUMBERS = 16;
 
@@ -10,7 +10,8 @@ const LONGEST_LIST_OF_NUMBERS = 16;
 function show(value: unknown): unknown {
   if (value === null || (typeof value !== "object" && typeof value !== "function")) return value;
   const description = descriptionOf(value);
-  if (description) return { kind: description.kind, ...(show(description.options) as object) };
+  // An option that is itself called `kind` must not hide the part's name.
+  if (description) return Object.assign({ kind: "" }, show(description.options), { kind: description.kind });
   if (isLongColumn(value)) return { length: value.length };
   const isCode =
     typeof value === "function" || Object.values(value).some((inner) => typeof inner === "function" && "name" in value);

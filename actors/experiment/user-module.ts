@@ -7,6 +7,8 @@ export interface UserModule {
   readonly loadId: string;
   /** Its default export. */
   readonly exported: unknown;
+  /** Where the factories of its own parts are looked for. */
+  readonly namedExports?: Readonly<Record<string, unknown>>;
 }
 
 /** Enumerable, so that `{ ...experiment, seed: 2 }` still knows its module. */

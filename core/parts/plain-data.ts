@@ -17,8 +17,16 @@ export function contentsOf(value: object): unknown[] | undefined {
   return isPlain(value) ? Object.values(value) : undefined;
 }
 
-/** Whether it is made only of data and of parts that describe themselves, with no code of the user's in it. */
+/** Whether it is made only of data and of built-in parts, with no code of the user's in it. */
 export function isData(value: unknown, nesting = 0): boolean {
   if (isLeaf(value)) return true;
+  if (descriptionOf(value as object)?.given !== undefined) return false;
   return nesting < MAX_NESTING && (contentsOf(value as object)?.every((inner) => isData(inner, nesting + 1)) ?? false);
+}
+
+/** Maps a list's items or an object's values, and leaves out the properties that are undefined. */
+export function mapValues(value: object, transform: (inner: unknown, key: string) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((inner, index) => transform(inner, String(index)));
+  const present = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return Object.fromEntries(present.map(([key, inner]) => [key, transform(inner, key)]));
 }

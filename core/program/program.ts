@@ -37,7 +37,8 @@ export class Program {
     const copy = (node: Node): Program => {
       let program = copies.get(node);
       if (!program) {
-        const children = Array.from({ length: forest.arity(node) }, (_, slot) => copy(forest.child(node, slot)));
+        const children = new Array<Program>(forest.arity(node));
+        for (let slot = 0; slot < children.length; slot++) children[slot] = copy(forest.child(node, slot));
         program = new Program(forest, node, children);
         copies.set(node, program);
       }

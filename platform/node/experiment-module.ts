@@ -38,7 +38,8 @@ export async function loadModule(given: string, expectedDigest?: string): Promis
     throw new InputError(`${path}, or a file that it imports, has changed since the run began`);
   }
   try {
-    return { path, digest, loadId: randomUUID(), exported: await importAfresh(entry, files) };
+    const { default: exported, ...namedExports } = await importAfresh(entry, files);
+    return { path, digest, loadId: randomUUID(), exported, namedExports };
   } catch (cause) {
     throw new InputError(`${path} failed to load: ${messageOf(cause)}`, { cause });
   }

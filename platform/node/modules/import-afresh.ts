@@ -13,8 +13,8 @@ const require = createRequire(import.meta.url);
 const localFiles = new Map<string, LocalFile>();
 let hooks: MessagePort | undefined;
 
-/** Has Node run a module and its local files anew, and gives its default export. Packages are run only once. */
-export async function importAfresh(entry: string, files: LocalFiles): Promise<unknown> {
+/** Has Node run a module and its local files anew, and gives its exports. Packages are run only once. */
+export async function importAfresh(entry: string, files: LocalFiles): Promise<Record<string, unknown>> {
   hooks ??= installHooks();
   for (const [path, file] of files) {
     localFiles.set(path, file);
@@ -22,7 +22,7 @@ export async function importAfresh(entry: string, files: LocalFiles): Promise<un
   }
   const load: Load = { id: randomUUID().slice(0, 8), files };
   hooks.postMessage(load);
-  return (await import(`${pathToFileURL(entry)}?skerry=${load.id}`)).default;
+  return import(`${pathToFileURL(entry)}?skerry=${load.id}`);
 }
 
 function installHooks(): MessagePort {
