@@ -15,7 +15,7 @@ export interface StartEvent {
   /** For a resumed run, the generation that its checkpoint held. */
   readonly resumedAt?: number;
   /** Its totals and measures in that generation, by which a CSV file is known to be its own. */
-  readonly resumedWith?: Pick<Result, "evaluations" | "nodes" | "measures">;
+  readonly resumedWith?: Pick<Result, "individuals" | "nodes" | "evaluations" | "measures">;
 }
 
 export interface SettingsSummary {

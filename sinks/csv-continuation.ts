@@ -100,7 +100,10 @@ export class CsvContinuation {
       if (missing <= resumedAt) return `lacks generation ${missing}, and the checkpoint is at ${resumedAt}`;
       const last = generations[generations.length - 1].slice(evaluations);
       const nodes = generations.reduce((sum, row) => sum + Number(row[meanSize]) * settings.population, 0);
-      const addsUp = first > 0 || agrees(String(nodes), String(resumedWith?.nodes));
+      // The sizes add up to the nodes only if the file has every generation, and the population kept its size.
+      const addsUp =
+        resumedWith?.individuals !== generations.length * settings.population ||
+        agrees(String(nodes), String(resumedWith?.nodes));
       if (!addsUp || !saved?.every((figure, column) => agrees(last[column], figure))) return FOREIGN;
     }
     this.earlier = earlier.map((row) => `${row}\n`).join("");

@@ -50,7 +50,9 @@ const EVENTS = {
     seed: z.number(),
     settings,
     resumedAt: natural.optional(),
-    resumedWith: z.object({ evaluations: natural, nodes: z.number(), measures: figures.measures }).optional(),
+    resumedWith: z
+      .object({ individuals: z.number(), nodes: z.number(), evaluations: natural, measures: figures.measures })
+      .optional(),
     details: z.boolean().optional(),
   }),
   placement: event("placement", {

@@ -253,7 +253,16 @@ export class Supervisor {
     if (this.announced) return;
     this.announced = true;
     const { plan } = this.config;
-    const resumed = this.snapshot && { resumedAt: this.snapshot.state.generation };
+    const state = this.snapshot?.state;
+    const resumed = state && {
+      resumedAt: state.generation,
+      resumedWith: {
+        individuals: state.individuals,
+        nodes: state.nodes,
+        evaluations: state.evaluations,
+        measures: state.measures,
+      },
+    };
     const settings = summarizeSettings(plan);
     this.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
   }

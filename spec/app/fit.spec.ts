@@ -68,7 +68,7 @@ describe("skerry fit", () => {
     expect(again.stdout).toBe(stdout.replace("Interrupted, having searched", "Searched"));
   });
 
-  const QUICK_SAVE = "fit t.csv --target y --seed 1 --generations 1 --threads 1 --save m.json";
+  const QUICK_SAVE = "fit t.csv --target y --seed 1 --generations 1 --threads 1 --save m.json --force";
 
   it("keeps the earlier model, and still prints the result, when the disk takes no more", () => {
     const { cwd } = folderWith({ "t.csv": CSV, "m.json": "earlier" });

@@ -108,7 +108,7 @@ describe("a checkpoint", () => {
     rewrite(path, readFileSync(path), (body) =>
       Buffer.from(body.toString("latin1").replace(other, VERSION.replace(/\d/g, "0")), "latin1"),
     );
-    writeFileSync(join(checkpoint, "progress.skerry.1.partial"), "half");
+    writeFileSync(join(checkpoint, "progress.skerry.0123abcd.partial"), "half");
     expect((await (await resume(checkpoint)).result).generation).toBe(14);
     expect(readdirSync(checkpoint)).toEqual(["progress.skerry", "run.skerry"]);
   });
