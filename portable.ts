@@ -79,4 +79,4 @@ export { type EvolveOptions, evolve, type RunOptions } from "./platform/evolve.t
 export * from "./problems/custom/index.ts";
 export { parseTable } from "./problems/table/parse-table.ts";
 export { trainingData } from "./problems/table/training-data.ts";
-export { type LogOptions, logOf } from "./sinks/log.ts";
+export { type LogOptions, logOf } from "./sinks/log/log.ts";

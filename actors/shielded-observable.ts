@@ -1,4 +1,5 @@
 import { Observable, type Observer, type Operator, type Subscription } from "rxjs";
+import { warn } from "#platform/warn";
 import { messageOf } from "../core/input-error.ts";
 
 /** A watcher whose first exception becomes a warning, and whose others are dropped. */
@@ -8,8 +9,7 @@ export function shielded<Value>(watcher: (value: Value) => void): (value: Value)
     try {
       watcher(value);
     } catch (thrown) {
-      if (!warned)
-        process.emitWarning(`a subscriber threw: ${messageOf(thrown)}`, { detail: (thrown as Error)?.stack });
+      if (!warned) warn(`a subscriber threw: ${messageOf(thrown)}`, (thrown as Error)?.stack);
       warned = true;
     }
   };

@@ -1,2 +1,2 @@
 /** The version in package.json, which a browser could not read. */
-export const VERSION: string = "0.1.0";
+export const VERSION: string = "0.2.0";

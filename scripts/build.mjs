@@ -46,6 +46,8 @@ const noteLibraries = {
 const bundle = ({ plugins = [], output, ...options }) =>
   build({
     transform: { target: "es2023" },
+    // Such as a `node:` module that the browser's entry reaches.
+    onLog: (level, log, handle) => handle(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log),
     plugins: [noteLibraries, ...plugins],
     output: { format: "esm", comments: false, ...output },
     ...options,

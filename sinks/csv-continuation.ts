@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import Papa from "papaparse";
-import { targetOf } from "../platform/node/atomic-file.ts";
-import { ForeignFileError } from "../platform/node/output-file.ts";
-import type { Logged } from "./log-event.ts";
+import { targetOf } from "../platform/node/files/atomic-file.ts";
+import { ForeignFileError } from "../platform/node/files/output-file.ts";
+import type { Logged } from "./log/log-event.ts";
 
 /** A spreadsheet saves about ten digits. */
 const TOLERANCE = 1e-7;

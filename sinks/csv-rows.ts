@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import type { Logged } from "./log-event.ts";
+import type { Logged } from "./log/log-event.ts";
 
 export function fixedColumns(demes: boolean): string[] {
   return ["run", "seed", "generation", ...(demes ? ["deme"] : []), "best", "meanSize", "evaluations"];

@@ -1,9 +1,9 @@
 import Papa from "papaparse";
 import { InputError } from "../core/input-error.ts";
-import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/output-file.ts";
+import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/files/output-file.ts";
 import { CsvContinuation } from "./csv-continuation.ts";
 import { CsvRows, fixedColumns } from "./csv-rows.ts";
-import type { LogEvent, Logged } from "./log-event.ts";
+import type { LogEvent, Logged } from "./log/log-event.ts";
 import { MixedRunsError, type Sink } from "./sink.ts";
 import { type Destination, TextSink } from "./text-sink.ts";
 

@@ -1,5 +1,5 @@
 export { csvSink } from "./csv.ts";
-export type { LogEvent } from "./log-event.ts";
+export type { LogEvent } from "./log/log-event.ts";
 export { natsSink } from "./nats.ts";
 export { type PrometheusSink, prometheusSink } from "./prometheus.ts";
 export type { Sink } from "./sink.ts";

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MsgHdrs, NatsConnection } from "@nats-io/transport-node";
 import { type NatsOptions, openConnection } from "../platform/nats/connection.ts";
-import { History } from "./history.ts";
-import type { LogEvent } from "./log-event.ts";
+import { History } from "./log/history.ts";
+import type { LogEvent } from "./log/log-event.ts";
 import { Sink } from "./sink.ts";
 
 /** Each is followed by the publisher's id, and `events` also by the event's type. */

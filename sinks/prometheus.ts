@@ -1,4 +1,4 @@
-import type { LogEvent, Logged } from "./log-event.ts";
+import type { LogEvent, Logged } from "./log/log-event.ts";
 import { Sink } from "./sink.ts";
 
 /** Runs that have ended stay long enough to be scraped, and no longer, so that series do not pile up. */

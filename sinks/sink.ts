@@ -1,7 +1,7 @@
 import type { Observer } from "rxjs";
 import type { RunEvent } from "../actors/events.ts";
 import { InputError, messageOf } from "../core/input-error.ts";
-import type { LogEvent } from "./log-event.ts";
+import type { LogEvent } from "./log/log-event.ts";
 
 export function numbered({ type, ...fields }: RunEvent, run: number): LogEvent {
   // Whoever keeps a result must not keep its whole population alive.

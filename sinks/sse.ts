@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { History } from "./history.ts";
-import type { LogEvent } from "./log-event.ts";
+import { History } from "./log/history.ts";
+import type { LogEvent } from "./log/log-event.ts";
 import { Sink } from "./sink.ts";
 
 const SEND_EVERY_MS = 100;

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { Writable } from "node:stream";
 import type { Run } from "../actors/run.ts";
-import { targetOf } from "../platform/node/atomic-file.ts";
-import { GrowingFile } from "../platform/node/growing-file.ts";
-import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/output-file.ts";
-import type { LogEvent } from "./log-event.ts";
+import { targetOf } from "../platform/node/files/atomic-file.ts";
+import { GrowingFile } from "../platform/node/files/growing-file.ts";
+import { type OutputKind, type OutputOptions, refuseForeignFile } from "../platform/node/files/output-file.ts";
+import type { LogEvent } from "./log/log-event.ts";
 import { Sink } from "./sink.ts";
 
 /** A file's path, or a stream and the runs that must wait whenever the stream is full. The stream is left open. */

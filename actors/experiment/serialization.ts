@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { type AnyPartFactory, descriptionOf } from "../../core/parts/part.ts";
 import { contentsOf, isData, isLeaf, isPlain, MAX_NESTING, mapValues } from "../../core/parts/plain-data.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
+import { VERSION } from "../../core/version.ts";
 import type { Experiment } from "./experiment.ts";
 import type { UserModule } from "./user-module.ts";
 

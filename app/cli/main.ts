@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { InputError } from "../../core/input-error.ts";
-import { WriteError } from "../../platform/node/atomic-file.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
+import { VERSION } from "../../core/version.ts";
+import { WriteError } from "../../platform/node/files/atomic-file.ts";
 import { addFlags, explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
 import { COMMANDS } from "./usage.ts";

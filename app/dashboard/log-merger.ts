@@ -1,7 +1,7 @@
 import { catalogue } from "../../catalogue.ts";
 import type { Problem } from "../../core/problem.ts";
-import type { LogEvent, Logged } from "../../sinks/log-event.ts";
-import { PortraitSampler } from "../../sinks/portrait-sampler.ts";
+import type { LogEvent, Logged } from "../../sinks/log/log-event.ts";
+import { PortraitSampler } from "../../sinks/log/portrait-sampler.ts";
 
 /** Where one log comes in. */
 export interface LogInput {

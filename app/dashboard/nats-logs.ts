@@ -1,6 +1,6 @@
 import type { Msg, NatsConnection } from "@nats-io/transport-node";
 import { messageOf } from "../../core/input-error.ts";
-import { parseLogEvent } from "../../sinks/log-event.ts";
+import { parseLogEvent } from "../../sinks/log/log-event.ts";
 import { HEADERS, SUBJECTS } from "../../sinks/nats.ts";
 import type { LogInput, LogMerger } from "./log-merger.ts";
 

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { count } from "../../core/numbers.ts";
-import { NoEventError, parseLogEvent } from "../../sinks/log-event.ts";
+import { NoEventError, parseLogEvent } from "../../sinks/log/log-event.ts";
 import type { LogInput } from "./log-merger.ts";
 
 /** Reads `--json` output from a file, or from standard input for "-". Only its last event may be broken. */

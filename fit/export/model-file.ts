@@ -3,8 +3,8 @@ import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { writeAtomically } from "../../platform/node/atomic-file.ts";
-import { type OutputKind, type OutputOptions, refuseForeignFile } from "../../platform/node/output-file.ts";
+import { writeAtomically } from "../../platform/node/files/atomic-file.ts";
+import { type OutputKind, type OutputOptions, refuseForeignFile } from "../../platform/node/files/output-file.ts";
 import { Formula } from "../formula.ts";
 import { MAX_FORMULA_SIZE } from "../search/primitives.ts";
 

@@ -7,10 +7,10 @@ import type { SerializedExperiment } from "../../actors/experiment/serialization
 import type { CheckpointStore } from "../../actors/supervisor/run-config.ts";
 import type { Progress } from "../../actors/supervisor/run-state.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { removeDrafts } from "./atomic-file.ts";
+import { VERSION } from "../../core/version.ts";
 import { PROGRESS, RUN } from "./checkpoint-formats.ts";
-import { VERSION } from "./own-package.ts";
-import { retrieve, store } from "./stored-file.ts";
+import { removeDrafts } from "./files/atomic-file.ts";
+import { retrieve, store } from "./files/stored-file.ts";
 
 export function checkpointFiles(folder: string): [run: string, progress: string] {
   return [join(folder, RUN.file), join(folder, PROGRESS.file)];

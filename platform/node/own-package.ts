@@ -3,8 +3,6 @@ import { pathToFileURL } from "node:url";
 
 const require = createRequire(import.meta.url);
 
-export { VERSION } from "../../core/version.ts";
-
 /** Where this very copy of the package keeps an entry point, such as "skerry". */
 export function ownEntry(specifier: string): URL {
   return pathToFileURL(require.resolve(specifier));

@@ -27,8 +27,7 @@ export function onThreads(count: number): Placement {
 
     const tasks = new TaskQueue();
     const outcomes = await Promise.allSettled(
-      // A signal of its own for each, as Node takes more than ten listeners on one for a leak.
-      peers.map((peers, here) => acquireThread({ serialized, hostCount, here, peers }, AbortSignal.any([signal]))),
+      peers.map((peers, here) => acquireThread({ serialized, hostCount, here, peers }, signal)),
     );
     const threads = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     const dismiss = async (): Promise<void> => {

@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeAtomically } from "../../platform/node/atomic-file.ts";
+import { writeAtomically } from "../../platform/node/files/atomic-file.ts";
 import { scratchFolder } from "../command.ts";
 
 test("of several writers that claim one file, exactly one succeeds", async () => {

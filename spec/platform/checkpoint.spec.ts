@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFi
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
+import { VERSION } from "../../core/version.ts";
 import {
   ant,
   cellular,
@@ -15,7 +16,6 @@ import {
   stopOnStagnation,
   whenFalling,
 } from "../../index.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 import { collect, outcomeOf } from "../runs.ts";
 

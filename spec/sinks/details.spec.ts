@@ -14,7 +14,7 @@ import {
   score,
 } from "skerry";
 import { describe, expect, test } from "vitest";
-import { decodeLayer } from "../../sinks/heat-layer.ts";
+import { decodeLayer } from "../../sinks/log/heat-layer.ts";
 import { programTexts } from "../arbitraries.ts";
 
 const logged = (run, details = true) => lastValueFrom(logOf(run, { details }).pipe(toArray()));

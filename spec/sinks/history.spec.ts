@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeLayer, encodeLayer } from "../../sinks/heat-layer.ts";
-import { History } from "../../sinks/history.ts";
-import { Thinned } from "../../sinks/thinned.ts";
+import { decodeLayer, encodeLayer } from "../../sinks/log/heat-layer.ts";
+import { History } from "../../sinks/log/history.ts";
+import { Thinned } from "../../sinks/log/thinned.ts";
 
 const start = (run, count = 1) => ({
   type: "start",

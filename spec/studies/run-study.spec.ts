@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as skerry from "skerry";
 import { expect, test } from "vitest";
-import { retrieve, store } from "../../platform/node/stored-file.ts";
+import { retrieve, store } from "../../platform/node/files/stored-file.ts";
 import { IDENTITY_FORMAT } from "../../studies/saved/identity.ts";
 import { scratchFolder } from "../command.ts";
 import { dataOf, rowsOf, textOf } from "./outputs.ts";

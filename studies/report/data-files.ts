@@ -1,7 +1,7 @@
 import Papa from "papaparse";
+import { VERSION } from "../../core/version.ts";
 import { rankCorrelation } from "../../metrics/statistics/estimates.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
 import { compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
 import type { FinishedRun } from "../analysis/finished-run.ts";

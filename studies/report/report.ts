@@ -1,5 +1,5 @@
 import { count } from "../../core/numbers.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
+import { VERSION } from "../../core/version.ts";
 import type { Findings } from "../analysis/findings.ts";
 import { plainSettingsOf } from "../design/columns.ts";
 import { type Design, nameOf } from "../design/design.ts";

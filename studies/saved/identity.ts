@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { PRESET_NAMES } from "../../actors/experiment/presets.ts";
-import { VERSION } from "../../platform/node/own-package.ts";
-import type { StoredFormat } from "../../platform/node/stored-file.ts";
+import { VERSION } from "../../core/version.ts";
+import type { StoredFormat } from "../../platform/node/files/stored-file.ts";
 import type { Design } from "../design/design.ts";
 import { trySerialize } from "../run-pool.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
-import type { StoredFormat } from "../../platform/node/stored-file.ts";
+import type { StoredFormat } from "../../platform/node/files/stored-file.ts";
 
 /** What every run records in each generation, besides its measures. */
 export const BASIC_SERIES = ["evaluations", "best", "bestOfRun", "meanSize"];

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { connectable, filter, ReplaySubject } from "rxjs";
+import { availableParallelism } from "#platform/workers";
 import type { RunEvent } from "../../../actors/events.ts";
 import { planOf } from "../../../actors/experiment/plan.ts";
 import type { Run } from "../../../actors/run.ts";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { InputError } from "../../../core/input-error.ts";
 import { openConnection } from "../../../platform/nats/connection.ts";
-import { History } from "../../../sinks/history.ts";
+import { History } from "../../../sinks/log/history.ts";
 import type { Dashboard } from "../../dashboard/dashboard.ts";
 import { LogMerger } from "../../dashboard/log-merger.ts";
 import { followNats } from "../../dashboard/nats-logs.ts";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "../../../core/input-error.ts";
-import { Draft, targetOf } from "../../../platform/node/atomic-file.ts";
-import { type OutputKind, refuseForeignFile } from "../../../platform/node/output-file.ts";
+import { Draft, targetOf } from "../../../platform/node/files/atomic-file.ts";
+import { type OutputKind, refuseForeignFile } from "../../../platform/node/files/output-file.ts";
 
 export interface Output {
   readonly flag: string;

@@ -1,6 +1,6 @@
 import type { Result } from "../../../actors/events.ts";
-import { Draft } from "../../../platform/node/atomic-file.ts";
-import { type OutputKind, refuseForeignFile } from "../../../platform/node/output-file.ts";
+import { Draft } from "../../../platform/node/files/atomic-file.ts";
+import { type OutputKind, refuseForeignFile } from "../../../platform/node/files/output-file.ts";
 import { reportUnwritten } from "./standard-output.ts";
 
 const CHARACTERS_PER_WRITE = 65_536;

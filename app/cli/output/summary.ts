@@ -2,7 +2,7 @@ import type { Result, RunEvent, StartEvent } from "../../../actors/events.ts";
 import { count, figure } from "../../../core/numbers.ts";
 import { deviation, mean, tally } from "../../../metrics/measures/tally.ts";
 import { columnNames } from "../../../sinks/csv-rows.ts";
-import { describePopulation } from "../../../sinks/layout.ts";
+import { describePopulation } from "../../../sinks/log/layout.ts";
 import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
 

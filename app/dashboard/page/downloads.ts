@@ -1,5 +1,5 @@
 import { CsvRows } from "../../../sinks/csv-rows.ts";
-import type { History } from "../../../sinks/history.ts";
+import type { History } from "../../../sinks/log/history.ts";
 import { byId, html, type KeyEntry } from "./dom.ts";
 import { readTheme } from "./theme.ts";
 

@@ -1,4 +1,4 @@
-import { History } from "../../../sinks/history.ts";
+import { History } from "../../../sinks/log/history.ts";
 import type { Status } from "../dashboard.ts";
 import { actorsRenderer } from "./cards/actors.ts";
 import { headlineRenderer, showState } from "./cards/headline.ts";

@@ -1,6 +1,6 @@
 import { figure } from "../../../core/numbers.ts";
-import type { History, RunHistory } from "../../../sinks/history.ts";
-import type { Logged } from "../../../sinks/log-event.ts";
+import type { History, RunHistory } from "../../../sinks/log/history.ts";
+import type { Logged } from "../../../sinks/log/log-event.ts";
 import type { Theme } from "./theme.ts";
 
 /** What the viewer has picked. Whatever is not picked follows the latest. */

@@ -1,4 +1,4 @@
-import { describePopulation } from "../../../../sinks/layout.ts";
+import { describePopulation } from "../../../../sinks/log/layout.ts";
 import type { Status } from "../../dashboard.ts";
 import { byId, changeDetector, html, say } from "../dom.ts";
 import { bestOf, type Picked, type Renderer, runLabel, shown, type ViewState } from "../view-state.ts";

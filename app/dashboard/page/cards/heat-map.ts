@@ -1,6 +1,6 @@
-import { decodeLayer, type HeatLayer } from "../../../../sinks/heat-layer.ts";
-import { hasGrid } from "../../../../sinks/layout.ts";
-import type { Logged } from "../../../../sinks/log-event.ts";
+import { decodeLayer, type HeatLayer } from "../../../../sinks/log/heat-layer.ts";
+import { hasGrid } from "../../../../sinks/log/layout.ts";
+import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { byId, changeDetector, freshCanvas, type KeyEntry, say } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
 import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";

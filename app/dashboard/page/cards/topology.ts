@@ -1,6 +1,6 @@
 import { count } from "../../../../core/numbers.ts";
-import { demeCount } from "../../../../sinks/layout.ts";
-import type { Logged } from "../../../../sinks/log-event.ts";
+import { demeCount } from "../../../../sinks/log/layout.ts";
+import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { tickLabel } from "../charts/axis.ts";
 import { byId, changeDetector, html, say, svg } from "../dom.ts";
 import { type Renderer, shown } from "../view-state.ts";

@@ -1,5 +1,5 @@
-import type { RunHistory } from "../../../../sinks/history.ts";
-import { demeCount } from "../../../../sinks/layout.ts";
+import type { RunHistory } from "../../../../sinks/log/history.ts";
+import { demeCount } from "../../../../sinks/log/layout.ts";
 import { byId, changeDetector, type KeyEntry, say, showKey } from "../dom.ts";
 import { type Picked, type Renderer, shown, type ViewState } from "../view-state.ts";
 import { Chart, type Drawing, type Series } from "./chart.ts";

@@ -1,6 +1,6 @@
-import type { RunHistory } from "../../../../sinks/history.ts";
-import { demeCount } from "../../../../sinks/layout.ts";
-import type { Logged } from "../../../../sinks/log-event.ts";
+import type { RunHistory } from "../../../../sinks/log/history.ts";
+import { demeCount } from "../../../../sinks/log/layout.ts";
+import type { Logged } from "../../../../sinks/log/log-event.ts";
 import type { ViewState } from "../view-state.ts";
 import { runLabel } from "../view-state.ts";
 

@@ -1,5 +1,5 @@
-import type { SettingsSummary } from "../actors/events.ts";
-import { count } from "../core/numbers.ts";
+import type { SettingsSummary } from "../../actors/events.ts";
+import { count } from "../../core/numbers.ts";
 
 export function demeCount({ model }: SettingsSummary): number {
   return model.kind === "islands" ? Number(model.count ?? 1) : 1;

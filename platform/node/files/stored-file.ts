@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { z } from "zod";
-import { InputError, messageOf } from "../../core/input-error.ts";
-import { decodePlain, encode } from "../cbor.ts";
+import { InputError, messageOf } from "../../../core/input-error.ts";
+import { decodePlain, encode } from "../../cbor.ts";
 import { writeAtomically } from "./atomic-file.ts";
 
 /** A kind of binary file: a line of text with its name, version and checksum, then its content as CBOR. */

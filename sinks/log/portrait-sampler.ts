@@ -1,7 +1,7 @@
-import { messageOf } from "../core/input-error.ts";
-import { casesPortrait, type Portrait, planted } from "../core/portrait.ts";
-import type { Problem } from "../core/problem.ts";
-import { Program } from "../core/program/program.ts";
+import { messageOf } from "../../core/input-error.ts";
+import { casesPortrait, type Portrait, planted } from "../../core/portrait.ts";
+import type { Problem } from "../../core/problem.ts";
+import { Program } from "../../core/program/program.ts";
 import { checkPortrait, type LogEvent, type Logged } from "./log-event.ts";
 
 const ALLOWANCE_MS = 100;

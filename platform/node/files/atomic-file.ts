@@ -3,7 +3,7 @@ import { accessSync, constants, lstatSync, readlinkSync, realpathSync, statSync 
 import { type FileHandle, open, readdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import stubborn from "stubborn-fs";
-import { messageOf } from "../../core/input-error.ts";
+import { messageOf } from "../../../core/input-error.ts";
 
 /** Windows refuses a rename while a virus scanner or a spreadsheet holds the file, so it is tried for this long. */
 export const RENAME_RETRY = { timeout: 7500 };

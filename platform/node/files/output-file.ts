@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { InputError } from "../../core/input-error.ts";
+import { InputError } from "../../../core/input-error.ts";
 import { targetOf } from "./atomic-file.ts";
 
 const HEAD_BYTES = 65_536;

@@ -1,6 +1,6 @@
 import { Observable } from "rxjs";
-import type { Run } from "../actors/run.ts";
-import type { DemeView } from "../actors/supervisor/views.ts";
+import type { Run } from "../../actors/run.ts";
+import type { DemeView } from "../../actors/supervisor/views.ts";
 import { encodeLayer, MOST_CELLS } from "./heat-layer.ts";
 import type { Logged } from "./log-event.ts";
 

@@ -1,13 +1,13 @@
 import { auditTime, map, Observable, share, tap } from "rxjs";
-import type { StartEvent } from "../actors/events.ts";
-import type { Run } from "../actors/run.ts";
-import { ShieldedObservable } from "../actors/shielded-observable.ts";
-import { messageOf } from "../core/input-error.ts";
+import type { StartEvent } from "../../actors/events.ts";
+import type { Run } from "../../actors/run.ts";
+import { ShieldedObservable } from "../../actors/shielded-observable.ts";
+import { messageOf } from "../../core/input-error.ts";
+import { numbered } from "../sink.ts";
 import { heatMaps } from "./heat-maps.ts";
 import { hasGrid } from "./layout.ts";
 import type { LogEvent, Logged } from "./log-event.ts";
 import { PortraitSampler } from "./portrait-sampler.ts";
-import { numbered } from "./sink.ts";
 
 const ACTORS_EVERY_MS = 200;
 

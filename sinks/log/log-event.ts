@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { EVENT_FORMAT, type SettingsSummary } from "../actors/events.ts";
-import { InputError } from "../core/input-error.ts";
-import { MAX_DEMES } from "../core/migration/topologies.ts";
-import { natural, shaped } from "../core/parts/options.ts";
-import { PORTRAIT_LIMIT, type Portrait } from "../core/portrait.ts";
-import type { Program } from "../core/program/program.ts";
+import { EVENT_FORMAT, type SettingsSummary } from "../../actors/events.ts";
+import { InputError } from "../../core/input-error.ts";
+import { MAX_DEMES } from "../../core/migration/topologies.ts";
+import { natural, shaped } from "../../core/parts/options.ts";
+import { PORTRAIT_LIMIT, type Portrait } from "../../core/portrait.ts";
+import type { Program } from "../../core/program/program.ts";
 
 const deme = natural.max(MAX_DEMES);
 /** JSON has null for what is invalid or undefined. */

@@ -1,0 +1,3 @@
+export function warn(message: string, detail = ""): void {
+  console.warn(message, detail);
+}

@@ -1,0 +1,3 @@
+export function warn(message: string, detail?: string): void {
+  process.emitWarning(message, { detail });
+}
