@@ -62,7 +62,6 @@ await bundle({
     launch: "app/cli/launch.ts",
     main: "app/cli/main.ts",
     "thread-main": "thread.ts",
-    "module-hooks": "platform/node/modules/hooks.ts",
   },
   platform: "node",
   external: (name) =>
@@ -70,6 +69,8 @@ await bundle({
   plugins: [eitherPeer],
   output: { dir: "dist", codeSplitting: { groups: CHUNKS } },
 });
+// On its own, so that the thread of the hooks does not load the engine.
+await bundle({ input: "platform/node/modules/hooks.ts", platform: "node", output: { file: "dist/module-hooks.js" } });
 for (const [name, input] of Object.entries(PEERS)) {
   await bundle({ input: resolve(input), output: { file: `dist/${name}.cjs`, format: "cjs" } });
 }

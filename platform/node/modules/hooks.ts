@@ -1,10 +1,11 @@
-// Node's module hooks, which run on a thread of their own. They leave alone whatever no experiment module imports.
-import { readFile } from "node:fs/promises";
+// Node's module hooks. They await nothing, so that they serve both `register` and `registerHooks`.
+import { readFileSync } from "node:fs";
 import type { LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import { andThen } from "../../../core/awaitable.ts";
 import type { LocalFiles } from "./local-files.ts";
-import { COMPILED, isOwnName, SCRIPT, toJavaScript } from "./syntax.ts";
+import { COMPILED, compileNow, compilerOptions, isOwnName, SCRIPT } from "./syntax.ts";
 
 /** Each load of a module gives its local files URLs of their own, `?skerry=id`, since Node runs a URL only once. */
 export interface Load {
@@ -33,7 +34,9 @@ function loadOf(url: string | undefined): Load | undefined {
   return url?.startsWith("file:") ? loads.get(new URL(url).searchParams.get("skerry") ?? "") : undefined;
 }
 
-export const resolve: ResolveHook = async (name, context, next) => {
+export const resolve: ResolveHook = (name, context, next) => {
+  // `require` is hooked apart, in the same way on every version of Node.
+  if ([...context.conditions].includes("require")) return next(name, context);
   if (loadOf(name)) return { url: name, shortCircuit: true };
   const { parentURL = "" } = context;
   const from = loadOf(parentURL);
@@ -43,31 +46,31 @@ export const resolve: ResolveHook = async (name, context, next) => {
   }
   if (!from) return next(name, context);
   const known = from.files.get(fileURLToPath(parentURL))?.imports.get(name);
-  const found = known ? { url: pathToFileURL(known).href } : await next(name, context);
-  const url = new URL(found.url);
-  const isPath = /^([./]|file:)/.test(name) && !url.pathname.includes("/node_modules/");
-  if (!known && !(isPath && (SCRIPT.test(url.pathname) || context.importAttributes.type))) return found;
-  url.searchParams.set("skerry", from.id);
-  return { url: url.href, shortCircuit: true };
+  return andThen(known ? { url: pathToFileURL(known).href } : next(name, context), (found) => {
+    const url = new URL(found.url);
+    const isPath = /^([./]|file:)/.test(name) && !url.pathname.includes("/node_modules/");
+    if (!known && !(isPath && (SCRIPT.test(url.pathname) || context.importAttributes?.type))) return found;
+    url.searchParams.set("skerry", from.id);
+    return { url: url.href, shortCircuit: true };
+  });
 };
 
-export const load: LoadHook = async (url, context, next) => {
+export const load: LoadHook = (url, context, next) => {
   const files = loadOf(url)?.files;
-  if (!files || context.importAttributes.type) return next(url, context);
-  if (url.endsWith("&commonjs")) return { format: "commonjs", shortCircuit: true };
-  const source = await sourceOf(url, files);
+  if (!files || context.importAttributes?.type) return next(url, context);
+  if (url.endsWith("&commonjs")) return next(url, { ...context, format: "commonjs" });
+  const source = sourceOf(url, files);
   return source === undefined ? next(url, context) : { format: "module", source, shortCircuit: true };
 };
 
 /** The file as an ES module, or nothing if Node is to decide what it is. */
-async function sourceOf(url: string, files: LocalFiles): Promise<string | undefined> {
+function sourceOf(url: string, files: LocalFiles): string | undefined {
   const path = fileURLToPath(url);
   const file = files.get(path);
-  if (!file) return COMPILED.test(path) ? toJavaScript(path, await readFile(path, "utf8")) : undefined;
+  if (!file) return COMPILED.test(path) ? compileNow(readFileSync(path, "utf8"), compilerOptions(path)) : undefined;
   if (/\.(json|txt)$/.test(path)) {
-    const { transform } = await import("esbuild");
     const loader = path.endsWith(".json") ? "json" : "text";
-    return (await transform(file.text, { loader, format: "esm", sourcefile: path })).code;
+    return compileNow(file.text, { loader, format: "esm", sourcefile: path });
   }
   if (file.code === undefined) return undefined;
   if (file.format === "cjs") return withNamedExports(`${url}&commonjs`, namesImportedFrom(path, files));

@@ -3,9 +3,9 @@ import Module, { createRequire, register } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { ownEntry } from "../own-package.ts";
-import type { HookData, Load } from "./hooks.ts";
+import { type HookData, initialize, type Load, load, resolve } from "./hooks.ts";
 import type { LocalFile, LocalFiles } from "./local-files.ts";
-import { COMPILED, compilerOptions, isOwnName } from "./syntax.ts";
+import { COMPILED, compileNow, compilerOptions, isOwnName } from "./syntax.ts";
 
 const require = createRequire(import.meta.url);
 
@@ -20,15 +20,19 @@ export async function importAfresh(entry: string, files: LocalFiles): Promise<Re
     localFiles.set(path, file);
     delete require.cache[path];
   }
-  const load: Load = { id: randomUUID().slice(0, 8), files };
-  hooks.postMessage(load);
-  return import(`${pathToFileURL(entry)}?skerry=${load.id}`);
+  const id = randomUUID().slice(0, 8);
+  hooks.postMessage({ id, files } satisfies Load);
+  return import(`${pathToFileURL(entry)}?skerry=${id}`);
 }
 
 function installHooks(): MessagePort {
   const { port1, port2 } = new MessageChannel();
   const data: HookData = { port: port2, ownUrl: ownEntry("skerry").href };
-  register(new URL("./module-hooks.js", data.ownUrl), { data, transferList: [port2] });
+  // Node 26 warns of `register`, which starts a thread for the hooks. Node 20 has nothing else.
+  if (Number.parseInt(process.versions.node, 10) >= 25) {
+    initialize(data);
+    Reflect.get(Module, "registerHooks")({ resolve, load });
+  } else register(new URL("./module-hooks.js", data.ownUrl), { data, transferList: [port2] });
   hookRequire();
   // So that a stack trace shows the lines of the user's TypeScript.
   process.setSourceMapsEnabled(true);
@@ -53,7 +57,6 @@ function hookRequire(): void {
   loader.prototype._compile = function (code, path, ...rest) {
     const file = localFiles.get(path);
     if (!file || !COMPILED.test(path)) return compile.call(this, code, path, ...rest);
-    const { transformSync }: typeof import("esbuild") = require("esbuild");
-    return compile.call(this, transformSync(file.text, { ...compilerOptions(path), format: "cjs" }).code, path);
+    return compile.call(this, compileNow(file.text, { ...compilerOptions(path), format: "cjs" }), path);
   };
 }

@@ -4,7 +4,7 @@ import { createRequire, isBuiltin } from "node:module";
 import { isAbsolute, join, resolve, sep } from "node:path";
 import type { BuildFailure, Plugin, TransformFailure } from "esbuild";
 import { InputError, messageOf } from "../../../core/input-error.ts";
-import { isOwnName, SCRIPT, toJavaScript } from "./syntax.ts";
+import { COMPILED, compilerOptions, isOwnName, SCRIPT } from "./syntax.ts";
 
 /** A file of the user's own, as opposed to a package's. */
 export interface LocalFile {
@@ -25,7 +25,7 @@ const NAMED = "?named";
 
 /** Finds a module's local files without running any. The bundle is thrown away. */
 export async function findLocalFiles(entry: string): Promise<LocalFiles> {
-  const { build } = await import("esbuild");
+  const { build, transform } = await import("esbuild");
   const files = new Map<string, LocalFile>();
   const plugin: Plugin = {
     name: "skerry",
@@ -44,7 +44,11 @@ export async function findLocalFiles(entry: string): Promise<LocalFiles> {
         if (suffix !== NAMED) return { contents: "" };
         try {
           const text = await readFile(path, "utf8");
-          const code = SCRIPT.test(path) ? await toJavaScript(path, text) : undefined;
+          const code = COMPILED.test(path)
+            ? (await transform(text, compilerOptions(path))).code
+            : SCRIPT.test(path)
+              ? text
+              : undefined;
           if (!files.has(path)) files.set(path, { text, code, imports: new Map() });
           return { contents: code ?? "module.exports = {}" };
         } catch (error) {

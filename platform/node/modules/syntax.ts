@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import type { TransformOptions } from "esbuild";
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
@@ -13,8 +14,8 @@ export function compilerOptions(path: string): TransformOptions {
   return { loader, target: `node${process.versions.node}`, sourcefile: path, sourcemap: "inline" };
 }
 
-export async function toJavaScript(path: string, text: string): Promise<string> {
-  if (!COMPILED.test(path)) return text;
-  const { transform } = await import("esbuild");
-  return (await transform(text, compilerOptions(path))).code;
+/** For what is found only as the module runs, where nothing can be awaited. */
+export function compileNow(text: string, options: TransformOptions): string {
+  const { transformSync }: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
+  return transformSync(text, options).code;
 }
