@@ -23,12 +23,12 @@ const skerry = new Command("skerry")
 let groups: readonly FlagGroup[] = [];
 try {
   const called = process.argv.slice(2).find((word) => word !== "help" && !word.startsWith("-"));
-  for (const [usage, { summary, examples: lines, details, action }] of Object.entries(COMMANDS)) {
+  for (const [usage, { summary, about, examples: lines, flags, action }] of Object.entries(COMMANDS)) {
     const command = skerry.command(usage).summary(summary).addHelpText("after", examples(lines));
     if (command.name() !== called) continue;
-    const { about, flags = [] } = await details();
-    for (const [index, argument] of command.registeredArguments.entries()) argument.description = about[index];
-    groups = flags;
+    for (const [index, line] of about.entries())
+      command.registeredArguments[index].description = typeof line === "string" ? line : await line();
+    groups = (await flags?.()) ?? [];
     for (const group of groups) addFlags(command, group);
     command.action(async (...given) => (await action())(...(given as never[])));
   }

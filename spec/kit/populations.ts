@@ -3,7 +3,7 @@ import { Forest, type Node } from "../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
 import type { Program } from "../../core/program/program.ts";
 import type { Census } from "../../metrics/measure.ts";
-import { planted } from "./forests.ts";
+import { added } from "./forests.ts";
 import { type ProgramOptions, programs } from "./programs.ts";
 
 /** An individual outside any forest. */
@@ -61,11 +61,11 @@ export function censusOf(
 ): Census {
   // Neighbours descend from one founder, so that ancestors and tags are both shared and not.
   const ancestors = Int32Array.from(places, (place) => place >> 1);
-  const roots = Int32Array.from(places, (place) => planted(forest, deme[place].program, place >> 1));
+  const roots = Int32Array.from(places, (place) => added(forest, deme[place].program, place >> 1));
   const keyOf = (root: Node): string => `${forest.hashLow(root)} ${forest.hashHigh(root)}`;
   let rows: Map<string, Float64Array> | undefined;
   const rowsOf = (asked: ArrayLike<Node>): Float64Array[] => {
-    rows ??= new Map(deme.map(({ program, errors }) => [keyOf(planted(forest, program)), Float64Array.from(errors)]));
+    rows ??= new Map(deme.map(({ program, errors }) => [keyOf(added(forest, program)), Float64Array.from(errors)]));
     return Array.from(asked, (root) => rows?.get(keyOf(root)) ?? new Float64Array(CASES).fill(1));
   };
   const fitness = Float64Array.from(places, (place) => deme[place].fitness);

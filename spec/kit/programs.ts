@@ -7,7 +7,7 @@ import type { Type } from "../../core/program/type-system.ts";
 import { typeOf } from "../../core/program/typing.ts";
 import { Random } from "../../core/random.ts";
 import { Cursor } from "../../core/variation/cursor.ts";
-import { planted } from "./forests.ts";
+import { added } from "./forests.ts";
 
 export interface ProgramOptions {
   /** @default 6, or the least that a typed set allows */
@@ -72,7 +72,7 @@ class Programs extends fc.Arbitrary<Program> {
 
   shrink(program: Program): fc.Stream<fc.Value<Program>> {
     const forest = new Forest(this.forest.primitives);
-    return new fc.Stream(simplerThan(forest, planted(forest, program))).map(
+    return new fc.Stream(simplerThan(forest, added(forest, program))).map(
       (root) => new fc.Value(Program.detach(forest, [root])[0], undefined),
     );
   }

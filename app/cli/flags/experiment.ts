@@ -11,7 +11,7 @@ import { blaming, flagGroup, type GivenIn, number, optionsFrom, pair, share, tex
 import { measureFlags, measureNamed, measuresFrom } from "./measures.ts";
 import { modelFlags, modelFrom } from "./model.ts";
 import { mixNamed, optionSchema, partNamed, partWithOptions } from "./parts.ts";
-import { antFlags, experimentNamed, tableFlags } from "./problem.ts";
+import { experimentNamed, problemFlags } from "./problem.ts";
 
 const usualPreset = experimentSchema.shape.preset.parse(undefined);
 const usual = PRESETS[usualPreset];
@@ -80,8 +80,7 @@ const stopFlags = flagGroup({
 });
 
 export const experimentFlags = [
-  antFlags,
-  tableFlags,
+  ...problemFlags,
   runFlags,
   measureFlags,
   breedingFlags,

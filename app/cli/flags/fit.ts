@@ -3,7 +3,7 @@ import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts"
 import { namesAmong } from "./choices.ts";
 import { flagGroup, type GivenIn, number, text } from "./flag.ts";
 import { watchFlags } from "./output.ts";
-import { natsFlags, threadFlags } from "./placement.ts";
+import { placementFlags } from "./placement.ts";
 
 const files = flagGroup({
   flags: {
@@ -25,5 +25,5 @@ export const searchFlags = flagGroup({
   },
 });
 
-export const fitFlags = [files, searchFlags, threadFlags, natsFlags, ...watchFlags] as const;
+export const fitFlags = [files, searchFlags, ...placementFlags, ...watchFlags] as const;
 export type FitFlags = GivenIn<typeof fitFlags>;

@@ -20,12 +20,13 @@ export const natsFlags = flagGroup({
   },
 });
 
-export const threadFlags = flagGroup({
+const threadFlags = flagGroup({
   heading: "Where it runs (the result is the same, also on the workers of --nats)",
   calls: ["evolve", "resume"],
   flags: { threads: { ...number, help: "1 runs in process", default: "moves to threads when that is faster" } },
 });
 
+export const placementFlags = [threadFlags, natsFlags] as const;
 export type NatsFlags = Given<typeof natsFlags>;
 export type PlacementFlags = NatsFlags & Given<typeof threadFlags>;
 

@@ -9,12 +9,12 @@ import { loadExperiment } from "../../../platform/node/experiment-module.ts";
 import { parseTrail } from "../../../problems/ant/trail.ts";
 import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
 import { namesAmong, refuseFlags } from "./choices.ts";
-import { blaming, flagGroup, type Given, namesIn, number, optionsFrom, text } from "./flag.ts";
+import { blaming, flagGroup, type GivenIn, namesIn, number, optionsFrom, text } from "./flag.ts";
 import { choicesOf } from "./parts.ts";
 
 const MAX_TRAIL_BYTES = 8_000_000;
 
-export const antFlags = flagGroup({
+const antFlags = flagGroup({
   heading: "The ant",
   calls: ["ant"],
   defaults: defaultsOf(ant.schema),
@@ -24,7 +24,7 @@ export const antFlags = flagGroup({
   },
 });
 
-export const tableFlags = flagGroup({
+const tableFlags = flagGroup({
   heading: "A table",
   calls: ["regression"],
   defaults: defaultsOf(regression.schema),
@@ -35,7 +35,8 @@ export const tableFlags = flagGroup({
   },
 });
 
-export type ProblemFlags = Given<typeof antFlags> & Given<typeof tableFlags>;
+export const problemFlags = [antFlags, tableFlags] as const;
+export type ProblemFlags = GivenIn<typeof problemFlags>;
 
 const NAMED: Readonly<Record<string, () => Problem>> = {
   ...choicesOf<Problem>("problem"),

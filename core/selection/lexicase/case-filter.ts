@@ -11,7 +11,7 @@ export interface CaseThreshold {
 
 const wordsFor = (contenders: number): number => (contenders + 31) >> 5;
 
-export function hurdleOf(errors: Float64Array, slack: number): CaseThreshold {
+export function thresholdOf(errors: Float64Array, slack: number): CaseThreshold {
   let least = Number.POSITIVE_INFINITY;
   let most = Number.NEGATIVE_INFINITY;
   for (let index = 0; index < errors.length; index++) {
@@ -46,9 +46,9 @@ export class CaseFilter {
   }
 
   /** Keeps those within the slack of the best that is still in. */
-  sift(hurdle: CaseThreshold): void {
-    if (hurdle.slack === 0 && (this.keepLeaders(hurdle.leaders) || hurdle.restAreLevel)) return;
-    this.keepUpTo(hurdle.errors, this.least(hurdle.errors) + hurdle.slack);
+  sift(threshold: CaseThreshold): void {
+    if (threshold.slack === 0 && (this.keepLeaders(threshold.leaders) || threshold.restAreLevel)) return;
+    this.keepUpTo(threshold.errors, this.least(threshold.errors) + threshold.slack);
   }
 
   get decided(): boolean {

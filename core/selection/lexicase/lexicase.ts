@@ -4,7 +4,7 @@ import { definePart } from "../../parts/part.ts";
 import type { Random } from "../../random.ts";
 import { byRow, eligiblePlaces, type Groups } from "../groups.ts";
 import type { Selection } from "../selection.ts";
-import { CaseFilter, type CaseThreshold, hurdleOf } from "./case-filter.ts";
+import { CaseFilter, type CaseThreshold, thresholdOf } from "./case-filter.ts";
 import { LazyShuffle } from "./lazy-shuffle.ts";
 import { median } from "./median.ts";
 
@@ -19,25 +19,25 @@ function lexicaseWith(slackOf: Slack): Selection {
     const contenders = groups.map(([first]) => rows[first]);
     const shuffle = new LazyShuffle(rows[0].length);
     const filter = new CaseFilter(groups.length);
-    const hurdles = new Array<CaseThreshold | undefined>(rows[0].length);
+    const thresholds = new Array<CaseThreshold | undefined>(rows[0].length);
 
-    function nextHurdle(random: Random): CaseThreshold {
+    function nextThreshold(random: Random): CaseThreshold {
       const index = shuffle.deal(random);
-      hurdles[index] ??= prepare(index);
-      return hurdles[index];
+      thresholds[index] ??= prepare(index);
+      return thresholds[index];
     }
 
     function prepare(index: number): CaseThreshold {
       const errors = new Float64Array(contenders.length);
       for (let group = 0; group < errors.length; group++) errors[group] = contenders[group][index];
-      return hurdleOf(errors, slackOf(errors, groups));
+      return thresholdOf(errors, slackOf(errors, groups));
     }
 
     return (random) => {
       if (groups.length === 1) return random.pick(groups[0]);
       shuffle.gather();
-      filter.open(nextHurdle(random));
-      while (!filter.decided && !shuffle.empty) filter.sift(nextHurdle(random));
+      filter.open(nextThreshold(random));
+      while (!filter.decided && !shuffle.empty) filter.sift(nextThreshold(random));
       return anyMember(groups, filter.remaining(), random);
     };
   };

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { CaseFilter, hurdleOf } from "../../../core/selection/lexicase/case-filter.ts";
+import { CaseFilter, thresholdOf } from "../../../core/selection/lexicase/case-filter.ts";
 import { median } from "../../../core/selection/lexicase/median.ts";
 import { epsilonLexicase, lexicase } from "../../../core/selection/parts.ts";
 import { sum } from "../../plain-trees.ts";
@@ -64,16 +64,16 @@ describe.each([
 describe("the kernels of lexicase", () => {
   it("sift as a plain filter does, over several words", () => {
     const column = (values) => fc.array(values, { minLength: 100, maxLength: 100 });
-    const hurdle = fc.tuple(
+    const threshold = fc.tuple(
       fc.oneof(column(fc.nat(1)), column(fc.nat(4)), column(fc.oneof(error, fc.constant(Infinity)))),
       fc.constantFrom(0, 1),
     );
     fc.assert(
-      fc.property(fc.integer({ min: 1, max: 100 }), fc.array(hurdle, { minLength: 1 }), (count, hurdles) => {
+      fc.property(fc.integer({ min: 1, max: 100 }), fc.array(threshold, { minLength: 1 }), (count, thresholds) => {
         const filter = new CaseFilter(count);
         let pool = [...Array(count).keys()];
-        for (const [index, [errors, slack]] of hurdles.entries()) {
-          filter[index === 0 ? "open" : "sift"](hurdleOf(Float64Array.from(errors.slice(0, count)), slack));
+        for (const [index, [errors, slack]] of thresholds.entries()) {
+          filter[index === 0 ? "open" : "sift"](thresholdOf(Float64Array.from(errors.slice(0, count)), slack));
           pool = plainSift(pool, errors, slack);
           expect([filter.remaining(), filter.decided]).toEqual([pool, pool.length === 1]);
         }

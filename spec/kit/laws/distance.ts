@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Distance } from "../../../core/program/distances.ts";
 import type { PrimitiveSet } from "../../../core/program/primitives.ts";
 import type { Program } from "../../../core/program/program.ts";
-import { ELSEWHERE, freshStage, plantedApart, usedStage } from "../forests.ts";
+import { addedApart, ELSEWHERE, freshFixture, usedFixture } from "../forests.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { programs } from "../programs.ts";
 import { checkLaws, ensure, ensureEqual, type Laws } from "../verdict.ts";
@@ -28,9 +28,9 @@ export function checkDistance(distance: Distance, options: DistanceLawOptions = 
   function between(
     primitives: PrimitiveSet,
     pair: Program[],
-    { forest, ready } = freshStage(primitives, distance),
+    { forest, ready } = freshFixture(primitives, distance),
   ): number {
-    const [first, second] = plantedApart(forest, pair);
+    const [first, second] = addedApart(forest, pair);
     return ready(first, second);
   }
 
@@ -47,7 +47,7 @@ export function checkDistance(distance: Distance, options: DistanceLawOptions = 
       ensureEqual(between(primitives, [b, a]), between(primitives, [a, b]), "from b to a");
     },
     "depends on the programs alone"({ primitives, a, b }) {
-      const used = usedStage(primitives, distance, (measure, roots) => roots.map((root) => measure(root, roots[0])));
+      const used = usedFixture(primitives, distance, (measure, roots) => roots.map((root) => measure(root, roots[0])));
       ensureEqual(between(primitives, [a, b], used), between(primitives, [a, b]), ELSEWHERE);
     },
   };

@@ -4,7 +4,7 @@ import { blockOf, squarestShape } from "../../../core/population/torus.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../../core/program/primitives.ts";
 import type { Census, Measure } from "../../../metrics/measure.ts";
-import { ELSEWHERE, planted, usedStage } from "../forests.ts";
+import { added, ELSEWHERE, usedFixture } from "../forests.ts";
 import { censusOf, type Member, members } from "../populations.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { checkLaws, ensure, ensureEqual } from "../verdict.ts";
@@ -62,7 +62,7 @@ function measured(measure: Measure, { primitives, population, actors }: Example,
   const { share } = measure;
   const shared = share && round(share, (census) => share.summarize(census));
   const best = population[fittestIndex(Float64Array.from(population, ({ fitness }) => fitness))].program;
-  const summary = round(measure, (census) => measure.summarize(census, { best: planted(census.forest, best), shared }));
+  const summary = round(measure, (census) => measure.summarize(census, { best: added(census.forest, best), shared }));
   return measure.value(summary, { logBase: Math.E });
 }
 
@@ -87,7 +87,7 @@ export function checkMeasure(measure: Measure, options: ProgramLawOptions = {}):
       },
       "depends on the population alone"(example) {
         const past = { ...example, population: example.population.toReversed() };
-        const { forest } = usedStage(example.primitives, (early) => whole(past, { forest: () => early }));
+        const { forest } = usedFixture(example.primitives, (early) => whole(past, { forest: () => early }));
         ensureEqual(whole(example, { forest: () => forest }), whole(example), ELSEWHERE);
       },
       "has summaries that can travel"(example) {

@@ -4,7 +4,7 @@ import { Forest } from "../../../core/program/forest.ts";
 import type { Program } from "../../../core/program/program.ts";
 import { isWellTyped } from "../../../core/program/typing.ts";
 import { Random } from "../../../core/random.ts";
-import { ELSEWHERE, freshStage, plantedApart, textOf, usedStage } from "../forests.ts";
+import { addedApart, ELSEWHERE, freshFixture, textOf, usedFixture } from "../forests.ts";
 import { programs } from "../programs.ts";
 import { checkLaws, ensure, ensureEqual, type LawOptions, type Laws, seeds } from "../verdict.ts";
 
@@ -52,15 +52,15 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
     (reader: Reader) =>
     ({ batch, runSeed }: Example): void => {
       const setUp = (forest: Forest): ReturnType<Reader> => reader(problem, forest, runSeed);
-      const used = usedStage(primitives, setUp, (read, roots) => read(roots));
-      const together = used.ready(plantedApart(used.forest, batch));
+      const used = usedFixture(primitives, setUp, (read, roots) => read(roots));
+      const together = used.ready(addedApart(used.forest, batch));
       for (const [index, program] of batch.entries()) {
         // A run with another seed comes between, so that no cache of the problem's answers for it.
         problem.evaluator(new Forest(primitives), runSeed === 0 ? 1 : 0);
-        const { forest, ready } = freshStage(primitives, setUp);
+        const { forest, ready } = freshFixture(primitives, setUp);
         ensureEqual(
           together[index],
-          ready(plantedApart(forest, [program]))[0],
+          ready(addedApart(forest, [program]))[0],
           `for ${program} in a batch, ${ELSEWHERE}`,
         );
       }
@@ -68,8 +68,8 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
 
   const always: Laws<Example> = {
     "leaves its programs untouched"({ batch, runSeed }) {
-      const { forest, ready } = freshStage(primitives, (fresh) => fitnessReader(problem, fresh, runSeed));
-      const roots = plantedApart(forest, batch);
+      const { forest, ready } = freshFixture(primitives, (fresh) => fitnessReader(problem, fresh, runSeed));
+      const roots = addedApart(forest, batch);
       ready(roots);
       const after = Array.from(roots, (root) => textOf(forest, root));
       ensureEqual(after, batch.map(String), "by being scored");
@@ -78,7 +78,7 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
       const [overOnes, overTwos] = [1, 2].map((stale) => {
         const forest = new Forest(primitives);
         const fitness = new Float64Array(batch.length).fill(stale);
-        problem.evaluator(forest, runSeed)({ roots: plantedApart(forest, batch), fitness });
+        problem.evaluator(forest, runSeed)({ roots: addedApart(forest, batch), fitness });
         return fitness;
       });
       const skipped = batch.find((_, index) => overOnes[index] === 1 && overTwos[index] === 2);
@@ -89,7 +89,7 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
   const ofCases: Laws<Example> = {
     "gives each program an error, 0 or more, for each case"({ batch, runSeed }) {
       const forest = new Forest(primitives);
-      const rows = problem.cases?.(forest, runSeed).errors(plantedApart(forest, batch)) ?? [];
+      const rows = problem.cases?.(forest, runSeed).errors(addedApart(forest, batch)) ?? [];
       ensure(rows.length === batch.length, () => `${batch.length} programs have ${rows.length} rows`);
       for (const row of rows) {
         ensure(

@@ -5,7 +5,7 @@ import type { PrimitiveSet } from "../../../core/program/primitives.ts";
 import { Random } from "../../../core/random.ts";
 import type { Selection } from "../../../core/selection/selection.ts";
 import type { Census } from "../../../metrics/measure.ts";
-import { ELSEWHERE, usedStage } from "../forests.ts";
+import { ELSEWHERE, usedFixture } from "../forests.ts";
 import { censusOf, type Member, members } from "../populations.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { checkLaws, ensure, ensureEqual, seeds } from "../verdict.ts";
@@ -59,7 +59,7 @@ export function checkSelection(selection: Selection, options: ProgramLawOptions 
       },
       "gives the same result for the same seed"(example) {
         const { primitives, candidates, stream } = example;
-        const { forest } = usedStage(primitives, (early) =>
+        const { forest } = usedFixture(primitives, (early) =>
           choices(selection, censusOf(early, candidates.toReversed()), 0),
         );
         const expected = choices(selection, fresh(example), stream);

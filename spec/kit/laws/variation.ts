@@ -7,7 +7,7 @@ import type { Program } from "../../../core/program/program.ts";
 import { isWellTyped } from "../../../core/program/typing.ts";
 import { Random } from "../../../core/random.ts";
 import type { Crossover, Mutation } from "../../../core/variation/variation.ts";
-import { ELSEWHERE, freshStage, plantedApart, type Stage, textOf, usedStage } from "../forests.ts";
+import { addedApart, ELSEWHERE, type Fixture, freshFixture, textOf, usedFixture } from "../forests.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { programs } from "../programs.ts";
 import { checkLaws, ensure, ensureEqual, seeds } from "../verdict.ts";
@@ -49,14 +49,14 @@ function checkVariation(
   setUp: (forest: Forest, limits: Limits) => Vary,
   options: VariationLawOptions,
 ): void {
-  const fresh = ({ primitives, limits }: Example): Stage<Vary> =>
-    freshStage(primitives, (forest) => setUp(forest, limits));
+  const fresh = ({ primitives, limits }: Example): Fixture<Vary> =>
+    freshFixture(primitives, (forest) => setUp(forest, limits));
 
   function mate(
     example: Example,
     { forest, ready } = fresh(example),
   ): { forest: Forest; roots: Int32Array; children: Node[] } {
-    const roots = plantedApart(forest, example.parents);
+    const roots = addedApart(forest, example.parents);
     const random = new Random({ seed: example.stream, purpose: "laws" });
     return { forest, roots, children: Array.from({ length: MATINGS }, () => ready(random, roots)).flat() };
   }
@@ -92,7 +92,7 @@ function checkVariation(
       "gives well-typed programs": everyChild(isWellTyped, "is ill typed"),
       ...(options.keepsLimits === false ? {} : { "keeps within the limits": keepsLimits }),
       "gives the same result for the same seed"(example) {
-        const used = usedStage(
+        const used = usedFixture(
           example.primitives,
           (forest) => setUp(forest, example.limits),
           (vary, roots) =>
