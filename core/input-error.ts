@@ -17,6 +17,15 @@ export class OptionError extends InputError {
   }
 }
 
+/** A file could not be written. The message says all there is to say, and the command exits with 1. */
+export class WriteError extends Error {
+  override name = "WriteError";
+
+  constructor(what: string, cause: unknown) {
+    super(`cannot write ${what}: ${messageOf(cause)}`, { cause });
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -11,7 +11,7 @@ const USE_BUNDLED = 'globalThis[Symbol.for("skerry.bundledPeers")]';
 
 /** A file costs about a millisecond to load, so what every run needs goes into one. --help needs only the basics. */
 const CHUNKS = [
-  { name: "basics", test: /[\\/](input-error|own-package|version)\.ts$/, priority: 1 },
+  { name: "basics", test: /[\\/](address-limit|input-error|own-package|version)\.ts$/, priority: 1 },
   {
     name: "engine",
     test: (id) => /^(catalogue\.ts|platform[\\/](evolve|threads[\\/]thread-host)\.ts)$/.test(relative(".", id)),

@@ -1,5 +1,5 @@
 import { InputError, messageOf, OptionError } from "../../core/input-error.ts";
-import { descriptionOf } from "../../core/parts/part.ts";
+import { configurationOf } from "../../core/parts/part.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
@@ -20,7 +20,7 @@ function refuse(option: string, complaint: string): never {
 /** Refuses settings that are each valid but cannot work with this problem, or in this kind of deme. */
 export function checkDeme(problem: Problem, { size, breeding, grid }: DemePlan, population: number): void {
   const { selection } = breeding;
-  const method = descriptionOf(selection)?.kind ?? selection.name;
+  const method = configurationOf(selection)?.kind ?? selection.name;
   if (grid && (selection.survival || selection.needs?.includes("deme"))) {
     refuse("selection", `${method} needs a whole deme, and makes no sense on a grid's neighbourhoods`);
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
-import { type AnyPartFactory, descriptionOf } from "../../core/parts/part.ts";
+import { type AnyPartFactory, configurationOf } from "../../core/parts/part.ts";
 import { contentsOf, isData, isLeaf, isPlain, MAX_NESTING, mapValues } from "../../core/parts/plain-data.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Experiment } from "./experiment.ts";
@@ -35,8 +35,8 @@ function inventoryOf(module?: UserModule): unknown[] {
 /** The factory of that name which the module exports, or which made a part of its default export. */
 function factoryIn(module: UserModule | undefined, kind: string): AnyPartFactory | undefined {
   const used = inventoryOf(module).flatMap((value) => {
-    const description = descriptionOf(Object(value));
-    return description && description.given !== undefined ? [description.factory] : [];
+    const configuration = configurationOf(Object(value));
+    return configuration && configuration.given !== undefined ? [configuration.factory] : [];
   });
   const exported = Object.values(module?.namedExports ?? {}).filter((value) => typeof value === "function");
   const [factory, other] = new Set([...used, ...(exported as AnyPartFactory[])].filter((own) => own.kind === kind));
@@ -55,10 +55,10 @@ export function serialize(experiment: Experiment, module?: UserModule): Serializ
       usesModule = true;
       return { $module: numbers.get(part) };
     }
-    const description = descriptionOf(part);
-    if (description?.given !== undefined) {
+    const configuration = configurationOf(part);
+    if (configuration?.given !== undefined) {
       // By name, since a script that imports the module has other copies of its factories than the loader.
-      const { kind, factory, given } = description;
+      const { kind, factory, given } = configuration;
       if (factoryIn(module, kind)?.description !== factory.description) {
         throw new InputError(
           `${path.join(".")} is your own part "${kind}", which threads, workers and checkpoints can build only from ` +
@@ -68,7 +68,7 @@ export function serialize(experiment: Experiment, module?: UserModule): Serializ
       usesModule = true;
       return { $userPart: kind, options: describe(given, path) };
     }
-    if (description) return { $part: description.kind, options: describe(description.options, path) };
+    if (configuration) return { $part: configuration.kind, options: describe(configuration.options, path) };
     if (isPlain(part) && path.length < MAX_NESTING)
       return mapValues(part, (inner, key) => describe(inner, [...path, key]));
     throw new InputError(

@@ -1,4 +1,4 @@
-import { descriptionOf } from "../../core/parts/part.ts";
+import { configurationOf } from "../../core/parts/part.ts";
 import { mapValues } from "../../core/parts/plain-data.ts";
 import type { SettingsSummary } from "../events.ts";
 import type { DemePlan } from "./demes.ts";
@@ -9,9 +9,9 @@ const LONGEST_LIST_OF_NUMBERS = 16;
 /** A part as `{ kind, …options }`, a user's own as `{ kind: "custom", name }`, and a table's column by its length. */
 function show(value: unknown): unknown {
   if (value === null || (typeof value !== "object" && typeof value !== "function")) return value;
-  const description = descriptionOf(value);
+  const configuration = configurationOf(value);
   // An option that is itself called `kind` must not hide the part's name.
-  if (description) return Object.assign({ kind: "" }, show(description.options), { kind: description.kind });
+  if (configuration) return Object.assign({ kind: "" }, show(configuration.options), { kind: configuration.kind });
   if (isLongColumn(value)) return { length: value.length };
   const isCode =
     typeof value === "function" || Object.values(value).some((inner) => typeof inner === "function" && "name" in value);

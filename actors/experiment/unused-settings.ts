@@ -1,5 +1,5 @@
 import { InputError, OptionError } from "../../core/input-error.ts";
-import { descriptionOf } from "../../core/parts/part.ts";
+import { configurationOf } from "../../core/parts/part.ts";
 import { type BreedingOptions, breedingOptions } from "./breeding-options.ts";
 import type { DemePlan } from "./demes.ts";
 import type { Experiment } from "./experiment.ts";
@@ -78,8 +78,8 @@ function migrationVerdicts({ migration }: Islands, count: number): [string, stri
   const complaint =
     count === 1 ? "needs at least 2 islands" : migration.rate === 0 ? "needs a migration rate above 0" : undefined;
   const chosen = {
-    send: descriptionOf(migration.send)?.kind !== "sendBest",
-    replace: descriptionOf(migration.replace)?.kind !== "replaceWorst",
+    send: configurationOf(migration.send)?.kind !== "sendBest",
+    replace: configurationOf(migration.replace)?.kind !== "replaceWorst",
     when: migration.when !== undefined,
     lag: migration.lag > 0,
   };

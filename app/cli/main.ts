@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
-import { InputError } from "../../core/input-error.ts";
+import { InputError, WriteError } from "../../core/input-error.ts";
 import { VERSION } from "../../core/version.ts";
-import { WriteError } from "../../platform/node/files/atomic-file.ts";
 import { addFlags, explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
 import { COMMANDS } from "./usage.ts";

@@ -55,7 +55,7 @@ export interface PartFactory<Options, Part> extends Pick<AnyPartFactory, keyof A
 }
 
 /** What it takes to build a part again on another thread or machine, or after a restart. */
-export interface Description {
+export interface Configuration {
   readonly kind: string;
   /** With the defaults filled in. */
   readonly options: unknown;
@@ -65,11 +65,11 @@ export interface Description {
 }
 
 // Not enumerable, so that a user's `{ ...ant(), evaluator }` is no longer taken for the built-in part.
-const DESCRIPTION = Symbol.for("skerry.description");
+const CONFIGURATION = Symbol.for("skerry.configuration");
 
 /**
  * Makes the factory of a part: it checks its options, and its parts can describe themselves.
- * @param keepGiven For a part that is not in the catalogue: copies the options for its description.
+ * @param keepGiven For a part that is not in the catalogue: copies the options for its configuration.
  */
 export function definePart<Part extends object, Schema extends z.ZodType = typeof noOptions>(
   definition: PartDefinition<Schema, Part>,
@@ -84,8 +84,8 @@ export function definePart<Part extends object, Schema extends z.ZodType = typeo
     const part = create(options);
     // JSON has no functions, and a JSON Schema must be able to give such a part as a default.
     if (typeof part === "function") Object.defineProperty(part, "toJSON", { value: () => ({ kind, options }) });
-    const value: Description = { kind, options, factory, given: keepGiven?.(given ?? {}) };
-    return Object.freeze(Object.defineProperty(part, DESCRIPTION, { value }));
+    const value: Configuration = { kind, options, factory, given: keepGiven?.(given ?? {}) };
+    return Object.freeze(Object.defineProperty(part, CONFIGURATION, { value }));
   }
   return factory;
 }
@@ -97,6 +97,6 @@ function shortened(name: string, role: Role): string {
     .replace(new RegExp(`-${role}$`), "");
 }
 
-export function descriptionOf(part: object): Description | undefined {
-  return Object.getOwnPropertyDescriptor(part, DESCRIPTION)?.value;
+export function configurationOf(part: object): Configuration | undefined {
+  return Object.getOwnPropertyDescriptor(part, CONFIGURATION)?.value;
 }

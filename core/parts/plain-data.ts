@@ -1,4 +1,4 @@
-import { descriptionOf } from "./part.ts";
+import { configurationOf } from "./part.ts";
 
 export const MAX_NESTING = 64;
 
@@ -12,15 +12,15 @@ export function isLeaf(value: unknown): boolean {
 
 /** What lies directly inside a value, or nothing if it is opaque: a closure, or an instance of a class. */
 export function contentsOf(value: object): unknown[] | undefined {
-  const description = descriptionOf(value);
-  if (description) return [description.options];
+  const configuration = configurationOf(value);
+  if (configuration) return [configuration.options];
   return isPlain(value) ? Object.values(value) : undefined;
 }
 
 /** Whether it is made only of data and of built-in parts, with no code of the user's in it. */
 export function isData(value: unknown, nesting = 0): boolean {
   if (isLeaf(value)) return true;
-  if (descriptionOf(value as object)?.given !== undefined) return false;
+  if (configurationOf(value as object)?.given !== undefined) return false;
   return nesting < MAX_NESTING && (contentsOf(value as object)?.every((inner) => isData(inner, nesting + 1)) ?? false);
 }
 

@@ -30,7 +30,7 @@ export function defineUserPart<Part extends object, Schema extends z.ZodType = t
   return definePart({ ...definition, create: (options) => unshared(name, create(options)) as Part }, copied);
 }
 
-/** `create` may give a constant or another factory's part, neither of which can take a description. */
+/** `create` may give a constant or another factory's part, neither of which can take a configuration. */
 function unshared(name: string, part: object): object {
   if (typeof part === "function") {
     const call = (...given: unknown[]): unknown => Reflect.apply(part, undefined, given);

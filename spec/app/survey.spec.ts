@@ -1,10 +1,11 @@
+import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { describe, expect, it } from "vitest";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { summarizeSettings } from "../../actors/experiment/settings-summary.ts";
 import { experimentFlags, experimentFrom } from "../../app/cli/flags/experiment.ts";
 import { addFlags, explain } from "../../app/cli/flags/flag.ts";
-import { descriptionOf } from "../../core/parts/part.ts";
+import { configurationOf } from "../../core/parts/part.ts";
 import * as methods from "../../core/selection/parts.ts";
 import { evolve } from "../../index.ts";
 import { eventsOf, skerry } from "../command.ts";
@@ -21,7 +22,7 @@ async function experimentOf(line) {
   return experimentFrom(problem, command().parse(flags, { from: "user" }).opts());
 }
 
-const selectionOf = async (flags) => descriptionOf((await experimentOf(`ant ${flags}`)).selection);
+const selectionOf = async (flags) => configurationOf((await experimentOf(`ant ${flags}`)).selection);
 const measuresOf = async (line) => (await experimentOf(line)).measures.map(({ name }) => name);
 
 describe("--selection", () => {
@@ -34,7 +35,7 @@ describe("--selection", () => {
 
   it("takes a method's options, and the size of the preset's tournament unless told another", async () => {
     const { options } = await selectionOf("--preset burke --selection Sharing:radius=0.5,distance=overlap");
-    expect([options.size, options.radius, descriptionOf(options.distance).kind]).toEqual([7, 0.5, "overlapDistance"]);
+    expect([options.size, options.radius, configurationOf(options.distance).kind]).toEqual([7, 0.5, "overlapDistance"]);
     expect((await selectionOf("--selection nsga2")).options.size).toBe(2);
     expect((await selectionOf("--selection nsga2 --tournament 3")).options.size).toBe(3);
   });
@@ -73,7 +74,7 @@ describe("the flags", () => {
 
   it("give options to any part", async () => {
     const { model } = await experimentOf("ant --replacement probabilistic:temperature=2");
-    expect(descriptionOf(model.replacement).options).toEqual({ temperature: 2, cooling: 0.95 });
+    expect(configurationOf(model.replacement).options).toEqual({ temperature: 2, cooling: 0.95 });
   });
 });
 
@@ -98,6 +99,16 @@ describe("--measures all", () => {
 });
 
 describe("the command", () => {
+  it("prints its help without loading the engine", () => {
+    const loaded = new Set(["launch.js", "main.js"]);
+    for (const file of loaded) {
+      for (const [, name] of readFileSync(`dist/${file}`, "utf8").matchAll(/^import .*"\.\/(.*)";$/gm))
+        loaded.add(name);
+    }
+    expect(loaded.size).toBeGreaterThan(2);
+    expect([...loaded].filter((name) => name.startsWith("engine"))).toEqual([]);
+  });
+
   it("runs a method with mixed operators, schemas and lineage on threads", async () => {
     const flags =
       "--selection pygmies --crossover-kind size-fair --mutation 0.2 --mutation-kind point:3,hoist --population 50 " +

@@ -1,7 +1,7 @@
 import { experimentSchema } from "../../actors/experiment/experiment.ts";
 import { PRESETS } from "../../actors/experiment/presets.ts";
 import { InputError } from "../../core/input-error.ts";
-import { descriptionOf } from "../../core/parts/part.ts";
+import { configurationOf } from "../../core/parts/part.ts";
 import type { Levels, Settings } from "./definition.ts";
 import { flatten, isScalar, type Scalar } from "./flatten.ts";
 
@@ -37,7 +37,7 @@ export function levelsOf(path: string, levels: Levels): Level[] {
 export function withSetting(settings: Settings, path: string, value: unknown): Settings {
   function replace(holder: unknown, [key, ...rest]: readonly string[]): unknown {
     if (key === undefined) return value;
-    if (typeof holder === "function" || descriptionOf(Object(holder))) {
+    if (typeof holder === "function" || configurationOf(Object(holder))) {
       const example = "selection: [tournament({ size: 2 }), tournament({ size: 7 })]";
       throw new InputError(`${path} lies inside a finished part; vary the whole part, as in ${example}`);
     }

@@ -1,4 +1,4 @@
-import { descriptionOf } from "../../core/parts/part.ts";
+import { configurationOf } from "../../core/parts/part.ts";
 
 export type Scalar = string | number | boolean;
 
@@ -17,10 +17,10 @@ export function flatten(value: unknown, path: readonly string[] = []): [string, 
   if (Array.isArray(value)) return value.length > 0 && value.every(isScalar) ? flatten(value.join(" "), path) : [];
   if (!value || ArrayBuffer.isView(value) || path.length > MAX_NESTING) return [];
 
-  const description = descriptionOf(value);
-  const { name, kind = description?.kind, ...fields } = value as Record<string, unknown>;
+  const configuration = configurationOf(value);
+  const { name, kind = configuration?.kind, ...fields } = value as Record<string, unknown>;
   const title = typeof value === "function" ? kind || name : name || kind;
-  const inner = Object.entries(description?.options ?? fields).flatMap(([key, field]) =>
+  const inner = Object.entries(configuration?.options ?? fields).flatMap(([key, field]) =>
     flatten(field, [...path, key]),
   );
   return isScalar(title) ? [[here, title], ...inner] : inner;

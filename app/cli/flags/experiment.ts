@@ -3,7 +3,7 @@ import { type Experiment, experimentSchema } from "../../../actors/experiment/ex
 import { planOf } from "../../../actors/experiment/plan.ts";
 import { PRESET_NAMES, PRESETS } from "../../../actors/experiment/presets.ts";
 import { defaultsOf } from "../../../core/parts/options.ts";
-import { descriptionOf } from "../../../core/parts/part.ts";
+import { configurationOf } from "../../../core/parts/part.ts";
 import { type Selection, usualTournamentSize } from "../../../core/selection/selection.ts";
 import { mixedCrossover, mixedMutation, stopOnCollapse, stopOnStagnation, tournament } from "../../../parts.ts";
 import { nameAmong, overridden, refuseFlags } from "./choices.ts";
@@ -15,7 +15,7 @@ import { experimentNamed, problemFlags } from "./problem.ts";
 
 const usualPreset = experimentSchema.shape.preset.parse(undefined);
 const usual = PRESETS[usualPreset];
-const sizeOf = (selection: Selection): object => descriptionOf(selection)?.options as object;
+const sizeOf = (selection: Selection): object => configurationOf(selection)?.options as object;
 
 const runFlags = flagGroup({
   heading: `The run (defaults are the ${usualPreset} preset's)`,

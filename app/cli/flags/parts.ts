@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../../core/input-error.ts";
-import { type AnyPartFactory, descriptionOf, type Role } from "../../../core/parts/part.ts";
+import { type AnyPartFactory, configurationOf, type Role } from "../../../core/parts/part.ts";
 import * as parts from "../../../parts.ts";
 import { choose } from "./choices.ts";
 import { list } from "./flag.ts";
@@ -28,7 +28,7 @@ export function partWithOptions<Part>(role: Role, what: string, typed: string) {
       throw new InputError(`the ${what} has "${setting}", but an option is written name=value, as in sharing:radius=2`);
     const option = key.toLowerCase();
     const field = optionSchema(create, option);
-    const inner = field instanceof z.ZodDefault && descriptionOf(Object(field.def.defaultValue))?.factory.role;
+    const inner = field instanceof z.ZodDefault && configurationOf(Object(field.def.defaultValue))?.factory.role;
     if (inner) return [option, choose(inner, value, choicesOf(inner))()];
     return [option, Number.isNaN(Number(value)) ? value : Number(value)];
   });
@@ -40,7 +40,7 @@ export function partNamed<Part>(role: Role, what: string = role) {
   return {
     placeholder: "<name>",
     choices: Object.keys(choicesOf(role)),
-    write: (part: object): string => descriptionOf(part)?.factory.shortName ?? "",
+    write: (part: object): string => configurationOf(part)?.factory.shortName ?? "",
     read(typed: string): Part {
       const { create, options } = partWithOptions<Part>(role, what, typed);
       return create(options);

@@ -1,4 +1,4 @@
-import { WriteError } from "../../../platform/node/files/atomic-file.ts";
+import { WriteError } from "../../../core/input-error.ts";
 
 /** Where results go. */
 export const { stdout } = process;

@@ -1,5 +1,5 @@
 import { callable } from "../../parts/options.ts";
-import { descriptionOf } from "../../parts/part.ts";
+import { configurationOf } from "../../parts/part.ts";
 import type { Population } from "../../population/population.ts";
 import {
   type Distance,
@@ -48,7 +48,7 @@ export function forEachPair(
 
 /** Edit distance 1 does not, nor does a power of the codes' difference, and a user's own distance may not. */
 function obeysTriangleInequality(distance: Distance): boolean {
-  const { kind, options } = descriptionOf(distance) ?? {};
+  const { kind, options } = configurationOf(distance) ?? {};
   if (kind === ekartNemethDistance.kind) return (options as EkartNemethOptions).z === 1;
   return kind === depthWeightedDistance.kind;
 }

@@ -3,21 +3,11 @@ import { accessSync, constants, lstatSync, readlinkSync, realpathSync, statSync 
 import { type FileHandle, open, readdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import stubborn from "stubborn-fs";
-import { messageOf } from "../../../core/input-error.ts";
 
 /** Windows refuses a rename while a virus scanner or a spreadsheet holds the file, so it is tried for this long. */
 export const RENAME_RETRY = { timeout: 7500 };
 
 export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
-
-/** A file could not be written. The message says all there is to say, and the command exits with 1. */
-export class WriteError extends Error {
-  override name = "WriteError";
-
-  constructor(what: string, cause: unknown) {
-    super(`cannot write ${what}: ${messageOf(cause)}`, { cause });
-  }
-}
 
 /** The file that a write to a path replaces. */
 export interface Target {

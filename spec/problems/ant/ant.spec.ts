@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { descriptionOf } from "../../../core/parts/part.ts";
+import { configurationOf } from "../../../core/parts/part.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
@@ -95,7 +95,7 @@ describe("ant", () => {
   });
 
   it("is rebuilt from its description as plain data", () => {
-    const { options } = JSON.parse(JSON.stringify(descriptionOf(ant({ trail: ".###", steps: 2 }))));
+    const { options } = JSON.parse(JSON.stringify(configurationOf(ant({ trail: ".###", steps: 2 }))));
     expect(score(ant(options), "move")).toBe(1);
   });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../../core/input-error.ts";
-import { descriptionOf } from "../../../core/parts/part.ts";
+import { configurationOf } from "../../../core/parts/part.ts";
 import { Random } from "../../../core/random.ts";
 import { score } from "../../../core/scorer.ts";
 import { koza1 } from "../../../problems/regression/koza1.ts";
@@ -85,7 +85,7 @@ describe("regression", () => {
 
   it("describes itself as data that builds it again, without copying a Float64Array", () => {
     const values = Float64Array.of(1, 2, 3);
-    const { options } = descriptionOf(regression({ ...table, inputs: [{ name: "x", values }], constants: true }));
+    const { options } = configurationOf(regression({ ...table, inputs: [{ name: "x", values }], constants: true }));
     expect(options.inputs[0].values).toBe(values);
     expect(options.target.values).toEqual(Float64Array.of(2, 4, 7));
     expect(score(regression(structuredClone(options)), "(* 2 x)")).toBe(1);
