@@ -6,6 +6,10 @@ export default defineConfig({
     setupFiles: ["spec/seed-properties.ts"],
     // Most tests wait on processes of their own, so no core is kept for the runner.
     maxWorkers: "100%",
+    // Files share a process, since loading the engine anew costs each most of a second. So none may use vi.mock.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // The built package runs as Node loads it, threads included.

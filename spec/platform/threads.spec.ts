@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import os from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Subject } from "rxjs";
-import { describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { serialize } from "../../actors/experiment/serialization.ts";
 import { Run } from "../../actors/run.ts";
@@ -14,7 +16,13 @@ import { onThreads } from "../../platform/threads/threads.ts";
 import { skerry as command, eventsOf, linesOf, scratchFolder } from "../command.ts";
 import { collect, outcomeOf } from "../runs.ts";
 
-vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 4 }));
+const { availableParallelism } = os;
+function setParallelism(count) {
+  os.availableParallelism = count;
+  syncBuiltinESMExports();
+}
+beforeAll(() => setParallelism(() => 4));
+afterAll(() => setParallelism(availableParallelism));
 
 const { ant, cellular, evolve, islands, paperMeasures } = skerry;
 const rows = Array.from({ length: 50 }, (_, row) => row / 7);

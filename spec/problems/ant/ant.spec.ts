@@ -78,10 +78,16 @@ describe("ant", () => {
 
   it("agrees with it over many generations of two compacting forests that share the problem", () => {
     const problem = ant({ steps: 200 });
+    const known = new Map();
+    const plain = (program) => {
+      const text = String(program);
+      if (!known.has(text)) known.set(text, plainSimulation(program, SANTA_FE, 200));
+      return known.get(text);
+    };
     const other = generationsOf(problem, { seed: 2, size: 20, generations: 100, mutationRate: 0.05 });
     for (const population of generationsOf(problem, { size: 60, generations: 100 })) {
       for (const { forest, roots, fitness } of [population, other.next().value]) {
-        const expected = Program.detach(forest, roots).map((program) => plainSimulation(program, SANTA_FE, 200));
+        const expected = Program.detach(forest, roots).map(plain);
         expect([...fitness]).toEqual(expected);
       }
     }
