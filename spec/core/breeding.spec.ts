@@ -183,7 +183,7 @@ describe("a deme's generations", () => {
 
   it("refuse an operator or a selection that gives nonsense", () => {
     const breed = (settings) => () => [...generationsOf(ant(), { generations: 1, ...settings })];
-    expect(breed({ crossover: () => () => [undefined, 0] })).toThrow("an operator gave undefined");
+    expect(breed({ crossover: () => () => [undefined, 0] })).toThrow("undefined is not a node of this forest");
     expect(breed({ selection: () => () => 0.5 })).toThrow("the selection chose place 0.5");
   });
 });

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as skerry from "skerry";
 import { expect, test } from "vitest";
+import { spearman } from "../../metrics/statistics/spearman.ts";
 import { retrieve, store } from "../../platform/node/files/stored-file.ts";
 import { IDENTITY_FORMAT } from "../../studies/saved/identity.ts";
 import { scratchFolder } from "../command.ts";
@@ -58,7 +59,7 @@ test("every row is what evolve gives for its settings and seed, and every curve 
       atThree.push(events[3] ?? events.at(-1));
     }
     const sizes = atThree.map((event) => event.meanSize);
-    const rho = skerry.spearman(
+    const rho = spearman(
       sizes,
       atThree.map((event) => event.best),
     );
