@@ -40,13 +40,13 @@ describe("the tarball, in an empty project", () => {
 
   it("has streams that work with the user's own RxJS", async () => {
     const source = `
-      import { finalize, isObservable, lastValueFrom, map, merge, take, toArray } from "rxjs";
+      import { finalize, lastValueFrom, map, merge, Observable, take, toArray } from "rxjs";
       import { ant, evolve } from "skerry";
       const run = evolve({ problem: ant(), population: 50, generations: 9, earlyStop: false });
       const trace = [];
       const three = run.generations$.pipe(map(({ generation }) => trace.push(generation)), finalize(() => trace.push("left")), take(3));
       await lastValueFrom(merge(three, run.events$).pipe(toArray()));
-      console.log(isObservable(run.events$), trace.join());`;
+      console.log(run.generations$ instanceof Observable, trace.join());`;
     expect((await node("--input-type=module", "--eval", source)).stdout).toBe("true 0,1,2,left\n");
   });
 
