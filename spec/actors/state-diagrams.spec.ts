@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { demeMachine } from "../../actors/deme/machine.ts";
-import { gateMachine } from "../../actors/supervisor/event-gate.ts";
+import { gateMachine } from "../../actors/supervisor/gate-machine.ts";
 import { supervisorMachine } from "../../actors/supervisor/machine.ts";
 
 const PAGE = new URL("../../docs/architecture.md", import.meta.url);
