@@ -33,7 +33,12 @@ const TARGET_SPAN = { least: 1e-100, most: 1e100 };
 export interface FitData {
   readonly inputs: readonly GivenColumn[];
   readonly target: GivenColumn;
+  /** How much each row counts, as 1/σ² would say. None is negative. @default all the same */
+  readonly weights?: GivenColumn["values"];
 }
+
+/** What a miss costs. */
+export type LossName = "squared" | "relative" | "absolute" | "logistic";
 
 export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signal"> {
   /** Fixes the held-out rows and the search. @default drawn at random, and given in the result */
@@ -46,6 +51,18 @@ export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signa
   readonly maxSize?: number;
   /** `+` and `*` are always there. @default all: + - * / square sqrt exp log sin cos */
   readonly functions?: readonly FunctionName[];
+  /** `"auto"` is logistic for a target of 0 and 1, else squared or relative, without outliers. @default "auto" */
+  readonly loss?: LossName | "auto";
+  /** The share of the rows that the search never sees. @default 0.2 */
+  readonly holdOut?: number;
+  /** Other rows, with the same columns. They are scored, and decide nothing. */
+  readonly test?: FitData;
+  /** Formulas to start from, written as `fit` prints them. */
+  readonly start?: readonly string[];
+  /** Allows only formulas whose units agree. `true` reads them from names such as `v [m/s]`. @default false */
+  readonly units?: boolean | Readonly<Record<string, string>>;
+  /** A folder for the search's checkpoint. If it holds one, the search goes on from there. */
+  readonly checkpoint?: string;
   /** Measured in each generation, for whoever watches the run. @default none */
   readonly measures?: readonly Measure[];
   /** Gets the search's run before its first event. Its fitness is 1 − R² on the rows searched. */
@@ -60,6 +77,12 @@ export interface Fit extends Candidate {
   /** `"solved"` for an exact fit, and `"aborted"` only by the caller. */
   readonly ending: Exclude<Ending, "stopped">;
   readonly rows: RowCounts;
+  /** The loss that was used. */
+  readonly loss: LossName;
+  /** Rows of the data, counted from 0, that lie far from the choice. They are left out of its constants and scores. */
+  readonly outliers: readonly number[];
+  /** False when the choice is a constant: no formula is worth its length. */
+  readonly beatsMean: boolean;
 }
 
 const fitOptions = z.strictObject({
@@ -127,7 +150,17 @@ export async function fit(data: FitData, options: FitOptions = {}): Promise<Fit>
   // What is exact on the rows searched may be wrong on others.
   const isExact = result.solved && Math.max(choice.training.rmse, choice.validation?.rmse ?? 0) < EXACT_RMSE * span;
   const ending = result.ending === "aborted" && !timeIsUp() ? "aborted" : isExact ? "solved" : "finished";
-  return { ...choice, front, seed, generations: result.generation, ending, rows };
+  return {
+    ...choice,
+    front,
+    seed,
+    generations: result.generation,
+    ending,
+    rows,
+    loss: "squared",
+    outliers: [],
+    beatsMean: choice.formula.inputs.length > 0,
+  };
 }
 
 /** Ends the run at its first generation past the time. Gives a function that says whether it has. */

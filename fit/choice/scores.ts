@@ -9,6 +9,17 @@ export interface Score {
   /** NaN if the target is the same in all the rows. */
   readonly r2: number;
   readonly rmse: number;
+  /** Under the relative loss: the root mean square of the misses, each as a share of its target. */
+  readonly relativeError?: number;
+  /** Under the logistic loss: the share of rows on the right side of one half. */
+  readonly accuracy?: number;
+}
+
+/** A number in a formula. */
+export interface Constant {
+  readonly value: number;
+  /** Infinite if the rows cannot tell it apart from the formula's other numbers. */
+  readonly standardError: number;
 }
 
 export interface Candidate {
@@ -17,6 +28,10 @@ export interface Candidate {
   readonly training: Score;
   /** Missing for a table too small to hold rows out. */
   readonly validation?: Score;
+  /** On the rows of the option `test`. */
+  readonly test?: Score;
+  /** In the order in which the formula is written. */
+  readonly constants?: readonly Constant[];
 }
 
 /** Scores each program's own predictions on the whole table, and keeps those that beat all smaller ones. */

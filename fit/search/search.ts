@@ -41,6 +41,7 @@ export function searchFor(
   const inTerm = (mutation: Mutation): Mutation => termMutation({ mutation, keep: 0.3 });
   return {
     problem: formulaSearch({ table, ranges, maxSize }),
+    preset: "folino",
     model: islands({ count: 4, topology: ring(), migration: { every: 20, rate: 0.05 } }),
     population: 200,
     selection: nsga2(),
