@@ -8,7 +8,7 @@ import { InputError, OptionError } from "../core/input-error.ts";
 import { callable, numberBetween, parseOptions, wholeNumber } from "../core/parts/options.ts";
 import type { Measure } from "../metrics/measure.ts";
 import { evolve, type RunOptions } from "../platform/evolve.ts";
-import { FUNCTION_NAMES, type FunctionName } from "../problems/regression/functions/index.ts";
+import { COMMON_FUNCTIONS, type FunctionName } from "../problems/regression/functions/index.ts";
 import type { Interval } from "../problems/regression/interval.ts";
 import { type GivenColumn, regressionOptions } from "../problems/regression/regression.ts";
 import { quote } from "../problems/table/table.ts";
@@ -49,7 +49,7 @@ export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signa
   readonly seconds?: number;
   /** The most nodes in a formula, its weights and intercept included. @default 50 */
   readonly maxSize?: number;
-  /** `+` and `*` are always there. @default all: + - * / square sqrt exp log sin cos */
+  /** `+` and `*` are always there. @default + - * / square sqrt exp log sin cos */
   readonly functions?: readonly FunctionName[];
   /** `"auto"` is logistic for a target of 0 and 1, else squared or relative, without outliers. @default "auto" */
   readonly loss?: LossName | "auto";
@@ -92,7 +92,7 @@ const fitOptions = z.strictObject({
   maxSize: wholeNumber(1, MAX_FORMULA_SIZE).default(50),
   onStart: callable<(run: Run) => void>("(run) => run.generations$.subscribe(console.log)").optional(),
   // These are checked where they are used.
-  functions: z.custom<readonly FunctionName[]>().default(FUNCTION_NAMES),
+  functions: z.custom<readonly FunctionName[]>().default(COMMON_FUNCTIONS),
   threads: z.custom<FitOptions["threads"]>().optional(),
   nats: z.custom<FitOptions["nats"]>().optional(),
   signal: z.custom<FitOptions["signal"]>().optional(),

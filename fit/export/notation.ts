@@ -10,7 +10,7 @@ export interface Notation {
   number(value: number): string;
   /** What to call for a function that has no spelling of its own. */
   callee(name: string): string;
-  power(base: string, exponent: number): string;
+  power(base: string, exponent: string): string;
   /** Whether (x²)² is written x⁴, which a computer might round otherwise. */
   readonly mergesPowers: boolean;
   times(left: string, right: string): string;
@@ -46,7 +46,12 @@ export function written(formula: Program, functions: readonly RegressionFunction
       typeof divide === "string"
         ? { text: first(above, PRODUCT) + divide + later(below, POWER), binding: PRODUCT }
         : { text: divide(first(above, SUM), first(below, SUM)), binding: POWER },
-    power: (base, exponent) => ({ text: notation.power(first(base, ATOM), exponent), binding: POWER }),
+    power(base, exponent) {
+      // A notation that lays out fractions also sets an exponent apart.
+      const raised =
+        typeof exponent === "number" ? `${exponent}` : first(exponent, typeof divide === "string" ? ATOM : SUM);
+      return { text: notation.power(first(base, ATOM), raised), binding: POWER };
+    },
   };
 
   function piece({ name, value, children }: Program): Written {
@@ -57,7 +62,7 @@ export function written(formula: Program, functions: readonly RegressionFunction
     }
     if (children.length === 0) return { text: notation.input(name), binding: ATOM };
     const { write, spellings } = records.get(name) as RegressionFunction;
-    if (write) return write(writer, children[0], children[children.length - 1]);
+    if (write && !spellings?.[notation.name]) return write(writer, children[0], children[children.length - 1]);
     const operands = children.map((child) => first(child, SUM));
     const spelling = spellings?.[notation.name] ?? notation.callee(name);
     const text =

@@ -26,6 +26,6 @@ export function wave(operator: Operator, crest: number, [from, to]: Interval): I
   return [passes(crest + 0.5) ? -1 : Math.max(-1, low), passes(crest) ? 1 : Math.min(1, high)];
 }
 
-function widened(low: number, high: number): Interval {
-  return [low - SLACK * Math.abs(low), high + SLACK * Math.abs(high)];
+export function widened(low: number, high: number, slack = SLACK): Interval {
+  return [low - slack * Math.abs(low), high + slack * Math.abs(high)];
 }

@@ -22,7 +22,7 @@ export interface RegressionFunction<Name extends string = string> {
   expand?(algebra: SumAlgebra, x: Sum, y: Sum): Sum;
   /** Identities for a call whose arguments are not all constant. @default the call as it is */
   simplify?(algebra: SumAlgebra, x: Sum, y: Sum): Sum;
-  /** For one that is written with a sign. @default a call */
+  /** For one that is written with a sign, in the notations for which it has no spelling. @default a call */
   write?(writer: Writer, x: Program, y: Program): Written;
   /** By notation: the name to call, or the whole call. @default what the notation makes of `name` */
   readonly spellings?: Readonly<Record<string, string | ((...operands: string[]) => string)>>;
@@ -81,5 +81,5 @@ export interface Writer {
   sum(left: Program, sign: "+" | "-", right: Program): Written;
   product(left: Program, right: Program): Written;
   quotient(above: Program, below: Program): Written;
-  power(base: Program, exponent: number): Written;
+  power(base: Program, exponent: number | Program): Written;
 }

@@ -58,6 +58,14 @@ export function valueAndDoubt({ name, value, children }, row) {
     exp: () => [Math.exp(x), Math.exp(x) * Math.expm1(dx)],
     sin: () => [Math.sin(x), dx],
     cos: () => [Math.cos(x), dx],
+    pow: () => [x ** y, clearOfZero(x, dx) * x ** y * Math.expm1(Math.abs((y * dx) / x) + Math.abs(Math.log(x)) * dy)],
+    abs: () => [Math.abs(x), dx],
+    tanh: () => [Math.tanh(x), dx],
+    asin: () => [Math.asin(x), (clearOfZero(1 - Math.abs(x), dx) * dx) / Math.sqrt(1 - x * x)],
+    acos: () => [Math.acos(x), (clearOfZero(1 - Math.abs(x), dx) * dx) / Math.sqrt(1 - x * x)],
+    atan: () => [Math.atan(x), dx],
+    min: () => [Math.min(x, y), dx + dy],
+    max: () => [Math.max(x, y), dx + dy],
   }[name]();
   const inRange = Math.abs(result) < 1e100 && doubt < Infinity;
   return inRange ? [result, doubt + 1e-15 * Math.abs(result) + 1e-100] : [NaN, Infinity];

@@ -38,8 +38,8 @@ describe("the normal equations", () => {
         const [a, b, target] = columnsIn([...RANGES, [-1, 1]], rows);
         const syntax = new Syntax(forest);
         const values = syntax.constantsIn(root);
-        const slopeBy = (place, step) => {
-          const [up, down] = [step, -step].map((change) =>
+        const slopeBy = (place, step, centre = 0) => {
+          const [up, down] = [centre + step, centre - step].map((change) =>
             valuesOf(forest, syntax.withConstants([root], values.with(place, values[place] + change))[0], [a, b]),
           );
           return up.map((value, row) => (value - down[row]) / (2 * step));
@@ -47,8 +47,8 @@ describe("the normal equations", () => {
         const outputs = valuesOf(forest, root, [a, b]);
         const isTame = (column) => column.every((value) => Math.abs(value) < 100);
         const isSmooth = (place) => {
-          const [fine, coarse] = [slopeBy(place, 1e-6), slopeBy(place, 1e-5)];
-          return isTame(fine) && fine.every((value, row) => Math.abs(value - coarse[row]) < 1e-5);
+          const [here, beside] = [slopeBy(place, 1e-6), slopeBy(place, 1e-6, 2e-6)];
+          return isTame(here) && here.every((value, row) => Math.abs(value - beside[row]) < 1e-4);
         };
         const isKinked = text.includes("sqrt") && values.includes(0);
         if (

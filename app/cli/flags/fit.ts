@@ -21,7 +21,7 @@ export const searchFlags = flagGroup({
     generations: { ...number, help: "how long to search" },
     seconds: { ...number, help: "search for this long instead, and report the generations reached" },
     maxSize: { ...number, help: "the most numbers, columns and operations in a formula" },
-    functions: { ...namesAmong("function", FUNCTION_NAMES), help: "+ and *, with any of", default: "all" },
+    functions: { ...namesAmong("function", FUNCTION_NAMES), help: "+ and *, with any of" },
   },
 });
 

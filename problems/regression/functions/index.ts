@@ -1,22 +1,47 @@
 import type { RegressionFunction } from "../regression-function.ts";
+import { abs } from "./abs.ts";
 import { add } from "./add.ts";
 import { cos } from "./cos.ts";
 import { divide } from "./divide.ts";
 import { exp } from "./exp.ts";
+import { acos, asin, atan } from "./inverse-trigonometric.ts";
 import { log } from "./log.ts";
+import { max, min } from "./min-max.ts";
 import { multiply } from "./multiply.ts";
+import { pow } from "./pow.ts";
 import { sin } from "./sin.ts";
 import { sqrt } from "./sqrt.ts";
 import { square } from "./square.ts";
 import { subtract } from "./subtract.ts";
+import { tanh } from "./tanh.ts";
 
 /** In the order in which they become primitives. Results depend on that, so a new one goes last. */
-const BUILT_IN = [add, subtract, multiply, divide, square, sqrt, sin, cos, exp, log];
+const BUILT_IN = [
+  add,
+  subtract,
+  multiply,
+  divide,
+  square,
+  sqrt,
+  sin,
+  cos,
+  exp,
+  log,
+  pow,
+  abs,
+  tanh,
+  asin,
+  acos,
+  atan,
+  min,
+  max,
+];
 
 export type FunctionName = (typeof BUILT_IN)[number]["name"];
 
 export const FUNCTION_NAMES: readonly FunctionName[] = BUILT_IN.map(({ name }) => name);
 export const ARITHMETIC: readonly FunctionName[] = ["+", "-", "*", "/"];
+export const COMMON_FUNCTIONS: readonly FunctionName[] = [...ARITHMETIC, "square", "sqrt", "sin", "cos", "exp", "log"];
 
 export function functionsNamed(names: readonly FunctionName[]): RegressionFunction[] {
   return names.map((name) => BUILT_IN[FUNCTION_NAMES.indexOf(name)]);

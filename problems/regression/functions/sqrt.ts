@@ -5,13 +5,11 @@ import type { RegressionFunction } from "../regression-function.ts";
 import { hasValue, scaled } from "../sum.ts";
 import { divideOrZero } from "./divide.ts";
 
-const root = wat.op("f64x2.sqrt");
-
 export const sqrt: RegressionFunction<"sqrt"> = {
   name: "sqrt",
   arity: 1,
-  kernel: defineOperator(() => elementwise(1, (x) => root(x))),
-  protectedKernel: defineOperator(() => elementwise(1, (x) => root(wat.abs(x)))),
+  kernel: defineOperator(() => elementwise(1, (x) => wat.sqrt(x))),
+  protectedKernel: defineOperator(() => elementwise(1, (x) => wat.sqrt(wat.abs(x)))),
   // A row in which the root is 0 has an infinite slope, and is left out.
   derivatives: [({ slope, value, apply }) => [0.5, apply(divideOrZero, slope, value)]],
   bounds: ([a, b]) => [Math.sqrt(a), Math.sqrt(b)],

@@ -51,6 +51,11 @@ export function defineOperator(body: () => Wat, calls?: () => Wat): Operator {
   return code;
 }
 
+/** An operator of one argument as a pass of another, for `inPasses`. */
+export function passOf(operator: Operator): { inPlace(address: Wat): Wat } {
+  return { inPlace: (at) => `(call $operator${operator} ${at} ${at} ${at} ${get("bytes")} ${int(0)})` };
+}
+
 interface Exports {
   readonly memory: WebAssembly.Memory;
   /** Runs the instructions from `tape` to `end` over one tile. All are addresses or lengths in bytes. */

@@ -24,11 +24,12 @@ export const SERIES_LENGTH = 10;
 /** The bits of an exponent's fraction that `exp` looks up. */
 export const FRACTION_BITS = 8;
 
-// Addresses in the kernel's memory: three tables, the first of them followed by zeros, then two scratch columns.
+// Addresses in the kernel's memory: three tables, the first of them followed by zeros, then three scratch columns.
 export const TWO_OVER_PI = 0;
 export const QUADRANT_SERIES = 256;
 export const POWERS_OF_TWO = QUADRANT_SERIES + 4 * 4 * SERIES_LENGTH * 16;
 export const REMAINDERS = POWERS_OF_TWO + 8 * 2 ** FRACTION_BITS;
 export const MULTIPLES = REMAINDERS + 8 * MAX_TILE_ROWS + BLOCK_BYTES;
+export const INTERMEDIATES = MULTIPLES + 8 * MAX_TILE_ROWS + BLOCK_BYTES;
 /** From here on, memory belongs to the caller. */
-export const WORKSPACE = MULTIPLES + 8 * MAX_TILE_ROWS;
+export const WORKSPACE = INTERMEDIATES + 8 * MAX_TILE_ROWS;

@@ -1,4 +1,4 @@
-import { BLOCK_BYTES, BLOCK_VECTORS, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
+import { BLOCK_BYTES, BLOCK_VECTORS, INTERMEDIATES, LEFT_UNIFORM, RIGHT_UNIFORM } from "./layout.ts";
 import {
   abs,
   add,
@@ -51,6 +51,25 @@ export function elementwise(arity: 1 | 2, formula: (x: Wat, y: Wat) => Wat): Wat
     ${set("leftStep", stepUnless(LEFT_UNIFORM))}
     ${set("rightStep", stepUnless(RIGHT_UNIFORM))}
     ${loop("out", BLOCK_BYTES, block.join("\n"))}`;
+}
+
+/**
+ * The body of an operator that makes several passes over its column. A pass is a formula of the arguments and of the
+ * pass before, or code that changes that earlier result in place at the address that it is given.
+ */
+export function inPasses(...passes: (((x: Wat, y: Wat, earlier: Wat) => Wat) | { inPlace(address: Wat): Wat })[]): Wat {
+  const offsetUnless = (flag: number): Wat => `(select ${int(0)} ${get("at")} (i32.and ${get("flags")} ${int(flag)}))`;
+  const operand = (name: string, flag: number): Wat => `(v128.load (i32.add ${get(name)} ${offsetUnless(flag)}))`;
+  const code = passes.map((pass, index) => {
+    if (typeof pass !== "function") return pass.inPlace(int(INTERMEDIATES));
+    const out = `(i32.add ${index === passes.length - 1 ? get("out") : int(INTERMEDIATES)} ${get("at")})`;
+    const step = `
+      ${set("x", operand("left", LEFT_UNIFORM))}
+      ${set("y", operand("right", RIGHT_UNIFORM))}
+      (v128.store ${out} ${pass(get("x"), get("y"), load("at", INTERMEDIATES))})`;
+    return set("at", int(0)) + loop("at", VECTOR_BYTES, step);
+  });
+  return `${locals("i32", "at end")} ${locals("v128", "x y")} ${set("end", get("bytes"))} ${code.join("\n")}`;
 }
 
 function sumOfSquares(counted: (error: Wat) => Wat): Wat {

@@ -12,6 +12,7 @@ export const subtract = op("f64x2.sub");
 export const multiply = op("f64x2.mul");
 export const divide = op("f64x2.div");
 export const abs = op("f64x2.abs");
+export const sqrt = op("f64x2.sqrt");
 export const less = op("f64x2.lt");
 export const equal = op("f64x2.eq");
 export const and = op("v128.and");
@@ -20,6 +21,8 @@ export const or = op("v128.or");
 export const zeroWhere = op("v128.andnot");
 
 export const choose = (mask: Wat, yes: Wat, no: Wat): Wat => `(v128.bitselect ${yes} ${no} ${mask})`;
+/** The magnitude of the first with the sign of the second. */
+export const withSignOf = (value: Wat, signed: Wat): Wat => choose(both(-0), signed, value);
 export const get = (name: string): Wat => `(local.get $${name})`;
 export const set = (name: string, value: Wat): Wat => `(local.set $${name} ${value})`;
 export const int = (value: number): Wat => `(i32.const ${value})`;

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Random } from "../../../core/random.ts";
 import { functionsNamed } from "../../../problems/regression/functions/index.ts";
+import { applied } from "../../../problems/regression/kernel/kernel.ts";
 import { inKernel } from "./plain.ts";
 
 // Node's own functions are within one ulp of the truth, and nearly always the nearest double.
@@ -11,6 +12,10 @@ const REFERENCES = {
   exp: [Math.exp, 1],
   log: [Math.log, 1],
   sqrt: [Math.sqrt, 0],
+  tanh: [Math.tanh, 4],
+  asin: [Math.asin, 4],
+  acos: [Math.acos, 4],
+  atan: [Math.atan, 3],
   "log, protected": [(x) => (x === 0 ? 0 : Math.log(Math.abs(x))), 1],
   "sqrt, protected": [(x) => Math.sqrt(Math.abs(x)), 0],
 };
@@ -61,4 +66,19 @@ describe.each(Object.entries(REFERENCES))("%s", (title, [reference, allowedUlps]
       }),
     );
   });
+});
+
+it("raises to a power as C does, to within the rounding of the exponent", () => {
+  const [{ kernel }] = functionsNamed(["pow"]);
+  const operand = fc.oneof(fc.integer({ min: -9, max: 9 }), fc.double({ min: -30, max: 30, noNaN: true }));
+  fc.assert(
+    fc.property(operand, operand, (x, y) => {
+      const [found, wanted] = [applied(kernel, x, y), x ** y];
+      if (wanted === 0 || !Number.isFinite(wanted)) return Object.is(found, wanted);
+      const doubt = 5e-16 * (1 + Math.abs(y * Math.log(Math.abs(x)) || 0)) * Math.abs(wanted) + Number.MIN_VALUE;
+      return Math.abs(found - wanted) <= doubt;
+    }),
+    { numRuns: 2000 },
+  );
+  expect([applied(kernel, NaN, 0), applied(kernel, 1, NaN)]).toEqual([NaN, NaN]);
 });

@@ -1,5 +1,6 @@
 import { Forest } from "../../../core/program/forest.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
+import { functionsNamed } from "../../../problems/regression/functions/index.ts";
 import { exponential, logOfMagnitudeOrZero } from "../../../problems/regression/kernel/exp-log.ts";
 import { applied, kernelWith } from "../../../problems/regression/kernel/kernel.ts";
 import { BLOCK_ROWS, MAX_TILE_ROWS, WORKSPACE } from "../../../problems/regression/kernel/layout.ts";
@@ -21,7 +22,7 @@ export function inKernel(operator, values) {
   return results;
 }
 
-// Programs amplify a last-place difference without bound, so these four are borrowed from the kernel, one value at
+// Programs amplify a last-place difference without bound, so those that round are borrowed from the kernel, one value at
 // a time. kernel.spec.ts holds them to their true values.
 const borrowed = (operator) => (x) => applied(operator, x);
 
@@ -36,6 +37,15 @@ const FUNCTIONS = {
   cos: borrowed(cosine),
   exp: borrowed(exponential),
   log: borrowed(logOfMagnitudeOrZero),
+  abs: (x) => Math.abs(x),
+  min: (x, y) => Math.min(x, y),
+  max: (x, y) => Math.max(x, y),
+  ...Object.fromEntries(
+    functionsNamed(["pow", "tanh", "asin", "acos", "atan"]).map(({ name, kernel, protectedKernel = kernel }) => [
+      name,
+      (x, y) => applied(protectedKernel, x, y),
+    ]),
+  ),
 };
 
 /** A program's outputs, by walking its tree for each row. */

@@ -106,7 +106,10 @@ describe("regression", () => {
     [{ target: { name: "y", values: Float64Array.of(Infinity, 1, 1) } }, 'row 1 of "y" is Infinity'],
     [{ inputs: [x, x] }, '"x" is used twice'],
     [{ target: x }, '"x" is used twice'],
-    [{ functions: ["+", "tan"] }, 'must be one of +, -, *, /, square, sqrt, sin, cos, exp, log, not "tan"'],
+    [
+      { functions: ["+", "tan"] },
+      'must be one of +, -, *, /, square, sqrt, sin, cos, exp, log, pow, abs, tanh, asin, acos, atan, min, max, not "tan"',
+    ],
     [{ functions: ["+", "+"] }, 'functions must not repeat a name, but "+" is used twice'],
     [{ functions: [] }, "functions must name at least one function"],
     [{ constants: 1 }, "constants must be true or false"],
