@@ -21,7 +21,8 @@ export { cellular, type DemeOptions, defineModel, islands, type Model, panmictic
 export { DemeError } from "./actors/failure.ts";
 export type { Run } from "./actors/run.ts";
 export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
-export type { Cases } from "./core/cases.ts";
+export type { Cases } from "./core/evaluation/cases.ts";
+export { score } from "./core/evaluation/scorer.ts";
 export { InputError } from "./core/input-error.ts";
 export { portableMath } from "./core/math.ts";
 // Parts of your own
@@ -47,7 +48,6 @@ export { type Primitive, PrimitiveSet } from "./core/program/primitives.ts";
 // Programs and tables
 export { Program } from "./core/program/program.ts";
 export { Random } from "./core/random.ts";
-export { score } from "./core/scorer.ts";
 export { type Contender, defineSelection } from "./core/selection/define-selection.ts";
 export type { Contest, Selection, SelectionContext, Selector } from "./core/selection/selection.ts";
 export { Cursor } from "./core/variation/cursor.ts";

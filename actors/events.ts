@@ -55,8 +55,13 @@ export interface Scored {
   readonly program: Program;
 }
 
+export interface Best extends Scored {
+  /** Its fitness on the problem's held-out cases, which steer nothing. */
+  readonly heldOut?: number;
+}
+
 /** The run has a new best program. */
-export interface BestEvent extends Scored {
+export interface BestEvent extends Best {
   readonly type: "best";
   readonly generation: number;
 }
@@ -71,6 +76,8 @@ export interface PlacementEvent {
     readonly size: number;
     readonly host: string;
   }[];
+  /** The threads or workers that score the actors' programs, if a pool does. */
+  readonly pool?: readonly string[];
 }
 
 /** Something that the user should know, though the run goes on. */
@@ -97,7 +104,7 @@ export interface Result<Name extends string = string> {
   /** Whether the best reached the problem's goal, also in a run that went on from there. */
   readonly solved: boolean;
   /** The best of the run. */
-  readonly best: Scored;
+  readonly best: Best;
   /** With `front: true`: each program of the run that was fitter than all smaller ones, by ascending size. */
   readonly front?: readonly Scored[];
   /** The last generation's measures. */
@@ -106,6 +113,8 @@ export interface Result<Name extends string = string> {
   readonly individuals: number;
   readonly nodes: number;
   readonly evaluations: number;
+  /** How many of those were timed out, if any were. */
+  readonly timeouts?: number;
   /** Wall time from seeding to the last event. */
   readonly seconds: number;
   /** The last generation, by deme, then index. A run aborted while its workers are away gives its last snapshot. */

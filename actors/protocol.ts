@@ -43,6 +43,8 @@ export const shardSchema = z.object({
   first: natural,
   individuals,
   memory: exchangeMemory.optional(),
+  /** The cases that it was scored on, where that is a sample. */
+  sample: words.optional(),
   breeder: z.object({ data: z.unknown().optional(), individuals: individuals.optional() }).optional(),
 });
 
@@ -61,12 +63,29 @@ const inspect = z.object({ type: z.literal("inspect"), generation: natural });
 /** Asks for `status` messages from now on. */
 const watch = z.object({ type: z.literal("watch") });
 
-/** Asks a host to score programs afresh. Any of its actors can answer, even before `begin`. */
-const evaluate = z.object({ type: z.literal("evaluate"), id: natural, programs });
+export const evaluationSchema = z.object({
+  fitness: figure,
+  errors: doubles.optional(),
+  outputs: doubles.optional(),
+  columns: z.record(z.string(), z.array(figure).readonly()).optional(),
+  timedOut: z.boolean().optional(),
+});
+
+/** Asks a host to score programs. Any of its actors can answer, even before `begin`. */
+const evaluate = z.object({
+  type: z.literal("evaluate"),
+  id: z.string(),
+  programs,
+  choice: z.object({ generation: natural, sample: words, heldOut: z.boolean() }).partial().optional(),
+  fresh: z.boolean().optional(),
+});
 const evaluated = z.object({
   type: z.literal("evaluated"),
-  id: natural,
-  outcome: z.union([z.object({ fitness: doubles }), z.object({ error: z.string() })]),
+  id: z.string(),
+  outcome: z.union([
+    z.object({ evaluations: z.array(evaluationSchema), ms: z.number() }),
+    z.object({ error: z.string(), badInput: z.boolean() }),
+  ]),
 });
 
 const fromActor = z.object({ actor: natural, generation: natural });
@@ -80,6 +99,7 @@ const report = fromActor.extend({
   size: natural,
   nodes: natural,
   evaluations: natural,
+  timeouts: natural,
   arrivals: z.array(z.object({ from: natural, count: natural })).readonly(),
   shares: findings,
 });
@@ -124,3 +144,8 @@ export type PackedBest = z.output<typeof packedBestSchema>;
 export type FrontMember = z.output<typeof frontMemberSchema>;
 export type ExchangeMemory = z.output<typeof exchangeMemory>;
 export type Arrivals = MessageOf<"report">["arrivals"];
+
+/** Whether someone may be idle until they have it. The supervisor's other answers are needed only generations later. */
+export function isUrgent({ type }: Message): boolean {
+  return type === "packet" || type === "evaluate" || type === "evaluated";
+}

@@ -7,11 +7,44 @@ import type { PrimitiveSet } from "./program/primitives.ts";
 import type { Program } from "./program/program.ts";
 import type { Random } from "./random.ts";
 
-/** The programs of one generation whose fitness is not known yet. They are distinct nodes. */
+/** Which of a problem's cases to score on. With nothing set, all of them. */
+export interface CaseChoice {
+  /** For a problem that `varies`. */
+  readonly generation?: number;
+  /** Places among all the cases, for a problem with `sampling`. */
+  readonly sample?: Int32Array;
+  readonly heldOut?: boolean;
+}
+
+/** What an evaluation finds besides the fitness. It travels, so it is plain data. */
+export interface Details {
+  /** Case by case. Given here, they need not be worked out again by `cases`. */
+  readonly errors?: Float64Array;
+  readonly outputs?: Float64Array;
+  /** By name, the values of the problem's `columns`. Those left out are NaN. */
+  readonly columns?: Readonly<Record<string, readonly number[]>>;
+  readonly timedOut?: boolean;
+}
+
+/** Programs whose fitness is not known yet. They are distinct nodes. */
 export interface Batch {
   readonly roots: Int32Array;
   /** To be filled in. NaN or an infinity marks a program as invalid. */
   readonly fitness: Float64Array;
+  /** May be filled in, place by place. */
+  readonly details?: Details[];
+  /** Whether the run reads per-case errors. */
+  readonly wantsCases?: boolean;
+  readonly choice?: CaseChoice;
+  /** Aborted when the batch is no longer wanted. */
+  readonly signal?: AbortSignal;
+}
+
+export interface EvaluatorOptions {
+  /** It checks a result, so it must neither use nor change values that other evaluators have kept. */
+  readonly fresh?: boolean;
+  /** The same object for all the evaluators of one run on one thread, as a key to what they share. */
+  readonly run?: object;
 }
 
 export type Evaluator = (batch: Batch) => Awaitable<void>;
@@ -44,8 +77,27 @@ export interface Problem {
   readonly cacheUnused?: boolean;
   /** The population that the default preset gives this problem. @default 500 */
   readonly population?: number;
-  /** With `fresh`, which checks a result, it must neither use nor change values that other evaluators have kept. */
-  evaluator(forest: Forest, seed: number, options?: { readonly fresh?: boolean }): Evaluator;
+  /**
+   * Set if its programs gain nothing from being scored together. The engine then hands them out a few at a time and, if
+   * the evaluator gives promises, has this many batches of `batchSize` (default 1) under way in a process.
+   */
+  readonly concurrency?: number;
+  readonly batchSize?: number;
+  /** Set if its evaluator is known to give promises. Its `cases` then cannot answer, so it gives `details` instead. */
+  readonly awaited?: boolean;
+  /** Whether fitness depends on the generation: around a fixed whole of `"cases"`, or as a moving `"target"`. */
+  readonly varies?: "cases" | "target";
+  /** Each generation is scored on this share of the cases. It needs `varies: "cases"` and `caseCount`. */
+  readonly sampling?: { readonly share: number; readonly informed: boolean };
+  /** Whether it has held-out cases, on which each best is scored too. */
+  readonly heldOut?: boolean;
+  /** Numbers that its evaluator gives for each program, and that the population then carries. */
+  readonly columns?: readonly { readonly name: string; readonly width: number }[];
+  /** How many cases there are in all, where that is known beforehand. */
+  readonly caseCount?: number;
+  /** The milliseconds within which its evaluator is sure to have scored one program, or timed it out. */
+  readonly timeLimit?: number;
+  evaluator(forest: Forest, seed: number, options?: EvaluatorOptions): Evaluator;
   /** For the selections and measures that need `"cases"`. */
   cases?(forest: Forest, seed: number): CaseEvaluator;
   /** What a program does, for the dashboard to draw. @default its per-case errors, if the problem has `cases` */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Cases } from "../core/cases.ts";
+import type { Cases } from "../core/evaluation/cases.ts";
 import { shaped } from "../core/parts/options.ts";
 import { type InheritedColumn, inheritedColumnSchema } from "../core/population/columns.ts";
 import type { Population } from "../core/population/population.ts";

@@ -2,6 +2,7 @@ import { finalize } from "rxjs";
 import { type InspectionEvent, type Observer, toObserver } from "xstate";
 import { z } from "zod";
 import { Checkpoints, loadModule, OwnCluster } from "#platform/services";
+import { availableParallelism } from "#platform/workers";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
 import { planOf } from "../actors/experiment/plan.ts";
@@ -116,9 +117,12 @@ function start<Name extends string>(given: Omit<RunConfig, "placement">, options
   const placement: Placement = threads && threads > 1 ? onThreads(threads) : inProcess;
   // An experiment that cannot travel is refused now, like any other wrong option.
   if (placement !== inProcess) config.serialized();
-  const supervisor = new Supervisor({ ...config, placement });
+  const automatic = threads === undefined && !inspect;
+  const cores = threads ?? (automatic ? availableParallelism() : 1);
+  const supply = cores > 1 ? { placement: onThreads(1), local: true, capacity: async () => cores } : undefined;
+  const supervisor = new Supervisor({ ...config, placement, supply });
   const run = new Run<Name>(supervisor);
-  if (threads === undefined && !inspect) {
+  if (automatic) {
     threadsWorthStarting(config.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
   }
   return abortable(run, signal);
@@ -131,7 +135,7 @@ function startOnWorkers<Name extends string>(
   const cluster = new OwnCluster(nats);
   config.serialized();
   const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
-  const supervisor = new Supervisor({ ...config, placement, ready: () => cluster.connect() });
+  const supervisor = new Supervisor({ ...config, placement, supply: cluster.supply(), ready: () => cluster.connect() });
   const run = new Run<Name>(supervisor);
   run.events$.pipe(finalize(() => void cluster.close())).subscribe();
   return run;

@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { CaseCache } from "../core/cases.ts";
+import { CaseCache } from "../core/evaluation/cases.ts";
+import { createScorer } from "../core/evaluation/scorer.ts";
 import { demeBreeder } from "../core/population/deme-breeder.ts";
 import { Forest } from "../core/program/forest.ts";
-import { createScorer } from "../core/scorer.ts";
 import { tournament } from "../core/selection/tournament.ts";
 import { subtreeCrossover } from "../core/variation/crossovers/subtree.ts";
 import { subtreeMutation } from "../core/variation/mutations/subtree.ts";

@@ -26,7 +26,7 @@ function checked(breeder: Breeder, { forest, breeding }: BreedingContext): Breed
     if (!offspring.roots.every((root) => admissible(forest, forest.checked(root), breeding))) {
       throw new RangeError("the breeder made a program that is past the limits, or ill typed");
     }
-    return { ...offspring, survivors: (evaluated) => kept(offspring.survivors(evaluated)) };
+    return { ...offspring, survivors: (evaluated, parents) => kept(offspring.survivors(evaluated, copyOf(parents))) };
   }
 
   return {

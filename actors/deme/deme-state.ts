@@ -1,5 +1,4 @@
 import { type Awaitable, andThen } from "../../core/awaitable.ts";
-import { CaseCache } from "../../core/cases.ts";
 import type { Breeder, BreederState, Offspring } from "../../core/population/breeding.ts";
 import { asChildren, asFounders } from "../../core/population/inheritance.ts";
 import { copyIndividual, headOf, type Population, vacantPopulation } from "../../core/population/population.ts";
@@ -7,12 +6,13 @@ import { tagged } from "../../core/population/tags.ts";
 import { type Block, blockOf } from "../../core/population/torus.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { unpackIndividuals } from "../../core/program/pack.ts";
-import { createScorer, type Scorer } from "../../core/scorer.ts";
 import type { Census } from "../../metrics/measure.ts";
+import type { EvaluationService } from "../evaluation/service.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { ExchangeMemory, Origin, Shard } from "../protocol.ts";
 import type { Partition } from "../transport/partitions.ts";
 import { breederFor } from "./breeders.ts";
+import { DemeEvaluator } from "./deme-evaluator.ts";
 import type { History } from "./history.ts";
 
 /** One actor's individuals, and the step from one generation of them to the next. */
@@ -20,6 +20,7 @@ export class DemeState {
   readonly forest: Forest;
   readonly block?: Block;
   readonly breeder: Breeder;
+  readonly evaluator: DemeEvaluator;
   population: Population;
   generation = 0;
   /** How many programs the latest generation made. */
@@ -28,13 +29,9 @@ export class DemeState {
   private readonly partition: Partition;
   private readonly history: History;
   private readonly compact: Forest["compact"];
-  private readonly scorer: Scorer;
-  // Apart, so that a measure that writes to its rows cannot change a selection.
-  private readonly breedingCases: CaseCache;
-  private readonly censusCases: CaseCache;
   private breederState?: BreederState;
 
-  constructor(plan: Plan, partition: Partition, history: History) {
+  constructor(plan: Plan, partition: Partition, history: History, service: EvaluationService) {
     const { seed, problem } = plan;
     const { deme, first, size } = partition;
     const { breeding, grid } = plan.demes[deme];
@@ -45,11 +42,9 @@ export class DemeState {
     this.forest = forest;
     this.compact = forest.own();
     this.block = grid && blockOf(grid, first, size);
-    this.scorer = createScorer(problem, forest, seed);
-    this.breedingCases = new CaseCache(problem, forest, seed);
-    this.censusCases = new CaseCache(problem, forest, seed);
+    this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);
-    const context = { forest, seed, deme, size, breeding, cases: this.breedingCases, refine };
+    const context = { forest, seed, deme, size, breeding, cases: this.evaluator.cases, refine };
     this.breeder = breederFor(plan.demes[deme], context, this.block);
     this.population = vacantPopulation({ forest }, 0);
   }
@@ -57,25 +52,43 @@ export class DemeState {
   breed(generation: number): Offspring {
     this.generation = generation;
     if (this.forest.crowded) this.compact(this.history.liveRoots());
-    this.breedingCases.nextGeneration();
-    this.censusCases.nextGeneration();
+    this.evaluator.beforeBreeding();
     if (this.breederState) this.breeder.restore?.(this.breederState);
     return this.breeder.breed(this.population, generation);
   }
 
   evaluate(offspring: Offspring): Awaitable<void> {
+    const { evaluator, generation, population } = this;
     this.evaluations = offspring.roots.length;
-    return andThen(this.scorer(offspring.roots), (scored) => {
-      this.population = offspring.survivors(
-        this.generation > 0 ? asChildren(scored, this.plan.columns, offspring, this.population) : this.founders(scored),
-      );
+    const scored = andThen(evaluator.begin(generation, this.partition.deme, population), () =>
+      evaluator.offspring(offspring.roots),
+    );
+    return andThen(scored, (children) =>
+      andThen(generation > 0 && !offspring.replaceAll ? evaluator.refreshed(population) : population, (parents) => {
+        const evaluated =
+          generation > 0 ? asChildren(children, this.plan.columns, offspring, parents) : this.founders(children);
+        this.population = offspring.survivors(evaluated, parents);
+      }),
+    );
+  }
+
+  /** After individuals have come in from elsewhere. */
+  refresh(): Awaitable<void> {
+    return andThen(this.evaluator.refreshed(this.population), (population) => {
+      this.population = population;
     });
   }
 
   /** Ends the generation, and keeps it for the supervisor's questions. */
   remember(memory: ExchangeMemory | undefined): Census {
     const census = this.census();
-    this.history.add({ population: this.population, census, breeder: this.breederState, memory });
+    this.history.add({
+      population: this.population,
+      census,
+      breeder: this.breederState,
+      memory,
+      sample: this.evaluator.choice?.sample,
+    });
     return census;
   }
 
@@ -84,7 +97,8 @@ export class DemeState {
   }
 
   restore({ generation, shards }: Origin): void {
-    const [{ individuals, breeder }] = shards;
+    const [{ individuals, breeder, sample }] = shards;
+    this.evaluator.resume(generation, sample);
     this.generation = generation;
     this.population = this.block ? this.cellsFrom(this.block, shards) : unpackIndividuals(this.forest, individuals);
     this.breederState = breeder && {
@@ -103,7 +117,7 @@ export class DemeState {
       roots,
       fitness,
       columns,
-      cases: this.censusCases,
+      cases: this.evaluator.forCensus(),
       seed: this.plan.seed,
       generation,
       deme,

@@ -4,6 +4,7 @@ import { fittestIndex } from "../../core/population/population.ts";
 import { unpack } from "../../core/program/pack.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { MeasureSet } from "../../metrics/observers/measure-set.ts";
+import type { EvaluationService } from "../evaluation/service.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { failureOf } from "../failure.ts";
 import type { Arrivals, MessageOf, Packet } from "../protocol.ts";
@@ -21,11 +22,12 @@ export interface DemeSetting {
   readonly plan: Plan;
   readonly partitions: readonly Partition[];
   readonly transport: Transport;
+  readonly service: EvaluationService;
 }
 
 /** Joins one actor's state to its exchange and its transport. */
 export function demeEffects(
-  { plan, partitions, transport }: DemeSetting,
+  { plan, partitions, transport, service }: DemeSetting,
   actor: number,
   history: History,
 ): DemeEffects {
@@ -39,7 +41,7 @@ export function demeEffects(
 
   /** Left to the first step, so that code of the experiment that throws here fails the deme like any other. */
   function open(): void {
-    state = new DemeState(plan, partitions[actor], history);
+    state = new DemeState(plan, partitions[actor], history, service);
     const limits = plan.demes[deme].breeding;
     exchange = migration
       ? migrationExchange({ seed, deme, limits, migration, read, admit: state.breeder.admit })
@@ -71,6 +73,7 @@ export function demeEffects(
       size: roots.length,
       nodes,
       evaluations: state.evaluations,
+      timeouts: state.evaluator.timeouts,
       arrivals,
       shares: plan.measureSet.share(census),
     };
@@ -86,11 +89,13 @@ export function demeEffects(
       state.restore(origin);
       exchange.memory = origin.shards[0].memory;
       bests.best = origin.best;
-      state.remember(exchange.memory);
       post(exchange.memory?.outbox ?? []);
+      return andThen(state.refresh(), () => void state.remember(exchange.memory));
     },
     breed(generation) {
       offspring = state.breed(generation);
+      // Fitness on other cases cannot be compared, so each generation has a best of its own.
+      if (plan.problem.varies) bests.best = undefined;
     },
     evaluate: () => andThen(state.evaluate(offspring), () => post(exchange.offer(state.population, state.generation))),
     store: (packet) => inbox.add(packet),
@@ -100,9 +105,11 @@ export function demeEffects(
       if (!packets) return false;
       const { population, arrivals } = exchange.absorb(state.population, packets, generation);
       state.population = population;
-      state.saveBreeder();
-      transport.publish(SUPERVISOR, reportOf(state.remember(exchange.memory), arrivals));
-      return true;
+      return andThen(packets.length > 0 ? state.refresh() : undefined, () => {
+        state.saveBreeder();
+        transport.publish(SUPERVISOR, reportOf(state.remember(exchange.memory), arrivals));
+        return true;
+      });
     },
     forgetBefore: (generation) => history.forgetBefore(generation),
     fail: (error, generation) => transport.publish(SUPERVISOR, failureOf(error, actor, generation)),

@@ -11,6 +11,7 @@ export interface PastGeneration {
   readonly census: Census;
   readonly breeder?: BreederState;
   readonly memory?: ExchangeMemory;
+  readonly sample?: Int32Array;
 }
 
 /** The generations that the supervisor may still ask about, however far ahead the actor is. */
@@ -28,12 +29,13 @@ export class History {
   shard(generation: number): Shard | undefined {
     const past = this.generations.get(generation);
     if (!past) return undefined;
-    const { census, breeder, memory } = past;
+    const { census, breeder, memory, sample } = past;
     return {
       deme: census.deme,
       first: census.first,
       individuals: packIndividuals(census),
       memory,
+      sample,
       breeder: breeder && {
         data: breeder.data,
         individuals: breeder.individuals && packIndividuals(breeder.individuals),

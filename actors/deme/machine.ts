@@ -1,18 +1,18 @@
 import { type AnyActorRef, assign, setup } from "xstate";
-import { type Awaitable, isThenable } from "../../core/awaitable.ts";
+import { type Awaitable, andThen, isThenable } from "../../core/awaitable.ts";
 import type { MessageOf, Origin, Packet } from "../protocol.ts";
 import type { TaskQueue } from "../transport/task-queue.ts";
 
 /** What a deme does in each of its states. */
 export interface DemeEffects {
   seed(): void;
-  restore(origin: Origin): void;
+  restore(origin: Origin): Awaitable<void>;
   breed(generation: number): void;
   /** Gives the offspring their fitness, then sends migrants or border cells. */
   evaluate(): Awaitable<void>;
   store(packet: Packet): void;
   /** Takes in the packets that the deme is owed, and reports. False while one is missing. */
-  conclude(): boolean;
+  conclude(): Awaitable<boolean>;
   forgetBefore(generation: number): void;
   fail(error: unknown, generation: number): void;
 }
@@ -30,7 +30,7 @@ interface DemeContext extends DemeInput {
 }
 
 type Outcome = { type: "bred" } | { type: "evaluated" } | { type: "concluded" } | { type: "threw"; error: unknown };
-type Step = (context: DemeContext) => Outcome | Promise<Outcome> | undefined;
+type Step = (context: DemeContext) => Awaitable<Outcome | undefined>;
 
 /**
  * Runs a step outside the machine's transitions, and sends the machine how it ended. A generation's first step waits
@@ -41,7 +41,7 @@ function start(
   when: "push" | "pushFront",
   step: Step,
 ): void {
-  const sendLater = (outcome: Outcome): void => context.schedule.push(() => self.send(outcome));
+  const sendLater = (outcome?: Outcome): void => context.schedule.push(() => outcome && self.send(outcome));
   context.schedule[when](() => {
     try {
       const outcome = step(context);
@@ -63,12 +63,14 @@ const breed: Step = ({ effects, generation }) => {
   return { type: "bred" };
 };
 
-const exchange: Step = ({ effects }) => (effects.conclude() ? { type: "concluded" } : undefined);
+const exchange: Step = ({ effects }) =>
+  andThen(effects.conclude(), (done) => (done ? { type: "concluded" } : undefined));
 
 // In most generations no packet is owed, and passing through `exchanging` would cost an event for nothing.
 const evaluate: Step = (context) => {
   const evaluation = context.effects.evaluate();
-  return evaluation ? evaluation.then(() => ({ type: "evaluated" })) : (exchange(context) ?? { type: "evaluated" });
+  if (evaluation) return evaluation.then(() => ({ type: "evaluated" }));
+  return andThen(exchange(context), (outcome) => outcome ?? { type: "evaluated" });
 };
 
 const concluded = [
@@ -122,10 +124,9 @@ export const demeMachine = setup({
               { type: "allow", params: ({ event }) => event.through },
               assign(({ event }) => ({ generation: event.from?.generation })),
               ({ event: { from }, ...actor }) =>
-                start(actor, "push", ({ effects }) => {
-                  effects.restore(from as Origin);
-                  return { type: "concluded" };
-                }),
+                start(actor, "push", ({ effects }) =>
+                  andThen(effects.restore(from as Origin), () => ({ type: "concluded" })),
+                ),
             ],
           },
           { target: "seeding", actions: { type: "allow", params: ({ event }) => event.through } },

@@ -1,12 +1,10 @@
 import { auditTime, from, Subject, Subscription, startWith, switchMap } from "rxjs";
 import { match, P } from "ts-pattern";
 import { createActor } from "xstate";
-import { andThen, orElse } from "../../core/awaitable.ts";
-import { messageOf } from "../../core/input-error.ts";
-import { unpack } from "../../core/program/pack.ts";
-import { scoreAfresh } from "../../core/scorer.ts";
 import { type BriefedCensus, summarizeGenerations } from "../../metrics/observers/observers.ts";
-import type { Message, MessageOf } from "../protocol.ts";
+import { EvaluationServer } from "../evaluation/serve.ts";
+import { EvaluationService } from "../evaluation/service.ts";
+import type { Message } from "../protocol.ts";
 import type { Inspector } from "../transport/placement.ts";
 import type { TaskQueue } from "../transport/task-queue.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
@@ -17,21 +15,27 @@ import { sketchOf } from "./sketch.ts";
 
 const STATUS_EVERY_MS = 250;
 
-export interface Host extends DemeSetting {
+export interface Host extends Omit<DemeSetting, "service"> {
+  /** The supervisor's, in its own process. Any other host has one of its own. */
+  readonly service?: EvaluationService;
   readonly tasks: TaskQueue;
   readonly inspect?: Inspector;
 }
 
 /** Starts the actors whose partitions are on the host with this number. They wait for the supervisor's `begin`. */
 export function startDemes(host: Host, here: number): Subscription {
-  const running = new Subscription();
-  for (const [actor, partition] of host.partitions.entries())
-    if (partition.host === here) running.add(startDeme(host, actor));
+  const { plan, transport, service = new EvaluationService(plan) } = host;
+  const server = new EvaluationServer(plan, service.local, transport);
+  const { running } = server;
+  if (!host.service) running.add(() => service.cancel());
+  for (const [actor, partition] of host.partitions.entries()) {
+    if (partition.host === here) running.add(startDeme({ ...host, service }, actor, server));
+  }
   return running;
 }
 
 /** The machine gets the messages that steer it. Questions about past generations are answered beside it. */
-function startDeme(host: Host, actor: number): Subscription {
+function startDeme(host: Host & DemeSetting, actor: number, server: EvaluationServer): Subscription {
   const { plan, partitions, transport, tasks, inspect } = host;
   const history = new History();
   const briefed = new Subject<BriefedCensus>();
@@ -59,14 +63,7 @@ function startDeme(host: Host, actor: number): Subscription {
         const census = history.census(generation);
         if (census) tell({ type: "sketch", actor, generation, ...sketchOf(census) });
       })
-      .with({ type: "evaluate" }, ({ id, programs }) => {
-        const scored = () => scoreAfresh(plan.problem, plan.seed, (forest) => unpack(forest, programs));
-        const outcome = orElse<MessageOf<"evaluated">["outcome"]>(
-          () => andThen(scored(), ({ fitness }) => ({ fitness })),
-          (error) => ({ error: messageOf(error) }),
-        );
-        void andThen(outcome, (outcome) => tell({ type: "evaluated", id, outcome }));
-      })
+      .with({ type: "evaluate" }, (request) => server.answer(request))
       .with({ type: "watch" }, () => watched.next())
       .with({ type: P.union("report", "summary", "snapshot", "sketch", "evaluated", "status", "failure") }, () => {})
       .exhaustive();

@@ -1,7 +1,6 @@
 import { InputError, messageOf, OptionError } from "../../core/input-error.ts";
 import { configurationOf } from "../../core/parts/part.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
-import type { InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { HARD_LIMITS, withinLimits } from "../../core/program/limits.ts";
@@ -18,7 +17,7 @@ function refuse(option: string, complaint: string): never {
 }
 
 /** Refuses settings that are each valid but cannot work with this problem, or in this kind of deme. */
-export function checkDeme(problem: Problem, { size, breeding, grid }: DemePlan, population: number): void {
+export function checkDeme(problem: Problem, { size, breeding, grid, custom }: DemePlan, population: number): void {
   const { selection } = breeding;
   const method = configurationOf(selection)?.kind ?? selection.name;
   if (grid && (selection.survival || selection.needs?.includes("deme"))) {
@@ -26,6 +25,10 @@ export function checkDeme(problem: Problem, { size, breeding, grid }: DemePlan, 
   }
   if (selection.needs?.includes("cases") && !problem.cases)
     refuse("selection", `${method} needs per-case errors, which ${problem.name} lacks`);
+  if (custom?.needs?.includes("cases") && !problem.cases)
+    refuse("model", `${custom.name} needs per-case errors, which ${problem.name} lacks`);
+  if (grid && problem.sampling?.informed)
+    refuse("model", "is a grid, but an informed sample is drawn from a whole deme");
   checkFounders(problem, breeding, population);
   checkInitialPrograms(problem, breeding, size);
 }
@@ -42,7 +45,7 @@ export function checkMeasures(problem: Problem, demes: readonly DemePlan[], meas
   }
 }
 
-export function checkColumns(columns: readonly InheritedColumn[]): void {
+export function checkColumns(columns: readonly { readonly name: string }[]): void {
   const twice = columns.find(({ name }, index) => columns.findIndex((other) => other.name === name) < index);
   if (twice) throw new InputError(`two different columns are called "${twice.name}"`);
 }

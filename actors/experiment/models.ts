@@ -29,6 +29,7 @@ const panmicticModel = z.strictObject({ kind: z.literal("panmictic") });
 const customOptions = z.strictObject({
   name: z.string({ error: "must be text" }).min(1),
   breeder: callable<BreederFactory>("(context) => ({ seed, breed })"),
+  needs: z.array(z.literal("cases")).readonly().optional(),
   /** Those that the breeder reads with `columnOf`. */
   columns: z.array(inheritedColumnSchema).readonly().optional(),
 });

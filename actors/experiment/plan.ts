@@ -1,5 +1,7 @@
+import { OptionError } from "../../core/input-error.ts";
 import { createRouter, type Routes } from "../../core/migration/topology.ts";
 import { parseOptions } from "../../core/parts/options.ts";
+import { isData } from "../../core/parts/plain-data.ts";
 import { ANCESTORS, type InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Measure } from "../../metrics/measure.ts";
@@ -26,6 +28,10 @@ export interface Plan {
   /** Whether nodes are followed back to generation 0. It changes no result. */
   readonly tags: boolean;
   readonly columns: readonly InheritedColumn[];
+  /** Whether a selection, a model or a measure reads per-case errors. */
+  readonly needsCases: boolean;
+  /** Whether the problem holds no code of the user's, and so is quick, synchronous and pure. */
+  readonly builtInProblem: boolean;
   readonly logBase: number;
   readonly demes: readonly DemePlan[];
   /** Those that events show. */
@@ -66,7 +72,9 @@ export function planOf(given: Experiment): Plan {
   const columns = [
     ...new Set([...(needs.has("ancestors") ? [ANCESTORS] : []), ...readers.flatMap((reader) => reader?.columns ?? [])]),
   ];
-  checkColumns(columns);
+  checkColumns([...(problem.columns ?? []), ...columns]);
+  if (front && problem.varies)
+    throw new OptionError("evolve", "front", "compares fitness across generations, so the cases must not vary");
 
   const settled = { model, seed, population, generations, logBase };
   return {
@@ -78,6 +86,8 @@ export function planOf(given: Experiment): Plan {
     front,
     tags: needs.has("tags"),
     columns,
+    needsCases: readers.some((reader) => reader?.needs?.some((need) => need === "cases")),
+    builtInProblem: isData(problem),
     demes,
     measures,
     measureSet,

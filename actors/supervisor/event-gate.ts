@@ -21,6 +21,11 @@ export class EventGate {
     return this.machine.getSnapshot().matches("paused");
   }
 
+  /** Whether nobody wants another generation for now. */
+  get idle(): boolean {
+    return this.paused && this.steppers.length === 0;
+  }
+
   get open(): boolean {
     return this.machine.getSnapshot().can({ type: "pass" });
   }

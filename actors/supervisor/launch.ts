@@ -1,17 +1,7 @@
-import {
-  concatMap,
-  filter,
-  firstValueFrom,
-  fromEvent,
-  map,
-  merge,
-  type Observable,
-  Subject,
-  Subscription,
-  takeUntil,
-} from "rxjs";
+import { firstValueFrom, fromEvent, merge, Subject, Subscription, takeUntil } from "rxjs";
 import { blockOf } from "../../core/population/torus.ts";
-import type { PackedIndividuals } from "../../core/program/pack.ts";
+import { HostLost } from "../evaluation/dispatcher.ts";
+import { RemoteHost } from "../evaluation/remote-host.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { errorOf } from "../failure.ts";
 import type { Message, MessageOf, Origin, Shard } from "../protocol.ts";
@@ -20,9 +10,11 @@ import type { Deployment } from "../transport/placement.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
 import { Collector } from "./collector.ts";
 import { type GenerationRecord, mergeGenerations } from "./merge-generations.ts";
-import { checkHost, confirmBests, ProblemMismatch } from "./problem-checks.ts";
-import type { Report, Snapshot } from "./run-state.ts";
+import type { Report, RunState, Snapshot } from "./run-state.ts";
+import type { Settling } from "./settle.ts";
 import { type DemeView, viewsOf } from "./views.ts";
+
+export type LaunchContext = Omit<Settling, "hostOf">;
 
 interface Failure {
   readonly generation: number;
@@ -41,6 +33,7 @@ export class Launch {
   longestWait = 0;
   /** The one with the fittest program, published or not. */
   bestReport?: Report;
+  private readonly context: LaunchContext;
   private readonly plan: Plan;
   private readonly inbox = new Subject<Message>();
   private readonly queue: GenerationRecord[] = [];
@@ -52,44 +45,49 @@ export class Launch {
   private takenAt = 0;
   private failure?: Failure;
 
-  constructor(plan: Plan, deployment: Deployment) {
+  constructor(context: LaunchContext, deployment: Deployment) {
     const { partitions, transport } = deployment;
-    this.plan = plan;
+    this.context = context;
+    this.plan = context.plan;
     this.deployment = deployment;
     this.shards = new Collector(partitions.length, (generation) => this.broadcast({ type: "collect", generation }));
     this.sketches = new Collector(partitions.length, (generation) => this.broadcast({ type: "inspect", generation }));
     this.running.add(transport.messages(SUPERVISOR).subscribe((message) => this.receive(message)));
   }
 
-  /** Has each host score the probes, and rejects if one has another problem. False if a host was lost meanwhile. */
-  verifyHosts(probes: PackedIndividuals, signal: AbortSignal): Promise<boolean> {
-    const { hosts, partitions, transport, losses } = this.deployment;
-    const unanswered = new Set(partitions.map(({ host }) => host));
-    const verified = this.inbox.pipe(
-      filter((message) => message.type === "evaluated"),
-      filter(({ id, outcome }) => {
-        if ("error" in outcome)
-          throw new ProblemMismatch(`the problem fails on ${hosts[id]}, though not here: ${outcome.error}`);
-        checkHost(this.plan, hosts[id], probes, outcome.fitness);
-        return unanswered.delete(id) && unanswered.size === 0;
-      }),
-    );
-    for (const id of unanswered) {
-      const actor = partitions.findIndex(({ host }) => host === id);
-      transport.publish(actor, { type: "evaluate", id, programs: probes.programs });
+  /** Rejects if a host has another problem. False if one was lost meanwhile. */
+  async verifyHosts(signal: AbortSignal, state?: RunState): Promise<boolean> {
+    const { hosts, partitions, transport, losses, local } = this.deployment;
+    if (local) return true;
+    const remotes = [...new Set(partitions.map(({ host }) => host))].map((host) => {
+      const actor = partitions.findIndex((partition) => partition.host === host);
+      return { name: hosts[host], host: new RemoteHost({ process: hosts[host], transport, actor, inbox: this.inbox }) };
+    });
+    const verified = Promise.all(remotes.map(({ host, name }) => this.context.checks.verifyHost(host, name, state)));
+    try {
+      const outcome = merge(verified, losses).pipe(takeUntil(fromEvent(signal, "abort")));
+      return Array.isArray(await firstValueFrom(outcome, { defaultValue: undefined }));
+    } finally {
+      for (const { host } of remotes) host.ended.next(new HostLost());
     }
-    const outcome = merge(verified.pipe(map(() => true)), losses.pipe(map(() => false)));
-    return firstValueFrom(outcome.pipe(takeUntil(fromEvent(signal, "abort"))), { defaultValue: false });
   }
 
   /** Starts the actors from a snapshot, or else by seeding. */
   begin(snapshot?: Snapshot): void {
     const { plan, inbox } = this;
-    const { partitions, transport } = this.deployment;
+    const { partitions, transport, hosts, local } = this.deployment;
     this.origin = snapshot?.state.generation ?? -1;
     this.taken = this.origin;
     this.takenAt = performance.now();
-    const records = this.confirmed(mergeGenerations({ plan, partitions, transport, inbox, origin: snapshot?.state }));
+    const hostOf = (actor: number): string | undefined => (local ? undefined : hosts[partitions[actor].host]);
+    const records = mergeGenerations({
+      ...this.context,
+      hostOf,
+      partitions,
+      transport,
+      inbox,
+      origin: snapshot?.state,
+    });
     this.running.add(
       records.subscribe({
         next: (record) => {
@@ -152,21 +150,6 @@ export class Launch {
   /** Until a generation has been taken, the actors may not yet hold the one that they start from. */
   private holds(generation: number): boolean {
     return generation === this.taken && generation > this.origin;
-  }
-
-  /** No best is published before a fresh scoring agrees, and no run ends before it agrees once more. */
-  private confirmed(records: Observable<GenerationRecord>): Observable<GenerationRecord> {
-    const { hosts, partitions, local } = this.deployment;
-    return records.pipe(
-      concatMap((record) => {
-        const { state, finder } = record;
-        if (finder === undefined && !state.ending) return [record];
-        const host = local || finder === undefined ? undefined : hosts[partitions[finder].host];
-        const bests = state.ending ? [state.best, ...state.front] : [state.best];
-        const confirmation = confirmBests(this.plan, bests, host);
-        return confirmation ? confirmation.then(() => record) : [record];
-      }),
-    );
   }
 
   private receive(message: Message): void {

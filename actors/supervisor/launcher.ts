@@ -1,42 +1,98 @@
-import type { Awaitable } from "../../core/awaitable.ts";
-import type { PackedIndividuals } from "../../core/program/pack.ts";
-import type { Placement } from "../transport/placement.ts";
-import { Launch } from "./launch.ts";
-import { probesOf, together } from "./problem-checks.ts";
+import { filter, take } from "rxjs";
+import { type HostSupply, runPool } from "../evaluation/pool.ts";
+import { needsPool, overworked } from "../evaluation/pooling.ts";
+import { inProcess } from "../transport/in-process.ts";
+import type { Placement, PlacementRequest } from "../transport/placement.ts";
+import { Launch, type LaunchContext } from "./launch.ts";
+import { ProblemMismatch } from "./problem-checks.ts";
 import type { RunConfig } from "./run-config.ts";
 import type { RunState } from "./run-state.ts";
 
-/** Finds hosts that have proved to have the run's problem, and sees that each deployment is stopped in the end. */
+export interface LauncherListener {
+  notify(message: string): void;
+  poolChanged(hosts: readonly string[]): void;
+  failed(error: unknown): void;
+}
+
+/** Finds the hosts of a run's actors and of its pool, which must prove to have its problem, and lets them all go in the end. */
 export class Launcher {
   private readonly config: RunConfig;
-  private readonly notify: (message: string) => void;
+  private readonly context: LaunchContext;
+  private readonly listener: LauncherListener;
+  private readonly closed = new AbortController();
   private readonly live = new Set<Launch>();
-  private knownProbes?: Awaitable<PackedIndividuals>;
+  private placement?: Placement;
+  private pool?: Promise<void>;
 
-  constructor(config: RunConfig, notify: (message: string) => void) {
+  constructor(config: RunConfig, context: LaunchContext, listener: LauncherListener) {
     this.config = config;
-    this.notify = notify;
-    this.knownProbes = config.resumed?.probes;
+    this.context = context;
+    this.listener = listener;
   }
 
-  probes(): Awaitable<PackedIndividuals> {
-    this.knownProbes ??= probesOf(this.config.plan);
-    return this.knownProbes;
+  /** On the run's own placement. Where fitness is slow, that is this process, with a pool on the hosts instead. */
+  async place(signal: AbortSignal, state?: RunState): Promise<Launch> {
+    this.placement ??= await this.choosePlacement();
+    return this.prepare(this.placement, signal, state);
   }
 
-  /** @param state Its best program is a probe too, as it depends on more of the problem than random ones do. */
-  async prepare(placement: Placement, signal: AbortSignal, state?: RunState): Promise<Launch> {
-    const { plan, serialized, inspect } = this.config;
+  /** On another placement, if that works and the run has no pool. */
+  async tryPlace(placement: Placement, state?: RunState): Promise<Launch | undefined> {
+    if (this.pool || this.context.service.local.awaited) return undefined;
+    return this.prepare(placement, this.closed.signal, state).catch((error) => this.stay(error));
+  }
+
+  stop(launch?: Launch): void {
+    void launch?.stop().then(() => this.live.delete(launch));
+  }
+
+  async close(): Promise<void> {
+    this.closed.abort();
+    await Promise.all([this.pool, ...[...this.live].map((launch) => launch.stop())]);
+  }
+
+  private async choosePlacement(): Promise<Placement> {
+    const { plan, placement, supply } = this.config;
+    const { service, checks } = this.context;
+    if (!supply) return placement;
+    if (placement === inProcess) {
+      const startPool = (): void => this.startPool(supply, (error) => this.stay(error));
+      service.worked.pipe(filter(overworked(plan, service.local)), take(1)).subscribe(startPool);
+      return placement;
+    }
+    await checks.probes();
+    if (!(await needsPool(plan, service.local, () => supply.capacity(this.request(this.closed.signal)))))
+      return placement;
+    service.useHosts([]);
+    this.startPool(supply, this.listener.failed);
+    return inProcess;
+  }
+
+  private startPool(supply: HostSupply, failed: (error: unknown) => void): void {
+    const { service, checks } = this.context;
+    this.pool = runPool({
+      supply,
+      service,
+      request: this.request(this.closed.signal),
+      verify: (host, name) => checks.verifyHost(host, name),
+      changed: this.listener.poolChanged,
+    }).catch(failed);
+  }
+
+  /** A move that nobody asked for fails quietly, unless it has shown that the problem differs from host to host. */
+  private stay(error: unknown): undefined {
+    const { service } = this.context;
+    service.useHosts([service.local]);
+    if (error instanceof ProblemMismatch) this.listener.notify(`the run stays where it is, as ${error.message}`);
+  }
+
+  private async prepare(placement: Placement, signal: AbortSignal, state?: RunState): Promise<Launch> {
     for (;;) {
-      const launch = new Launch(plan, await placement({ plan, serialized, inspect, signal, notify: this.notify }));
+      const launch = new Launch(this.context, await placement(this.request(signal)));
       this.live.add(launch);
       let ready = false;
       try {
-        const probes = launch.deployment.local
-          ? undefined
-          : together(plan, [await this.probes(), ...(state ? [state.best] : [])]);
-        signal.throwIfAborted();
-        ready = !probes || (await launch.verifyHosts(probes, signal));
+        ready = !signal.aborted && (await launch.verifyHosts(signal, state)) && !signal.aborted;
         if (ready) return launch;
         signal.throwIfAborted();
       } finally {
@@ -45,11 +101,8 @@ export class Launcher {
     }
   }
 
-  stop(launch?: Launch): void {
-    void launch?.stop().then(() => this.live.delete(launch));
-  }
-
-  async stopAll(): Promise<void> {
-    await Promise.all([...this.live].map((launch) => launch.stop()));
+  private request(signal: AbortSignal): PlacementRequest {
+    const { plan, serialized, inspect } = this.config;
+    return { plan, serialized, inspect, signal, service: this.context.service, notify: this.listener.notify };
   }
 }

@@ -43,7 +43,10 @@ export const supervisorMachine = setup({
   initial: "opening",
   states: {
     opening: { invoke: { src: "open", input, onDone: "placing", onError: fail }, on: { abort: "closing" } },
-    placing: { invoke: { src: "place", input, onDone: "running", onError: fail }, on: { abort: "closing" } },
+    placing: {
+      invoke: { src: "place", input, onDone: "running", onError: fail },
+      on: { abort: "closing", failed: fail },
+    },
     running: {
       entry: "launch",
       on: { ended: "collecting", lost: "placing", move: "moving", abort: "aborting", failed: fail },

@@ -1,4 +1,5 @@
-import { filter, map, type Observable, takeWhile, tap, zip } from "rxjs";
+import { concatMap, filter, map, type Observable, type ObservableInput, takeWhile, tap, zip } from "rxjs";
+import { andThen, isThenable } from "../../core/awaitable.ts";
 import { oriented } from "../../core/problem.ts";
 import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Program } from "../../core/program/program.ts";
@@ -10,14 +11,13 @@ import type { Plan } from "../experiment/plan.ts";
 import type { Message, MessageOf, PackedBest } from "../protocol.ts";
 import type { Partition } from "../transport/partitions.ts";
 import type { Transport } from "../transport/transport.ts";
-import { conclude, type Report, type RunState, settle } from "./run-state.ts";
+import { conclude, type Report, type RunState } from "./run-state.ts";
+import { type Settling, settle } from "./settle.ts";
 
 /** One generation of the whole run, ready to be published. */
 export interface GenerationRecord {
   readonly state: RunState;
   readonly events: readonly RunEvent[];
-  /** The actor that found the run's best, if it is new. */
-  readonly finder?: number;
   /** By name, the measures that threw. */
   readonly measureErrors: ReadonlyMap<string, string>;
 }
@@ -29,8 +29,7 @@ interface Settled {
 
 type Summary = MessageOf<"summary">;
 
-export interface Merging {
-  readonly plan: Plan;
+export interface Merging extends Settling {
   readonly partitions: readonly Partition[];
   readonly transport: Transport;
   readonly inbox: Observable<Message>;
@@ -38,13 +37,8 @@ export interface Merging {
 }
 
 /** Merges the actors' messages into generations: their reports, then a briefing back to each, then their summaries. */
-export function mergeGenerations({
-  plan,
-  partitions,
-  transport,
-  inbox,
-  origin,
-}: Merging): Observable<GenerationRecord> {
+export function mergeGenerations(merging: Merging): Observable<GenerationRecord> {
+  const { plan, partitions, transport, inbox, origin } = merging;
   const { measureSet, demes } = plan;
   const first = (origin?.generation ?? -1) + 1;
   let latest = origin;
@@ -55,10 +49,13 @@ export function mergeGenerations({
     return groups;
   }
 
-  function settleNext(reports: readonly Report[]): Settled {
+  function settleNext(reports: readonly Report[]): ObservableInput<Settled> {
     const reportsByDeme = byDeme(reports);
-    latest = settle(plan, latest, reportsByDeme);
-    return { state: latest, reportsByDeme };
+    const settled = andThen(settle(merging, latest, reportsByDeme), (state) => {
+      latest = state;
+      return { state, reportsByDeme };
+    });
+    return isThenable(settled) ? settled : [settled];
   }
 
   function brief({ state, reportsByDeme }: Settled): void {
@@ -87,7 +84,7 @@ export function mergeGenerations({
   const settled = inbox.pipe(
     filter((message) => message.type === "report"),
     gatherGenerations<Report>(partitions.length, first),
-    map(settleNext),
+    concatMap(settleNext),
     takeWhile(({ state }) => !state.ending, true),
   );
   const summaries = inbox.pipe(
@@ -161,17 +158,17 @@ function recordOf(
   return {
     state: conclude(plan, state, { figures, reading }, before),
     events: [...events, figures],
-    finder: reports.find(({ record }) => record === state.best.program)?.actor,
     measureErrors,
   };
 }
 
-function bestEventOf({ problem }: Plan, { generation, best }: RunState): BestEvent {
+function bestEventOf({ problem }: Plan, { generation, best, heldOut }: RunState): BestEvent {
   let program: Program | undefined;
   return {
     type: "best",
     generation,
     fitness: oriented(problem, best.fitness),
+    ...(heldOut !== undefined && { heldOut: oriented(problem, heldOut) }),
     // Most runs have nobody who reads it.
     get program() {
       program ??= unpackPrograms(problem.primitives, best.program)[0];

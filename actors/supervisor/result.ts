@@ -27,12 +27,16 @@ export function resultOf(plan: Plan, state: RunState, snapshot: Snapshot | undef
     ending,
     ...(stoppedBy !== undefined && { stoppedBy }),
     solved: solves(problem, best.fitness),
-    best: scored(best),
+    best: Object.freeze({
+      ...scored(best),
+      ...(state.heldOut !== undefined && { heldOut: oriented(problem, state.heldOut) }),
+    }),
     ...(plan.front && { front: state.front.map(scored) }),
     measures,
     individuals: state.individuals,
     nodes,
     evaluations,
+    ...(state.timeouts > 0 && { timeouts: state.timeouts }),
     seconds,
     population,
   };

@@ -1,3 +1,4 @@
+import type { HostSupply } from "../evaluation/pool.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { SerializedExperiment } from "../experiment/serialization.ts";
 import type { Inspector, Placement } from "../transport/placement.ts";
@@ -18,6 +19,8 @@ export interface RunConfig {
   /** Throws if the experiment cannot leave this process. */
   readonly serialized: () => SerializedExperiment;
   readonly placement: Placement;
+  /** Where a pool could score programs: at once in place of a remote placement, or later beside one in process. */
+  readonly supply?: HostSupply;
   /** Fails if the placement cannot be reached, before the run has claimed a folder or said that it starts. */
   readonly ready?: () => Promise<unknown>;
   readonly checkpoints?: CheckpointStore;

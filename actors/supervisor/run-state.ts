@@ -1,16 +1,14 @@
 import { z } from "zod";
 import { natural } from "../../core/parts/options.ts";
-import { frontOf } from "../../core/population/front.ts";
-import { solves } from "../../core/problem.ts";
 import type { RunFigures } from "../../metrics/figures.ts";
 import type { Reading } from "../../metrics/observers/measure-set.ts";
 import type { Plan } from "../experiment/plan.ts";
 import {
+  evaluationSchema,
   figuresSchema,
   frontMemberSchema,
   individualsSchema,
   type MessageOf,
-  type PackedBest,
   packedBestSchema,
   shardSchema,
 } from "../protocol.ts";
@@ -20,11 +18,14 @@ const runStateSchema = z.object({
   /** The best so far of the run, and of each deme. */
   best: packedBestSchema,
   demeBests: z.array(packedBestSchema).readonly(),
+  /** The best's fitness on the held-out cases. */
+  heldOut: packedBestSchema.shape.fitness.optional(),
   improvedAt: natural,
   front: z.array(frontMemberSchema).readonly(),
   individuals: z.number(),
   nodes: z.number(),
   evaluations: z.number(),
+  timeouts: z.number().default(0),
   measures: figuresSchema,
   /** The state of each stop rule. */
   stopStates: z.array(z.unknown()).readonly(),
@@ -38,6 +39,8 @@ const snapshotSchema = z.object({ state: runStateSchema, shards: z.array(shardSc
 export const progressSchema = z.object({
   snapshot: snapshotSchema,
   probes: individualsSchema.optional(),
+  /** Fitness that has been paid for. */
+  evaluated: z.array(z.object({ key: z.number(), check: z.number(), evaluation: evaluationSchema })).optional(),
   seconds: z.number(),
 });
 
@@ -50,37 +53,6 @@ export type RunState = z.output<typeof runStateSchema>;
 export type Snapshot = z.output<typeof snapshotSchema>;
 
 export type Report = MessageOf<"report">;
-
-/** The state after one more generation, but for what depends on its measures. */
-export function settle(
-  plan: Plan,
-  before: RunState | undefined,
-  reportsByDeme: readonly (readonly Report[])[],
-): RunState {
-  const reports = reportsByDeme.flat();
-  const { generation } = reports[0];
-  const demeBests = reportsByDeme.map((own, deme) =>
-    fittestOf(
-      before?.demeBests[deme],
-      own.flatMap(({ best, record }) => (record ? [{ fitness: best, program: record }] : [])),
-    ),
-  );
-  const best = fittestOf(before?.best, demeBests);
-  const solved = plan.earlyStop && solves(plan.problem, best.fitness);
-  return {
-    generation,
-    best,
-    demeBests,
-    improvedAt: before?.best === best ? before.improvedAt : generation,
-    front: plan.front ? frontOf([...(before?.front ?? []), ...reports.flatMap(({ entrants }) => entrants)]) : [],
-    individuals: reports.reduce((sum, { size }) => sum + size, before?.individuals ?? 0),
-    nodes: reports.reduce((sum, { nodes }) => sum + nodes, before?.nodes ?? 0),
-    evaluations: reports.reduce((sum, { evaluations }) => sum + evaluations, before?.evaluations ?? 0),
-    measures: {},
-    stopStates: [],
-    ending: solved ? "solved" : generation >= plan.generations ? "finished" : undefined,
-  };
-}
 
 /** Completes a state with its generation's measures, and with what the stop rules make of them. */
 export function conclude(
@@ -100,15 +72,4 @@ export function conclude(
     stopStates,
     ...(stoppedBy !== undefined && { ending: "stopped", stoppedBy }),
   };
-}
-
-/** The state with a reported program as its best, if that is fitter. */
-export function withBest(plan: Plan, state: RunState | undefined, report: Report): RunState {
-  const reported = settle(plan, undefined, [[report]]);
-  return state ? { ...state, best: fittestOf(state.best, [reported.best]) } : { ...reported, ending: undefined };
-}
-
-/** Only a strictly fitter program replaces the best, so a tie goes to the earlier generation, then to the earlier actor. */
-function fittestOf(holder: PackedBest | undefined, rivals: readonly PackedBest[]): PackedBest {
-  return rivals.reduce((best, rival) => (rival.fitness < best.fitness ? rival : best), holder ?? rivals[0]);
 }

@@ -1,7 +1,9 @@
 import { Subject } from "rxjs";
 import { type Actor, createActor } from "xstate";
 import { messageOf } from "../../core/input-error.ts";
+import { count } from "../../core/numbers.ts";
 import { VERSION } from "../../core/version.ts";
+import { EvaluationService } from "../evaluation/service.ts";
 import { type Ending, EVENT_FORMAT, type Result, type RunEvent } from "../events.ts";
 import { summarizeSettings } from "../experiment/settings-summary.ts";
 import type { Placement } from "../transport/placement.ts";
@@ -12,16 +14,18 @@ import type { Launch } from "./launch.ts";
 import { Launcher } from "./launcher.ts";
 import { supervisorMachine } from "./machine.ts";
 import type { GenerationRecord } from "./merge-generations.ts";
-import { checkResumed, confirmBests, ProblemMismatch } from "./problem-checks.ts";
+import { ProblemChecks } from "./problem-checks.ts";
 import { resultOf } from "./result.ts";
 import type { RunConfig } from "./run-config.ts";
-import { type RunState, type Snapshot, withBest } from "./run-state.ts";
+import type { RunState, Snapshot } from "./run-state.ts";
+import { withBest } from "./settle.ts";
 import type { ActorState, DemeView } from "./views.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
 const SNAPSHOT_EVERY_MS = 3000;
 /** An actor that has not answered in this long, nor in the time of this many generations, is stuck or gone. */
 const SNAPSHOT_TIMEOUT = { ms: 3000, generations: 3 };
+const QUICK_SCORING_MS = 100;
 
 /** Sees a run through: publishes its generations, keeps a snapshot to launch from again, and gives the result. */
 export class Supervisor {
@@ -31,8 +35,9 @@ export class Supervisor {
   readonly result: Promise<Result>;
   readonly config: RunConfig;
   private readonly machine: Actor<typeof supervisorMachine>;
+  private readonly service: EvaluationService;
+  private readonly checks: ProblemChecks;
   private readonly launcher: Launcher;
-  private readonly closed = new AbortController();
   private readonly failedMeasures = new Set<string>();
   private settle?: { resolve(result: Result): void; reject(error: unknown): void };
   /** The run as of the last generation published, and the latest snapshot, which may be older. */
@@ -40,20 +45,38 @@ export class Supervisor {
   private snapshot?: Snapshot;
   private launch?: Launch;
   private successor?: Launch;
+  private pool?: readonly string[];
   private startedAt?: number;
   private snapshotAt = 0;
   private announced = false;
   private watched = false;
+  private timeoutsSaid = 0;
   private abortReason: unknown;
 
   constructor(config: RunConfig) {
-    const { resumed, inspect } = config;
+    const { plan, resumed, inspect } = config;
     this.config = config;
     this.snapshot = resumed?.snapshot;
     this.state = this.snapshot?.state;
-    this.launcher = new Launcher(config, (message) => this.notify(message));
+    this.service = new EvaluationService(plan, resumed?.evaluated);
+    this.checks = new ProblemChecks(plan, this.service, resumed?.probes);
+    this.launcher = new Launcher(
+      config,
+      { plan, service: this.service, checks: this.checks },
+      {
+        notify: (message) => this.notify(message),
+        poolChanged: (hosts) => {
+          this.pool = hosts;
+          this.announcePlacement();
+        },
+        failed: (error) => this.machine.send({ type: "failed", error }),
+      },
+    );
     this.gate = new EventGate(inspect);
-    this.gate.opened.subscribe(() => this.publishReady());
+    this.gate.opened.subscribe(() => {
+      this.service.pause(this.gate.idle);
+      this.publishReady();
+    });
     this.result = new Promise((resolve, reject) => {
       this.settle = { resolve, reject };
     });
@@ -85,9 +108,7 @@ export class Supervisor {
 
   /** Gets other hosts ready while the run goes on, then hands over to them. If that fails, the run stays where it is. */
   async moveTo(placement: Placement): Promise<void> {
-    const launch = await this.launcher.prepare(placement, this.closed.signal, this.state).catch((error) => {
-      if (error instanceof ProblemMismatch) this.notify(`the run stays where it is, as ${error.message}`);
-    });
+    const launch = await this.launcher.tryPlace(placement, this.state);
     if (!launch) return;
     if (!this.machine.getSnapshot().can({ type: "move" })) return this.launcher.stop(launch);
     this.successor = launch;
@@ -106,6 +127,7 @@ export class Supervisor {
 
   pause(): void {
     this.gate.send("pause");
+    this.service.pause(this.gate.idle);
     if (this.watched) this.watchActors();
   }
 
@@ -113,11 +135,11 @@ export class Supervisor {
     const { plan, resumed, ready, checkpoints } = this.config;
     if (resumed) {
       checkSnapshot(plan, resumed.snapshot);
-      await checkResumed(plan, resumed);
+      await this.checks.verifyResumed(resumed);
     }
     await ready?.();
-    if (checkpoints) await this.launcher.probes();
-    if (this.closed.signal.aborted) return;
+    if (checkpoints) await this.checks.probes();
+    if (!this.machine.getSnapshot().matches("opening")) return;
     await checkpoints?.open();
     this.announce();
   }
@@ -125,13 +147,12 @@ export class Supervisor {
   private async place(signal: AbortSignal): Promise<void> {
     this.launcher.stop(this.launch);
     this.launch = undefined;
-    this.successor = await this.launcher.prepare(this.config.placement, signal, this.state);
+    this.successor = await this.launcher.place(signal, this.state);
   }
 
   private launchSuccessor(): void {
     const { machine, gate, snapshot } = this;
     const launch = this.successor as Launch;
-    const { partitions, hosts, losses } = launch.deployment;
     this.launcher.stop(this.launch);
     this.launch = launch;
     this.snapshotAt = performance.now();
@@ -141,11 +162,8 @@ export class Supervisor {
       this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
     );
     launch.begin(snapshot);
-    this.emit({
-      type: "placement",
-      actors: partitions.map((partition) => ({ ...partition, host: hosts[partition.host] })),
-    });
-    const watching = losses.subscribe({
+    this.announcePlacement();
+    const watching = launch.deployment.losses.subscribe({
       next: (loss) => {
         this.notify(
           `${loss}; going back to ${this.snapshot ? `generation ${this.snapshot.state.generation}` : "the start"}`,
@@ -157,6 +175,13 @@ export class Supervisor {
     launch.running.add(watching);
     if (this.watched) launch.watch();
     if (snapshot?.state.ending) machine.send({ type: "ended" });
+  }
+
+  private announcePlacement(): void {
+    if (!this.launch) return;
+    const { partitions, hosts } = this.launch.deployment;
+    const actors = partitions.map((partition) => ({ ...partition, host: hosts[partition.host] }));
+    this.emit({ type: "placement", actors, ...(this.pool && { pool: this.pool }) });
   }
 
   private publishReady(): void {
@@ -179,8 +204,12 @@ export class Supervisor {
   }
 
   private publish({ state, events, measureErrors }: GenerationRecord): void {
+    // Said at the first, and then whenever their number has doubled.
+    const timedOut = Math.clz32(state.timeouts) < Math.clz32(this.state?.timeouts ?? 0);
     this.state = state;
     const stepper = this.gate.pass();
+    if (stepper) this.service.pause(this.gate.idle);
+    if (timedOut) this.notifyTimeouts(state);
     for (const [name, message] of measureErrors) {
       if (!this.failedMeasures.has(name))
         this.notify(`the measure ${name} failed in generation ${state.generation}: ${message}`);
@@ -203,18 +232,23 @@ export class Supervisor {
     const { state, launch } = this;
     this.snapshotAt = performance.now();
     const shards = state && (await launch?.shardsOf(state.generation));
-    if (!shards || state.generation <= (this.snapshot?.state.generation ?? -1)) return;
+    if (!shards || state.generation < (this.snapshot?.state.generation ?? -1)) return;
     const snapshot = { state, shards };
     this.snapshot = snapshot;
     this.config.checkpoints
-      ?.save({ snapshot, probes: await this.launcher.probes(), seconds: this.seconds() })
+      ?.save({
+        snapshot,
+        probes: await this.checks.probes(),
+        evaluated: this.service.cache.saved(),
+        seconds: this.seconds(),
+      })
       .catch((error) => this.notify(`generation ${state.generation} was not saved: ${messageOf(error)}`));
   }
 
   private async close(failure?: { readonly error: unknown }): Promise<void> {
     const seconds = this.seconds();
-    this.closed.abort();
-    await Promise.allSettled([this.launcher.stopAll(), this.config.checkpoints?.idle()]);
+    this.service.cancel();
+    await Promise.allSettled([this.launcher.close(), this.config.checkpoints?.idle()]);
     this.actorStates.complete();
     this.gate.close();
     try {
@@ -239,13 +273,19 @@ export class Supervisor {
         ? this.state
         : withBest(plan, this.state, launch.bestReport);
     if (!state) throw this.abortReason;
-    if (!state.ending) await confirmBests(plan, [state.best, ...state.front]);
+    // Its data may have changed since the best was found. An abort does not wait to find that out.
+    const { awaited, leastMs = 0 } = this.service.local;
+    const confirmed = state.ending && state.improvedAt === state.generation && state.front.length === 0;
+    if (!confirmed && (state.ending || !(awaited || leastMs > QUICK_SCORING_MS) || state.best !== this.state?.best)) {
+      await this.checks.confirm(state, [state.best, ...state.front]);
+    }
     // A resumed run has a result however early it is aborted, and no result comes without a start.
     this.announce();
     if (!handedIn) {
       const kept = snapshot ? `that of generation ${snapshot.state.generation}` : "empty";
       this.notify(`the workers did not hand in generation ${state.generation}; the final population is ${kept}`);
     }
+    if (state.timeouts > this.timeoutsSaid) this.notifyTimeouts(state);
     return resultOf(plan, state, snapshot, seconds);
   }
 
@@ -273,6 +313,11 @@ export class Supervisor {
 
   private notify(message: string): void {
     this.emit({ type: "notice", message });
+  }
+
+  private notifyTimeouts({ timeouts, generation }: RunState): void {
+    this.timeoutsSaid = timeouts;
+    this.notify(`${count(timeouts, "program")} timed out up to generation ${generation}, and counted as invalid`);
   }
 
   private seconds(): number {

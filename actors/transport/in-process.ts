@@ -5,12 +5,12 @@ import type { Placement } from "./placement.ts";
 import { TaskQueue } from "./task-queue.ts";
 import { memoryTransport } from "./transport.ts";
 
-/** Every actor on the caller's own thread. Nothing overlaps here, so running ahead would only waste work. */
-export const inProcess: Placement = async ({ plan, inspect }) => {
+/** Every actor on the caller's own thread. Running ahead would only waste work here, unless fitness is awaited. */
+export const inProcess: Placement = async ({ plan, inspect, service }) => {
   const tasks = new TaskQueue();
   const transport = memoryTransport(tasks);
   const partitions = partitionsOf(plan, 1);
-  const running = startDemes({ plan, partitions, transport, tasks, inspect }, 0);
+  const running = startDemes({ plan, partitions, transport, tasks, inspect, service }, 0);
   const dismiss = async (): Promise<void> => {
     tasks.close();
     running.unsubscribe();
@@ -20,7 +20,9 @@ export const inProcess: Placement = async ({ plan, inspect }) => {
     hosts: ["in process"],
     local: true,
     transport,
-    runAhead: 1,
+    get runAhead() {
+      return service?.local.awaited ? 2 : 1;
+    },
     fallible: false,
     losses: NEVER,
     dismiss,

@@ -1,6 +1,6 @@
 import type { Observable } from "rxjs";
 import { nextTurn } from "#platform/scheduler";
-import type { Message } from "../protocol.ts";
+import { isUrgent, type Message } from "../protocol.ts";
 import type { TaskQueue } from "./task-queue.ts";
 import { memoryTransport, SUPERVISOR, type Subject, type Transport } from "./transport.ts";
 
@@ -48,9 +48,9 @@ export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: W
       nextTurn(() => flush(host));
     }
     batches.get(host)?.push(envelope);
-    // Another actor may be idle until it has a packet, and a new best must get out before the user's code can hang.
+    // A new best must get out before the user's code can hang.
     const { message } = envelope;
-    if (message.type === "packet" || (message.type === "report" && message.record)) flush(host);
+    if (isUrgent(message) || (message.type === "report" && message.record)) flush(host);
   }
 
   return { publish, messages: local.messages };

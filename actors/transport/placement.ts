@@ -1,5 +1,6 @@
 import type { Observable } from "rxjs";
 import type { InspectionEvent } from "xstate";
+import type { EvaluationService } from "../evaluation/service.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { SerializedExperiment } from "../experiment/serialization.ts";
 import type { Partition } from "./partitions.ts";
@@ -16,6 +17,8 @@ export interface PlacementRequest {
   readonly signal: AbortSignal;
   notify(message: string): void;
   readonly inspect?: Inspector;
+  /** For actors in this process. */
+  readonly service?: EvaluationService;
 }
 
 /** A run's actors on their hosts, waiting for `begin`. No message ever passes from one deployment to another. */

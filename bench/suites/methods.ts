@@ -1,5 +1,5 @@
 // What choosing one generation's parents costs, at the usual population and at ten times that.
-import { CaseCache } from "../../core/cases.ts";
+import { CaseCache } from "../../core/evaluation/cases.ts";
 import type { Population } from "../../core/population/population.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";

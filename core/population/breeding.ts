@@ -1,4 +1,4 @@
-import type { Cases } from "../cases.ts";
+import type { Cases } from "../evaluation/cases.ts";
 import type { Refiner } from "../problem.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { admissible, type Limits } from "../program/limits.ts";
@@ -40,8 +40,10 @@ export interface Offspring {
   /** After generation 0: for each, the place of the parent that gave its root, and of the other parent or -1. */
   readonly parents?: Int32Array;
   readonly mates?: Int32Array;
-  /** The next generation, given `roots` with their fitness and columns. */
-  survivors(evaluated: Population): Population;
+  /** Set if no parent survives but as a copy among `roots`, which spares scoring the parents again where cases vary. */
+  readonly replaceAll?: boolean;
+  /** The next generation, given `roots` with their fitness and columns, and the last one scored on the same cases. */
+  survivors(evaluated: Population, parents: Population): Population;
 }
 
 /** What a breeder remembers from one generation to the next, besides the population. */

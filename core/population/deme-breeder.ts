@@ -60,7 +60,8 @@ export function demeBreeder(context: BreedingContext): Breeder {
         buffer.admit(population.roots[place], place, NOBODY);
       }
       while (buffer.count < size) buffer.reproduce(random, population.roots, nextParent(random), nextParent);
-      return buffer.offspring((offspring) => survivors(population, offspring, generation), size);
+      const offspring = buffer.offspring((children, parents) => survivors(parents, children, generation), size);
+      return { ...offspring, replaceAll: !selection.survival };
     },
   };
 }

@@ -69,7 +69,7 @@ export function gridBreeder(breedingContext: BreedingContext, block: Block, repl
         buffer.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
         firstChild[place + 1] = buffer.count;
       }
-      return buffer.offspring((children) => contest(population, children, generation));
+      return buffer.offspring((children, parents) => contest(parents, children, generation));
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Cases } from "../cases.ts";
+import type { Cases } from "../evaluation/cases.ts";
 import { wholeNumber } from "../parts/options.ts";
 import type { InheritedColumn } from "../population/columns.ts";
 import type { Population } from "../population/population.ts";

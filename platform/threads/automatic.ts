@@ -1,14 +1,13 @@
 import { filter, map, type Observable, take } from "rxjs";
 import { busyTime } from "#platform/scheduler";
 import { availableParallelism } from "#platform/workers";
+import { LEAST_REMAINING_MS } from "../../actors/evaluation/pooling.ts";
 import type { GenerationEvent } from "../../actors/events.ts";
 import type { Plan } from "../../actors/experiment/plan.ts";
 import { usefulHosts } from "../../actors/transport/partitions.ts";
 
 /** Long enough to see past the first, slow generations of a cold process. */
 const SAMPLE_MS = 400;
-/** Starting and warming threads costs about half a second of work. */
-export const LEAST_REMAINING_MS = 2500;
 /** Below this, a thread would spend its generations on messages. */
 const LEAST_MS_PER_THREAD = 0.75;
 

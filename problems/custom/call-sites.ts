@@ -1,7 +1,8 @@
 // V8 inlines a function only at a call site that calls no other, so each of the user's functions gets code of its own.
 // That code is made from arities and kinds of storage alone: no name, value or text of the user's is ever part of it.
-import type { CaseValues, Storage } from "./columns.ts";
+
 import { type Callback, type Operation, refusePromise, titleOf } from "./language.ts";
+import type { CaseValues, Storage } from "./scoring/columns.ts";
 
 export type Thunk = () => unknown;
 

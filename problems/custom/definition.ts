@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
-import { callable, parseOptions, wholeNumber } from "../../core/parts/options.ts";
+import { grouped } from "../../core/numbers.ts";
+import { callable, numberBetween, parseOptions, wholeNumber } from "../../core/parts/options.ts";
+import type { Problem } from "../../core/problem.ts";
+import type { Program } from "../../core/program/program.ts";
 import type { Random } from "../../core/random.ts";
 import {
   application,
@@ -12,9 +15,13 @@ import {
   type Operation,
   terminal,
 } from "./language.ts";
+import type { CallContext } from "./scoring/calls.ts";
 
 /** A function, or where its parameters do not show its arity, both. */
 type WithArity<Apply> = Apply | { readonly arity: number; readonly compute: Apply };
+
+type Answer<Value> = Value | PromiseLike<Value>;
+type Score = number | ArrayLike<number>;
 
 /**
  * A program reads a `State` and gives a `Value`. Under `error` the state is a case; under `simulate` it is whatever
@@ -25,6 +32,15 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
   readonly name?: string;
   /** A list, or a function that draws one from the run's seed. */
   readonly cases?: readonly Case[] | ((random: Random) => readonly Case[]);
+
+  /** Each generation's own cases. With `cases` too, the run's best is judged on those; alone, it is a moving target. */
+  readonly casesAt?: (generation: number, random: Random) => readonly Case[];
+  /** Scores each generation on only this share of the cases: a random one, or one that tells the parents apart. */
+  readonly sample?: { readonly share: number; readonly informed?: boolean };
+  /** Whether `random` restarts differently in each generation, so that survivors are scored again. @default false */
+  readonly noisy?: boolean;
+  /** Cases on which each best is reported, and which steer nothing. */
+  readonly heldOut?: readonly NoInfer<Case>[];
 
   /** They get the state. List them after the cases and before the functions, as types are inferred in that order. */
   readonly terminals?: Readonly<Record<string, (state: State) => Value>>;
@@ -38,12 +54,38 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
   readonly primitives?: Language<State, Value>;
 
   /** How wrong a program's output is on one case: 0 or more. The primitives must be pure. */
-  readonly error?: (output: Value, example: Case) => [Case] extends [State] ? number : never;
+  readonly error?: (
+    output: Value,
+    example: Case,
+    context: CallContext,
+  ) => [Case] extends [State] ? Answer<number> : never;
   /**
    * In place of `error`, for primitives with side effects: makes a state, runs the program on it as often as it likes,
    * and gives the case's error or, without cases, the fitness. `random` restarts alike for every program.
    */
-  readonly simulate?: (run: (state: State) => Value, example: Case, random: Random) => number;
+  readonly simulate?: (
+    run: (state: State) => Value,
+    example: Case,
+    random: Random,
+    context: CallContext,
+  ) => Answer<number>;
+  /** In place of those, to score a program elsewhere. It gives the fitness or, with cases, an error for each. */
+  readonly evaluate?: (program: Program, cases: readonly Case[], random: Random, context: CallContext) => Answer<Score>;
+  /** The same for up to `batchSize` programs in one call. */
+  readonly evaluateBatch?: (
+    programs: Program[],
+    cases: readonly Case[],
+    random: Random,
+    context: CallContext,
+  ) => Answer<ArrayLike<Score>>;
+  /** @default 32 */
+  readonly batchSize?: number;
+  /** The most calls that a run has under way in one process, when they give promises. @default 8 */
+  readonly concurrency?: number;
+  /** In milliseconds. A call that takes longer makes its program invalid, and has its signal aborted. */
+  readonly timeout?: number;
+  /** How often a call that throws is made again before the run fails. @default 0 */
+  readonly retries?: number;
   /** The fitness, from each case's error and output. Under `simulate` the outputs are the errors. @default the errors' sum */
   readonly combine?: (errors: Float64Array, outputs: Float64Array) => number;
 
@@ -64,9 +106,17 @@ const byName = z
   })
   .optional();
 
+const flag = z.boolean({ error: "must be true or false" }).default(false);
+
 const schema = z.strictObject({
   name: z.string({ error: "must be text" }).min(1, { error: "must have at least one character" }).default("custom"),
   cases: z.unknown().optional(),
+  casesAt: callable<Callback>("(generation, random) => [generation, random.float()]").optional(),
+  sample: z
+    .strictObject({ share: numberBetween(0.000001, 1), informed: flag }, { error: "must be such as { share: 0.1 }" })
+    .optional(),
+  noisy: flag,
+  heldOut: z.unknown().optional(),
   terminals: byName,
   functions: byName,
   lazy: byName,
@@ -74,8 +124,14 @@ const schema = z.strictObject({
   primitives: z.instanceof(Language, { error: 'must be typedPrimitives()….returning("a type")' }).optional(),
   error: callable<Callback>("(output, { y }) => Math.abs(output - y)").optional(),
   simulate: callable<Callback>("(run) => run(new World())").optional(),
+  evaluate: callable<Callback>("(program) => service.score(String(program))").optional(),
+  evaluateBatch: callable<Callback>("(programs) => service.scoreAll(programs.map(String))").optional(),
+  batchSize: wholeNumber(1, 1_000_000).default(32),
+  concurrency: wholeNumber(1, 100_000).default(8),
+  timeout: wholeNumber(1, 2 ** 31 - 1).optional(),
+  retries: wholeNumber(0, 10).default(0),
   combine: callable<Callback>("(errors) => Math.max(...errors)").optional(),
-  maximize: z.boolean({ error: "must be true or false" }).default(false),
+  maximize: flag,
   goal: z.number({ error: "must be a finite number" }).optional(),
   cacheMegabytes: wholeNumber(0, 4096).optional(),
 });
@@ -86,24 +142,50 @@ function refuse(complaint: string): never {
   throw new InputError(`defineProblem: ${complaint}`);
 }
 
+const SCORERS = ["error", "simulate", "evaluate", "evaluateBatch"] as const;
+
+/** The name of the function that scores programs. */
+export function scorerOf(definition: CheckedDefinition): string {
+  return SCORERS.filter((name) => definition[name]).join(" and ");
+}
+
+export function hasCases({ cases, casesAt }: CheckedDefinition): boolean {
+  return cases !== undefined || casesAt !== undefined;
+}
+
+export function variesOf({ cases, casesAt, sample, noisy }: CheckedDefinition): Problem["varies"] {
+  if (casesAt && cases === undefined) return "target";
+  return casesAt || sample || noisy ? "cases" : undefined;
+}
+
 export function checkedDefinition(given: unknown): CheckedDefinition {
   const definition = parseOptions("defineProblem", schema, given);
-  const { cases, error, simulate, combine, maximize } = definition;
-  if (!error === !simulate) refuse("give either error, to score a program's output on each case, or simulate");
+  const { cases, casesAt, sample, noisy, heldOut, error, combine, maximize } = definition;
+  if (SCORERS.filter((name) => definition[name]).length !== 1) {
+    refuse("give either error, to score a program's output on each case, or simulate, evaluate or evaluateBatch");
+  }
   if (isAsync(combine)) refuse("combine is async, but must give the fitness at once");
-  if (cases === undefined) {
-    if (error || combine) refuse(`${error ? "error" : "combine"} needs cases, and there are none`);
+  if ((given as CheckedDefinition).batchSize && !definition.evaluateBatch) refuse("batchSize needs evaluateBatch");
+  if (noisy && error) refuse("noisy changes the random that simulate gets, and error gets none: use casesAt");
+  if (sample && (cases === undefined || casesAt)) refuse("sample needs cases to draw from, and cannot go with casesAt");
+  if (!hasCases(definition)) {
+    const needy = (["error", "combine", "heldOut"] as const).find((name) => definition[name]);
+    if (needy) refuse(`${needy} needs cases, and there are none`);
     return definition;
   }
   if (maximize && !combine) refuse("errors are to be minimized, so maximize needs combine to make a fitness of them");
-  return typeof cases === "function" ? definition : { ...definition, cases: checkedCases(cases) };
+  return {
+    ...definition,
+    cases: cases === undefined || typeof cases === "function" ? cases : checkedCases("cases", cases),
+    heldOut: heldOut === undefined ? undefined : checkedCases("heldOut", heldOut),
+  };
 }
 
 /** A copy, so that a later change to the user's list cannot change a fitness. */
-export function checkedCases(cases: unknown): unknown[] {
-  if (!Array.isArray(cases)) refuse(`cases must be a list, not ${described(cases)}`);
+export function checkedCases(field: string, cases: unknown): unknown[] {
+  if (!Array.isArray(cases)) refuse(`${field} must be a list, not ${described(cases)}`);
   if (cases.length > 0 && cases.length <= MAX_CASES) return [...cases];
-  return refuse(`cases must hold from 1 to ${MAX_CASES.toLocaleString("en")} cases, not ${cases.length}`);
+  return refuse(`${field} must hold from 1 to ${grouped(MAX_CASES)} cases, not ${cases.length}`);
 }
 
 export function languageOf({ primitives, functions, lazy, terminals, constants }: CheckedDefinition): Language {

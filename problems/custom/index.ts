@@ -8,4 +8,5 @@ export { grafter } from "../../core/variation/variation.ts";
 export { defineProblem } from "./define-problem.ts";
 export type { ProblemDefinition } from "./definition.ts";
 export type { Language } from "./language.ts";
+export type { CallContext } from "./scoring/calls.ts";
 export { type TypedPrimitives, typedPrimitives } from "./typed-primitives.ts";

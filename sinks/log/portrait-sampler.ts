@@ -54,6 +54,6 @@ export class PortraitSampler {
 function portraitOf(problem: Problem, program: Program, seed: number): Portrait | undefined {
   if (problem.portray) return problem.portray(program, seed);
   const { forest, roots } = planted(problem.primitives, program);
-  const errors = problem.cases?.(forest, seed).errors(roots)[0];
+  const errors = problem.awaited ? undefined : problem.cases?.(forest, seed).errors(roots)[0];
   return errors && casesPortrait(errors);
 }

@@ -25,7 +25,7 @@ it("says so when an abort finds the workers gone, and the population with them",
 it("stays where it is when the hosts that it would move to have another problem", async () => {
   const other = planOf({ ...plan.experiment, problem: ant({ steps: 5 }) });
   const elsewhere = async (request) => ({
-    ...(await inProcess({ ...request, plan: other })),
+    ...(await inProcess({ ...request, plan: other, service: undefined })),
     local: false,
     hosts: ["far"],
   });

@@ -2,6 +2,7 @@
 
 export { SUPERVISOR, type Subject, type Transport } from "../../actors/transport/transport.ts";
 export { checkDistance } from "./laws/distance.ts";
+export { checkEvaluation } from "./laws/evaluation.ts";
 export { checkMeasure } from "./laws/measure.ts";
 export { checkProblem } from "./laws/problem.ts";
 export { checkSelection } from "./laws/selection.ts";

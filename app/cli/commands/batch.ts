@@ -2,13 +2,13 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { connectable, filter, ReplaySubject } from "rxjs";
 import { availableParallelism } from "#platform/workers";
+import { LEAST_REMAINING_MS } from "../../../actors/evaluation/pooling.ts";
 import type { RunEvent } from "../../../actors/events.ts";
 import { planOf } from "../../../actors/experiment/plan.ts";
 import type { Run } from "../../../actors/run.ts";
 import { ShieldedObservable } from "../../../actors/shielded-observable.ts";
 import { usefulHosts } from "../../../actors/transport/partitions.ts";
 import { type EvolveOptions, evolve, evolveOn } from "../../../platform/evolve.ts";
-import { LEAST_REMAINING_MS } from "../../../platform/threads/automatic.ts";
 import { onThreads } from "../../../platform/threads/threads.ts";
 import { trySerialize } from "../../../studies/run-pool.ts";
 import { stdout } from "../output/standard-output.ts";
@@ -44,6 +44,8 @@ export function batchRunFactory(
     if (threads === undefined && remaining < LEAST_REMAINING_MS) return false;
     const plan = planOf(experiment);
     const { generations, demes } = plan;
+    // Its `concurrency` bounds the calls of one run.
+    if (plan.problem.awaited) return false;
     // A few runs would leave threads idle that each of them alone could use.
     if (runs - turn < Math.min(capacity, usefulHosts(plan))) return false;
     return generations * demes.length <= MOST_EVENTS_KEPT && trySerialize(experiment) !== undefined;

@@ -1,8 +1,8 @@
 import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { seedSchema } from "../../../actors/experiment/experiment.ts";
+import { score } from "../../../core/evaluation/scorer.ts";
 import { parseOptions } from "../../../core/parts/options.ts";
-import { score } from "../../../core/scorer.ts";
 import { experimentNamed, type ProblemFlags } from "../flags/problem.ts";
 import { print } from "../output/standard-output.ts";
 
@@ -13,6 +13,6 @@ export async function scoreCommand(
 ): Promise<void> {
   const { problem, seed: ownSeed } = await experimentNamed(argument, flags);
   const { seed } = parseOptions("score", z.object({ seed: seedSchema.optional() }), { seed: flags.seed ?? ownSeed });
-  const fitness = score(problem, program === "-" ? await text(process.stdin) : program, seed);
+  const fitness = await score(problem, program === "-" ? await text(process.stdin) : program, seed);
   await print([`${Number.isFinite(fitness) ? fitness : "invalid"}\n`]);
 }

@@ -1,6 +1,6 @@
 import type { Experiment } from "../../../actors/experiment/experiment.ts";
 import { type Plan, planOf } from "../../../actors/experiment/plan.ts";
-import { MAX_CASE_VALUES } from "../../../core/cases.ts";
+import { MAX_CASE_VALUES } from "../../../core/evaluation/cases.ts";
 import type { Problem } from "../../../core/problem.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Random } from "../../../core/random.ts";
@@ -65,6 +65,7 @@ function possibleIn(plan: Plan, group: readonly Measure[]): Measure[] {
 /** Judged by the whole population, so that the same measures are taken however it is cut. */
 function casesFit({ problem, seed, population, demes: [{ breeding }] }: Plan): boolean {
   if (!problem.cases) return false;
+  if (problem.caseCount) return population * problem.caseCount <= MAX_CASE_VALUES;
   const forest = new Forest(problem.primitives);
   const program = foundingTree(forest, new Random({ seed, purpose: "counting cases" }), [1, 2], breeding);
   const [errors] = problem.cases(forest, seed).errors(Int32Array.of(program));

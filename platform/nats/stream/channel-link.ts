@@ -1,4 +1,5 @@
 import { map } from "rxjs";
+import { isUrgent } from "../../../actors/protocol.ts";
 import type { Envelope, Link } from "../../../actors/transport/linked-transport.ts";
 import type { Channel } from "./channel.ts";
 
@@ -26,8 +27,7 @@ export function channelLink(channel: Channel): Link {
   function send(host: number, envelopes: readonly Envelope[]): void {
     firstSentAt ??= performance.now();
     lingering.set(host, (lingering.get(host) ?? []).concat(envelopes));
-    // Another actor may be idle until it has a packet.
-    if (envelopes.some(({ message }) => message.type === "packet")) flush(host);
+    if (envelopes.some(({ message }) => isUrgent(message))) flush(host);
     else if (!flushDue) {
       flushDue = true;
       setTimeout(flushAll, Math.min((performance.now() - firstSentAt) * LINGER_SHARE, LONGEST_LINGER_MS));

@@ -31,7 +31,7 @@ export interface PlacementOptions {
 export interface Cluster {
   placement(options?: PlacementOptions): Placement;
   /** Waits for workers, and says how many hosts they offer. */
-  capacity(signal: AbortSignal, notify: (message: string) => void): Promise<number>;
+  capacity(signal: AbortSignal, notify: (message: string) => void, need?: Requirements): Promise<number>;
   /** Stops the deployments that are left. */
   close(): Promise<void>;
 }
@@ -73,8 +73,12 @@ class NatsCluster implements Cluster {
     };
   }
 
-  async capacity(signal: AbortSignal, notify: (message: string) => void): Promise<number> {
-    return this.withThreads({ version: VERSION }, { signal, notify }, (threads) => threads.length);
+  async capacity(
+    signal: AbortSignal,
+    notify: (message: string) => void,
+    need: Requirements = { version: VERSION },
+  ): Promise<number> {
+    return this.withThreads(need, { signal, notify }, (threads) => threads.length);
   }
 
   async close(): Promise<void> {

@@ -1,3 +1,4 @@
+import type { HostSupply } from "../../../actors/evaluation/pool.ts";
 import type { Placement } from "../../../actors/transport/placement.ts";
 import { checkNats, type NatsOptions } from "../connection.ts";
 import type { Cluster } from "./cluster.ts";
@@ -19,6 +20,14 @@ export class OwnCluster {
 
   placement(outgrown: () => void): Placement {
     return async (request) => (await this.connect()).placement({ outgrown })(request);
+  }
+
+  supply(): HostSupply {
+    return {
+      placement: async (request) => (await this.connect()).placement({ hosts: 1 })(request),
+      local: false,
+      capacity: async ({ signal, notify, serialized }) => (await this.connect()).capacity(signal, notify, serialized()),
+    };
   }
 
   async close(): Promise<void> {

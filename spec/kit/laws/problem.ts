@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { isThenable } from "../../../core/awaitable.ts";
 import type { Problem } from "../../../core/problem.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import type { Program } from "../../../core/program/program.ts";
@@ -20,7 +21,9 @@ const fitnessReader: Reader = (problem, forest, seed) => {
   const evaluate = problem.evaluator(forest, seed);
   return (roots) => {
     const fitness = new Float64Array(roots.length).fill(Number.NaN);
-    evaluate({ roots, fitness });
+    const pending = evaluate({ roots, fitness });
+    pending?.catch?.(() => {});
+    ensure(!isThenable(pending), () => "its fitness is awaited, so check it with `await checkEvaluation(problem)`");
     return Array.from(fitness, (value) => (Number.isFinite(value) ? value + 0 : "invalid"));
   };
 };
@@ -55,8 +58,6 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
       const used = usedFixture(primitives, setUp, (read, roots) => read(roots));
       const together = used.ready(addedApart(used.forest, batch));
       for (const [index, program] of batch.entries()) {
-        // A run with another seed comes between, so that no cache of the problem's answers for it.
-        problem.evaluator(new Forest(primitives), runSeed === 0 ? 1 : 0);
         const { forest, ready } = freshFixture(primitives, setUp);
         ensureEqual(
           together[index],

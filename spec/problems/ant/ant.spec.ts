@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { createScorer, score } from "../../../core/evaluation/scorer.ts";
 import { configurationOf } from "../../../core/parts/part.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
-import { createScorer, score } from "../../../core/scorer.ts";
 import { ant } from "../../../problems/ant/ant.ts";
 import { SANTA_FE } from "../../../problems/ant/santa-fe.ts";
 import { generationsOf, programTexts } from "../../arbitraries.ts";

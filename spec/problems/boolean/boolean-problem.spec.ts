@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { score } from "../../../core/evaluation/scorer.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
 import { Random } from "../../../core/random.ts";
-import { score } from "../../../core/scorer.ts";
 import { multiplexer } from "../../../problems/boolean/multiplexer.ts";
 import { parity } from "../../../problems/boolean/parity.ts";
 import { generationsOf, programTexts } from "../../arbitraries.ts";

@@ -2,11 +2,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
+import { createScorer, score } from "../../../core/evaluation/scorer.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
-import { createScorer, score } from "../../../core/scorer.ts";
 import { ant } from "../../../problems/ant/ant.ts";
 import { SANTA_FE } from "../../../problems/ant/santa-fe.ts";
 import { defineProblem, typedPrimitives } from "../../../problems/custom/index.ts";
@@ -77,9 +77,13 @@ describe("pure subtrees", () => {
     const pair = vi.fn((a, _) => a);
     const definition = { cases: [1, 2, 3], terminals: { x: (x) => x }, error: () => 0, ...overrides };
     const problem = defineProblem({ ...definition, functions: { f: (a, b) => pair(a, b) } });
+    // Values are kept only once `error` is known to answer at once.
+    score(problem, "x");
+    const run = {};
+    const ofOneRun = { ...problem, evaluator: (forest, seed) => problem.evaluator(forest, seed, { run }) };
     const deme = () => {
       const forest = new Forest(problem.primitives);
-      const scorer = createScorer(problem, forest, 1);
+      const scorer = createScorer(ofOneRun, forest, 1);
       return (...texts) => scorer(Int32Array.from(texts, (text) => parseInto(forest, text))).fitness;
     };
     return { deme, columns: () => pair.mock.calls.length / definition.cases.length };
@@ -225,6 +229,7 @@ test("a fresh scoring uses no kept values, and leaves those of a run as they are
       return batch.fitness[0];
     };
   };
+  score(problem, "x");
   const running = evaluator();
   expect(running()).toBe(2);
   factor = 3;
@@ -292,7 +297,6 @@ describe("a mistake gets an error that names it", () => {
     [{ terminals: { x: (example) => example.x++ }, cases: [{ x: 1 }] }, /changes (what it is given|a case)/],
     [{ terminals: { x: (list) => list.push(1) }, cases: [[1]], lazy: { f: (_, a) => a() } }, "changes a case"],
     [simulation(() => {}), "simulate must give the fitness as a number, not undefined"],
-    [simulation(async () => 1), "simulate must give the fitness as a number, not a promise"],
   ])("%#: $1", ([overrides, message]) => {
     const attempt = () => score(defineProblem({ ...arithmetic, ...overrides }), "x");
     expect(attempt).toThrow(InputError);
@@ -314,7 +318,7 @@ describe("a mistake gets an error that names it", () => {
 
   test("a primitive that throws, with the program that made it", () => {
     const problem = defineProblem({ ...arithmetic, name: "big", functions: { big: (a) => BigInt(a) } });
-    expect(() => score(problem, "(big x)")).toThrow(/the problem "big" failed on \(big x\): .*0\.5/);
+    expect(() => score(problem, "(big x)")).toThrow(/the problem "big" failed on \(big x\): .*BigInt/);
   });
 });
 

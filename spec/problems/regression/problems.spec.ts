@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { score } from "../../../core/evaluation/scorer.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { configurationOf } from "../../../core/parts/part.ts";
 import { Random } from "../../../core/random.ts";
-import { score } from "../../../core/scorer.ts";
 import { koza1 } from "../../../problems/regression/koza1.ts";
 import { quartic } from "../../../problems/regression/quartic.ts";
 import { regression, TABLE_LIMITS } from "../../../problems/regression/regression.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { score } from "../../../core/evaluation/scorer.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Random } from "../../../core/random.ts";
-import { score } from "../../../core/scorer.ts";
 import { FUNCTION_NAMES, functionsNamed } from "../../../problems/regression/functions/index.ts";
 import { RegressionPrimitives } from "../../../problems/regression/primitives.ts";
 import { regression } from "../../../problems/regression/regression.ts";

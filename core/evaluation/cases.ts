@@ -1,9 +1,15 @@
-import { InputError } from "./input-error.ts";
-import type { CaseEvaluator, Problem } from "./problem.ts";
-import type { Forest, Node } from "./program/forest.ts";
+import { InputError } from "../input-error.ts";
+import type { CaseEvaluator, Problem } from "../problem.ts";
+import type { Forest, Node } from "../program/forest.ts";
+import { withoutNaN } from "./evaluation.ts";
 
 /** The most per-case numbers that one actor holds for a generation: 800 MB. */
 export const MAX_CASE_VALUES = 100_000_000;
+
+export function checkCaseValues(programs: number, cases: number): void {
+  if (programs * cases <= MAX_CASE_VALUES) return;
+  throw new InputError(`${programs} programs × ${cases} cases is past the limit of ${MAX_CASE_VALUES} per-case values`);
+}
 
 /** Programs' behaviour case by case, a row for each root. Equal programs share a row, so rows are for reading only. */
 export interface Cases {
@@ -85,21 +91,11 @@ class Rows {
 
   private fill(roots: Int32Array): void {
     this.caseCount ??= this.compute(roots.subarray(0, 1))[0].length;
-    const programs = this.current.size + roots.length;
-    if (programs * this.caseCount > MAX_CASE_VALUES) {
-      throw new InputError(
-        `${programs} programs × ${this.caseCount} cases is past the limit of ${MAX_CASE_VALUES} per-case values`,
-      );
-    }
+    checkCaseValues(this.current.size + roots.length, this.caseCount);
     for (const [index, row] of this.compute(roots).entries()) {
       if (row.length !== this.caseCount)
         throw new RangeError(`one program has ${this.caseCount} cases and another ${row.length}`);
       this.current.set(roots[index], row);
     }
   }
-}
-
-function withoutNaN(row: Float64Array): Float64Array {
-  for (let index = 0; index < row.length; index++) if (Number.isNaN(row[index])) row[index] = Number.POSITIVE_INFINITY;
-  return row;
 }

@@ -1,6 +1,6 @@
-import { overColumns } from "./call-sites.ts";
+import { overColumns } from "../call-sites.ts";
+import { type Callback, refusePromise } from "../language.ts";
 import { boxed, type CaseValues, STORAGES, type Storage, storageOf } from "./columns.ts";
-import { type Callback, refusePromise } from "./language.ts";
 import { checkSchedule, leavingUnchanged, sampledRows } from "./purity.ts";
 
 /** Only an untyped set that mixes kinds of values, under a wide function, comes near this. */

@@ -1,5 +1,5 @@
 // Spot checks that the user's functions leave what they are given as it is. They cost too little to measure.
-import { InputError } from "../../core/input-error.ts";
+import { InputError } from "../../../core/input-error.ts";
 
 const ALWAYS_CHECKED = 16;
 const SAMPLED_ROWS = 4;

@@ -1,9 +1,10 @@
-import { type Awaitable, andThen } from "./awaitable.ts";
-import type { Population } from "./population/population.ts";
-import { oriented, type Problem } from "./problem.ts";
-import { Forest } from "./program/forest.ts";
-import { NodeMemo } from "./program/node-memo.ts";
-import { addProgram, type Program } from "./program/program.ts";
+import { type Awaitable, andThen } from "../awaitable.ts";
+import type { Population } from "../population/population.ts";
+import { type CaseChoice, oriented, type Problem } from "../problem.ts";
+import { Forest } from "../program/forest.ts";
+import { NodeMemo } from "../program/node-memo.ts";
+import { addProgram, type Program } from "../program/program.ts";
+import { engineFitness, evaluationsOf } from "./evaluation.ts";
 
 /** Programs with their fitness as the engine has it: lower is better, and invalid is `Infinity`. */
 export type Scorer = (roots: Int32Array) => Awaitable<Population>;
@@ -12,8 +13,8 @@ export type Scorer = (roots: Int32Array) => Awaitable<Population>;
 const QUEUED = Number.NEGATIVE_INFINITY;
 
 /** Gives programs their fitness, asking the problem only about those that the forest has not scored before. */
-export function createScorer(problem: Problem, forest: Forest, seed: number, fresh = false): Scorer {
-  const evaluate = problem.evaluator(forest, seed, { fresh });
+export function createScorer(problem: Problem, forest: Forest, seed: number): Scorer {
+  const evaluate = problem.evaluator(forest, seed);
   const known = new NodeMemo(forest);
 
   return (roots) => {
@@ -29,10 +30,7 @@ export function createScorer(problem: Problem, forest: Forest, seed: number, fre
     return andThen(count > 0 ? evaluate(batch) : undefined, () => {
       const { values } = known;
       for (let index = 0; index < count; index++) {
-        // Adding 0 turns -0 into 0, so that equal fitness is equal bits.
-        values[unknown[index]] = Number.isFinite(fitness[index])
-          ? oriented(problem, fitness[index]) + 0
-          : Number.POSITIVE_INFINITY;
+        values[unknown[index]] = engineFitness(problem, fitness[index]);
       }
       for (let index = 0; index < roots.length; index++) fitness[index] = values[roots[index]];
       return { forest, roots, fitness };
@@ -40,21 +38,14 @@ export function createScorer(problem: Problem, forest: Forest, seed: number, fre
   };
 }
 
-/** Scores programs in a forest of their own, with nothing that was remembered before. */
-export function scoreAfresh(
-  problem: Problem,
-  seed: number,
-  add: (forest: Forest) => Int32Array,
-): Awaitable<Population> {
-  const forest = new Forest(problem.primitives);
-  return createScorer(problem, forest, seed, true)(add(forest));
-}
-
 /**
  * The fitness of one program, which is infinite if it is invalid. It is a promise if the problem's fitness is awaited.
  * @param seed Matters only to a problem that draws its cases from the run's seed.
+ * @param choice For a problem whose cases vary or that has held-out ones. By default it is scored on all its cases.
  */
-export function score(problem: Problem, program: Program | string, seed = 0): number {
-  const scored = scoreAfresh(problem, seed, (forest) => Int32Array.of(addProgram(forest, program)));
-  return andThen(scored, ({ fitness }) => oriented(problem, fitness[0])) as number;
+export function score(problem: Problem, program: Program | string, seed = 0, choice?: CaseChoice): number {
+  const forest = new Forest(problem.primitives);
+  const roots = Int32Array.of(addProgram(forest, program));
+  const evaluations = evaluationsOf(problem, problem.evaluator(forest, seed, { fresh: true }), { roots, choice });
+  return andThen(evaluations, ([{ fitness }]) => oriented(problem, fitness)) as number;
 }

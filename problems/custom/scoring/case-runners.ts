@@ -1,10 +1,14 @@
-import type { Forest, Node } from "../../core/program/forest.ts";
-import { Random } from "../../core/random.ts";
+import { type Awaitable, andThen, isThenable } from "../../../core/awaitable.ts";
+import type { Forest, Node } from "../../../core/program/forest.ts";
+import { Random } from "../../../core/random.ts";
+import { createCompiler } from "../compiler.ts";
+import type { CheckedDefinition } from "../definition.ts";
+import { type Callback, type Language, titleOf } from "../language.ts";
+import { type Calls, inTurn, TIMED_OUT } from "./calls.ts";
+import type { CaseList } from "./case-lists.ts";
 import { ColumnCache, type Entry } from "./column-cache.ts";
 import { ColumnFunction } from "./column-function.ts";
 import { boxed, type CaseValues, emptyColumn, type Storage } from "./columns.ts";
-import { createCompiler } from "./compiler.ts";
-import { type Callback, type Language, titleOf } from "./language.ts";
 import { checkSchedule, leavingUnchanged, sampledRows } from "./purity.ts";
 
 /** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is run. */
@@ -13,10 +17,10 @@ export interface CaseResults {
   readonly outputs: CaseValues;
 }
 
-export type CaseRunner = (forest: Forest, root: Node) => CaseResults;
+export type CaseRunner = (forest: Forest, root: Node, calls: Calls) => Awaitable<CaseResults | typeof TIMED_OUT>;
 
 /** The generated code is made once for a problem, so that all its runs share the warm-up; the rest once for a run. */
-export type CaseRunnerFactory = (cases: unknown[], seed: number) => CaseRunner;
+export type CaseRunnerFactory = (list: CaseList) => CaseRunner;
 
 /** For pure functions: each distinct subtree is applied to all the cases at once, and its column is kept. */
 export function byColumns(
@@ -26,7 +30,7 @@ export function byColumns(
 ): CaseRunnerFactory {
   const functions = operations.map((operation) => new ColumnFunction(titleOf(operation), operation.apply as Callback));
   const errorFunction = new ColumnFunction("error", error);
-  return (cases) => {
+  return ({ cases }) => {
     const cache = new ColumnCache(cases.length, budgetBytes);
     const scratch: Partial<Record<Storage, CaseValues>> = {};
     const errorColumn = (storage: Storage): CaseValues => {
@@ -62,32 +66,43 @@ export function byColumns(
   };
 }
 
-/** For a set with lazy functions, whose arguments must not run unless they are asked for. */
-export function caseByCase(language: Language, error: Callback): CaseRunnerFactory {
+/** Runs a program on one case after another, and waits for each call that gives a promise. */
+export function caseByCase(
+  language: Language,
+  { error, simulate, timeout, retries }: CheckedDefinition,
+): CaseRunnerFactory {
   const compile = createCompiler(language);
   const complaint = "a primitive, or error, changes a case, which other programs share: let it work on a copy";
-  return (cases) => {
+  return ({ cases, places, key }) => {
     const checkIsDue = checkSchedule();
-    const sample = sampledRows(cases.length).map((row) => cases[row]);
-    return (forest, root) => {
+    const checked = sampledRows(cases.length).map((row) => cases[row]);
+    return (forest, root, calls) => {
       const run = compile(forest, root);
-      const runAll = (): CaseResults => {
-        const outputs = cases.map((example) => run(example));
-        return { outputs, errors: outputs.map((output, index) => error(output, cases[index])) };
-      };
-      return checkIsDue() ? leavingUnchanged(sample, complaint, runAll) : runAll();
-    };
-  };
-}
+      const errors: unknown[] = [];
+      const outputs = error ? [] : errors;
+      // Its own, as several programs may be under way at once.
+      const random = simulate && new Random(key);
+      let plainly = timeout === undefined && retries === 0;
 
-export function bySimulation(language: Language, simulate: Callback): CaseRunnerFactory {
-  const compile = createCompiler(language);
-  return (cases, seed) => {
-    const random = new Random({ seed, purpose: "simulation" });
-    return (forest, root) => {
-      const run = compile(forest, root);
-      const errors = cases.map((example, index) => simulate(run, example, random.forCell(index)));
-      return { errors, outputs: errors };
+      function call(index: number): unknown {
+        if (simulate) return simulate(run, cases[index], random?.forCell(places ? places[index] : index), calls);
+        outputs[index] = run(cases[index]);
+        // A third parameter with a default is not meant for the context.
+        return error?.length === 3 ? error(outputs[index], cases[index], calls) : error?.(outputs[index], cases[index]);
+      }
+
+      function step(index: number): Awaitable<boolean> {
+        const value = plainly ? call(index) : calls.make(() => call(index));
+        if (!isThenable(value)) return errors.push(value) > 0 && value !== TIMED_OUT;
+        // From here on the run may end between two calls.
+        const answer = plainly ? calls.await(value) : value;
+        plainly = false;
+        return Promise.resolve(answer).then((found) => errors.push(found) > 0 && found !== TIMED_OUT);
+      }
+
+      const runAll = (): Awaitable<boolean> => inTurn(cases.length, step);
+      const finished = error && checkIsDue() ? leavingUnchanged(checked, complaint, runAll) : runAll();
+      return andThen(finished, (inTime) => (inTime ? { errors, outputs } : TIMED_OUT));
     };
   };
 }

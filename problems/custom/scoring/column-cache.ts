@@ -1,4 +1,4 @@
-import type { Forest, Node } from "../../core/program/forest.ts";
+import type { Forest, Node } from "../../../core/program/forest.ts";
 import { type CaseValues, emptyColumn, type Storage, storageOf } from "./columns.ts";
 
 /** A subtree's column. It is not dropped while anyone holds it. */

@@ -1,0 +1,192 @@
+import { type Awaitable, andThen, orElse } from "../../core/awaitable.ts";
+import type { Evaluation } from "../../core/evaluation/evaluation.ts";
+import type { CaseChoice, Problem } from "../../core/problem.ts";
+import type { Forest } from "../../core/program/forest.ts";
+import { TaskQueue } from "../transport/task-queue.ts";
+
+/** Programs to score. */
+export interface Work {
+  readonly forest: Forest;
+  readonly roots: Int32Array;
+  readonly choice?: CaseChoice;
+  /** It checks a result, so nothing remembered is used, and it goes first, even while the run is paused. */
+  readonly fresh?: boolean;
+}
+
+/** Somewhere that programs can be scored. */
+export interface EvaluationHost {
+  /** Hosts of one process share its `concurrency`. */
+  readonly process: string;
+  /** Rejects with `HostLost` if the work should be tried elsewhere. */
+  evaluate(work: Work, signal?: AbortSignal): Awaitable<Evaluation[]>;
+}
+
+export class HostLost extends Error {}
+/** One of the programs that it had is past its time limit, and could not be interrupted. */
+export class HostStuck extends HostLost {}
+
+/** What has been learnt of the problem's evaluator. */
+export interface Pace {
+  readonly awaited: boolean;
+  /** Absent until it has been measured. */
+  readonly msPerProgram?: number;
+}
+
+interface Request extends Work {
+  readonly host?: EvaluationHost;
+  /** Places in `roots`, the next at the end. Suspects may have made a host stick, so each gets one to itself. */
+  readonly waiting: number[];
+  readonly suspects: number[];
+  missing: number;
+  found(place: number, evaluation: Evaluation): void;
+  settle(failure?: { readonly error: unknown }): void;
+}
+
+/** How long one batch of synchronous work may keep a thread from pausing, aborting or taking other work. */
+export const SLICE_MS = 20;
+/** One being worked on and one behind it, which hides the round trip. */
+const BATCHES_PER_HOST = 2;
+
+/** Hands programs to whichever host has room, a few at a time, so that fast hosts do more and a lost one costs little. */
+export class Dispatcher {
+  /** The hosts that take any work. */
+  readonly hosts = new Set<EvaluationHost>();
+  private readonly problem: Problem;
+  private readonly pace: Pace;
+  private readonly tasks = new TaskQueue();
+  private readonly running = new Set<AbortController>();
+  /** Batches under way, by host and by process. */
+  private readonly loads = new Map<EvaluationHost | string, number>();
+  private readonly reserved = new Set<EvaluationHost>();
+  private queue: Request[] = [];
+  private paused = false;
+  private cancelled = false;
+
+  constructor(problem: Problem, pace: Pace) {
+    this.problem = problem;
+    this.pace = pace;
+  }
+
+  /** @param found Hears of each program as soon as it is scored. @param host The only one that may do the work. */
+  submit(work: Work, found: Request["found"], host?: EvaluationHost): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const request: Request = {
+        ...work,
+        host,
+        waiting: [...work.roots.keys()].reverse(),
+        suspects: [],
+        missing: work.roots.length,
+        found,
+        settle: (failure) => {
+          this.queue = this.queue.filter((other) => other !== request);
+          if (failure) reject(failure.error);
+          else resolve();
+        },
+      };
+      if (request.missing === 0) return resolve();
+      this.queue[work.fresh ? "unshift" : "push"](request);
+      this.dispatch();
+    });
+  }
+
+  /** Batches under way finish, and no more begin. */
+  pause(paused: boolean): void {
+    this.paused = paused;
+    this.dispatch();
+  }
+
+  cancel(): void {
+    this.cancelled = true;
+    this.queue = [];
+    this.loads.clear();
+    for (const batch of this.running) batch.abort();
+  }
+
+  dispatch(): void {
+    for (const request of this.queue) {
+      if ((this.paused || this.cancelled) && !request.fresh) return;
+      const { waiting, suspects } = request;
+      while (waiting.length + suspects.length > 0) {
+        const alone = waiting.length === 0;
+        const host = this.hostFor(request, alone);
+        if (host)
+          this.start(
+            host,
+            request,
+            alone ? suspects.splice(-1) : waiting.splice(-this.batchSize(request)).reverse(),
+            alone,
+          );
+        else if (alone || request.host) break;
+        else return;
+      }
+    }
+  }
+
+  private loadOf(holder: EvaluationHost | string): number {
+    return this.loads.get(holder) ?? 0;
+  }
+
+  private hostFor(request: Request, alone: boolean): EvaluationHost | undefined {
+    const { concurrency = Number.POSITIVE_INFINITY } = this.problem;
+    const { awaited, msPerProgram } = this.pace;
+    const hasRoom = (host: EvaluationHost): boolean =>
+      !this.reserved.has(host) &&
+      (awaited
+        ? this.loadOf(host.process) < concurrency
+        : this.loadOf(host) < (msPerProgram === undefined ? 1 : BATCHES_PER_HOST));
+    const free = (request.host ? [request.host] : [...this.hosts]).filter(
+      (host) => hasRoom(host) && !(alone && this.loadOf(host) > 0),
+    );
+    return free.reduce<EvaluationHost | undefined>(
+      (best, host) => (best && this.loadOf(best) <= this.loadOf(host) ? best : host),
+      undefined,
+    );
+  }
+
+  private batchSize({ fresh, waiting }: Request): number {
+    const { concurrency, batchSize } = this.problem;
+    const { awaited, msPerProgram = SLICE_MS } = this.pace;
+    if (batchSize || fresh) return batchSize ?? 1;
+    if (concurrency === undefined) return Math.ceil(waiting.length / this.hosts.size);
+    if (awaited) return 1;
+    // Ever smaller toward the end, so that the hosts finish together.
+    const share = this.hosts.size > 1 ? waiting.length / (BATCHES_PER_HOST * this.hosts.size) : waiting.length;
+    return Math.ceil(Math.min(SLICE_MS / msPerProgram, share));
+  }
+
+  private start(host: EvaluationHost, request: Request, places: readonly number[], alone: boolean): void {
+    const batch = new AbortController();
+    const occupy = (change: number): void => {
+      for (const holder of [host, host.process]) this.loads.set(holder, this.loadOf(holder) + change);
+    };
+    occupy(1);
+    this.running.add(batch);
+    if (alone) this.reserved.add(host);
+    const take = (evaluations: readonly Evaluation[]): void => {
+      for (const [index, place] of places.entries()) request.found(place, evaluations[index]);
+      request.missing -= places.length;
+      if (request.missing === 0) request.settle();
+    };
+    const recover = (error: unknown): void => {
+      if (error instanceof HostStuck && alone) take([{ fitness: Number.POSITIVE_INFINITY, timedOut: true }]);
+      else if (error instanceof HostLost && !request.host)
+        request[error instanceof HostStuck ? "suspects" : "waiting"].push(...places);
+      else request.settle({ error });
+    };
+    this.tasks.push(() => {
+      if (batch.signal.aborted) return;
+      const { forest, choice, fresh } = request;
+      const work = { forest, choice, fresh, roots: Int32Array.from(places, (place) => request.roots[place]) };
+      const outcome = orElse(() => andThen(host.evaluate(work, batch.signal), take), recover);
+      // It may just have been learnt that the evaluator is awaited, and so that there is room for more.
+      if (outcome) this.dispatch();
+      void andThen(outcome, () => {
+        if (batch.signal.aborted) return;
+        occupy(-1);
+        this.running.delete(batch);
+        this.reserved.delete(host);
+        this.dispatch();
+      });
+    });
+  }
+}

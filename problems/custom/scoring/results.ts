@@ -1,0 +1,44 @@
+import { InputError } from "../../../core/input-error.ts";
+import { type CheckedDefinition, hasCases, scorerOf } from "../definition.ts";
+import { described } from "../language.ts";
+import type { CaseResults } from "./case-runners.ts";
+
+export function fitnessFrom(definition: CheckedDefinition, results: CaseResults): number {
+  const { combine } = definition;
+  if (!hasCases(definition)) return checkedFitness(scorerOf(definition), results.errors[0]);
+  const errors = checkedErrors(results);
+  if (combine) return checkedFitness("combine", combine(errors.slice(), outputRow(results)));
+  let sum = 0;
+  for (let index = 0; index < errors.length; index++) sum += errors[index];
+  return sum;
+}
+
+function checkedFitness(source: string, fitness: unknown): number {
+  if (typeof fitness === "number") return fitness;
+  throw new InputError(`${source} must give the fitness as a number, not ${described(fitness)}`);
+}
+
+/** NaN passes: it marks the program as invalid. */
+export function checkedErrors({ errors }: CaseResults): Float64Array {
+  const row = errors instanceof Float64Array ? errors : new Float64Array(errors.length);
+  if (row !== errors) {
+    for (let index = 0; index < row.length; index++) {
+      const error = errors[index];
+      row[index] = typeof error === "number" ? error : refuseError(error, index);
+    }
+  }
+  for (let index = 0; index < row.length; index++) if (row[index] < 0) refuseError(row[index], index);
+  return row;
+}
+
+function refuseError(error: unknown, index: number): never {
+  throw new InputError(`the error of case ${index + 1} must be a number, 0 or more, not ${described(error)}`);
+}
+
+/** An output that is neither a number nor a Boolean is represented by its error. */
+export function outputRow({ errors, outputs }: CaseResults): Float64Array {
+  if (!Array.isArray(outputs)) return new Float64Array(outputs);
+  return Float64Array.from(outputs, (output, index) =>
+    Number(typeof output === "number" || typeof output === "boolean" ? output : errors[index]),
+  );
+}

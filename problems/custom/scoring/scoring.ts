@@ -1,0 +1,156 @@
+import { type Awaitable, andThen, isThenable, orElse } from "../../../core/awaitable.ts";
+import { InputError, messageOf } from "../../../core/input-error.ts";
+import type { Batch, CaseChoice, CaseEvaluator, Details, Evaluator, EvaluatorOptions } from "../../../core/problem.ts";
+import type { Forest, Node } from "../../../core/program/forest.ts";
+import { Program } from "../../../core/program/program.ts";
+import { type CheckedDefinition, hasCases, variesOf } from "../definition.ts";
+import { isAsync, type Language } from "../language.ts";
+import { Calls, inTurn, TIMED_OUT } from "./calls.ts";
+import { allCases, type CaseList, caseListOf } from "./case-lists.ts";
+import { byColumns, type CaseResults, type CaseRunner, type CaseRunnerFactory, caseByCase } from "./case-runners.ts";
+import { callHook } from "./hooks.ts";
+import { checkedErrors, fitnessFrom, outputRow } from "./results.ts";
+
+const QUOTED_CHARACTERS = 200;
+const CACHE_MEGABYTES = 64;
+
+type Found = (place: number, results: CaseResults | typeof TIMED_OUT) => void;
+
+/** One list of cases, with its runners once they are needed. */
+interface Runners {
+  readonly list: CaseList;
+  plain?: CaseRunner;
+  cached?: CaseRunner;
+}
+
+const keyOf = ({ generation, sample, heldOut }: CaseChoice): string => `${generation} ${sample} ${heldOut}`;
+
+/** Whether subtrees' values can be kept, which takes pure functions and an `error` that is simply called. */
+export function keepsValues({ error, timeout, retries }: CheckedDefinition, { operations }: Language): boolean {
+  const simple = error !== undefined && error.length < 3 && !isAsync(error) && timeout === undefined && retries === 0;
+  return simple && operations.every(({ kind }) => kind !== "lazy");
+}
+
+/** How a problem of plain functions scores its programs. */
+export class Scoring {
+  /** Unknown until the first call, unless the function is declared `async`. */
+  awaited?: boolean;
+  readonly allCases: (seed: number) => unknown[];
+  private readonly definition: CheckedDefinition;
+  private readonly plain: CaseRunnerFactory;
+  private readonly cached?: CaseRunnerFactory;
+  /** For all the cases: by run, so that its demes share what is kept, and by each of its forests. */
+  private readonly shared = new WeakMap<object, Runners>();
+
+  constructor(definition: CheckedDefinition, language: Language) {
+    const { error, simulate, evaluate, evaluateBatch, cacheMegabytes = CACHE_MEGABYTES } = definition;
+    this.definition = definition;
+    this.awaited = [error, simulate, evaluate, evaluateBatch].some(isAsync) || undefined;
+    this.allCases = allCases(definition);
+    this.plain = caseByCase(language, definition);
+    this.cached =
+      error && keepsValues(definition, language) ? byColumns(language, error, cacheMegabytes * 2 ** 20) : undefined;
+  }
+
+  evaluator(forest: Forest, seed: number, { fresh = false, run = forest }: EvaluatorOptions = {}): Evaluator {
+    const { definition } = this;
+    const whole = this.runnersOf(run, seed);
+    this.shared.set(forest, whole);
+    let latest: { readonly key?: string; readonly runners: Runners } = { runners: whole };
+    return (batch) => {
+      const { fitness, details, choice } = batch;
+      if (choice && keyOf(choice) !== latest.key) {
+        latest = { key: keyOf(choice), runners: { list: caseListOf(definition, whole.list.cases, seed, choice) } };
+      }
+      return this.run(forest, batch, choice ? latest.runners : whole, fresh, (place, results) => {
+        fitness[place] = results === TIMED_OUT ? Number.NaN : fitnessFrom(definition, results);
+        if (details && (batch.wantsCases || results === TIMED_OUT)) details[place] = this.detailsOf(results);
+      });
+    };
+  }
+
+  cases(forest: Forest, seed: number): CaseEvaluator {
+    const rows = (read: (results: CaseResults) => Float64Array) => (roots: Int32Array) => {
+      const runners = this.runnersOf(forest, seed);
+      const found: Float64Array[] = [];
+      const invalid = (): Float64Array => new Float64Array(runners.list.cases.length).fill(Number.POSITIVE_INFINITY);
+      const pending =
+        this.awaited ||
+        this.run(forest, { roots }, runners, false, (place, results) => {
+          found[place] = results === TIMED_OUT ? invalid() : read(results);
+        });
+      if (!pending) return found;
+      if (isThenable(pending)) pending.catch(() => {});
+      throw new InputError(
+        `the problem "${this.definition.name}" is awaited, so it has per-case errors only for the population, and only if something \`needs\` "cases"`,
+      );
+    };
+    return { errors: rows((results) => checkedErrors(results).slice()), outputs: rows(outputRow) };
+  }
+
+  private runnersOf(owner: object, seed: number): Runners {
+    const runners = this.shared.get(owner) ?? { list: caseListOf(this.definition, this.allCases(seed), seed) };
+    this.shared.set(owner, runners);
+    return runners;
+  }
+
+  /** One call at a time. Whatever goes wrong, the message shows the program. */
+  private run(
+    forest: Forest,
+    { roots, signal }: Pick<Batch, "roots" | "signal">,
+    runners: Runners,
+    fresh: boolean,
+    found: Found,
+  ): Awaitable<void> {
+    const { definition } = this;
+    const size = definition.evaluateBatch ? definition.batchSize : 1;
+    const score = (first: number): Awaitable<void> => {
+      const calls = new Calls(definition, runners.list.generation, signal);
+      if (definition.error || definition.simulate) {
+        return andThen(this.runnerOf(runners, fresh)(forest, roots[first], calls), (results) => found(first, results));
+      }
+      return andThen(callHook(definition, runners.list, forest, roots.subarray(first, first + size), calls), (all) => {
+        for (const [index, results] of all.entries()) found(first + index, results);
+      });
+    };
+    const finished = inTurn(Math.ceil(roots.length / size), (index) => {
+      const scored = orElse(
+        () => score(index * size),
+        (cause) => this.fail(forest, roots[index * size], cause),
+      );
+      this.awaited ||= scored !== undefined;
+      return scored === undefined || scored.then(() => true);
+    });
+    return andThen(finished, () => {});
+  }
+
+  /** Values are kept only once `error` is known to answer at once, as it is then called for all the cases together. */
+  private runnerOf(runners: Runners, fresh: boolean): CaseRunner {
+    if (this.cached && this.awaited === false && !fresh) {
+      runners.cached ??= this.cached(runners.list);
+      return runners.cached;
+    }
+    runners.plain ??= this.plain(runners.list);
+    return runners.plain;
+  }
+
+  private detailsOf(results: CaseResults | typeof TIMED_OUT): Details {
+    if (results === TIMED_OUT) return { timedOut: true };
+    if (!hasCases(this.definition)) return {};
+    const errors = checkedErrors(results).slice();
+    if (results.outputs === results.errors)
+      return { errors, outputs: errors.some(Number.isNaN) ? errors.slice() : errors };
+    // Otherwise `cases` can read them off the kept values, should anything ask.
+    return { errors, outputs: this.awaited || variesOf(this.definition) ? outputRow(results) : undefined };
+  }
+
+  private fail(forest: Forest, root: Node, cause: unknown): never {
+    const text = String(Program.detach(forest, [root])[0]);
+    const program = text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
+    const Failure = cause instanceof InputError ? InputError : Error;
+    const which = this.definition.evaluateBatch ? "the batch that begins with " : "";
+    throw new Failure(`the problem "${this.definition.name}" failed on ${which}${program}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,231 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, it, vi } from "vitest";
+import {
+  cellular,
+  defineProblem,
+  evolve,
+  islands,
+  lexicase,
+  loadExperiment,
+  panmictic,
+  resume,
+  score,
+} from "../../dist/index.js";
+import { scratchFolder, scratchModule } from "../command.ts";
+import { hasNatsServer } from "../nats-server.ts";
+import { eventually, serverForTest, workerInProcess } from "../platform/nats/rig.ts";
+import { collect, outcomeOf } from "../runs.ts";
+
+const language = {
+  terminals: { x: (x) => x, one: () => 1 },
+  functions: { "+": (a, b) => a + b, "*": (a, b) => a * b },
+};
+const cases = [1, 2, 3];
+const miss = (output, x) => Math.abs(output - x * x * x - 0.5);
+const plain = defineProblem({ ...language, cases, error: miss });
+const settings = { preset: "folino", population: 30, generations: 5, initialDepth: [2, 4], seed: 1, threads: 1 };
+const outputOf = ({ name, children }, x) =>
+  children.length > 0
+    ? language.functions[name](...children.map((child) => outputOf(child, x)))
+    : language.terminals[name](x);
+const errorsOf = (program, given) => given.map((x) => miss(outputOf(program, x), x));
+let turn = 0;
+/** Later, and out of order. */
+const late = async (value) => {
+  for (let ticks = (turn++ * 7) % 5; ticks > 0; ticks--) await null;
+  return value;
+};
+
+describe("awaited fitness", () => {
+  it.each([
+    ["simulate", { simulate: (run, x) => late(miss(run(x), x)) }],
+    ["error", { error: (output, x) => late(miss(output, x)) }],
+    ["evaluate", { evaluate: (program, given) => late(errorsOf(program, given)) }],
+    [
+      "evaluateBatch",
+      { evaluateBatch: async (programs, given) => programs.map((one) => errorsOf(one, given)), batchSize: 4 },
+    ],
+  ])("from %s gives the run that it would at once, on every model", async (_, scoring) => {
+    const problem = defineProblem({ ...language, cases, ...scoring });
+    for (const model of [islands({ count: 3, migration: { every: 2 } }), cellular({ blocks: 2 })]) {
+      const options = { ...settings, model, selection: lexicase() };
+      expect(await outcomeOf(evolve({ ...options, problem }))).toEqual(
+        await outcomeOf(evolve({ ...options, problem: plain })),
+      );
+    }
+    expect(await score(problem, "x")).toBe(score(plain, "x"));
+  });
+
+  it("keeps `concurrency` calls under way across the demes, and no more", async () => {
+    let [underWay, most] = [0, 0];
+    async function simulate(run) {
+      most = Math.max(most, ++underWay);
+      await sleep(1);
+      underWay--;
+      return miss(run(2), 2);
+    }
+    await evolve({ ...settings, problem: defineProblem({ ...language, simulate, concurrency: 7 }) }).result;
+    expect(most).toBe(7);
+  });
+
+  it.each([
+    ["waits", (signal) => new Promise((resolve) => signal.addEventListener("abort", resolve))],
+    [
+      "loops",
+      (signal) => {
+        while (signal);
+      },
+    ],
+  ])("times out a call that %s, and says how many", async (_, hang) => {
+    const signals = [];
+    const evaluate = (program, _cases, _random, { signal }) =>
+      String(program) === "(+ x (* one one))" ? signals.push(signal) && hang(signal) : program.size;
+    const problem = defineProblem({ ...language, evaluate, timeout: 400 });
+    const run = evolve({
+      ...settings,
+      problem,
+      model: panmictic(),
+      generations: 0,
+      initialPrograms: ["(+ x (* one one))"],
+    });
+    const events = collect(run.events$);
+    const { timeouts, population } = await run.result;
+    expect([timeouts, population()[0].fitness, signals[0].reason.name]).toEqual([1, Infinity, "TimeoutError"]);
+    expect(events.find(({ type }) => type === "notice").message).toBe(
+      "1 program timed out up to generation 0, and counted as invalid",
+    );
+  });
+
+  it("is tried again after a throw, as often as allowed", async () => {
+    const flaky = (retries) => {
+      const failed = new Set();
+      async function evaluate(program, given) {
+        if (program.size === 3 && !failed.has(String(program)) && failed.add(String(program))) throw new Error("busy");
+        return errorsOf(program, given);
+      }
+      return evolve({ ...settings, problem: defineProblem({ ...language, cases, evaluate, retries }) });
+    };
+    await expect(flaky(0).result).rejects.toThrow(/failed on \(.*busy/);
+    expect(await outcomeOf(flaky(1))).toEqual(await outcomeOf(evolve({ ...settings, problem: plain })));
+  });
+
+  it("starts no call while the run is paused", async () => {
+    let calls = 0;
+    const simulate = async (program) => {
+      if (++calls === 5) run.pause();
+      return miss(program(2), 2);
+    };
+    const run = evolve({ ...settings, problem: defineProblem({ ...language, simulate, concurrency: 1 }) });
+    await vi.waitUntil(() => run.paused);
+    await sleep(20);
+    expect(calls).toBe(5);
+    run.resume();
+    expect((await run.result).generation).toBe(5);
+  });
+
+  it("is aborted without waiting for those under way", async () => {
+    const waiting = [];
+    let slow = false;
+    const simulate = async (run, _, __, { signal }) =>
+      slow
+        ? new Promise((resolve) => waiting.push({ signal, answer: () => resolve(miss(run(2), 2)) }))
+        : miss(run(2), 2);
+    const run = evolve({
+      ...settings,
+      population: 100,
+      problem: defineProblem({ ...language, simulate, concurrency: 2 }),
+    });
+    await run.step();
+    await sleep(20);
+    slow = true;
+    void run.step();
+    await vi.waitUntil(() => waiting.length === 2);
+    run.abort();
+    expect([(await run.result).generation, waiting.map(({ signal }) => signal.aborted)]).toEqual([0, [true, true]]);
+  });
+});
+
+it("scores no program twice, through lexicase, compaction, migration and a resume", async () => {
+  const path = scratchModule(`
+    import { defineExperiment, defineProblem, islands, lexicase } from "skerry";
+    export default defineExperiment({
+      problem: defineProblem({
+        cases: [1, 2], terminals: { x: () => 0 }, functions: { f: (a, b) => 0, g: (a) => 0 },
+        evaluate(program) { globalThis.scored.push(String(program)); return [1 + (program.size % 7), program.depth % 3]; },
+      }),
+      preset: "folino", model: islands({ count: 2, migration: { every: 2 } }), selection: lexicase(),
+      population: 60, generations: 30, maxDepth: 7, seed: 1,
+    });`);
+  const scored = [];
+  vi.stubGlobal("scored", scored);
+  const checkpoint = join(scratchFolder(), "saved");
+  const first = evolve({ ...(await loadExperiment(path)), threads: 1, checkpoint });
+  first.generations$.subscribe(({ generation }) => generation === 15 && first.abort());
+  await first.result;
+  await (await resume(checkpoint, { threads: 1 })).result;
+  vi.unstubAllGlobals();
+  expect(new Set(scored).size).toBeGreaterThan(300);
+  expect(scored.length - new Set(scored).size).toBeLessThan(20);
+});
+
+describe("a pool", () => {
+  const module = (scoring) =>
+    scratchModule(`
+    import { threadId } from "node:worker_threads";
+    import { defineExperiment, defineProblem, panmictic } from "skerry";
+    export default defineExperiment({
+      problem: defineProblem({
+        terminals: { x: (x) => x }, functions: { "+": (a, b) => a + b, "*": (a, b) => a * b }, ${scoring}
+      }),
+      preset: "folino", model: panmictic(), population: 20, generations: 6, initialDepth: [2, 4], seed: 1,
+    });`);
+  const poolsOf = (events) => events.flatMap(({ type, pool }) => (type === "placement" && pool ? [pool] : []));
+
+  it("gives one deme with a slow fitness all the threads, and the same result", async () => {
+    const experiment = await loadExperiment(
+      module(`simulate(run) {
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+        return Math.abs(run(3) - 40.5);
+      }`),
+    );
+    const run = evolve({ ...experiment, threads: 2 });
+    const [events, outcome] = [collect(run.events$), outcomeOf(run)];
+    run.pause();
+    await eventually(() => poolsOf(events).at(-1)?.length === 2);
+    run.resume();
+    expect(await outcome).toEqual(await outcomeOf(evolve({ ...experiment, threads: 1 })));
+  });
+
+  it("replaces a thread that sticks where it cannot be interrupted, and blames only that program", async () => {
+    const experiment = await loadExperiment(
+      module(`timeout: 300, concurrency: 2, async evaluate(program) {
+        await null;
+        if (threadId > 0 && String(program) === "(+ x (* x (+ x (+ x x))))") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+        return program.size;
+      }`),
+    );
+    const initialPrograms = ["(+ x (* x (+ x (+ x x))))"];
+    const { population } = await evolve({ ...experiment, generations: 0, initialPrograms, threads: 2 }).result;
+    expect(
+      population()
+        .filter(({ fitness }) => fitness === Infinity)
+        .map(({ program }) => String(program)),
+    ).toEqual(initialPrograms);
+  });
+
+  it.runIf(hasNatsServer)("of NATS workers loses only the calls under way with a worker", async () => {
+    const path = module("simulate: async (run) => Math.abs(run(3) - 40.5)");
+    const { url } = await serverForTest();
+    const workers = await Promise.all([1, 2].map(() => workerInProcess(url, { modules: [path] })));
+    const experiment = await loadExperiment(path);
+    const run = evolve({ ...experiment, nats: url });
+    const [events, outcome] = [collect(run.events$), outcomeOf(run)];
+    await run.step();
+    await eventually(() => poolsOf(events).at(-1)?.length === 2);
+    run.resume();
+    await workers[0].stop();
+    expect(await outcome).toEqual(await outcomeOf(evolve({ ...experiment, threads: 1 })));
+    expect(events.filter(({ message }) => message?.includes("going back"))).toEqual([]);
+  });
+});
