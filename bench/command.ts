@@ -15,9 +15,9 @@ export interface ResultLine {
   readonly seconds: number;
 }
 
-/** The `result` lines of `skerry run … --json`. */
+/** The `result` lines of `skerry run … --json`, under the folino preset unless they name another. */
 export async function runResults(args: string): Promise<ResultLine[]> {
-  const child = spawn(process.execPath, [COMMAND, "run", ...args.split(" "), "--json"], {
+  const child = spawn(process.execPath, [COMMAND, "run", "--preset=folino", ...args.split(" "), "--json"], {
     stdio: ["ignore", "pipe", "ignore"],
   });
   const exit = once(child, "close");

@@ -37,7 +37,11 @@ export async function measureTraffic(url: string, options: EvolveOptions): Promi
     flow.messages++;
     flow.bytes += data.length;
   });
-  const { generation, seconds } = await withWorkers(url, 2, () => evolve({ ...options, nats: url }).result);
+  const { generation, seconds } = await withWorkers(
+    url,
+    2,
+    () => evolve({ preset: "folino", ...options, nats: url }).result,
+  );
   await tap.connection.close();
   return { generations: generation + 1, seconds, flows };
 }
@@ -46,7 +50,7 @@ export async function measureTraffic(url: string, options: EvolveOptions): Promi
 export function measureSupervisor(url: string, options: EvolveOptions): Promise<number> {
   return withWorkers(url, 2, async () => {
     const before = process.cpuUsage();
-    await evolve({ ...options, nats: url }).result;
+    await evolve({ preset: "folino", ...options, nats: url }).result;
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1e6;
   });
@@ -56,7 +60,7 @@ export function measureSupervisor(url: string, options: EvolveOptions): Promise<
 export function measureShortRun(url: string): Promise<number> {
   return withWorkers(url, 1, async () => {
     const cluster = await connectCluster(url);
-    const experiment = { problem: quartic(), population: 50, generations: 0 };
+    const experiment = { problem: quartic(), preset: "folino" as const, population: 50, generations: 0 };
     const repeat = async (runs: number): Promise<number> => {
       const start = performance.now();
       for (let run = 0; run < runs; run++) await evolveOn(cluster.placement({ hosts: 1 }), experiment).result;

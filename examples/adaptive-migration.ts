@@ -9,6 +9,7 @@ const converging = defineMigrationRule({
 
 const run = evolve({
   problem: ant(),
+  preset: "folino",
   model: islands({ topology: ring(), migration: { every: 5, send: sendMostDistant(), when: converging } }),
   generations: 40,
   seed: 1,

@@ -8,7 +8,14 @@ if (!nats) {
 }
 
 const [north, south] = await Promise.all(["north", "south"].map((name) => startWorker({ nats, name, threads: 1 })));
-const experiment = { problem: ant(), model: islands({ count: 4 }), population: 400, generations: 40, seed: 1 };
+const experiment = {
+  problem: ant(),
+  preset: "folino" as const,
+  model: islands({ count: 4 }),
+  population: 400,
+  generations: 40,
+  seed: 1,
+};
 
 const run = evolve({ ...experiment, nats });
 run.events$.subscribe((event) => {

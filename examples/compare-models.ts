@@ -20,7 +20,15 @@ for (const model of [panmictic(), islands(), cellular()]) {
   for (const seed of SEEDS) {
     const measures = [genotypes(), phenotypicEntropy()];
     results.push(
-      await evolve({ problem: ant(), model, measures, generations: GENERATIONS, earlyStop: false, seed }).result,
+      await evolve({
+        problem: ant(),
+        preset: "folino",
+        model,
+        measures,
+        generations: GENERATIONS,
+        earlyStop: false,
+        seed,
+      }).result,
     );
   }
   champions.push(...results.map(({ best }) => best));

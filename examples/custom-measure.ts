@@ -11,6 +11,7 @@ const rootEntropy = defineMeasure({
 
 for await (const { generation, measures } of evolve({
   problem: ant(),
+  preset: "folino",
   measures: [rootEntropy],
   generations: 15,
   seed: 1,

@@ -7,6 +7,7 @@ const leapfrog: Topology = ({ deme, count, epoch }) => [(deme + 2 ** (epoch % 3)
 
 export default defineExperiment({
   problem: multiplexer({ addressBits: 3 }),
+  preset: "folino",
   model: islands({ count: 8, topology: leapfrog, migration: { every: 5 } }),
   population: 2000,
   generations: 40,

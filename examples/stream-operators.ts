@@ -14,6 +14,7 @@ import {
 const entropy = phenotypicEntropy();
 const run = evolve({
   problem: ant(),
+  preset: "folino",
   model: cellular(),
   population: 400,
   measures: [entropy],

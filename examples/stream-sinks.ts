@@ -6,7 +6,7 @@ const dashboard = await openDashboard();
 console.error(`Dashboard: ${dashboard.url}`);
 
 const runs = [islands(), cellular()].map((model) =>
-  evolve({ problem: ant(), model, generations: 10, measures: [phenotypicEntropy()], seed: 1 }),
+  evolve({ problem: ant(), preset: "folino", model, generations: 10, measures: [phenotypicEntropy()], seed: 1 }),
 );
 const table = csvSink({ stream: process.stdout, runs });
 merge(...runs.map((run) => dashboard.watch(run))).subscribe(table);

@@ -7,7 +7,13 @@ import { checkLower, defineStudy, islands, panmictic, parity, phenotypicEntropy,
 
 const study = defineStudy({
   title: "Migration on even-4-parity",
-  settings: { problem: parity({ bits: 4 }), population: 200, generations: 20, measures: [phenotypicEntropy()] },
+  settings: {
+    problem: parity({ bits: 4 }),
+    preset: "folino",
+    population: 200,
+    generations: 20,
+    measures: [phenotypicEntropy()],
+  },
   // The panmictic model has no migration, so this makes three groups.
   vary: { model: [panmictic(), islands({ migration: { every: 2 } })], "model.migration.rate": [0.02, 0.5] },
   runs: 12,

@@ -3,6 +3,7 @@ import { cellular, editDistance2, evolve, greedy, parity, phenotypicTransitions 
 
 const run = evolve({
   problem: parity({ bits: 4 }),
+  preset: "folino",
   model: cellular({ replacement: greedy() }),
   measures: [phenotypicTransitions(), editDistance2()],
   generations: 40,

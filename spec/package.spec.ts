@@ -31,7 +31,7 @@ describe("the tarball, in an empty project", () => {
     writeFileSync(join(project, "experiment.ts"), readFileSync("examples/custom-topology.ts"));
     const { stdout } = await run(
       command,
-      "run experiment.ts --threads 2 --generations 5 --population 80 --json".split(" "),
+      "run experiment.ts --preset folino --threads 2 --generations 5 --population 80 --json".split(" "),
       { cwd: project },
     );
     expect(eventsOf(stdout, "placement")[0].actors.at(-1).host).toBe("thread 2");
@@ -51,7 +51,10 @@ describe("the tarball, in an empty project", () => {
   });
 
   it("serves the dashboard", async () => {
-    const child = execFile(process.execPath, [command, ..."run quartic --generations 2 --dashboard 0".split(" ")]);
+    const child = execFile(process.execPath, [
+      command,
+      ..."run quartic --preset folino --generations 2 --dashboard 0".split(" "),
+    ]);
     onTestFinished(() => child.kill("SIGKILL"));
     let said = "";
     child.stderr.on("data", (text) => {

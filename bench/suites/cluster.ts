@@ -14,6 +14,7 @@ const WORKLOADS = [
 ];
 const experiment: EvolveOptions = {
   problem: ant(),
+  preset: "folino" as const,
   model: islands({ count: ISLANDS }),
   population: 4000,
   generations: 200,

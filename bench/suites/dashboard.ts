@@ -16,7 +16,7 @@ import { medianRound } from "../pairs.ts";
 const SCALE = Number(process.env.SCALE ?? 1);
 const SCRUBS = 15;
 
-const common = { measures: paperMeasures(), earlyStop: false, seed: 1, threads: 1 };
+const common = { preset: "folino" as const, measures: paperMeasures(), earlyStop: false, seed: 1, threads: 1 };
 const scaled = (generations: number): number => Math.ceil(SCALE * generations);
 const WORKLOADS = [
   `ant --threads 1 --generations ${scaled(300)}`,
@@ -48,7 +48,7 @@ async function withPage(use: (dashboard: Dashboard, page: Page) => Promise<void>
 /** The seconds of the last run of a command that a page watches. */
 async function watchedSeconds(args: string): Promise<number> {
   const flags = ["--json", "--dashboard", "0", "--paused"];
-  const child = spawn(process.execPath, [COMMAND, "run", ...args.split(" "), ...flags]);
+  const child = spawn(process.execPath, [COMMAND, "run", "--preset=folino", ...args.split(" "), ...flags]);
   const [announcement] = await once(createInterface(child.stderr), "line");
   const page = await open(announcement.replace("Dashboard: ", ""));
   await page.getByRole("button", { name: "Resume" }).click();

@@ -9,6 +9,7 @@ async function memoryByQuarter(
   const peaks = [0, 0, 0, 0];
   const run = evolve({
     problem,
+    preset: "folino",
     ...options,
     maxDepth: 8,
     measures: paperMeasures(),

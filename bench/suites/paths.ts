@@ -43,6 +43,7 @@ for (let seed = 1; seed <= 80; seed++) {
   library.push(
     await evolve({
       problem: parity({ bits: 5 }),
+      preset: "folino",
       model: panmictic(),
       generations: 50,
       earlyStop: false,
@@ -87,7 +88,7 @@ for (const args of [
   "parity5 --preset burke --runs 100",
 ]) {
   const wall = (placement: string): Promise<number> =>
-    millisecondsTo(`run ${args} --no-early-stop --seed 1${placement}`);
+    millisecondsTo(`run --preset folino ${args} --no-early-stop --seed 1${placement}`);
   const [chosen, one, two] = [await wall(""), await wall(" --threads 1"), await wall(" --threads 2")];
   console.log(
     `${args}: the default placement takes ${times(chosen / Math.min(one, two))} the better of one and two threads`,

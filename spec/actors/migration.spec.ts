@@ -7,7 +7,7 @@ import { mixedPrimitives } from "../plain-trees.ts";
 import { collect } from "../runs.ts";
 
 const { ant, complete, edgeList, evolve, islands, ring, Random } = skerry;
-const small = { problem: ant(), population: 60, generations: 9, seed: 1, threads: 1 };
+const small = { problem: ant(), preset: "folino", population: 60, generations: 9, seed: 1, threads: 1 };
 const targets = (topology, count, epoch = 0, seed = 1) => createRouter(topology, count, seed)(epoch).targets;
 
 async function migrationsOf(options, experiment = {}) {

@@ -21,7 +21,7 @@ import { seeds } from "../arbitraries.ts";
 import { plainMeasures, plainNeighbors, sum } from "../plain-trees.ts";
 import { collect, expectFigures, outcomeOf } from "../runs.ts";
 
-const small = { problem: ant(), population: 60, generations: 12, maxDepth: 8, seed: 1, threads: 1 };
+const small = { problem: ant(), preset: "folino", population: 60, generations: 12, maxDepth: 8, seed: 1, threads: 1 };
 const replacements = fc.constantFrom(direct(), greedy(), probabilistic());
 const neighborhoods = fc.constantFrom("moore", "von-neumann");
 const MODELS = [
@@ -66,7 +66,7 @@ describe.each(MODELS)("a %s run", (kind, model, measures) => {
   });
 
   it("never loses its best under elitism, and stops at the first solution", async () => {
-    const run = evolve({ problem: quartic(), model, population: 300, seed: 1, threads: 1 });
+    const run = evolve({ problem: quartic(), preset: "folino", model, population: 300, seed: 1, threads: 1 });
     const generations = collect(run.generations$);
     const result = await run.result;
     const bests = generations.map(({ best }) => best);

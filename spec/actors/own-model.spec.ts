@@ -50,6 +50,6 @@ it("refuses a breeder that keeps nobody", async () => {
   const breeder = ({ forest }) => ({
     seed: () => ({ roots: Int32Array.of(forest.add(5)), survivors: () => ({ forest, roots: [], fitness: [] }) }),
   });
-  const run = evolve({ problem: ant(), model: defineModel({ name: "empty", breeder }) });
+  const run = evolve({ problem: ant(), preset: "folino", model: defineModel({ name: "empty", breeder }) });
   await expect(run.result).rejects.toThrow("must keep at least one individual");
 });

@@ -17,7 +17,15 @@ import {
 import { sum } from "../plain-trees.ts";
 import { collect, outcomeOf } from "../runs.ts";
 
-const small = { problem: ant(), population: 60, generations: 15, seed: 1, earlyStop: false, measures: [genotypes()] };
+const small = {
+  problem: ant(),
+  preset: "folino",
+  population: 60,
+  generations: 15,
+  seed: 1,
+  earlyStop: false,
+  measures: [genotypes()],
+};
 
 describe.each([1, 2])("a run on %i thread(s)", (threads) => {
   const options = { ...small, threads };

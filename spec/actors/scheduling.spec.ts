@@ -40,6 +40,7 @@ const models = fc.oneof(
 );
 const experiments = fc.record({
   problem: fc.constantFrom(parity({ bits: 2 }), parity({ bits: 4 })),
+  preset: fc.constant("folino"),
   model: models,
   seed: seeds,
   measures: fc.constantFrom([], [genotypes(), phenotypes(), editDistance1()]),
@@ -122,7 +123,14 @@ describe("messages that are delayed, reordered and repeated", () => {
         const placement = unrulyPlacement(scheduler, { runAhead: 6, repeats: [0], losses: [] });
         const { result } = await drive(
           scheduler,
-          evolveOn(placement, { problem: parity({ bits: 5 }), population: 20, seed: 1, selection, stop: [atTwo] }),
+          evolveOn(placement, {
+            problem: parity({ bits: 5 }),
+            preset: "folino",
+            population: 20,
+            seed: 1,
+            selection,
+            stop: [atTwo],
+          }),
         );
         expect(result).toMatchObject({ generation: 2, ending: "stopped" });
       }),

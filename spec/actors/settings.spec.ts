@@ -7,16 +7,26 @@ import { withModule } from "../../actors/experiment/user-module.ts";
 import { scratchFolder } from "../command.ts";
 
 const { cellular, defineProblem, evolve, islands, nsga2, panmictic, pointMutation, sendRandom } = sk;
-const small = { problem: sk.parity({ bits: 2 }), population: 12, generations: 1, seed: 1, threads: 1 };
+const small = {
+  problem: sk.parity({ bits: 2 }),
+  preset: "folino",
+  population: 12,
+  generations: 1,
+  seed: 1,
+  threads: 1,
+};
 const mutation = pointMutation();
 const simulation = { terminals: { x: () => 0 }, functions: { less: (a) => a - 1 }, simulate: (run) => run() };
 
 test("islands share a population as evenly as they can", () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 20 }), fc.integer({ min: 40, max: 600 }), (count, population) => {
-      const sizes = planOf({ problem: small.problem, model: islands({ count }), population }).demes.map(
-        ({ size }) => size,
-      );
+      const sizes = planOf({
+        problem: small.problem,
+        preset: "folino",
+        model: islands({ count }),
+        population,
+      }).demes.map(({ size }) => size);
       expect(sizes.reduce((sum, size) => sum + size)).toBe(population);
       expect(sizes[0] - sizes.at(-1)).toBe(population % count === 0 ? 0 : 1);
       expect(sizes).toEqual(sizes.toSorted((a, b) => b - a));

@@ -7,7 +7,7 @@ import { inProcess } from "../../actors/transport/in-process.ts";
 import { ant, evolve } from "../../index.ts";
 import { collect } from "../runs.ts";
 
-const plan = planOf({ problem: ant(), population: 20, generations: 5, seed: 1 });
+const plan = planOf({ problem: ant(), preset: "folino", population: 20, generations: 5, seed: 1 });
 
 it("says so when an abort finds the workers gone, and the population with them", async () => {
   const losses = new Subject();

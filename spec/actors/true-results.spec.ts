@@ -149,7 +149,7 @@ it("gives the best so far on SIGTERM, though the user's code is stuck on a threa
     return (random) => random.int(20);
   },`;
   const path = scratchModule(curve({ target: "0.5 * x", settings }));
-  const command = startSkerry(`run ${path} --model panmictic --threads 2 --json`);
+  const command = startSkerry(`run ${path} --preset folino --model panmictic --threads 2 --json`);
   await command.printed(/stuck/);
   command.child.kill("SIGTERM");
   const { code, stdout } = await command.done;

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { scratchFolder, skerry, startSkerry } from "../command.ts";
 
 const COMMAND = fileURLToPath(new URL("../../dist/skerry.js", import.meta.url));
-const RUN = "run parity5 --population 50 --generations 40 --seed 1 --threads 1";
+const RUN = "run parity5 --preset folino --population 50 --generations 40 --seed 1 --threads 1";
 const TABLE = "x,y\n1,2\n2,4\n3,6\n";
 const contentsOf = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]));
@@ -67,7 +67,7 @@ test("what a module prints, here or on a thread, stays out of --json", async () 
      export default { problem: { ...plain, evaluator: (...given) => plain.evaluator(...given) } };`,
   );
   const { stdout, stderr } = await skerry(
-    "run noisy.ts --islands 2 --population 40 --generations 2 --threads 2 --json",
+    "run noisy.ts --preset folino --islands 2 --population 40 --generations 2 --threads 2 --json",
     {
       cwd,
     },

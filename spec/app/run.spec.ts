@@ -14,13 +14,14 @@ function fileWith(name, text) {
 
 describe("skerry run", () => {
   it("prints the seed that it drew, the best program, and how diversity moved", async () => {
-    const { code, stdout } = await skerry("run ant --generations 3 --population 50");
+    const { code, stdout } = await skerry("run ant --preset folino --generations 3 --population 50");
     expect(code).toBe(0);
     expect(stdout).toMatch(/^phenotypicEntropy +[\d.]+ +[\d.]+ +[▁-█]{4}$/m);
     const [, fitness, program] = /Best fitness: (\d+)\nBest program.*\n(.*)\n/.exec(stdout);
     expect((await skerry(["score", "ant", program])).stdout).toBe(`${fitness}\n`);
     expect(
-      (await skerry(`run ant --generations 3 --population 50 --seed ${/seed (\d+)/.exec(stdout)[1]}`)).stdout,
+      (await skerry(`run ant --preset folino --generations 3 --population 50 --seed ${/seed (\d+)/.exec(stdout)[1]}`))
+        .stdout,
     ).toContain(program);
   });
 
@@ -51,7 +52,7 @@ describe("skerry run", () => {
     const folder = scratchFolder();
     const batch = async (threads) => {
       const { stdout } = await skerry(
-        `run parity3 --population 50 --generations 15 --runs 12 --seed 1 --json --threads ${threads} --csv ${folder}/${threads}`,
+        `run parity3 --preset folino --population 50 --generations 15 --runs 12 --seed 1 --json --threads ${threads} --csv ${folder}/${threads}`,
       );
       const results = eventsOf(stdout, "result").map((result) => ({ ...result, seconds: 0 }));
       return [linesOf(stdout, "generation"), results, readFileSync(`${folder}/${threads}`, "utf8")];
@@ -75,7 +76,7 @@ describe("skerry run", () => {
     const outputs = await Promise.all(
       [1, 2, 4, 5].map(async (blocks) => {
         const { stdout } = await skerry(
-          `run ant --model cellular --grid 9x7 --blocks ${blocks} --generations 8 --seed 1 --json --dump ${folder}/${blocks}`,
+          `run ant --preset folino --model cellular --grid 9x7 --blocks ${blocks} --generations 8 --seed 1 --json --dump ${folder}/${blocks}`,
         );
         return [linesOf(stdout, "generation"), readFileSync(`${folder}/${blocks}`, "utf8")];
       }),
@@ -91,7 +92,7 @@ describe("skerry run", () => {
     const flags =
       "--population 40 --generations 0 --islands 4 --topology 0:1,1:2 --migrate-every 3 --migration-rate 0.5 --tournament 4";
     const { stdout } = await skerry(
-      `run MUX6 ${flags} --mutation 0.25 --elite 2 --max-depth 5 --no-early-stop --measures Genotypes --json`,
+      `run MUX6 --preset folino ${flags} --mutation 0.25 --elite 2 --max-depth 5 --no-early-stop --measures Genotypes --json`,
     );
     expect(eventsOf(stdout, "start")[0].settings).toMatchObject({
       problem: { name: "mux6" },
@@ -124,7 +125,7 @@ describe("skerry run", () => {
     const path = fileWith("plots.csv", `Plot;Long side;Short;Area\n${rows.join("\n")}\n`);
     for (const model of ["panmictic", "islands", "cellular"]) {
       const { stdout, stderr } = await skerry(
-        `run ${path} --target area --functions +,*,sin --constants --model ${model} --seed 1 --json`,
+        `run ${path} --preset folino --target area --functions +,*,sin --constants --model ${model} --seed 1 --json`,
       );
       expect(eventsOf(stdout, "result")[0].best).toEqual({
         fitness: 0,
@@ -136,7 +137,7 @@ describe("skerry run", () => {
 
   it("stops by a rule", async () => {
     const { stdout } = await skerry(
-      "run parity6 --population 50 --seed 1 --stop-stagnant 4 --stop-collapsed genotypes:0.01 --json",
+      "run parity6 --preset folino --population 50 --seed 1 --stop-stagnant 4 --stop-collapsed genotypes:0.01 --json",
     );
     const { generation, improvedAt } = eventsOf(stdout, "generation").at(-1);
     expect([generation - improvedAt, eventsOf(stdout, "result")[0].ending]).toEqual([4, "stopped"]);
@@ -144,7 +145,7 @@ describe("skerry run", () => {
 
   it.runIf(existsSync("/dev/full"))("still prints its results when the dump cannot be written", async () => {
     const { code, stdout, stderr } = await skerry(
-      "run parity3 --population 50 --generations 1 --runs 2 --threads 1 --dump /dev/full",
+      "run parity3 --preset folino --population 50 --generations 1 --runs 2 --threads 1 --dump /dev/full",
     );
     expect([code, stdout]).toEqual([1, expect.stringContaining("of 2 runs")]);
     expect(stderr).toMatch(/\nskerry: cannot write \/dev\/full: ENOSPC[^\n]*\n$/);
@@ -156,7 +157,7 @@ describe("skerry run", () => {
   });
 
   it("ends on Ctrl-C with the best so far", async () => {
-    const run = startSkerry("run parity9 --generations 1000000 --max-depth 6");
+    const run = startSkerry("run parity9 --preset folino --generations 1000000 --max-depth 6");
     await run.printed(/generation \d+ of/);
     run.child.kill("SIGINT");
     expect(await run.done).toMatchObject({
@@ -199,14 +200,17 @@ describe("bad input", () => {
   ])("%s exits with 2 and names the cause", expectRefusal);
 
   it("in a trail or a table is refused with its place", async () => {
-    await expectRefusal(`run ant --trail ${fileWith("trail.txt", ".#.\n.?.\n")}`, "trail.txt, line 2, column 2");
+    await expectRefusal(
+      `run ant --preset folino --trail ${fileWith("trail.txt", ".#.\n.?.\n")}`,
+      "trail.txt, line 2, column 2",
+    );
     await expectRefusal(`run ${fileWith("t.csv", "x,y\n1,2\n2,oops\n3,4\n4,5\n")} --target y`, "line 3");
   });
 
   it("cannot make an output overwrite the table", async () => {
     const path = fileWith("t.csv", "x,y\n1,2\n2,3\n");
     for (const flag of ["--dump", "--csv"])
-      await expectRefusal(`run ${path} --target y ${flag} ${path}`, "the run reads that file");
+      await expectRefusal(`run ${path} --preset folino --target y ${flag} ${path}`, "the run reads that file");
     expect(readFileSync(path, "utf8")).toBe("x,y\n1,2\n2,3\n");
   });
 });

@@ -19,7 +19,12 @@ function command() {
 
 async function experimentOf(line) {
   const [problem, ...flags] = line.split(" ");
-  return experimentFrom(problem, command().parse(flags, { from: "user" }).opts());
+  return experimentFrom(
+    problem,
+    command()
+      .parse(["--preset", "folino", ...flags], { from: "user" })
+      .opts(),
+  );
 }
 
 const selectionOf = async (flags) => configurationOf((await experimentOf(`ant ${flags}`)).selection);

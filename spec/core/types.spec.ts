@@ -160,7 +160,7 @@ describe("the engine", () => {
   });
 
   const run = async (options) =>
-    evolve({ problem, model: panmictic(), population: 10, generations: 1, ...options }).result;
+    evolve({ problem, preset: "folino", model: panmictic(), population: 10, generations: 1, ...options }).result;
 
   test("starts deeper than the initial depth where the types need it", async () => {
     const { best } = await run({ initialDepth: [1, 2], generations: 0 });

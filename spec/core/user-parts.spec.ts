@@ -18,7 +18,7 @@ const DEFINITION = `{
   create: ({ pairs }) => tournament({ size: pairs }),
 }`;
 const paired = definePart(new Function("z", "tournament", `return ${DEFINITION}`)(z, tournament));
-const small = { population: 50, generations: 4, earlyStop: false, seed: 1 };
+const small = { preset: "folino", population: 50, generations: 4, earlyStop: false, seed: 1 };
 
 function moduleWith(text) {
   const folder = scratchFolder();
@@ -59,7 +59,7 @@ describe("a user's part", () => {
   });
 
   it("is refused, not taken for a built-in one, where no module has it", () => {
-    expect(() => evolve({ problem: ant(), selection: paired({ pairs: 1 }), threads: 2 })).toThrow(
+    expect(() => evolve({ problem: ant(), preset: "folino", selection: paired({ pairs: 1 }), threads: 2 })).toThrow(
       /selection is your own part "tournament".*export/,
     );
   });

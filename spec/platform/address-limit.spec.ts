@@ -14,8 +14,14 @@ describe.runIf(process.platform === "linux")("under a limit on addresses", () =>
   ])("the command runs %s to the usual result", async (name, problem, threads) => {
     const flags = `--population 40 --islands 2 --generations 2 --seed 1 --json --threads ${threads}`;
     const { stdout } = await limited("dist/skerry.js", "run", name, ...flags.split(" "));
-    const { best } = await evolve({ problem, population: 40, model: islands({ count: 2 }), generations: 2, seed: 1 })
-      .result;
+    const { best } = await evolve({
+      problem,
+      preset: "folino",
+      population: 40,
+      model: islands({ count: 2 }),
+      generations: 2,
+      seed: 1,
+    }).result;
     expect(eventsOf(stdout, "best").at(-1).fitness).toBe(best.fitness);
   });
 

@@ -21,6 +21,7 @@ import { collect, outcomeOf } from "../runs.ts";
 
 const small = {
   problem: ant(),
+  preset: "folino",
   population: 60,
   generations: 14,
   seed: 1,
@@ -178,7 +179,7 @@ describe("a checkpoint", () => {
 
 describe("the command", () => {
   const args =
-    "run ant --population 200 --generations 150 --max-depth 8 --migration-lag 3 --seed 1 --no-early-stop --json";
+    "run ant --preset folino --population 200 --generations 150 --max-depth 8 --migration-lag 3 --seed 1 --no-early-stop --json";
 
   it.each([
     ["SIGKILL", "--checkpoint-every 4", null],

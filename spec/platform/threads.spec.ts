@@ -56,6 +56,7 @@ const EXPERIMENTS = {
   "an early stop": { problem: skerry.quartic(), generations: 200 },
 };
 const experimentFor = (name) => ({
+  preset: "folino",
   population: 200,
   generations: 20,
   seed: 1,
@@ -91,7 +92,9 @@ describe("threads", () => {
     const advice = (milliseconds, generations, model = islands()) => {
       const events = new Subject();
       let now = 0;
-      const said = collect(threadsWorthStarting(planOf({ problem: ant(), generations, model }), events, () => now));
+      const said = collect(
+        threadsWorthStarting(planOf({ problem: ant(), preset: "folino", generations, model }), events, () => now),
+      );
       for (let generation = 0; generation <= generations; generation++) {
         events.next({ generation });
         now += milliseconds;
@@ -108,7 +111,7 @@ describe("threads", () => {
 
   it("are not started for a run that only waits", async () => {
     const events = new Subject();
-    const said = collect(threadsWorthStarting(planOf({ problem: ant(), generations: 1000 }), events));
+    const said = collect(threadsWorthStarting(planOf({ problem: ant(), preset: "folino", generations: 1000 }), events));
     events.next({ generation: 0 });
     await sleep(600);
     events.next({ generation: 1 });
@@ -116,9 +119,9 @@ describe("threads", () => {
   });
 
   it("are refused for closures, with the way to make a module", () => {
-    expect(() => evolve({ problem: ant(), model: islands({ topology: () => [0] }), threads: 2 })).toThrow(
-      /model\.topology is code of your own.*export default defineExperiment/,
-    );
+    expect(() =>
+      evolve({ problem: ant(), preset: "folino", model: islands({ topology: () => [0] }), threads: 2 }),
+    ).toThrow(/model\.topology is code of your own.*export default defineExperiment/);
   });
 });
 
@@ -140,7 +143,9 @@ describe("a user's module", () => {
       "problem: ant(), model: islands({ topology: hop, migration: { every: 2 } }), population: 120, generations: 50",
     );
     const [alone, spread] = await Promise.all(
-      [1, 2].map((threads) => command(`run ${path} --islands 6 --generations 6 --seed 1 --json --threads ${threads}`)),
+      [1, 2].map((threads) =>
+        command(`run ${path} --preset folino --islands 6 --generations 6 --seed 1 --json --threads ${threads}`),
+      ),
     );
     expect(linesOf(spread.stdout, "generation")).toEqual(linesOf(alone.stdout, "generation"));
     const hops = eventsOf(spread.stdout, "migration").filter(({ from }) => from === 0);
@@ -153,7 +158,7 @@ describe("a user's module", () => {
 
   it("fails the run from a thread with its error, its line and the deme's name", async () => {
     const path = moduleWith('problem: { ...ant(), evaluator: () => () => { throw new Error("boom"); } }');
-    const { code, stderr } = await command(`run ${path} --threads 2`);
+    const { code, stderr } = await command(`run ${path} --preset folino --threads 2`);
     expect(code).toBe(1);
     expect(stderr).toMatch(/deme \d failed in generation 0: boom/);
     expect(stderr).toContain(`${path}:3:`);
@@ -193,7 +198,7 @@ describe("a user's module", () => {
   it("is not resumed once a file that it imports has changed", async () => {
     const path = moduleWith("problem: ant(), model: islands({ topology: hop }), population: 50, generations: 2");
     const folder = scratchFolder();
-    await command(`run ${path} --checkpoint ${folder}`);
+    await command(`run ${path} --preset folino --checkpoint ${folder}`);
     expect((await command(`resume ${folder} --dump ${path}`)).stderr).toContain("the run reads that file");
     expect((await command(`resume ${folder}`)).code).toBe(0);
     writeFileSync(join(path, "..", "parts", "hop.ts"), "export const hop = () => [];");

@@ -24,6 +24,7 @@ const portray = (problem, text) => problem.portray(Program.parse(problem.primiti
 describe("a log with details", () => {
   const grid = {
     problem: ant(),
+    preset: "folino",
     model: cellular({ grid: [9, 7], blocks: 3 }),
     generations: 45,
     seed: 1,
@@ -52,7 +53,7 @@ describe("a log with details", () => {
 
   test("portrays a user's problem by its cases, and outlives a portrait that throws", async () => {
     const { portray: _, ...problem } = parity({ bits: 4 });
-    const settings = { model: panmictic(), population: 20, generations: 5, threads: 1 };
+    const settings = { preset: "folino", model: panmictic(), population: 20, generations: 5, threads: 1 };
     const log = await logged(evolve({ ...settings, problem }));
     expect(ofType(log, "portrait").at(-1).portrait.caption).toBe(`It misses ${log.at(-1).best.fitness} of 16 cases.`);
 
@@ -70,7 +71,7 @@ describe("a log with details", () => {
     [{ kind: "cases", caption: "", errors: [0n], casesPerSquare: 1 }, "BigInt"],
   ])("has a notice in place of a portrait that no reader could use (%#)", async (portrait, cause) => {
     const problem = { ...parity({ bits: 4 }), portray: () => portrait };
-    const log = await logged(evolve({ problem, population: 20, generations: 1, threads: 1 }));
+    const log = await logged(evolve({ problem, preset: "folino", population: 20, generations: 1, threads: 1 }));
     expect(ofType(log, "portrait")).toEqual([]);
     expect(ofType(log, "notice")).toMatchObject([{ message: expect.stringContaining(cause) }]);
   });

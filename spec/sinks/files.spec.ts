@@ -7,7 +7,14 @@ import { csvSink, evolve, genotypes, jsonLinesSink, logOf, parity, resume } from
 import { describe, expect, test, vi } from "vitest";
 import { eventsOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 
-const small = { problem: parity({ bits: 5 }), population: 50, generations: 12, measures: [genotypes()], threads: 1 };
+const small = {
+  problem: parity({ bits: 5 }),
+  preset: "folino",
+  population: 50,
+  generations: 12,
+  measures: [genotypes()],
+  threads: 1,
+};
 const rowsOf = (path) => Papa.parse(readFileSync(path, "utf8"), { skipEmptyLines: true, dynamicTyping: true }).data;
 
 async function written(sink, events) {
@@ -18,7 +25,7 @@ async function written(sink, events) {
 test("--csv and the library's JSON Lines hold what --json prints", async () => {
   const [csv, log] = ["run.csv", "run.jsonl"].map((name) => join(scratchFolder(), name));
   const flags = "--population 50 --generations 12 --measures genotypes --seed 1 --runs 2 --json --csv";
-  const { stdout } = await skerry(`run parity5 ${flags} ${csv}`);
+  const { stdout } = await skerry(`run parity5 --preset folino ${flags} ${csv}`);
   const printed = eventsOf(stdout, "generation");
   expect(rowsOf(csv)).toEqual([
     ["run", "seed", "generation", "best", "meanSize", "evaluations", "genotypes"],
@@ -217,13 +224,18 @@ test("a run that fails ends its log with a failure", async () => {
 test("even with --force, --csv never overwrites the table, nor an older file when the run is refused", async () => {
   const table = join(scratchFolder(), "table.csv");
   writeFileSync(table, "x,y\n1,2\n2,4\n");
-  const refusals = [`run ${table} --target y --csv ${table} --force`, `run ant --population 0 --csv ${table} --force`];
+  const refusals = [
+    `run ${table} --target y --csv ${table} --force`,
+    `run ant --preset folino --population 0 --csv ${table} --force`,
+  ];
   for (const { code } of await Promise.all(refusals.map((command) => skerry(command)))) expect(code).toBe(2);
   expect(readFileSync(table, "utf8")).toBe("x,y\n1,2\n2,4\n");
 });
 
 test("a closed pipe ends the command quietly, dashboard and all", async () => {
-  const { child, printed, done } = startSkerry("run parity9 --generations 1000000 --json --dashboard 0");
+  const { child, printed, done } = startSkerry(
+    "run parity9 --preset folino --generations 1000000 --json --dashboard 0",
+  );
   await printed(/"type":"generation"/);
   child.stdout.destroy();
   const { code, stderr } = await done;
@@ -232,7 +244,9 @@ test("a closed pipe ends the command quietly, dashboard and all", async () => {
 });
 
 test.skipIf(!existsSync("/dev/full"))("a full disk is reported, and the run is still printed", async () => {
-  const { code, stdout, stderr } = await skerry("run parity5 --population 50 --generations 3 --csv /dev/full");
+  const { code, stdout, stderr } = await skerry(
+    "run parity5 --preset folino --population 50 --generations 3 --csv /dev/full",
+  );
   expect(code).toBe(1);
   expect(stderr).toMatch(/skerry: cannot write \/dev\/full: ENOSPC/);
   expect(stdout).toContain("Finished at generation 3");

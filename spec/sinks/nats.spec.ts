@@ -27,7 +27,9 @@ describe.skipIf(!hasNatsServer)("over NATS", () => {
       watching(url),
       startSkerry(`worker --nats ${url} --threads 1`).printed(/ready/),
     ]);
-    const { stdout } = await skerry(`run ant --model cellular --grid 8x8 --generations 8 --json --nats ${url}`);
+    const { stdout } = await skerry(
+      `run ant --preset folino --model cellular --grid 8x8 --generations 8 --json --nats ${url}`,
+    );
     await viewer.until("result");
     expect(viewer.ofType("generation")).toEqual(eventsOf(stdout, "generation"));
     expect(viewer.ofType("grids").at(-1).generation).toBe(8);
@@ -41,7 +43,7 @@ describe.skipIf(!hasNatsServer)("over NATS", () => {
     listener.subscribe("skerry.events.*.generation", { callback: (_, message) => subjects.push(message.json()) });
     await listener.flush();
     const sink = await natsSink(server.url);
-    const run = evolve({ problem: parity({ bits: 7 }), population: 50, generations: 30, threads: 1 });
+    const run = evolve({ problem: parity({ bits: 7 }), preset: "folino", population: 50, generations: 30, threads: 1 });
     const stepTo = async (last) => {
       while ((await run.step()).generation < last);
     };

@@ -12,6 +12,7 @@ const [promtool, prometheus] = ["promtool", "prometheus"].map((name) => findProg
 const AWKWARD = 'a"}\\\n<b>';
 const experiment = {
   problem: { ...parity({ bits: 7 }), name: AWKWARD },
+  preset: "folino",
   population: 50,
   measures: [
     { ...genotypes(), name: AWKWARD },

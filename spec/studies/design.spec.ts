@@ -6,7 +6,7 @@ import { designOf, nameOf, plannedRunOf } from "../../studies/design/design.ts";
 import { burke } from "../../studies/papers/burke.ts";
 import { folino } from "../../studies/papers/folino.ts";
 
-const settings = { problem: parity({ bits: 3 }), population: 20 };
+const settings = { problem: parity({ bits: 3 }), preset: "folino", population: 20 };
 const names = (study) => designOf({ settings, ...study }).groups.map(nameOf);
 const trialsOf = (design, group) => Array.from({ length: design.runs }, (_, run) => plannedRunOf(design, group, run));
 

@@ -17,7 +17,7 @@ async function awkwardStudy() {
   await runStudy(
     {
       title: MARKUP,
-      settings: { population: 20, generations: 3, measures },
+      settings: { preset: "folino", population: 20, generations: 3, measures },
       vary: { problem: { [MARKUP]: parity({ bits: 3 }) }, elite: { [MARKUP]: 0, [FORMULA]: 1 } },
       runs: 4,
     },

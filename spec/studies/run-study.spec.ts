@@ -10,7 +10,7 @@ import { dataOf, rowsOf, textOf } from "./outputs.ts";
 
 const { cellular, evolve, genotypes, islands, panmictic, parity, phenotypicEntropy, runStudy } = skerry;
 const problem = parity({ bits: 3 });
-const settings = { problem, population: 60, generations: 8, measures: [phenotypicEntropy()] };
+const settings = { problem, preset: "folino", population: 60, generations: 8, measures: [phenotypicEntropy()] };
 const study = { settings, vary: { model: [panmictic(), islands({ count: 2 }), cellular()] }, runs: 5, target: 1 };
 const inProcess = (given, out, options) => runStudy(given, { out, threads: 1, ...options });
 
@@ -231,6 +231,8 @@ test("refuses, before it writes anything, closures on threads and a measure name
   const out = scratchFolder();
   await expect(runStudy(on(altered(Math.abs)), { out, threads: 2 })).rejects.toThrow("code never travels");
   const measures = [{ ...genotypes(), name: "best" }];
-  await expect(inProcess({ settings: { problem, measures } }, out)).rejects.toThrow('a column "best" of its own');
+  await expect(inProcess({ settings: { problem, preset: "folino", measures } }, out)).rejects.toThrow(
+    'a column "best" of its own',
+  );
   expect(readdirSync(out)).toEqual([]);
 });

@@ -52,7 +52,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
 
   test("the controls act on the run, by mouse and keyboard, and the page outlasts it", async () => {
     const endless =
-      "run parity7 --population 100 --generations 1000000 --runs 3 --threads 1 --measures genotypes --json";
+      "run parity7 --preset folino --population 100 --generations 1000000 --runs 3 --threads 1 --measures genotypes --json";
     const { url, output, printed, child, done } = await serving(`${endless} --dashboard 0 --paused --pace 20`);
     const page = await open(url);
     await shows(page, "#state", "Paused");
@@ -95,7 +95,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
   });
 
   test("charts fill, and a replay equals the live view, at the end and on the way", async () => {
-    const grid = "run ant --model cellular --grid 12x10 --blocks 3 --generations 12 --seed 1";
+    const grid = "run ant --preset folino --model cellular --grid 12x10 --blocks 3 --generations 12 --seed 1";
     const { url, output, printed } = await serving(`${grid} --json --dashboard 0 --paused`);
     const live = await open(url);
     await shows(live, "#generation", "0");
@@ -132,7 +132,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
 
   test("a plain log of several runs is overlaid, says what it lacks, and fits a phone", async () => {
     const flags = "--model cellular --grid 6x5 --generations 5 --measures genotypes --runs 3 --seed 1 --json";
-    const { stdout } = await skerry(`run parity6 ${flags}`);
+    const { stdout } = await skerry(`run parity6 --preset folino ${flags}`);
     const page = await replayOf(stdout, { viewport: { width: 380, height: 800 }, colorScheme: "dark" });
     await shows(page, "#key", "2: parity6, cellular, seed 3");
     expect(await page.locator("#key li").count()).toBe(3);
@@ -155,7 +155,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     onTestFinished(() => dashboard.close());
     const problem = regression({ inputs: [column(input)], target: column(target) });
     const measures = [{ ...genotypes(), name: measure, meaning: "<script>alert(2)</script>" }];
-    dashboard.watch(evolve({ problem, measures, population: 50, seed: 1, threads: 1 }));
+    dashboard.watch(evolve({ problem, preset: "folino", measures, population: 50, seed: 1, threads: 1 }));
     const page = await open(dashboard.url);
     await shows(page, "#state", "Solved");
     await shows(page, "h1", target);

@@ -9,7 +9,14 @@ import { ask, serving, view } from "./viewer.ts";
 
 async function watched(options = {}, experiment = {}) {
   const dashboard = await openDashboard({ port: 0, ...options });
-  const run = evolve({ problem: parity({ bits: 7 }), population: 50, generations: 20, threads: 1, ...experiment });
+  const run = evolve({
+    problem: parity({ bits: 7 }),
+    preset: "folino",
+    population: 50,
+    generations: 20,
+    threads: 1,
+    ...experiment,
+  });
   dashboard.watch(run);
   onTestFinished(() => dashboard.close());
   return { dashboard, run, url: dashboard.url };
@@ -107,13 +114,13 @@ describe("the server", () => {
   });
 
   test("refuses a host name that no request could match", async () => {
-    const { code, stderr } = await skerry("run ant --dashboard 0 --host-names lab.example:8080");
+    const { code, stderr } = await skerry("run ant --preset folino --dashboard 0 --host-names lab.example:8080");
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("--host-names must be a bare name") });
   });
 
   test("refuses a busy port before the run starts", async () => {
     const { port } = new URL((await watched()).url);
-    expect(await skerry(`run ant --dashboard ${port} --json`)).toEqual({
+    expect(await skerry(`run ant --preset folino --dashboard ${port} --json`)).toEqual({
       code: 2,
       stdout: "",
       stderr: expect.stringMatching(`^skerry: .* port ${port}: the port is already in use[^\n]*\n$`),
@@ -124,7 +131,7 @@ describe("the server", () => {
 describe("skerry watch", () => {
   let printing: Promise<{ stdout: string }> | undefined;
   async function saved() {
-    printing ??= skerry("run parity5 --population 50 --generations 9 --seed 1 --json");
+    printing ??= skerry("run parity5 --preset folino --population 50 --generations 9 --seed 1 --json");
     return (await printing).stdout;
   }
   function file(text) {

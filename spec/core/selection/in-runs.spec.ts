@@ -24,7 +24,7 @@ const programsOf = async (run) => (await outcomeOf(run)).population;
 
 describe.each(Object.entries(methods))("%s", (name, create) => {
   const selection = create();
-  const small = { selection, population: 48, generations: 8, seed: 1, earlyStop: false, threads: 1 };
+  const small = { preset: "folino", selection, population: 48, generations: 8, seed: 1, earlyStop: false, threads: 1 };
 
   it("breeds the same programs when nodes carry tags, and when resumed", async () => {
     const experiment = {

@@ -30,7 +30,15 @@ const duel = defineSelection((contenders) => (random) => {
   return second.fitness < first.fitness ? second : first;
 });
 
-const small = { problem: ant(), model: panmictic(), population: 40, generations: 4, seed: 1, threads: 1 };
+const small = {
+  problem: ant(),
+  preset: "folino",
+  model: panmictic(),
+  population: 40,
+  generations: 4,
+  seed: 1,
+  threads: 1,
+};
 const programsOf = async (options) =>
   (await evolve({ ...small, ...options }).result).population().map(({ program }) => String(program));
 

@@ -66,6 +66,7 @@ describe("operators", () => {
 describe("stop rules", () => {
   const experiment = {
     problem: ant(),
+    preset: "folino",
     model: cellular(),
     population: 100,
     generations: 60,

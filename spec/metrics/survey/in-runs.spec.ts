@@ -27,7 +27,7 @@ const MODELS = {
   "islands of grids": islands({ count: 2, each: { model: cellular() }, migration: { every: 3 } }),
 };
 const models = fc.constantFrom(...Object.values(MODELS));
-const small = { population: 48, generations: 10, maxDepth: 7, earlyStop: false, threads: 1 };
+const small = { preset: "folino", population: 48, generations: 10, maxDepth: 7, earlyStop: false, threads: 1 };
 const everyOperator = {
   mutationRate: 0.3,
   crossover: skerry.mixedCrossover(

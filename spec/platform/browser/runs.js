@@ -17,7 +17,7 @@ export async function runAll(threads) {
   const results = [];
   const hosts = new Set();
   for (const experiment of experiments) {
-    const run = evolve({ ...experiment, population: 64, generations: 4, seed: 1, threads });
+    const run = evolve({ preset: "folino", ...experiment, population: 64, generations: 4, seed: 1, threads });
     run.generations$.subscribe(({ measures }) => results.push(measures));
     run.events$.subscribe(({ type, actors }) => type === "placement" && hosts.add(actors.at(-1).host));
     const { best } = await run.result;

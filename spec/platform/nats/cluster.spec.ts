@@ -20,7 +20,14 @@ import { scratchFolder } from "../../command.ts";
 import { hasNatsServer } from "../../nats-server.ts";
 import { eventually, follow, inProcess, leftovers, onlooker, serverForTest, workerInProcess } from "./rig.ts";
 
-const small = { problem: parity({ bits: 5 }), population: 120, generations: 25, measures: paperMeasures(), seed: 1 };
+const small = {
+  preset: "folino",
+  problem: parity({ bits: 5 }),
+  population: 120,
+  generations: 25,
+  measures: paperMeasures(),
+  seed: 1,
+};
 
 function moduleWith(measure) {
   const path = join(scratchFolder(), "experiment.ts");
@@ -90,7 +97,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     await eventually(async () => (await cluster.capacity(new AbortController().signal, () => {})) === 2);
     const hosts = [];
     const runs = [1, 2, 3, 4].map((seed) =>
-      evolveOn(cluster.placement({ hosts: 1 }), { problem: quartic(), generations: 2, seed }),
+      evolveOn(cluster.placement({ hosts: 1 }), { problem: quartic(), preset: "folino", generations: 2, seed }),
     );
     for (const run of runs)
       run.events$.subscribe(({ type, actors }) => type === "placement" && hosts.push(actors[0].host));

@@ -41,7 +41,8 @@ describe("a URL", () => {
 
   test.for(["", `nats://user:${SECRET}`, `http://u:${SECRET}@hub`, `nats://${SECRET}@hub:99999`])(
     "%s is refused at once, unquoted",
-    (nats) => expect(() => evolve({ problem: ant(), nats })).toThrow(/^a NATS URL must look like [^"]*4222$/),
+    (nats) =>
+      expect(() => evolve({ problem: ant(), preset: "folino", nats })).toThrow(/^a NATS URL must look like [^"]*4222$/),
   );
 });
 
@@ -65,7 +66,9 @@ describe("the flags", () => {
   test("that would do nothing are refused", () => {
     expect(() => natsFrom({ natsToken: SECRET })).toThrow("--nats-token needs --nats");
     expect(() => placementFrom({ nats: "hub", threads: 2 })).toThrow("--threads cannot go with --nats");
-    expect(() => evolve({ problem: ant(), nats: "hub", threads: 2 })).toThrow("threads cannot go with nats");
+    expect(() => evolve({ problem: ant(), preset: "folino", nats: "hub", threads: 2 })).toThrow(
+      "threads cannot go with nats",
+    );
   });
 });
 
@@ -78,7 +81,9 @@ describe.skipIf(!hasNatsServer)("a server", () => {
     const worker = startSkerry("worker", { env });
     const folder = scratchFolder();
     const run = (password) =>
-      skerry(`run mux6 --generations 2 --json --checkpoint ${folder} --nats nats://ann:${password}@127.0.0.1:${port}`);
+      skerry(
+        `run mux6 --preset folino --generations 2 --json --checkpoint ${folder} --nats nats://ann:${password}@127.0.0.1:${port}`,
+      );
 
     const refused = await run(`${SECRET}-not`);
     expect(refused).toEqual({
@@ -158,7 +163,7 @@ describe.skipIf(!hasNatsServer)("a server", () => {
     const stderr = `skerry: the NATS server at 127.0.0.1:${port} has no JetStream; start it with \`nats-server -js\`\n`;
     expect(await skerry(`worker --nats ${url}`)).toMatchObject({ code: 2, stderr });
     await kill();
-    await expect(evolve({ problem: ant(), nats: url }).result).rejects.toMatchObject({
+    await expect(evolve({ problem: ant(), preset: "folino", nats: url }).result).rejects.toMatchObject({
       name: "InputError",
       message: expect.stringContaining(`cannot connect to a NATS server at 127.0.0.1:${port}`),
     });
@@ -168,7 +173,7 @@ describe.skipIf(!hasNatsServer)("a server", () => {
     const config =
       'authorization { users: [{ user: ann, password: pw, permissions: { publish: { deny: "skerry.>" } } }] }';
     const { port } = await serverForTest({ config });
-    await expect(evolve({ problem: ant(), nats: `ann:pw@127.0.0.1:${port}` }).result).rejects.toThrow(
+    await expect(evolve({ problem: ant(), preset: "folino", nats: `ann:pw@127.0.0.1:${port}` }).result).rejects.toThrow(
       /Permissions Violation/i,
     );
   });

@@ -15,7 +15,13 @@ import {
   workerProcess,
 } from "./rig.ts";
 
-const common = { problem: multiplexer({ addressBits: 2 }), population: 256, measures: paperMeasures(), seed: 1 };
+const common = {
+  preset: "folino",
+  problem: multiplexer({ addressBits: 2 }),
+  population: 256,
+  measures: paperMeasures(),
+  seed: 1,
+};
 const experiments = [
   { ...common, model: islands({ count: 4, migration: { every: 2, lag: 1 } }) },
   { ...common, model: cellular({ replacement: greedy() }) },
@@ -93,13 +99,15 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
     for (const model of ["islands", "cellular"]) {
       const folder = scratchFolder();
       const flags = `parity5 --model ${model} --population 100 --generations 100 --max-depth 6 --seed 1 --json`;
-      const killed = startSkerry(`run ${flags} --nats ${url} --checkpoint ${folder}/saved --checkpoint-every 5`);
+      const killed = startSkerry(
+        `run ${flags} --preset folino --nats ${url} --checkpoint ${folder}/saved --checkpoint-every 5`,
+      );
       await killed.printed(/"type":"generation","run":0,"generation":20,/);
       killed.child.kill("SIGKILL");
       await killed.done;
       const [resumed, whole] = await Promise.all([
         skerry(`resume ${folder}/saved --nats ${url} --json --dump ${folder}/resumed`),
-        skerry(`run ${flags} --threads 1 --dump ${folder}/whole`),
+        skerry(`run ${flags} --preset folino --threads 1 --dump ${folder}/whole`),
       ]);
       const [{ resumedAt = -1 }] = eventsOf(resumed.stdout, "start");
       const resultOf = ({ stdout }) => ({ ...eventsOf(stdout, "result")[0], seconds: 0 });
@@ -125,7 +133,7 @@ describe.skipIf(!hasNatsServer)("a run", () => {
     );
     const { child } = await workerProcess(url, path);
     const stalling = startSkerry(
-      `run parity5 --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,
+      `run parity5 --preset folino --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,
     );
     await stalling.printed(/"type":"generation"/);
     stalling.child.kill("SIGSTOP");
@@ -143,7 +151,7 @@ describe.skipIf(!hasNatsServer)("a run", () => {
   test("waits for workers and for the server, says so, and ends on Ctrl-C with the best so far", async () => {
     const { url, kill } = await serverForTest();
     const run = startSkerry(
-      `run parity5 --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,
+      `run parity5 --preset folino --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,
     );
     await run.printed(/waiting for workers: start one with `skerry worker --nats/);
     await workerInProcess(url);
@@ -159,7 +167,7 @@ describe.skipIf(!hasNatsServer)("a run", () => {
   test("that was killed together with its workers is swept up by the next to connect", async () => {
     const { url } = await serverForTest();
     const run = startSkerry(
-      `run parity5 --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,
+      `run parity5 --preset folino --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,
     );
     const worker = await workerProcess(url);
     await run.printed(/"type":"generation"/);

@@ -344,7 +344,8 @@ test("a typed problem with mixed operators runs on threads as it does in process
       initialPrograms: ["(if (< x 0) 1 x)"],
     });`,
   );
-  const run = (threads) => skerry(`run ${path} --population 100 --generations 12 --seed 3 --json --threads ${threads}`);
+  const run = (threads) =>
+    skerry(`run ${path} --preset folino --population 100 --generations 12 --seed 3 --json --threads ${threads}`);
   const [alone, threaded] = await Promise.all([run(1), run(2)]);
   expect([alone.code, threaded.code], alone.stderr + threaded.stderr).toEqual([0, 0]);
   expect(linesOf(alone.stdout, "generation")).toHaveLength(13);
