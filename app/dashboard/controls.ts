@@ -1,8 +1,14 @@
 import { finalize } from "rxjs";
 import type { Run } from "../../actors/run.ts";
+import { InputError } from "../../core/input-error.ts";
 import { numberBetween } from "../../core/parts/options.ts";
 
 export const paceSchema = numberBetween(0.01, 1000).optional();
+
+export type Control =
+  | { readonly type: "pause" | "step" | "resume" | "stop" }
+  /** The most generations a second, or no limit. */
+  | { readonly type: "pace"; readonly rate?: number };
 
 export interface ControlState {
   /** Whether there is a run to control. */
@@ -16,6 +22,7 @@ export interface ControlState {
 export class Controls {
   /** Whether Stop has been pressed. */
   stopped = false;
+  state: ControlState;
   private readonly runs = new Set<Run>();
   /** Runs without a generation yet, which an abort would leave with no result, and whether each is to stop. */
   private readonly starting = new Map<Run, boolean>();
@@ -23,13 +30,13 @@ export class Controls {
   private readonly changed: (state: ControlState) => void;
   private pace?: number;
   private pausesNewRuns: boolean;
-  private state?: ControlState;
 
   constructor({ paused, pace }: Omit<ControlState, "controllable">, changed: (state: ControlState) => void) {
     this.pausesNewRuns = paused;
     this.pace = pace;
     this.changed = changed;
-    this.report();
+    this.state = { controllable: false, paused: false, pace };
+    changed(this.state);
   }
 
   add(run: Run): void {
@@ -49,25 +56,33 @@ export class Controls {
     this.report();
   }
 
-  pause(): void {
+  /** Throws an `InputError` if the control is refused. */
+  apply(control: Control): void {
+    if (control.type === "pace") this.setPace(control.rate);
+    else this[control.type]();
+  }
+
+  private pause(): void {
     this.command(true, (run) => run.pause());
   }
 
-  step(): void {
+  private step(): void {
     this.command(true, (run) => void run.step());
   }
 
-  resume(): void {
+  private resume(): void {
     this.command(false, (run) => run.resume());
   }
 
-  stop(): void {
+  private stop(): void {
     this.stopped = true;
     for (const run of this.starting.keys()) this.starting.set(run, true);
     this.command(false, (run) => (this.starting.has(run) ? run.resume() : run.abort()));
   }
 
-  setPace(pace: number | undefined): void {
+  private setPace(pace: number | undefined): void {
+    const { error } = paceSchema.safeParse(pace);
+    if (error) throw new InputError(`The rate ${error.issues[0].message}.`);
     this.pace = pace;
     this.command(this.pausesNewRuns, () => {});
   }
@@ -108,7 +123,7 @@ export class Controls {
     const { runs, pace, state } = this;
     const controllable = runs.size > 0;
     const paused = controllable && [...runs].every((run) => run.paused);
-    if (state?.controllable === controllable && state.paused === paused && state.pace === pace) return;
+    if (state.controllable === controllable && state.paused === paused && state.pace === pace) return;
     this.state = { controllable, paused, pace };
     this.changed(this.state);
   }

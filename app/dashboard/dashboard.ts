@@ -7,7 +7,8 @@ import { logOf } from "../../sinks/log/log.ts";
 import type { LogEvent } from "../../sinks/log/log-event.ts";
 import { prometheusSink } from "../../sinks/prometheus.ts";
 import { sseSink } from "../../sinks/sse.ts";
-import { type ControlState, Controls, paceSchema } from "./controls.ts";
+import { Controls, paceSchema } from "./controls.ts";
+import type { Status } from "./source.ts";
 
 /** Long enough for viewers that keep up to be sent the last events. */
 const FAREWELL_MS = 150;
@@ -24,11 +25,6 @@ export interface DashboardOptions {
   /** The most generations a second. @default no limit */
   readonly pace?: number;
   /** Where the events come from, for the page to show. */
-  readonly source?: string;
-}
-
-/** What the page is told besides the log. */
-export interface Status extends ControlState {
   readonly source?: string;
 }
 

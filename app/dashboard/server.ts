@@ -6,7 +6,7 @@ import { InputError, messageOf } from "../../core/input-error.ts";
 import { ownEntry } from "../../platform/node/own-package.ts";
 import type { PrometheusSink } from "../../sinks/prometheus.ts";
 import type { SseSink } from "../../sinks/sse.ts";
-import { type Controls, paceSchema } from "./controls.ts";
+import type { Controls } from "./controls.ts";
 import { isSameOrigin, knowsHost } from "./guard.ts";
 import { USUAL_PORT } from "./port.ts";
 
@@ -37,7 +37,9 @@ export interface Site {
 
 export async function serve(site: Site): Promise<{ url: string; close(): Promise<void> }> {
   const server = createServer((request, response) => {
-    answer(site, request, response).catch((error) => reply(response, 500, messageOf(error)));
+    answer(site, request, response).catch((error) =>
+      reply(response, error instanceof InputError ? 400 : 500, `${messageOf(error)}\n`),
+    );
   });
   server.maxConnections = MOST_CONNECTIONS;
   await listen(server, site);
@@ -89,16 +91,11 @@ async function answer(site: Site, request: IncomingMessage, response: ServerResp
   reply(response, 200, await readFile(new URL(`page/${file}`, ownEntry("skerry"))), `${type}; charset=utf-8`);
 }
 
-function control(controls: Controls, action: string, query: URLSearchParams, response: ServerResponse): void {
-  if (action === "pause" || action === "step" || action === "resume" || action === "stop") {
-    controls[action]();
-  } else if (action === "pace") {
-    const { data, error } = paceSchema.safeParse(query.get("rate") ? Number(query.get("rate")) : undefined);
-    if (error) {
-      reply(response, 400, `The rate ${error.issues[0].message}.\n`);
-      return;
-    }
-    controls.setPace(data);
+function control(controls: Controls, type: string, query: URLSearchParams, response: ServerResponse): void {
+  if (type === "pause" || type === "step" || type === "resume" || type === "stop") {
+    controls.apply({ type });
+  } else if (type === "pace") {
+    controls.apply({ type, rate: query.get("rate") ? Number(query.get("rate")) : undefined });
   } else {
     reply(response, 404, "The controls are pause, step, resume, stop and pace.\n");
     return;

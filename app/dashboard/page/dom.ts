@@ -2,8 +2,15 @@
 
 type Attributes = Readonly<Record<string, string | number>>;
 
-export function byId<Found extends Element = HTMLElement>(id: string): Found {
-  return document.querySelector(`#${id}`) as Found;
+/** The elements of one mounted dashboard, by their ids in markup.ts. */
+export interface Elements {
+  byId<Found extends Element = HTMLElement>(id: string): Found;
+  say(id: string, text: string): void;
+}
+
+export function elementsOf(root: ShadowRoot): Elements {
+  const byId = <Found extends Element>(id: string): Found => root.querySelector(`#${id}`) as Found;
+  return { byId, say: (id, text) => setText(byId(id), text) };
 }
 
 export function html<Tag extends keyof HTMLElementTagNameMap>(
@@ -19,8 +26,7 @@ export function svg(tag: string, attributes: Attributes = {}, ...children: (Node
 }
 
 /** Leaves equal text alone, so that a selection in it survives and a screen reader does not repeat it. */
-export function say(element: Element | string, text: string): void {
-  const target = typeof element === "string" ? byId(element) : element;
+export function setText(target: Element, text: string): void {
   if (target.textContent !== text) target.textContent = text;
 }
 

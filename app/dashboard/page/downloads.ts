@@ -1,6 +1,6 @@
 import { CsvRows } from "../../../sinks/csv-rows.ts";
 import type { History } from "../../../sinks/log/history.ts";
-import { byId, html, type KeyEntry } from "./dom.ts";
+import { type Elements, html, type KeyEntry } from "./dom.ts";
 import { readTheme } from "./theme.ts";
 
 const KEEP_URL_MS = 60_000;
@@ -11,7 +11,7 @@ export function save(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }
 
-export function offerDataDownloads(current: () => History): void {
+export function offerDataDownloads({ byId }: Elements, current: () => History): void {
   byId("save-log").addEventListener("click", () => {
     const lines = current()
       .since(0)

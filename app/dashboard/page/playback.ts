@@ -1,31 +1,36 @@
-import type { Status } from "../dashboard.ts";
-import { byId, changeDetector, html, say } from "./dom.ts";
+import type { Control } from "../controls.ts";
+import type { Status } from "../source.ts";
+import { changeDetector, type Elements, html } from "./dom.ts";
 import type { Picked, Renderer, ViewState } from "./view-state.ts";
 
 const REPLAY_STEP_MS = 120;
 const MOST_REPLAY_STEPS = 300;
 
-const [pause, step, stop] = ["pause", "step", "stop"].map((id) => byId<HTMLButtonElement>(id));
-const pace = byId<HTMLSelectElement>("pace");
-const statusChanged = changeDetector();
-
-// If it fails, the page shows that it is disconnected anyway.
-const send = (action: string): void => void fetch(`control/${action}`, { method: "POST" }).catch(() => {});
-
-export function showControls(status: Status | undefined): void {
-  if (!statusChanged(status)) return;
-  if (status) byId("controls").hidden = status.source !== undefined;
-  for (const control of [pause, step, stop, pace]) control.disabled = !status?.controllable;
-  say(pause, status?.paused ? "Resume" : "Pause");
-  const value = String(status?.pace ?? "");
-  if (![...pace.options].some((option) => option.value === value)) {
-    pace.append(html("option", { value }, `${value} a second`));
-  }
-  pace.value = value;
+export function controlsRenderer({ byId, say }: Elements): (status: Status | undefined) => void {
+  const pace = byId<HTMLSelectElement>("pace");
+  const changed = changeDetector();
+  return (status) => {
+    if (!changed(status?.controllable, status?.paused, status?.pace)) return;
+    if (status) byId("controls").hidden = status.source !== undefined;
+    for (const id of ["pause", "step", "stop", "pace"]) byId<HTMLButtonElement>(id).disabled = !status?.controllable;
+    say("pause", status?.paused ? "Resume" : "Pause");
+    const value = String(status?.pace ?? "");
+    if (![...pace.options].some((option) => option.value === value)) {
+      pace.append(html("option", { value }, `${value} a second`));
+    }
+    pace.value = value;
+  };
 }
 
 /** The buttons that act on the run, and the slider through its past. */
-export function timelineRenderer(choose: (picked: Picked) => void): Renderer {
+export function timelineRenderer(
+  { byId, say }: Elements,
+  choose: (picked: Picked) => void,
+  send: (control: Control) => void,
+  keyboard: HTMLElement,
+): Renderer {
+  const [pause, step, stop] = ["pause", "step", "stop"].map((id) => byId(id));
+  const pace = byId<HTMLSelectElement>("pace");
   const slider = byId<HTMLInputElement>("slider");
   let view: ViewState;
   let replaying: number | undefined;
@@ -60,18 +65,20 @@ export function timelineRenderer(choose: (picked: Picked) => void): Renderer {
     }, REPLAY_STEP_MS);
   }
 
-  const act = (action: string): void => {
-    send(action);
+  const act = (type: "resume" | "step"): void => {
+    send({ type });
     seek(Number.POSITIVE_INFINITY);
   };
-  pause.addEventListener("click", () => (pause.textContent === "Pause" ? send("pause") : act("resume")));
+  pause.addEventListener("click", () => (pause.textContent === "Pause" ? send({ type: "pause" }) : act("resume")));
   step.addEventListener("click", () => act("step"));
-  stop.addEventListener("click", () => send("stop"));
-  pace.addEventListener("change", () => send(`pace?rate=${pace.value}`));
+  stop.addEventListener("click", () => send({ type: "stop" }));
+  pace.addEventListener("change", () => send({ type: "pace", rate: Number(pace.value) || undefined }));
   slider.addEventListener("input", () => seek(slider.valueAsNumber));
   byId("latest").addEventListener("click", () => seek(Number.POSITIVE_INFINITY));
   byId("replay").addEventListener("click", () => (replaying ? endReplay() : replay()));
-  addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
+  keyboard.addEventListener("keydown", (event) => {
+    const { key, ctrlKey, metaKey, altKey } = event;
+    const [target] = event.composedPath();
     if (!view || ctrlKey || metaKey || altKey || (target as Element).closest("select")) return;
     if (key.toLowerCase() === "p") pause.click();
     if (key.toLowerCase() === "n") step.click();

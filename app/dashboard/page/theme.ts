@@ -1,5 +1,3 @@
-import { byId } from "./dom.ts";
-
 const NAMES = ["card", "well", "rule", "ink", "muted", "accent", "good", "bad"] as const;
 const LINE_COLORS = 8;
 
@@ -29,13 +27,18 @@ export function translucent(color: string, opacity: number): string {
   return color.replace("rgb(", "rgba(").replace(")", `, ${opacity})`);
 }
 
-export function onThemeChange(changed: () => void): void {
-  const system = matchMedia("(prefers-color-scheme: dark)");
+const system = matchMedia("(prefers-color-scheme: dark)");
+
+/** The theme is the system's, unless the root element's style has a `color-scheme`. */
+export function onThemeChange(changed: () => void, signal: AbortSignal): void {
+  const observer = new MutationObserver(changed);
+  observer.observe(document.documentElement, { attributeFilter: ["style"] });
+  signal.addEventListener("abort", () => observer.disconnect());
+  system.addEventListener("change", changed, { signal });
+}
+
+export function switchTheme(): void {
   const { style } = document.documentElement;
-  system.addEventListener("change", changed);
-  byId("theme").addEventListener("click", () => {
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : system.matches;
-    style.colorScheme = isDark ? "light" : "dark";
-    changed();
-  });
+  const isDark = style.colorScheme ? style.colorScheme === "dark" : system.matches;
+  style.colorScheme = isDark ? "light" : "dark";
 }

@@ -72,7 +72,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect(await page.inputValue("#pace")).toBe("20");
     await page.selectOption("#pace", "30");
     await press(page, "Resume");
-    await page.waitForFunction(() => document.querySelector(".migrant")?.getAnimations().length);
+    await page.locator(".migrant").first().waitFor();
     await page.keyboard.press("p");
     await shows(page, "#state", "Paused");
     await press(page, "Stop");
@@ -113,7 +113,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
         await page.fill("#slider", String(generation));
         await shows(page, "#generation", String(generation));
         await settle(page);
-        views.push({ text: await page.innerText("main"), pictures: await pictures(page) });
+        views.push({ text: await page.innerText("#main"), pictures: await pictures(page) });
       }
       expect(views[1].text).toBe(views[0].text);
       expect(views[1].pictures.map((picture, index) => picture === views[0].pictures[index])).toEqual(
@@ -163,7 +163,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await shows(page, "#measures", measures[0].meaning);
     expect(await page.textContent("#program-text")).toContain(JSON.stringify(input));
     expect(await page.textContent("#tree")).toContain("<img src=x");
-    expect(await page.locator("body :is(b, i, script), main img").count()).toBe(0);
+    expect(await page.locator("#main :is(b, i, script, img), h1 *").count()).toBe(0);
     expect(String(await downloaded(page, "as CSV"))).toContain(`,"'${measure}"\n`);
   });
 });

@@ -1,5 +1,5 @@
 import { count } from "../../../../core/numbers.ts";
-import { byId, changeDetector, html, say } from "../dom.ts";
+import { changeDetector, type Elements, html } from "../dom.ts";
 import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 
 const MOST_SHOWN = 256;
@@ -13,7 +13,7 @@ const TONES: Readonly<Record<string, string>> = {
   failed: "bad",
 };
 
-export function actorsRenderer(): Renderer {
+export function actorsRenderer({ byId, say }: Elements): Renderer {
   const changed = changeDetector();
   return ({ run }) => {
     const [placement, sample, result] = [run.latest("placement"), run.latest("actors"), run.latest("result")];

@@ -1,13 +1,13 @@
 import { describePopulation } from "../../../../sinks/log/layout.ts";
-import type { Status } from "../../dashboard.ts";
-import { byId, changeDetector, html, say } from "../dom.ts";
+import type { Status } from "../../source.ts";
+import { changeDetector, type Elements, html } from "../dom.ts";
 import { bestOf, type Picked, type Renderer, runLabel, shown, type ViewState } from "../view-state.ts";
 
 /** A run that goes by the clock is given this many generations. */
 const OPEN_ENDED = 1e9;
 const ENDINGS = { solved: "Solved", finished: "Finished", stopped: "Stopped", aborted: "Stopped" };
 
-export function showState(view: ViewState | undefined, status: Status | undefined): void {
+export function showState({ byId, say }: Elements, view: ViewState | undefined, status: Status | undefined): void {
   const [text, tone] = stateOf(view, status);
   say("state", text);
   byId("state").dataset.tone = tone;
@@ -25,7 +25,7 @@ function stateOf(view: ViewState | undefined, status: Status | undefined): [text
 }
 
 /** The title, the choice of run, the notices and the leading figures. */
-export function headlineRenderer(choose: (picked: Picked) => void): Renderer {
+export function headlineRenderer({ byId, say }: Elements, choose: (picked: Picked) => void): Renderer {
   const runs = byId<HTMLSelectElement>("run");
   const [runsChanged, noticesChanged] = [changeDetector(), changeDetector()];
   runs.addEventListener("change", () =>
@@ -38,7 +38,6 @@ export function headlineRenderer(choose: (picked: Picked) => void): Renderer {
     const [figures] = run.generations.at(generation);
     const [best] = run.bests.at(generation);
     const [result, failure] = [run.latest("result"), run.latest("failure")];
-    document.title = `${settings.problem.name} · Skerry`;
     say("title", settings.problem.name);
     const resumed = resumedAt === undefined ? "" : `, resumed after generation ${shown(resumedAt)}`;
     say("subtitle", `${describePopulation(settings)}, seed ${seed}${resumed}`);

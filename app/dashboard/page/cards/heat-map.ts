@@ -1,7 +1,7 @@
 import { decodeLayer, type HeatLayer } from "../../../../sinks/log/heat-layer.ts";
 import { hasGrid } from "../../../../sinks/log/layout.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
-import { byId, changeDetector, freshCanvas, type KeyEntry, say } from "../dom.ts";
+import { changeDetector, type Elements, freshCanvas, type KeyEntry } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
 import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 
@@ -25,7 +25,7 @@ interface Tile extends Grid {
   readonly offset: number;
 }
 
-export function heatMapRenderer(): Renderer {
+export function heatMapRenderer({ byId, say }: Elements): Renderer {
   const [card, canvas] = [byId("grid-card"), byId<HTMLCanvasElement>("heat-map")];
   const layerMenu = byId<HTMLSelectElement>("layer");
   const changed = changeDetector();

@@ -1,7 +1,7 @@
 import { messageOf } from "../../../../core/input-error.ts";
 import { count } from "../../../../core/numbers.ts";
 import { type Expression, parseExpression } from "../../../../core/program/expression.ts";
-import { byId, changeDetector, html, say } from "../dom.ts";
+import { changeDetector, type Elements, html } from "../dom.ts";
 import { save } from "../downloads.ts";
 import { bestOf, type Renderer, shown } from "../view-state.ts";
 import { drawTree } from "./tree.ts";
@@ -11,7 +11,7 @@ const TEXT_WIDTH = 44;
 const FIRST_BUDGET = 75;
 const LARGEST_BUDGET = 2400;
 
-export function programRenderer(): Renderer {
+export function programRenderer({ byId, say }: Elements): Renderer {
   const [unfold, frame] = [byId("unfold"), byId("tree-frame")];
   const changed = changeDetector();
   let budget = FIRST_BUDGET;

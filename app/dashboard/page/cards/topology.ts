@@ -2,7 +2,7 @@ import { count } from "../../../../core/numbers.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { tickLabel } from "../charts/axis.ts";
-import { byId, changeDetector, html, say, svg } from "../dom.ts";
+import { changeDetector, type Elements, html, svg } from "../dom.ts";
 import { type Renderer, shown } from "../view-state.ts";
 
 const MOST_ROUTES = 300;
@@ -42,7 +42,7 @@ class Ring {
   }
 }
 
-export function topologyRenderer(): Renderer {
+export function topologyRenderer({ byId, say }: Elements): Renderer {
   const [routes, islands, sea] = [svg("g"), svg("g"), byId("migrants")];
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
   byId("topology").append(svg("marker", arrow, svg("path", { d: "M0 0 8 4 0 8z" })), routes, islands);

@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import { changeDetector, html, type KeyEntry, say } from "../dom.ts";
+import { changeDetector, html, type KeyEntry, setText } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
 import { type Theme, translucent } from "../theme.ts";
 import { shown, type ViewState } from "../view-state.ts";
@@ -86,7 +86,7 @@ export class Chart {
     this.logarithmic = floor !== undefined;
     this.plot?.setData([generations, ...(floor ? this.values.map((values) => values.map(scaled)) : this.values)]);
     const zero = floor && this.values.some((values) => values.includes(0)) ? ", with 0 lowest" : "";
-    say(this.note, meaning + (floor ? ` (log scale${zero})` : ""));
+    setText(this.note, meaning + (floor ? ` (log scale${zero})` : ""));
     this.frame.ariaLabel = `${title}, from ${shown(this.values.at(-1)?.[0])} at the start, over ${generations.length} points`;
   }
 
@@ -103,14 +103,14 @@ export class Chart {
     const { idx: at, top = 0 } = plot.cursor;
     if (typeof at !== "number" || at >= drawing.generations.length) {
       const [figures] = view.run.generations.at(view.generation);
-      say(this.value, shown(figures && this.series.read(figures)));
+      setText(this.value, shown(figures && this.series.read(figures)));
       return;
     }
     const away = values.map((_, line) => Math.abs(plot.valToPos(plot.data[line + 1][at] ?? Number.NaN, "y") - top));
     const nearest = away.lastIndexOf(Math.min(...away.filter(Number.isFinite)));
     const line = drawing.lines[nearest];
     const which = line && !line.leading ? `${line.label.replace(/^(\d+):.*/s, "run $1")} ` : "";
-    say(this.value, `${which}at ${shown(drawing.generations[at])}: ${shown(values[nearest]?.[at])}`);
+    setText(this.value, `${which}at ${shown(drawing.generations[at])}: ${shown(values[nearest]?.[at])}`);
   }
 
   private createPlot(theme: Theme, lines: readonly Line[]): uPlot {

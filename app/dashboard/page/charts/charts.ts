@@ -1,6 +1,6 @@
 import type { RunHistory } from "../../../../sinks/log/history.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
-import { byId, changeDetector, type KeyEntry, say, showKey } from "../dom.ts";
+import { changeDetector, type Elements, type KeyEntry, showKey } from "../dom.ts";
 import { type Picked, type Renderer, shown, type ViewState } from "../view-state.ts";
 import { Chart, type Drawing, type Series } from "./chart.ts";
 import { linesOf } from "./lines.ts";
@@ -43,7 +43,7 @@ function drawingOf(view: ViewState, behind: Parameters<typeof linesOf>[1]): Draw
 }
 
 /** A chart each for fitness, size and the run's measures. */
-export function chartsRenderer(choose: (picked: Picked) => void): Renderer {
+export function chartsRenderer({ byId, say }: Elements, choose: (picked: Picked) => void): Renderer {
   const [byDeme, overlay] = ["by-deme", "overlay"].map((id) => byId<HTMLInputElement>(id));
   const [seriesChanged, dataChanged] = [changeDetector(), changeDetector()];
   let charts: Chart[] = [];

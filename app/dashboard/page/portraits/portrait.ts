@@ -1,12 +1,12 @@
 import type { CasesPortrait, PathPortrait, Portrait } from "../../../../core/portrait.ts";
-import { byId, changeDetector, freshCanvas, say, showKey } from "../dom.ts";
+import { changeDetector, type Elements, freshCanvas, showKey } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
 import { translucent } from "../theme.ts";
 import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 import { drawCurve } from "./curve.ts";
 import type { Drawn, Surface } from "./surface.ts";
 
-export function portraitRenderer(): Renderer {
+export function portraitRenderer({ byId, say }: Elements): Renderer {
   const [card, canvas] = [byId("portrait-card"), byId<HTMLCanvasElement>("portrait")];
   const changed = changeDetector();
   let drawn: Drawn = { key: [] };
