@@ -6,7 +6,7 @@ export function tagged(forest: Forest, root: Node, founder: number): Node {
   let lastTag = founder * HARD_LIMITS.maxSize;
   const copy = (node: Node): Node => {
     const tag = ++lastTag;
-    if (forest.symbol(node) === forest.primitives.constant) return forest.addConstant(forest.value(node), tag);
+    if (forest.isConstant(node)) return forest.addConstant(forest.constant(node), tag, forest.symbol(node));
     const children = Array.from({ length: forest.arity(node) }, (_, slot) => copy(forest.child(node, slot)));
     return forest.add(forest.symbol(node), children, tag);
   };

@@ -1,11 +1,15 @@
 import { InputError } from "../input-error.ts";
 import { HARD_LIMITS } from "./limits.ts";
 
-const TOKEN = /[()]|"(?:[^"\\]|\\.)*"|[^\s()"]+|"/gs;
+const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+/** A kind of constant, and after the colon its value as JSON, which has spaces and parentheses only within quotes. */
+const CONSTANT = String.raw`(${QUOTED}|[^\s()":]+):((?:${QUOTED}|[^\s()"])+)`;
+const TOKEN = new RegExp(String.raw`[()]|${CONSTANT}|${QUOTED}|[^\s()"]+|"`, "gs");
+const WHOLE_CONSTANT = new RegExp(`^${CONSTANT}$`, "s");
 
 /** An s-expression as it is written, whatever its names may mean. */
 export interface Expression {
-  /** The function's or terminal's name, or the number, with any quotes. */
+  /** The function's or terminal's name, or the constant, with any quotes. */
   readonly token: string;
   readonly children: readonly Expression[];
   /** Whether it stands in parentheses. */
@@ -32,8 +36,17 @@ export function nameIn({ token, tokenStart }: Expression): string {
   }
 }
 
-/** Reads a text such as `(+ x (* x 0.5))`. */
-export function parseExpression(text: string): Expression {
+/** The parts of a token that has the form of a constant, such as `word:"abc"`. */
+export function constantIn(expression: Expression): { readonly kind: string; readonly json: string } | undefined {
+  const [, token, json] = WHOLE_CONSTANT.exec(expression.token) ?? [];
+  return token === undefined ? undefined : { kind: nameIn({ ...expression, token }), json };
+}
+
+/**
+ * Reads a text such as `(+ x (* x 0.5))`.
+ * @param rootLevel 0 for the root of several trees, which adds nothing to their depth.
+ */
+export function parseExpression(text: string, rootLevel = 1): Expression {
   const { maxDepth, maxSize } = HARD_LIMITS;
   const tokens = text.matchAll(TOKEN);
   let next: RegExpExecArray | undefined = tokens.next().value;
@@ -61,7 +74,7 @@ export function parseExpression(text: string): Expression {
     return { token, children, isCall, size: count - before, depth, start, end, tokenStart };
   }
 
-  const root = read(1);
+  const root = read(rootLevel);
   if (next) malformed("more text follows it", next.index);
   return root;
 }

@@ -1,4 +1,5 @@
 import { scramble } from "../random.ts";
+import { type Constant, ConstantTable, NOT_A_NUMBER } from "./constants.ts";
 import type { PrimitiveSet } from "./primitives.ts";
 
 /** A subtree, as an index into one forest. It never leaves that forest's actor, and compaction renumbers it. */
@@ -61,6 +62,7 @@ export class Forest {
   private tableCount = 0;
   private liveCount = 0;
   private owned = false;
+  private constants = new ConstantTable();
   private readonly listeners: ForestListener[] = [];
   private readonly caches = new Map<string, unknown>();
 
@@ -101,7 +103,7 @@ export class Forest {
     return (this.records[node * this.stride + HEADER] >> 16) & 31;
   }
 
-  /** A lone terminal has depth 1. */
+  /** A lone terminal has depth 1, and several trees have the depth of the deepest. */
   depth(node: Node): number {
     return this.records[node * this.stride + HEADER] >> 21;
   }
@@ -118,7 +120,16 @@ export class Forest {
     return this.records[node * this.stride + SLOTS + slot];
   }
 
-  /** The value of a constant. */
+  isConstant(node: Node): boolean {
+    return this.primitives.drawn[this.symbol(node)] === 1;
+  }
+
+  /** The value of a constant of any kind. */
+  constant(node: Node): Constant {
+    return this.child(node, 1) === NOT_A_NUMBER ? this.constants.stored[this.child(node, 0)].value : this.value(node);
+  }
+
+  /** The value of a constant that is a number, and NaN for any other. */
   value(node: Node): number {
     constantWords[0] = this.child(node, 0);
     constantWords[1] = this.child(node, 1);
@@ -142,13 +153,19 @@ export class Forest {
     return this.intern(symbol, arity);
   }
 
-  addConstant(value: number, tag = 0): Node {
-    if (!Number.isFinite(value)) throw new RangeError(`a constant must be finite, not ${value}`);
-    constantValue[0] = value;
+  /** @param symbol Its kind. @default the first */
+  addConstant(value: Constant, tag = 0, symbol = this.primitives.constant): Node {
+    if (typeof value === "number" || !this.primitives.all[symbol]?.json) {
+      if (!Number.isFinite(value)) throw new RangeError(`a constant must be finite, not ${value}`);
+      constantValue[0] = value as number;
+    } else {
+      constantWords[0] = this.constants.placeOf(value);
+      constantWords[1] = NOT_A_NUMBER;
+    }
     const draft = this.draft(tag);
     this.records[draft + SLOTS] = constantWords[0];
     this.records[draft + SLOTS + 1] = constantWords[1];
-    return this.intern(this.primitives.constant, 0);
+    return this.intern(symbol, 0);
   }
 
   /** The node that is `parent` but for one child. */
@@ -200,6 +217,7 @@ export class Forest {
     const survivors = this.reachable(rootLists, renamed);
     this.table.fill(NO_NODE);
     this.tableCount = 0;
+    if (this.constants.stored.length > 0) this.keepConstantsOf(survivors);
     for (let node = 0; node < survivors.length; node++) {
       const from = survivors[node] * stride;
       const to = node * stride;
@@ -220,6 +238,15 @@ export class Forest {
     this.liveCount = survivors.length;
     this.compactions++;
     for (const listener of this.listeners) listener.compacted(survivors);
+  }
+
+  private keepConstantsOf(survivors: Int32Array): void {
+    const { stored } = this.constants;
+    this.constants = new ConstantTable();
+    for (const node of survivors) {
+      if (!this.isConstant(node) || this.child(node, 1) !== NOT_A_NUMBER) continue;
+      this.records[node * this.stride + SLOTS] = this.constants.keep(stored[this.child(node, 0)]);
+    }
   }
 
   /** One sweep from the top finds them all, because children lie below their parents. */
@@ -266,10 +293,12 @@ export class Forest {
       low ^= (high << 17) | (high >>> 15);
       high = (high + ((low << 13) | (low >>> 19))) | 0;
     }
-    if (arity === 0 && symbol === this.primitives.constant) {
-      low ^= records[draft + SLOTS];
-      high ^= records[draft + SLOTS + 1];
+    if (arity === 0 && this.primitives.drawn[symbol] === 1) {
+      const stored = records[draft + SLOTS + 1] === NOT_A_NUMBER && this.constants.stored[records[draft + SLOTS]];
+      low ^= stored ? stored.hashLow : records[draft + SLOTS];
+      high ^= stored ? stored.hashHigh : records[draft + SLOTS + 1];
     }
+    if (symbol === this.primitives.tuple) deepest--;
     high = scramble(high ^ low);
     low = (low + high) | 0;
     if (deepest >= DEEPEST_RECORD || size > LARGEST_RECORD) throw new RangeError("the program is too large to build");
@@ -309,7 +338,7 @@ export class Forest {
 
   private areTwins(a: Node, b: Node): boolean {
     if (this.hashHigh(a) !== this.hashHigh(b) || this.symbol(a) !== this.symbol(b)) return false;
-    const slots = this.symbol(a) === this.primitives.constant ? 2 : this.arity(a);
+    const slots = this.arity(a) || 2 * this.primitives.drawn[this.symbol(a)];
     for (let slot = 0; slot < slots; slot++) if (this.child(a, slot) !== this.child(b, slot)) return false;
     return this.tag(a) === this.tag(b);
   }

@@ -1,3 +1,4 @@
+import { expansionFault } from "./calls.ts";
 import type { Forest, Node } from "./forest.ts";
 import { isWellTyped } from "./typing.ts";
 
@@ -13,7 +14,7 @@ export function withinLimits(forest: Forest, root: Node, { maxDepth, maxSize }: 
   return forest.depth(root) <= maxDepth && forest.size(root) <= maxSize;
 }
 
-/** Whether a program may join a population: within the limits, and well typed. */
+/** Whether a program may join a population: within the limits, also with its calls expanded, and well typed. */
 export function admissible(forest: Forest, root: Node, limits: Limits): boolean {
-  return withinLimits(forest, root, limits) && isWellTyped(forest, root);
+  return withinLimits(forest, root, limits) && isWellTyped(forest, root) && !expansionFault(forest, root);
 }

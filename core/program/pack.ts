@@ -1,5 +1,7 @@
 import { InputError } from "../input-error.ts";
 import { copyOf, type Population } from "../population/population.ts";
+import { expansionFault } from "./calls.ts";
+import { type Constant, constantFault, NOT_A_NUMBER } from "./constants.ts";
 import { Forest, type Node } from "./forest.ts";
 import { HARD_LIMITS, withinLimits } from "./limits.ts";
 import type { PrimitiveSet } from "./primitives.ts";
@@ -8,8 +10,8 @@ import { Program } from "./program.ts";
 /**
  * Programs as one buffer that any forest of the same primitives can read: whether nodes have tags, the number of roots,
  * their nodes' numbers, then each distinct node once, after its children. A node is its symbol, its tag if any, then its
- * children's numbers or its constant. A tag or a constant is the two halves of a double. The words do not depend on how
- * the forest numbered its nodes.
+ * children's numbers or its constant. A tag or a number is the two halves of a double. Any other constant is the length
+ * of its JSON, `NOT_A_NUMBER`, and that JSON in UTF-16. The words do not depend on how the forest numbered its nodes.
  */
 export type PackedPrograms = Int32Array;
 
@@ -35,6 +37,35 @@ function readDouble(words: Int32Array, at: number): number {
   halves[0] = words[at];
   halves[1] = words[at + 1];
   return at + 2 <= words.length && Number.isFinite(double[0]) ? double[0] : damaged("a number is broken");
+}
+
+const wordsOfText = (length: number): number => 2 + Math.ceil(length / 2);
+
+function wordsOfConstant(value: Constant): number {
+  return typeof value === "number" ? 2 : wordsOfText(JSON.stringify(value).length);
+}
+
+function writeConstant(words: Int32Array, at: number, value: Constant): number {
+  if (typeof value === "number") return writeDouble(words, at, value);
+  const text = JSON.stringify(value);
+  words.set([text.length, NOT_A_NUMBER], at);
+  for (let unit = 0; unit < text.length; unit++)
+    words[at + 2 + (unit >> 1)] |= text.charCodeAt(unit) << (16 * (unit & 1));
+  return at + wordsOfText(text.length);
+}
+
+function readJson(words: Int32Array, at: number): Constant {
+  const length = words[at];
+  if (length > 0 && at + wordsOfText(length) <= words.length) {
+    let text = "";
+    for (let unit = 0; unit < length; unit++)
+      text += String.fromCharCode(words[at + 2 + (unit >> 1)] >>> (16 * (unit & 1)));
+    try {
+      const value = JSON.parse(text);
+      if (!constantFault(value)) return value;
+    } catch {}
+  }
+  return damaged("a constant is broken");
 }
 
 /** Scratch space that lets packing cost what it packs, not what the forest holds. */
@@ -70,7 +101,7 @@ class Packer {
       words[next++] = forest.symbol(node);
       if (forest.tagged) next = writeDouble(words, next, forest.tag(node));
       for (let slot = 0; slot < forest.arity(node); slot++) words[next++] = numbers[forest.child(node, slot)] - 1;
-      if (forest.symbol(node) === forest.primitives.constant) next = writeDouble(words, next, forest.value(node));
+      if (forest.isConstant(node)) next = writeConstant(words, next, forest.constant(node));
     }
     for (let index = 0; index < this.count; index++) numbers[packed[index]] = 0;
     return words;
@@ -81,7 +112,7 @@ class Packer {
     if (this.numbers[node] > 0) return 0;
     const { forest } = this;
     const arity = forest.arity(node);
-    let length = forest.symbol(node) === forest.primitives.constant ? 3 : 1 + arity;
+    let length = 1 + (forest.isConstant(node) ? wordsOfConstant(forest.constant(node)) : arity);
     for (let slot = 0; slot < arity; slot++) length += this.visit(forest.child(node, slot));
     this.packed[this.count++] = node;
     this.numbers[node] = this.count;
@@ -95,7 +126,7 @@ export function pack(forest: Forest, roots: ArrayLike<Node>): PackedPrograms {
 
 /** Adds packed programs to a forest and gives their roots. The words may come from anywhere, so each is checked. */
 export function unpack(forest: Forest, words: PackedPrograms): Int32Array {
-  const { all, constant, maxArity } = forest.primitives;
+  const { all, tuple, maxArity } = forest.primitives;
   const [tagged, rootCount] = words;
   if (!(rootCount >= 0 && HEADER_WORDS + rootCount <= words.length)) damaged("their count is wrong");
   const nodes = new Int32Array(words.length);
@@ -106,16 +137,21 @@ export function unpack(forest: Forest, words: PackedPrograms): Int32Array {
 
   for (let next = HEADER_WORDS + rootCount; next < words.length; count++) {
     const symbol = words[next++];
-    const { arity } = all[symbol] ?? damaged("a primitive is unknown");
+    const { arity, draw, json } = all[symbol] ?? damaged("a primitive is unknown");
     const tag = tagged ? readDouble(words, next) : 0;
     if (tagged) next += 2;
-    if (symbol === constant) {
-      nodes[count] = forest.addConstant(readDouble(words, next), tag);
-      next += 2;
+    if (draw) {
+      const isText = json && words[next + 1] === NOT_A_NUMBER;
+      nodes[count] = forest.addConstant(isText ? readJson(words, next) : readDouble(words, next), tag, symbol);
+      next += isText ? wordsOfText(words[next]) : 2;
     } else {
       for (let slot = 0; slot < arity; slot++) children[slot] = earlier(words[next++]);
       nodes[count] = forest.add(symbol, children, tag);
-      if (!withinLimits(forest, nodes[count], HARD_LIMITS)) damaged("one is past the limits of size or depth");
+      if (
+        !withinLimits(forest, nodes[count], HARD_LIMITS) ||
+        (symbol === tuple && expansionFault(forest, nodes[count]))
+      )
+        damaged("one is past the limits of size or depth");
     }
   }
   return words.subarray(HEADER_WORDS, HEADER_WORDS + rootCount).map(earlier);

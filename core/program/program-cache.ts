@@ -1,7 +1,12 @@
 import { InputError } from "../input-error.ts";
+import type { Constant } from "./constants.ts";
 import type { Forest, Node } from "./forest.ts";
 import { Program } from "./program.ts";
+import { kindOf } from "./text-form.ts";
 import { arityFault } from "./typing.ts";
+
+/** A primitive's name, a number of the only kind of constant, or a constant with the name of its kind. */
+export type Label = string | number | { readonly name: string; readonly constant: Constant };
 
 /** Converts between a forest's nodes and `Program`s. It remembers both ways, so a child costs only its new nodes. */
 export class ProgramCache {
@@ -46,18 +51,23 @@ export class ProgramCache {
     const known = this.nodes.get(program);
     if (known !== undefined) return known;
     if (!(program instanceof Program)) throw new InputError(`a program is needed here, not ${String(program)}`);
-    return this.add(program.value ?? program.name, program.children);
+    const { name, constant } = program;
+    const value = this.forest.primitives.kinds.length === 1 ? program.value : undefined;
+    return this.add(constant === undefined ? name : (value ?? { name, constant }), program.children);
   }
 
   /** A constant, or the primitive of that name over these children. */
-  add(label: string | number, children: readonly Program[]): Node {
+  add(label: Label, children: readonly Program[]): Node {
     const { forest } = this;
     const { primitives } = forest;
-    if (typeof label === "number") {
-      if (primitives.constant < 0) throw new InputError(`this problem has no constants, so it cannot have ${label}`);
-      if (!Number.isFinite(label) || children.length > 0)
-        throw new InputError("a constant is a finite number, with no children");
-      return forest.addConstant(label);
+    if (typeof label !== "string") {
+      const { name, constant } = typeof label === "number" ? { name: undefined, constant: label } : { ...label };
+      if (primitives.constant < 0) throw new InputError(`this problem has no constants, so it cannot have ${constant}`);
+      if ((typeof constant === "number" && !Number.isFinite(constant)) || children.length > 0)
+        throw new InputError("a constant is a finite number or another JSON value, with no children");
+      const kind = kindOf(primitives, constant, name);
+      if (typeof kind === "string") throw new InputError(kind);
+      return forest.addConstant(constant, 0, kind);
     }
     const symbol = children.length > 0 ? primitives.functionNamed(label) : primitives.terminalNamed(label);
     if (symbol === undefined)
@@ -65,6 +75,23 @@ export class ProgramCache {
     const fault = arityFault(primitives.all[symbol], children.length);
     if (fault) throw new InputError(fault);
     const nodes = children.map((child) => this.nodeOf(child));
+    if (symbol === primitives.tuple) return forest.add(symbol, nodes.map(this.inBranch, this));
     return forest.add(symbol, nodes);
+  }
+
+  /** The subtree in the symbols of one of several trees, as far as that tree has its names. */
+  inBranch(node: Node, branch: number): Node {
+    const { forest } = this;
+    const { primitives } = forest;
+    if (!primitives.layout) return node;
+    const { name, arity, draw } = primitives.all[forest.symbol(node)];
+    const named = draw ? primitives.constantNamed : arity > 0 ? primitives.functionNamed : primitives.terminalNamed;
+    const symbol = named.call(primitives, name, branch);
+    if (symbol === undefined || symbol === primitives.tuple) return node;
+    const children = Array.from({ length: arity }, (_, slot) => this.inBranch(forest.child(node, slot), branch));
+    if (symbol === forest.symbol(node) && children.every((child, slot) => child === forest.child(node, slot)))
+      return node;
+    const tag = forest.tag(node);
+    return draw ? forest.addConstant(forest.constant(node), tag, symbol) : forest.add(symbol, children, tag);
   }
 }

@@ -1,7 +1,9 @@
 import { InputError } from "../input-error.ts";
+import { expansionFault } from "./calls.ts";
+import { type Constant, constantText } from "./constants.ts";
 import { Forest, type Node } from "./forest.ts";
 import type { PrimitiveSet } from "./primitives.ts";
-import { nameToken, numberToken, parseInto } from "./text-form.ts";
+import { constantToken, kindOf, nameToken, parseInto, unknownName } from "./text-form.ts";
 import type { Type } from "./type-system.ts";
 import { arityFault, typeFault } from "./typing.ts";
 
@@ -12,17 +14,24 @@ interface Copies {
 
 /** An immutable tree that belongs to no forest. It prints, also in JSON, as its s-expression. */
 export class Program {
+  /** For a constant, the name of its kind. */
   readonly name: string;
   /** Set for a constant. */
+  readonly constant: Constant | undefined;
+  /** Set for a constant that is a number. */
   readonly value: number | undefined;
   readonly children: readonly Program[];
   readonly size: number;
   readonly depth: number;
+  /** Whether it is a number of its set's only kind, and so is written without that. */
+  readonly #bare: boolean;
 
   private constructor(forest: Forest, node: Node, children: readonly Program[]) {
     const symbol = forest.symbol(node);
     this.name = forest.primitives.all[symbol].name;
-    this.value = symbol === forest.primitives.constant ? forest.value(node) : undefined;
+    this.constant = forest.isConstant(node) ? forest.constant(node) : undefined;
+    this.value = typeof this.constant === "number" ? this.constant : undefined;
+    this.#bare = this.value !== undefined && forest.primitives.kinds.length === 1;
     this.children = Object.freeze(children);
     this.size = forest.size(node);
     this.depth = forest.depth(node);
@@ -57,14 +66,16 @@ export class Program {
     const { primitives } = forest;
     const added = new Map<Program, Node>();
 
-    function build({ name, value, children }: Program): Node {
-      if (value !== undefined) {
-        if (primitives.constant < 0) refuse(`this problem has no constants, but there is ${numberToken(value)}`);
-        return forest.addConstant(value);
+    function build(program: Program, wanted: Type): Node {
+      const { name, constant, children } = program;
+      if (constant !== undefined) {
+        const kind = kindOf(primitives, constant, program.#bare ? undefined : name, wanted);
+        return typeof kind === "string" ? refuse(kind) : forest.addConstant(constant, 0, kind);
       }
-      if (children.length === 0)
-        return forest.add(primitives.terminalNamed(name) ?? refuse(`unknown terminal "${name}"`));
-      const symbol = primitives.functionNamed(name) ?? refuse(`unknown function "${name}"`);
+      const branch = primitives.branchOf(wanted);
+      const unknown = (what: string): never => refuse(unknownName(primitives, what, name, branch));
+      if (children.length === 0) return forest.add(primitives.terminalNamed(name, branch) ?? unknown("terminal"));
+      const symbol = primitives.functionNamed(name, branch) ?? unknown("function");
       const fault = arityFault(primitives.all[symbol], children.length);
       if (fault) refuse(fault);
       const parameters = primitives.types.parameters[symbol];
@@ -75,17 +86,20 @@ export class Program {
     }
 
     function add(program: Program, wanted: Type, taker?: string): Node {
-      const node = added.get(program) ?? build(program);
+      const node = added.get(program) ?? build(program, wanted);
       added.set(program, node);
       const fault = typeFault(forest, node, wanted, taker);
       return fault ? refuse(fault) : node;
     }
 
-    return add(this, primitives.types.root);
+    const root = add(this, primitives.types.root);
+    const fault = expansionFault(forest, root);
+    return fault ? refuse(fault) : root;
   }
 
   toString(): string {
-    if (this.value !== undefined) return numberToken(this.value);
+    if (this.constant !== undefined)
+      return this.#bare ? constantText(this.constant) : constantToken(this.name, this.constant);
     let text = nameToken(this.name);
     for (const child of this.children) text += ` ${child.toString()}`;
     return this.children.length > 0 ? `(${text})` : text;

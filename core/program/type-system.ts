@@ -8,6 +8,10 @@ export interface Signature {
   /** In a typed set: the names of its arguments' types, and of its result's. */
   readonly takes?: readonly string[];
   readonly returns?: string;
+  /** In a set of several trees: the one that it belongs to. */
+  readonly branch?: number;
+  /** Whether it is the root that holds those trees. */
+  readonly tuple?: boolean;
 }
 
 /** A type, as its place in `TypeSystem.names`. */
@@ -16,7 +20,7 @@ export type Type = number;
 const MAX_TYPES = 100;
 
 /** The one type of a set whose primitives name none. */
-const UNTYPED = "any";
+export const UNTYPED = "any";
 
 /** What may stand at the top of a subtree that has to fit within some depth. Each list is by type, of symbols. */
 interface Level {
@@ -38,11 +42,14 @@ export class TypeSystem {
   readonly parameters: readonly (readonly Type[])[];
   /** By depth, from 0 up to the depth past which nothing changes. */
   private readonly levels: Level[] = [];
+  private readonly tuple: number;
 
   constructor(primitives: readonly Signature[], root?: string) {
     const signatures = primitives.map((primitive) => signatureOf(primitive, root));
     this.names = [...new Set([root ?? UNTYPED, ...signatures.flat()])];
-    if (this.names.length > MAX_TYPES) throw new InputError(`a set holds at most ${MAX_TYPES} types`);
+    this.tuple = primitives.findIndex(({ tuple }) => tuple);
+    if (this.names.length > (this.tuple < 0 ? MAX_TYPES : 1 + MAX_TYPES * primitives[this.tuple].arity))
+      throw new InputError(`a set holds at most ${MAX_TYPES} types`);
     this.strong = this.names.length > 1;
     this.results = signatures.map(([result]) => this.names.indexOf(result));
     this.parameters = signatures.map(([, ...takes]) => takes.map((name) => this.names.indexOf(name)));
@@ -53,6 +60,11 @@ export class TypeSystem {
   /** What may start a subtree of the type that is to be at most `depth` deep. */
   within(depth: number): Level {
     return this.levels[Math.min(depth, this.levels.length - 1)];
+  }
+
+  /** How deep the children of a primitive may be, if it may be `depth` deep. The root of several trees takes no level. */
+  below(symbol: number, depth: number): number {
+    return symbol === this.tuple ? depth : depth - 1;
   }
 
   /** The least depth of a tree of the type: 1 if it has a terminal. */
@@ -79,7 +91,11 @@ export class TypeSystem {
     const all = this.names.map((): number[] => []);
     const smallest = this.names.map(() => ({ symbol: -1, size: Number.POSITIVE_INFINITY }));
     for (const [symbol, type] of this.results.entries()) {
-      const size = leastSize(symbol);
+      // The root of several trees comes last, so their sizes at this same level are known.
+      const size =
+        symbol === this.tuple
+          ? this.parameters[symbol].reduce((sum, tree) => sum + smallest[tree].size, 1)
+          : leastSize(symbol);
       if (Number.isFinite(size)) all[type].push(symbol);
       if (size < smallest[type].size) smallest[type] = { symbol, size };
     }

@@ -29,11 +29,16 @@ export class Cursor {
     return this;
   }
 
-  /** Koza's choice of a point: a function with probability `functionBias`, else a terminal, uniform within its kind. */
+  /**
+   * Koza's choice of a point: a function with probability `functionBias`, else a terminal, uniform within its kind.
+   * The root of several trees is no point.
+   */
   toRandomPoint(random: Random, root: Node, functionBias: number): this {
     const functions = this.forest.functionCount(root);
     this.toRoot(root);
-    if (functions > 0 && random.chance(functionBias)) return this.toFunction(random.int(functions));
+    const skipped = this.forest.symbol(root) === this.forest.primitives.tuple ? 1 : 0;
+    if (functions > skipped && random.chance(functionBias))
+      return this.toFunction(skipped + random.int(functions - skipped));
     return this.toTerminal(random.int(this.forest.size(root) - functions));
   }
 

@@ -1,6 +1,7 @@
 import { OptionError } from "../input-error.ts";
 import { grouped } from "../numbers.ts";
 import { wholeNumber } from "../parts/options.ts";
+import { expansionFault } from "../program/calls.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { type Limits, withinLimits } from "../program/limits.ts";
 import type { Type, TypeSystem } from "../program/type-system.ts";
@@ -33,17 +34,21 @@ export function grownTree(forest: Forest, random: Random, depth: number, type = 
   return sprout(forest, random, grow, type, Math.max(depth, forest.primitives.types.shallowest(type)));
 }
 
-/** FULL or GROW with equal chance, at a depth drawn uniformly from the range. */
+/** FULL or GROW with equal chance, at a depth drawn uniformly from the range. Each of several trees draws its own. */
 export function rampedHalfAndHalf(forest: Forest, random: Random, [min, max]: DepthRange): Node {
-  const depth = min + random.int(max - min + 1);
-  return (random.chance(0.5) ? fullTree : grownTree)(forest, random, depth);
+  const { types, tuple } = forest.primitives;
+  const ramped = (type: Type): Node => {
+    const depth = min + random.int(max - min + 1);
+    return (random.chance(0.5) ? fullTree : grownTree)(forest, random, depth, type);
+  };
+  return tuple < 0 ? ramped(types.root) : forest.add(tuple, types.parameters[tuple].map(ramped));
 }
 
 /** Ramped half-and-half within limits that some program meets. A tree past them is drawn again, a level shallower. */
 export function foundingTree(forest: Forest, random: Random, [min, deepest]: DepthRange, limits: Limits): Node {
   for (let max = deepest; max >= 1; max--) {
     const root = rampedHalfAndHalf(forest, random, [Math.min(min, max), max]);
-    if (withinLimits(forest, root, limits)) return root;
+    if (withinLimits(forest, root, limits) && !expansionFault(forest, root)) return root;
   }
   return sprout(forest, random, smallest, forest.primitives.types.root, limits.maxDepth);
 }
@@ -77,9 +82,13 @@ function meanSizes(method: Method, types: TypeSystem, deepest: number): number[]
   const sizes = [types.names.map(() => 0)];
   for (let depth = 1; depth <= deepest; depth++) {
     const meanSize = (symbol: number): number =>
-      types.parameters[symbol].reduce((sum, type) => sum + sizes[depth - 1][type], 1);
-    const choices = types.names.map((_, type) => method(types, type, depth));
-    sizes.push(choices.map((symbols) => symbols.reduce((sum, symbol) => sum + meanSize(symbol) / symbols.length, 0)));
+      types.parameters[symbol].reduce((sum, type) => sum + sizes[types.below(symbol, depth)][type], 1);
+    sizes.push([]);
+    // The root type comes last, as the root of several trees needs their sizes at this same depth.
+    for (let type = types.names.length - 1; type >= 0; type--) {
+      const symbols = method(types, type, depth);
+      sizes[depth][type] = symbols.reduce((sum, symbol) => sum + meanSize(symbol) / symbols.length, 0);
+    }
   }
   return sizes;
 }
@@ -88,11 +97,11 @@ function sprout(forest: Forest, random: Random, method: Method, type: Type, dept
   const { all, types } = forest.primitives;
   const symbol = random.pick(method(types, type, depth));
   const { draw } = all[symbol];
-  if (draw) return forest.addConstant(draw(random));
+  if (draw) return forest.addConstant(draw(random), 0, symbol);
   const parameters = types.parameters[symbol];
   const children: Node[] = [];
   for (let slot = 0; slot < parameters.length; slot++) {
-    children.push(sprout(forest, random, method, parameters[slot], depth - 1));
+    children.push(sprout(forest, random, method, parameters[slot], types.below(symbol, depth)));
   }
   return forest.add(symbol, children);
 }

@@ -3,7 +3,7 @@ import { parseOptions } from "../parts/options.ts";
 import type { Forest } from "../program/forest.ts";
 import { HARD_LIMITS } from "../program/limits.ts";
 import type { Program } from "../program/program.ts";
-import { ProgramCache } from "../program/program-cache.ts";
+import { type Label, ProgramCache } from "../program/program-cache.ts";
 import { typeOf } from "../program/typing.ts";
 import type { Random } from "../random.ts";
 import { Cursor } from "./cursor.ts";
@@ -30,8 +30,8 @@ export interface TreeTools {
     (program: Program): Point;
     (program: Program, test: (subtree: Program) => boolean): Point | undefined;
   };
-  /** The primitive of that name over these children or, for a number, a constant. */
-  readonly build: (label: string | number, ...children: Program[]) => Program;
+  /** The primitive of that name over these children or, for a number or `{ name, constant }`, a constant. */
+  readonly build: (label: Label, ...children: Program[]) => Program;
 }
 
 const growth = z.object({ depth: grownDepth });
@@ -63,7 +63,10 @@ export function treeTools(forest: Forest): (random: Random) => TreeTools {
     return {
       subtree: cache.programAt(node),
       accepts: (subtree) => typeOfProgram(subtree) === type,
-      replace: (subtree) => cache.programAt(graft(cache.nodeOf(program), moveTo(program, rank), cache.nodeOf(subtree))),
+      replace(subtree) {
+        const fitted = cache.inBranch(cache.nodeOf(subtree), forest.primitives.branchOf(type));
+        return cache.programAt(graft(cache.nodeOf(program), moveTo(program, rank), fitted));
+      },
       grow(depth) {
         if (!checkedDepths.has(depth))
           checkGrowth("grow", forest.primitives.types, parseOptions("grow", growth, { depth }).depth);
@@ -77,8 +80,12 @@ export function treeTools(forest: Forest): (random: Random) => TreeTools {
 
   return (random) => {
     function pick(program: Program, test?: (subtree: Program) => boolean): Point | undefined {
-      if (!test) return pointAt(program, random.int(program.size), random);
+      // The root of several trees is no position.
+      const { tuple } = forest.primitives;
+      const first = tuple >= 0 && forest.symbol(cache.nodeOf(program)) === tuple ? 1 : 0;
+      if (!test) return pointAt(program, first + random.int(program.size - first), random);
       const ranks = ranksPassing(program, test, 0, []);
+      if (ranks[0] < first) ranks.shift();
       return ranks.length > 0 ? pointAt(program, random.pick(ranks), random) : undefined;
     }
     return { random, pick: pick as TreeTools["pick"], build };

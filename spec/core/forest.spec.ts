@@ -67,7 +67,7 @@ describe("a forest", () => {
   });
 
   it("refuses a child that is not one of its nodes", () => {
-    expect(() => new Forest(mixedPrimitives).add(0, [5])).toThrow("child 5 is not a node");
+    expect(() => new Forest(mixedPrimitives).add(0, [5])).toThrow("5 is not a node");
   });
 });
 

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { z } from "zod";
+import { type Branch, branchedSet } from "../../core/program/branches.ts";
+import type { Constant } from "../../core/program/constants.ts";
 import { type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
 import type { Random } from "../../core/random.ts";
 import type { LawOptions } from "./verdict.ts";
@@ -14,6 +16,12 @@ type Signature = { readonly takes: readonly number[]; readonly returns: number }
 /** Quarters are short to read. */
 const draw = (random: Random): number => (random.int(17) - 8) / 4;
 
+/** Values whose text is easily mistaken for something else. */
+const AWKWARD: readonly Constant[] = ["x", "", 'a "b" (c)', "1", 1, true, null, [1, ["\n"]], { "a b": "é" }];
+
+/** Random constants: the type of the numeric kind, and perhaps of a second kind that holds any JSON value. */
+type Kinds = readonly number[];
+
 /**
  * A chain of functions leads from the root type through each other one, and the last type has a terminal. So every
  * type is reached and can end, though a shallow program may not exist.
@@ -23,30 +31,49 @@ function backbone(types: number): Signature[] {
   return [...links, { takes: [], returns: types - 1 }];
 }
 
-function setOf(types: number, signatures: readonly Signature[], constant: number | undefined): PrimitiveSet {
+function setOf(types: number, signatures: readonly Signature[], kinds: Kinds, branches: number): PrimitiveSet {
   const typed = ({ takes, returns }: Signature): Partial<Primitive> =>
     types > 1 ? { takes: takes.map((type) => TYPE_NAMES[type % types]), returns: TYPE_NAMES[returns % types] } : {};
   const named = (names: string, isFunction: boolean): Primitive[] =>
     [...backbone(types), ...signatures]
       .filter(({ takes }) => takes.length > 0 === isFunction)
       .map((signature, index) => ({ name: names[index], arity: signature.takes.length, ...typed(signature) }));
-  const constants =
-    constant === undefined ? [] : [{ name: "constant", arity: 0, draw, ...typed({ takes: [], returns: constant }) }];
+  const draws = [
+    { name: "constant", draw },
+    { name: "value", draw: (random: Random) => random.pick(AWKWARD), json: true },
+  ];
+  const constants = kinds.map((returns, kind) => ({ ...draws[kind], arity: 0, ...typed({ takes: [], returns }) }));
   const primitives = [...named(FUNCTION_NAMES, true), ...named(TERMINAL_NAMES, false), ...constants];
-  return new PrimitiveSet(primitives, types > 1 ? TYPE_NAMES[0] : undefined);
+  const returns = types > 1 ? TYPE_NAMES[0] : undefined;
+  if (branches === 1) return new PrimitiveSet(primitives, returns);
+  const branch = (name: string): Branch => ({ name, field: name, returns });
+  const uses = primitives.map(({ name }) => name);
+  const definitions = [
+    { ...branch("adf0"), takes: [returns], uses },
+    { ...branch("adf1"), takes: [], uses: [...uses, "adf0"] },
+  ].slice(0, branches - 2);
+  return branchedSet(primitives, { definitions, results: [branch("first"), branch("second")], named: true });
+}
+
+export interface SetOptions {
+  readonly typed?: boolean;
+  readonly constants?: boolean;
+  /** Gives each set two kinds of constant, one of which holds strings and other JSON values. @default false */
+  readonly kinds?: boolean;
+  /** Gives each program two trees, and up to two defined functions. @default false */
+  readonly trees?: boolean;
 }
 
 /**
  * Small sets, with functions f, g, … of up to four arguments, terminals x, y, … and types A, B and C.
- * By default some are typed and some have constants. They shrink toward one function and one terminal.
+ * By default some are typed and some have numbers as constants. They shrink toward one function and one terminal.
  */
 export function primitiveSets({
   typed,
   constants,
-}: {
-  readonly typed?: boolean;
-  readonly constants?: boolean;
-} = {}): fc.Arbitrary<PrimitiveSet> {
+  kinds = false,
+  trees = false,
+}: SetOptions = {}): fc.Arbitrary<PrimitiveSet> {
   const type = fc.nat(TYPE_NAMES.length - 1);
   const signatures = (minArity: number, maxArity: number, minLength: number): fc.Arbitrary<Signature[]> =>
     fc.array(fc.record({ takes: fc.array(type, { minLength: minArity, maxLength: maxArity }), returns: type }), {
@@ -54,10 +81,12 @@ export function primitiveSets({
       maxLength: 5,
     });
   const typeCounts = typed === undefined ? [1, 1, 2, 3] : typed ? [2, 3] : [1];
-  const constant = constants === undefined ? fc.option(type, { nil: undefined, freq: 2 }) : fc.constant(undefined);
+  const [minLength, maxLength] = kinds ? [2, 2] : [constants ? 1 : 0, constants === false ? 0 : 1];
+  const drawn = fc.array(type, { minLength, maxLength });
+  const branches = trees ? fc.integer({ min: 2, max: 4 }) : fc.constant(1);
   return fc
-    .tuple(fc.constantFrom(...typeCounts), signatures(1, 4, 1), signatures(0, 0, 0), constants ? type : constant)
-    .map(([types, functions, terminals, drawn]) => setOf(types, [...functions, ...terminals], drawn));
+    .tuple(fc.constantFrom(...typeCounts), signatures(1, 4, 1), signatures(0, 0, 0), drawn, branches)
+    .map(([types, functions, terminals, drawn, count]) => setOf(types, [...functions, ...terminals], drawn, count));
 }
 
 export interface ProgramLawOptions extends LawOptions {

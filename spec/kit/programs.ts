@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { InputError } from "../../core/input-error.ts";
+import { expansionFault } from "../../core/program/calls.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
 import { Program } from "../../core/program/program.ts";
@@ -12,7 +13,7 @@ import { added } from "./forests.ts";
 export interface ProgramOptions {
   /** @default 6, or the least that a typed set allows */
   readonly maxDepth?: number;
-  /** @default what the set itself draws */
+  /** For the constants that are numbers. @default what the set itself draws */
   readonly constants?: fc.Arbitrary<number>;
 }
 
@@ -51,19 +52,26 @@ class Programs extends fc.Arbitrary<Program> {
     const symbolFor = (type: Type, depth: number): number => {
       const { functions, smallest } = types.within(depth);
       if (++size > AMPLE_SIZE) return smallest[type].symbol;
-      const terminals = types.within(1).all[type];
+      const terminals = types.within(1).all[type].filter((symbol) => all[symbol].arity === 0);
       const branches = functions[type].length > 0 && (terminals.length === 0 || random.chance(0.75));
       return random.pick(branches ? functions[type] : terminals);
     };
     const tree = (type: Type, depth: number): Node => {
       const symbol = symbolFor(type, depth);
       const { draw } = all[symbol];
-      if (draw) return forest.addConstant(this.constants?.generate(source, bias).value ?? draw(random));
-      const children = types.parameters[symbol].map((parameter) => tree(parameter, depth - 1));
+      if (draw) {
+        const drawn = draw(random);
+        const given = typeof drawn === "number" ? this.constants?.generate(source, bias).value : undefined;
+        return forest.addConstant(given ?? drawn, 0, symbol);
+      }
+      const children = types.parameters[symbol].map((parameter) => tree(parameter, types.below(symbol, depth)));
       return forest.add(symbol, children);
     };
 
-    return new fc.Value(Program.detach(forest, [tree(types.root, this.maxDepth)])[0], undefined);
+    let root = tree(types.root, this.maxDepth);
+    // Each try has spent more of the size, so in the end the program is the smallest.
+    while (expansionFault(forest, root) && size < 2 * AMPLE_SIZE) root = tree(types.root, this.maxDepth);
+    return new fc.Value(Program.detach(forest, [root])[0], undefined);
   }
 
   canShrinkWithoutContext(value: unknown): value is Program {
@@ -88,7 +96,7 @@ function* simplerThan(forest: Forest, root: Node): Generator<Node> {
     for (const slot of path) cursor.toChild(slot);
     for (const standIn of standInsFor(forest, cursor.node)) {
       const simpler = cursor.graft(standIn);
-      if (!tried.has(simpler)) yield simpler;
+      if (!tried.has(simpler) && !expansionFault(forest, simpler)) yield simpler;
       tried.add(simpler);
     }
     for (let slot = 0; slot < forest.arity(cursor.node); slot++) paths.push([...path, slot]);
@@ -97,14 +105,14 @@ function* simplerThan(forest: Forest, root: Node): Generator<Node> {
 
 /** Each is smaller than the node, or is an earlier terminal, so shrinking ends. */
 function standInsFor(forest: Forest, node: Node): Node[] {
-  const { types, constant } = forest.primitives;
+  const { types, all } = forest.primitives;
   const type = typeOf(forest, node);
   const isSimpler = (symbol: number): boolean =>
-    forest.arity(node) > 0 || forest.symbol(node) === constant || symbol < forest.symbol(node);
+    forest.arity(node) > 0 || forest.isConstant(node) || symbol < forest.symbol(node);
   const terminals = types
     .within(1)
     .all[type].slice(0, TERMINALS_TRIED)
-    .filter((symbol) => symbol !== constant && isSimpler(symbol));
+    .filter((symbol) => all[symbol].arity === 0 && !all[symbol].draw && isSimpler(symbol));
   const nearestWithin = (outer: Node): Node[] =>
     Array.from({ length: forest.arity(outer) }, (_, slot) => forest.child(outer, slot)).flatMap((child) =>
       typeOf(forest, child) === type ? [child] : nearestWithin(child),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { numberBetween } from "../../parts/options.ts";
 import { definePart } from "../../parts/part.ts";
+import type { Constant } from "../../program/constants.ts";
 import type { Random } from "../../random.ts";
 import { Cursor } from "../cursor.ts";
 import { Points } from "../points.ts";
@@ -18,26 +19,29 @@ function nudged(value: number, spread: number, random: Random): number {
   return Number.isFinite(moved) ? moved : value;
 }
 
-/** Changes one of a program's constants. A program that has none stays as it is. */
+/** Changes one of a program's constants, within its kind. A program that has none stays as it is. */
 export const constantMutation = definePart({
   role: "mutation",
   name: "constantMutation",
   description: "Changes one constant",
   schema: z.strictObject({
-    /** Adds noise whose deviation is this share of the constant's size (of 1, for 0). @default draws a new constant */
+    /** Adds noise whose deviation is this share of a number's size (of 1, for 0). @default draws a new constant */
     spread: numberBetween(0, 1000).optional(),
   }),
   create:
     ({ spread }): Mutation =>
     (forest) => {
-      const { all, constant } = forest.primitives;
-      const draw = all[constant]?.draw;
-      const constants = new Points(forest, (node) => forest.symbol(node) === constant);
+      const constants = new Points(forest, (node) => forest.isConstant(node));
       const point = new Cursor(forest);
       return (random, parent) => {
-        if (!draw || !constants.draw(random, point, parent)) return parent;
-        const value = spread === undefined ? draw(random) : nudged(forest.value(point.node), spread, random);
-        return point.graft(forest.addConstant(value));
+        if (!constants.draw(random, point, parent)) return parent;
+        const kind = forest.symbol(point.node);
+        const old = forest.constant(point.node);
+        const value =
+          spread !== undefined && typeof old === "number"
+            ? nudged(old, spread, random)
+            : forest.primitives.all[kind].draw?.(random);
+        return point.graft(forest.addConstant(value as Constant, 0, kind));
       };
     },
 });

@@ -30,10 +30,10 @@ export const shrinkMutation = definePart({
   name: "shrinkMutation",
   description: "Replaces a subtree with a terminal",
   create: (): Mutation => (forest) => {
-    const { types } = forest.primitives;
+    const { types, tuple } = forest.primitives;
     const shrinkable = new Points(
       forest,
-      (node) => forest.arity(node) > 0 && types.shallowest(typeOf(forest, node)) === 1,
+      (node) => forest.arity(node) > 0 && forest.symbol(node) !== tuple && types.shallowest(typeOf(forest, node)) === 1,
     );
     const point = new Cursor(forest);
     return (random, parent) =>

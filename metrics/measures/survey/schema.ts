@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { definePart } from "../../../core/parts/part.ts";
+import { constantText } from "../../../core/program/constants.ts";
 import { Forest, type Node } from "../../../core/program/forest.ts";
 import { NodeMemo } from "../../../core/program/node-memo.ts";
-import { PrimitiveSet } from "../../../core/program/primitives.ts";
+import { type Primitive, PrimitiveSet } from "../../../core/program/primitives.ts";
 import { parseInto } from "../../../core/program/text-form.ts";
 import { defineMeasure } from "../../measure.ts";
 
@@ -14,11 +15,17 @@ interface Schema {
   readonly wildcard: number;
 }
 
+/** The same for a primitive's copies in each of several trees. */
+const labelOf = ({ name, arity, draw }: Primitive): string => `${draw ? "constant" : arity} ${name}`;
+
 export function parseSchema(primitives: PrimitiveSet, pattern: string): Schema {
   let wildcard = "_";
   while (primitives.terminalNamed(wildcard) !== undefined) wildcard += "_";
   // Without their types, so that the wildcard fits anywhere.
-  const untyped = primitives.all.map(({ name, arity, draw }) => ({ name, arity, draw }));
+  const byLabel = new Map(
+    primitives.all.map(({ name, arity, draw, json }) => [labelOf({ name, arity, draw }), { name, arity, draw, json }]),
+  );
+  const untyped = [...byLabel.values()];
   const forest = new Forest(new PrimitiveSet([...untyped, { name: wildcard, arity: 0 }]));
   try {
     return { forest, root: parseInto(forest, pattern), wildcard: untyped.length };
@@ -30,12 +37,15 @@ export function parseSchema(primitives: PrimitiveSet, pattern: string): Schema {
 /** Tells whether a program matches the schema at its root or, unless `rooted`, anywhere. */
 function matcher(forest: Forest, schema: Schema, rooted: boolean): (root: Node) => boolean {
   const known = new NodeMemo(forest);
+  const symbols = new Map(schema.forest.primitives.all.map((primitive, symbol) => [labelOf(primitive), symbol]));
+  const inSchema = forest.primitives.all.map((primitive) => symbols.get(labelOf(primitive)));
 
   function fits(part: Node, node: Node): boolean {
     const symbol = schema.forest.symbol(part);
     if (symbol === schema.wildcard) return true;
-    if (symbol !== forest.symbol(node)) return false;
-    if (symbol === forest.primitives.constant) return Object.is(schema.forest.value(part), forest.value(node));
+    if (symbol !== inSchema[forest.symbol(node)]) return false;
+    if (forest.isConstant(node))
+      return constantText(schema.forest.constant(part)) === constantText(forest.constant(node));
     for (let slot = 0; slot < forest.arity(node); slot++) {
       if (!fits(schema.forest.child(part, slot), forest.child(node, slot))) return false;
     }

@@ -89,7 +89,7 @@ function checkVariation(
         const after = Array.from(roots, (root) => (forest.has(root) ? textOf(forest, root) : "nothing"));
         ensureEqual(after, example.parents.map(String), "by being used");
       },
-      "gives well-typed programs": everyChild(isWellTyped, "is ill typed"),
+      "gives well-typed programs": everyChild(isWellTyped, "is ill typed, or has a subtree from another of its trees"),
       ...(options.keepsLimits === false ? {} : { "keeps within the limits": keepsLimits }),
       "gives the same result for the same seed"(example) {
         const used = usedFixture(
