@@ -1,4 +1,5 @@
 import { InputError } from "../input-error.ts";
+import { grouped } from "../numbers.ts";
 import { Random } from "../random.ts";
 
 export interface TopologyQuery {
@@ -65,7 +66,7 @@ export function createRouter(topology: Topology, count: number, seed: number): (
       targets.push(targetsOf(deme, epoch));
       routes += targets[deme].length;
       if (routes > MAX_ROUTES) {
-        const limit = `the limit of ${MAX_ROUTES.toLocaleString("en")} routes`;
+        const limit = `the limit of ${grouped(MAX_ROUTES)} routes`;
         throw new InputError(`${name} links ${count} demes by more than ${limit} in epoch ${epoch}`);
       }
     }

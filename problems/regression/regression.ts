@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { grouped } from "../../core/numbers.ts";
 import { oneOf } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
@@ -8,8 +9,6 @@ import { leastSquaresProblem } from "./squared-error.ts";
 
 /** The largest table that `regression` takes. Its cells are its rows times its columns, the target included. */
 export const TABLE_LIMITS = { rows: 10_000_000, inputs: 10_000, cells: 100_000_000 } as const;
-
-const count = (value: number): string => value.toLocaleString("en");
 
 const column = z.strictObject(
   {
@@ -30,7 +29,7 @@ export const regressionOptions = z
     inputs: z
       .array(column, { error: "must be a list of columns" })
       .min(1, { error: "must hold at least one column" })
-      .max(TABLE_LIMITS.inputs, { error: `must hold at most ${count(TABLE_LIMITS.inputs)} columns` }),
+      .max(TABLE_LIMITS.inputs, { error: `must hold at most ${grouped(TABLE_LIMITS.inputs)} columns` }),
     target: column,
     functions: z
       .array(oneOf(FUNCTION_NAMES), { error: "must be a list of names" })
@@ -96,7 +95,7 @@ function repetitionIn(names: readonly string[]): string | undefined {
 function sizeComplaint(rows: number, columns: number): string | undefined {
   const most = Math.min(TABLE_LIMITS.rows, Math.floor(TABLE_LIMITS.cells / columns));
   if (rows >= 1 && rows <= most) return undefined;
-  return `must have from 1 to ${count(most)} rows in a table of ${count(columns)} columns, not ${count(rows)}`;
+  return `must have from 1 to ${grouped(most)} rows in a table of ${grouped(columns)} columns, not ${grouped(rows)}`;
 }
 
 function valuesComplaint(columns: readonly GivenColumn[], target: GivenColumn): string | undefined {
@@ -104,12 +103,12 @@ function valuesComplaint(columns: readonly GivenColumn[], target: GivenColumn): 
   for (const { name, values } of columns) {
     const quoted = JSON.stringify(name);
     if (values.length !== rows) {
-      return `must have as many rows as the target (${count(rows)}), but ${quoted} has ${count(values.length)}`;
+      return `must have as many rows as the target (${grouped(rows)}), but ${quoted} has ${grouped(values.length)}`;
     }
     for (let row = 0; row < rows; row++) {
       if (Number.isFinite(values[row])) continue;
       const found = typeof values[row] === "number" ? values[row] : "not a number";
-      return `must hold only finite numbers, but row ${count(row + 1)} of ${quoted} is ${found}`;
+      return `must hold only finite numbers, but row ${grouped(row + 1)} of ${quoted} is ${found}`;
     }
   }
   return undefined;
