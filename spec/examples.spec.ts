@@ -61,7 +61,12 @@ describe.each(PAGES)("%s", (page) => {
     const folder = project();
     const modules = samples.map(([, file, code], index) => {
       if (file) writeFileSync(join(folder, file), code);
-      writeFileSync(join(folder, `sample-${index}.mjs`), transformSync(code, { loader: "ts" }).code);
+      // Node 20 cannot import TypeScript, so one sample imports another's compiled form.
+      const linked = code.replace(
+        /from "\.\/(\S+\.ts)"/g,
+        (_, name) => `from "./sample-${samples.findIndex(([, other]) => other === name)}.mjs"`,
+      );
+      writeFileSync(join(folder, `sample-${index}.mjs`), transformSync(linked, { loader: "ts" }).code);
       return `await import("./sample-${index}.mjs");`;
     });
     writeFileSync(join(folder, "all.mjs"), `${modules.join("\n")}\nconsole.log("all ran");`);
