@@ -51,7 +51,7 @@ export interface Measure<Name extends string = string, Summary = unknown, Shared
   /** Measures that have the same `summarize`, `merge` and `share` are summarized once between them. */
   summarize(census: Census, briefing: Briefing<Shared>): Summary;
   /**
-   * Must leave its arguments alone, and give the same bits however the population was cut.
+   * Must leave its arguments alone, and give the same bits however the population was divided.
    * Counts and tallies do; a running sum of fractions does not.
    */
   merge(a: Summary, b: Summary): Summary;

@@ -1,6 +1,6 @@
 import { log } from "../../core/math.ts";
 
-/** How often each value occurs, by ascending value. Merging tallies is exact, so it does not depend on the cut. */
+/** How often each value occurs, by ascending value. Merging tallies is exact, however the population was divided. */
 export interface Tally {
   readonly values: Float64Array;
   readonly counts: Int32Array;

@@ -176,9 +176,10 @@ describe("a user's module", () => {
   });
 
   it("fails the run if it ends its thread", async () => {
-    const { code, stderr } = await command(
-      `run ${moduleWith("problem: { ...ant(), evaluator: () => () => process.exit(9) }")} --threads 2`,
-    );
+    // The main thread scores a few programs too, to compare its problem with the threads'.
+    const onThread = '!process.getBuiltinModule("node:worker_threads").isMainThread';
+    const path = moduleWith(`problem: { ...ant(), evaluator: () => () => void (${onThread} && process.exit(9)) }`);
+    const { code, stderr } = await command(`run ${path} --threads 2`);
     expect([code, stderr]).toEqual([1, expect.stringContaining("a worker thread exited with code 9")]);
   });
 

@@ -88,7 +88,8 @@ export function explain(error: InputError, groups: readonly FlagGroup[]): string
     for (const [name, { option = name }] of Object.entries(flags))
       if (calls.some((call) => `${call}.${option}` === path)) return `${flagFor(name)} ${error.complaint}`;
   }
-  return error.message;
+  // The module's own setting, and the user of the command never called evolve.
+  return error.call === "evolve" ? `${error.option} ${error.complaint}` : error.message;
 }
 
 /** For a flag that builds a part: the library's complaint about an option becomes one about `subject`. */

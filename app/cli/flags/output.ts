@@ -33,5 +33,4 @@ export const watchFlags = [watchers, addressFlags] as const;
 export const outputFlags = [results, ...watchFlags] as const;
 
 export type AddressFlags = Given<typeof addressFlags>;
-export type WatchFlags = GivenIn<typeof watchFlags>;
 export type OutputFlags = GivenIn<typeof outputFlags>;

@@ -8,7 +8,7 @@ import { Random } from "../../../core/random.ts";
 import { type Briefing, type Census, defineMeasure } from "../../measure.ts";
 import { mean, mergeTallies, type Tally, tally } from "../tally.ts";
 
-/** Every individual draws a lot of its own and the lowest make the sample, so it does not depend on the cut. */
+/** Every individual draws a lot of its own and the lowest make the sample, however the demes are divided. */
 export interface Sampled {
   readonly lot: number;
   readonly deme: number;
