@@ -3,7 +3,7 @@ import { needsNode } from "./platform/browser/needs-node.ts";
 
 export * from "./portable.ts";
 
-export const readTable = needsNode("readTable", "give the file's text to parseTable");
+export const readTable = needsNode("readTable", "give the file's text to parseTable, or its bytes to decodeTable");
 export const resume = needsNode("resume");
 export const loadExperiment = needsNode("loadExperiment");
 export const loadModel = needsNode("loadModel");

@@ -8,13 +8,14 @@ import { InputError, OptionError } from "../core/input-error.ts";
 import { callable, numberBetween, parseOptions, wholeNumber } from "../core/parts/options.ts";
 import type { Measure } from "../metrics/measure.ts";
 import { evolve, type RunOptions } from "../platform/evolve.ts";
-import { COMMON_FUNCTIONS, type FunctionName } from "../problems/regression/functions/index.ts";
+import { COMMON_FUNCTIONS, type FunctionChoice, ownAmong } from "../problems/regression/functions/index.ts";
 import type { Interval } from "../problems/regression/interval.ts";
 import { type GivenColumn, regressionOptions } from "../problems/regression/regression.ts";
 import { quote } from "../problems/table/table.ts";
 import type { Variable } from "../problems/table/training-data.ts";
 import { chosenFrom, type RowCounts } from "./choice/choice.ts";
 import { type Candidate, scoredFront } from "./choice/scores.ts";
+import { formulaMaker } from "./formula.ts";
 import { formulaPrimitives, MAX_FORMULA_SIZE } from "./search/primitives.ts";
 import { searchFor } from "./search/search.ts";
 import { gathered, splitRows } from "./search/split.ts";
@@ -50,7 +51,7 @@ export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signa
   /** The most nodes in a formula, its weights and intercept included. @default 50 */
   readonly maxSize?: number;
   /** `+` and `*` are always there. @default + - * / square sqrt exp log sin cos */
-  readonly functions?: readonly FunctionName[];
+  readonly functions?: readonly FunctionChoice[];
   /** `"auto"` is logistic for a target of 0 and 1, else squared or relative, without outliers. @default "auto" */
   readonly loss?: LossName | "auto";
   /** The share of the rows that the search never sees. @default 0.2 */
@@ -92,7 +93,7 @@ const fitOptions = z.strictObject({
   maxSize: wholeNumber(1, MAX_FORMULA_SIZE).default(50),
   onStart: callable<(run: Run) => void>("(run) => run.generations$.subscribe(console.log)").optional(),
   // These are checked where they are used.
-  functions: z.custom<readonly FunctionName[]>().default(COMMON_FUNCTIONS),
+  functions: z.custom<readonly FunctionChoice[]>().default(COMMON_FUNCTIONS),
   threads: z.custom<FitOptions["threads"]>().optional(),
   nats: z.custom<FitOptions["nats"]>().optional(),
   signal: z.custom<FitOptions["signal"]>().optional(),
@@ -104,6 +105,16 @@ export function checkedFitOptions(given: FitOptions): z.output<typeof fitOptions
   const options = parseOptions("fit", fitOptions, given);
   if (options.seconds !== undefined && options.generations !== undefined)
     throw new OptionError("fit", "seconds", "cannot go with a number of generations: give one or the other");
+  if (
+    (options.nats !== undefined || Number(options.threads) > 1) &&
+    Array.isArray(options.functions) &&
+    ownAmong(options.functions).length > 0
+  )
+    throw new OptionError(
+      "fit",
+      "functions",
+      "holds one of your own, which runs only in this process: leave out threads and nats",
+    );
   return options;
 }
 
@@ -144,7 +155,7 @@ export async function fit(data: FitData, options: FitOptions = {}): Promise<Fit>
     ranges,
     sampleOf({ inputs: inputs.map(forPolish), target: forPolish(target) }),
   );
-  const front = scoredFront(programs, table, ranges, split);
+  const front = scoredFront(programs, table, formulaMaker(data, ranges, table.functions), split);
   const rows = { training: training.length, validation: split.validation.length, searched: searched.length };
   const choice = chosenFrom(front, rows, span);
   // What is exact on the rows searched may be wrong on others.

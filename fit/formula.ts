@@ -1,10 +1,19 @@
 import { InputError } from "../core/input-error.ts";
 import { Forest } from "../core/program/forest.ts";
 import { Program } from "../core/program/program.ts";
-import { FUNCTION_NAMES, functionsNamed } from "../problems/regression/functions/index.ts";
+import {
+  FUNCTION_NAMES,
+  type FunctionChoice,
+  functionsNamed,
+  ownAmong,
+} from "../problems/regression/functions/index.ts";
+import type { Interval } from "../problems/regression/interval.ts";
 import type { RegressionPrimitives } from "../problems/regression/primitives.ts";
+import type { RegressionFunction } from "../problems/regression/regression-function.ts";
 import { outputsOf } from "../problems/regression/run-tape.ts";
-import { columnNamed, numbersOf, quote, type Table } from "../problems/table/table.ts";
+import { labelOf } from "../problems/table/labels.ts";
+import { indicatorOf, type Source, valuesFrom } from "../problems/table/source.ts";
+import { columnNamed, quote, type Table } from "../problems/table/table.ts";
 import { type Notation, PLAIN, written } from "./export/notation.ts";
 import { formulaPrimitives } from "./search/primitives.ts";
 
@@ -13,6 +22,25 @@ export interface Input {
   readonly name: string;
   readonly min: number;
   readonly max: number;
+  /** @default the numbers in the column of its name */
+  readonly source?: Source;
+}
+
+export const sourceFor = ({ name, source }: Input): Source => source ?? { column: name };
+
+/** Makes the formulas of one fit. */
+export function formulaMaker(
+  { inputs, target }: { inputs: readonly Pick<Input, "name" | "source">[]; target: { name: string } },
+  ranges: readonly Interval[],
+  functions: readonly FunctionChoice[],
+): (program: Program) => Formula {
+  const described = inputs.map(({ name, source }, index) => ({
+    name,
+    min: ranges[index][0],
+    max: ranges[index][1],
+    ...(source && { source }),
+  }));
+  return (program) => new Formula(target.name, described, program, ownAmong(functions));
 }
 
 /** A fitted formula. Its functions are the ordinary ones, with no protection. */
@@ -21,13 +49,24 @@ export class Formula {
   /** Only those that it reads. */
   readonly inputs: readonly Input[];
   readonly program: Program;
+  /** Those of the user's own that it calls. */
+  readonly functions: readonly RegressionFunction[];
 
   /** @param program A tree over the inputs, or its s-expression. */
-  constructor(target: string, inputs: readonly Input[], program: Program | string) {
+  constructor(
+    target: string,
+    inputs: readonly Input[],
+    program: Program | string,
+    functions: readonly RegressionFunction[] = [],
+  ) {
     this.target = target;
-    this.program = typeof program === "string" ? Program.parse(primitivesFor(inputs), program) : program;
-    const read = new Set(namesIn(this.program));
+    this.program = typeof program === "string" ? Program.parse(primitivesFor(inputs, functions), program) : program;
+    const nodes = nodesOf(this.program).filter(({ value }) => value === undefined);
+    const read = new Set(nodes.filter(({ children }) => children.length === 0).map(({ name }) => name));
     this.inputs = inputs.filter(({ name }) => read.has(name));
+    this.functions = functions.filter((own) =>
+      nodes.some(({ name, children }) => name === own.name && children.length > 0),
+    );
   }
 
   /** Its nodes: every number, column and operation counts as one. */
@@ -41,14 +80,18 @@ export class Formula {
   }
 
   writtenIn(notation: Notation): string {
-    return written(this.program, functionsNamed(FUNCTION_NAMES), notation);
+    return written(this.program, functionsNamed([...FUNCTION_NAMES, ...this.functions]), notation);
   }
 
-  /** NaN where the formula has no value. */
-  predict(row: Readonly<Record<string, number>>): number {
-    const columns = this.inputs.map(({ name }) => {
-      if (typeof row[name] !== "number") throw new InputError(`the formula needs a number for ${quote(name)}`);
-      return Float64Array.of(row[name]);
+  /** NaN where the formula has no value. A column of categories takes its text. */
+  predict(row: Readonly<Record<string, number | boolean | string>>): number {
+    const columns = this.inputs.map((input) => {
+      const { column, category } = sourceFor(input);
+      const cell = row[column];
+      if (category && cell !== undefined)
+        return Float64Array.of(indicatorOf(category, labelOf(String(cell)), () => `column ${quote(column)}`));
+      if (typeof cell === "number" || typeof cell === "boolean") return Float64Array.of(Number(cell));
+      throw new InputError(`the formula needs a ${category ? "category" : "number"} for ${quote(column)}`);
     });
     return this.predictColumns(columns, 1)[0];
   }
@@ -58,22 +101,23 @@ export class Formula {
     return this.predictColumns(this.columnsIn(table), table.lines.length);
   }
 
-  /** The table's column for each of `inputs`. */
+  /** The table's numbers for each of `inputs`. */
   columnsIn(table: Table): Float64Array[] {
-    const columns = this.inputs.map(({ name }) => columnNamed(table, name));
-    return columns.map((column, index) => {
-      const other = columns.findIndex((rival, place) => rival === column && place !== index);
-      if (other >= 0) {
-        const both = [index, other].map((place) => quote(this.inputs[place].name)).join(" and ");
-        throw new InputError(`${table.name} has only the column ${quote(column.name)}, but the formula needs ${both}.`);
-      }
-      return column.kind === "empty" ? new Float64Array(table.lines.length).fill(Number.NaN) : numbersOf(column);
+    const sources = this.inputs.map(sourceFor);
+    const names = [...new Set(sources.map(({ column }) => column))];
+    const columns = names.map((name) => columnNamed(table, name));
+    columns.forEach((column, index) => {
+      const other = columns.lastIndexOf(column);
+      if (other === index) return;
+      const both = `${quote(names[index])} and ${quote(names[other])}`;
+      throw new InputError(`${table.name} has only the column ${quote(column.name)}, but the formula needs ${both}.`);
     });
+    return sources.map((source) => valuesFrom(table, source));
   }
 
   /** @param columns One for each of `inputs`. */
   predictColumns(columns: readonly Float64Array[], rows: number): Float64Array {
-    const primitives = primitivesFor(this.inputs);
+    const primitives = primitivesFor(this.inputs, this.functions);
     const forest = new Forest(primitives);
     const root = this.program.addTo(forest);
     const [outputs] = outputsOf(forest, primitives, Int32Array.of(root), columns, rows);
@@ -94,13 +138,13 @@ export class Formula {
   }
 }
 
-function primitivesFor(inputs: readonly Input[]): RegressionPrimitives {
+function primitivesFor(inputs: readonly Input[], own: readonly RegressionFunction[]): RegressionPrimitives {
   return formulaPrimitives(
-    FUNCTION_NAMES,
+    [...FUNCTION_NAMES, ...own],
     inputs.map(({ name }) => name),
   );
 }
 
-function namesIn({ name, value, children }: Program): string[] {
-  return children.length === 0 && value === undefined ? [name] : children.flatMap(namesIn);
+function nodesOf(program: Program): Program[] {
+  return [program, ...program.children.flatMap(nodesOf)];
 }

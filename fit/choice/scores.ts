@@ -1,8 +1,7 @@
 import { frontOf } from "../../core/population/front.ts";
 import type { Program } from "../../core/program/program.ts";
-import type { Interval } from "../../problems/regression/interval.ts";
 import type { TrainingData } from "../../problems/table/training-data.ts";
-import { Formula } from "../formula.ts";
+import type { Formula } from "../formula.ts";
 import type { Split } from "../search/split.ts";
 
 export interface Score {
@@ -38,15 +37,14 @@ export interface Candidate {
 export function scoredFront(
   programs: readonly Program[],
   { inputs, target }: Pick<TrainingData, "inputs" | "target">,
-  ranges: readonly Interval[],
+  formulaOf: (program: Program) => Formula,
   split: Split,
 ): Candidate[] {
-  const described = inputs.map(({ name }, index) => ({ name, min: ranges[index][0], max: ranges[index][1] }));
   const columns = new Map(inputs.map(({ name, values }) => [name, values]));
   const onTraining = scorerOn(target.values, split.training);
   const onValidation = split.validation.length > 0 ? scorerOn(target.values, split.validation) : undefined;
   const points = programs.map((program) => {
-    const formula = new Formula(target.name, described, program);
+    const formula = formulaOf(program);
     const { size } = formula;
     const read = formula.inputs.map(({ name }) => columns.get(name) as Float64Array);
     const predictions = formula.predictColumns(read, target.values.length);

@@ -18,7 +18,7 @@ export class RegressionPrimitives extends PrimitiveSet {
   /** Each function's record, by symbol. */
   readonly records: readonly RegressionFunction[];
   /** The kernel's instruction for each symbol. */
-  readonly codes: Uint8Array;
+  readonly codes: Int32Array;
   /** The symbol of the first input. */
   readonly firstInput: number;
 
@@ -29,7 +29,7 @@ export class RegressionPrimitives extends PrimitiveSet {
       ...(constants ? [CONSTANT] : []),
     ]);
     this.records = functions;
-    this.codes = Uint8Array.from(this.all, ({ arity, draw }, symbol) => {
+    this.codes = Int32Array.from(this.all, ({ arity, draw }, symbol) => {
       if (arity === 0) return codeOf(draw ? "constant" : "input");
       const { kernel, protectedKernel = kernel } = functions[symbol];
       return protect ? protectedKernel : kernel;

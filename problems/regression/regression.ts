@@ -3,7 +3,8 @@ import { grouped } from "../../core/numbers.ts";
 import { oneOf } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
-import { ARITHMETIC, FUNCTION_NAMES, functionsNamed } from "./functions/index.ts";
+import { sourceSchema } from "../table/source.ts";
+import { ARITHMETIC, FUNCTION_NAMES, type FunctionChoice, functionsNamed, ownAmong } from "./functions/index.ts";
 import { RegressionPrimitives } from "./primitives.ts";
 import { leastSquaresProblem } from "./squared-error.ts";
 
@@ -17,11 +18,22 @@ const column = z.strictObject(
       (values) => values instanceof Float64Array || Array.isArray(values),
       { error: "must be a Float64Array or an array of numbers" },
     ),
+    source: sourceSchema.optional(),
   },
   { error: "must be a column: { name, values }" },
 );
 
 export type GivenColumn = z.output<typeof column>;
+
+const functionName = oneOf(FUNCTION_NAMES);
+const functionChoice = z.custom<FunctionChoice>().superRefine((choice, context) => {
+  if (typeof Object(choice).kernel === "number") return;
+  const message =
+    typeof choice === "function"
+      ? "must be made by defineRegressionFunction"
+      : functionName.safeParse(choice).error?.issues[0].message;
+  if (message) context.addIssue({ code: "custom", message, input: choice });
+});
 
 /** A table to learn from, with the functions to use. */
 export const regressionOptions = z
@@ -32,7 +44,7 @@ export const regressionOptions = z
       .max(TABLE_LIMITS.inputs, { error: `must hold at most ${grouped(TABLE_LIMITS.inputs)} columns` }),
     target: column,
     functions: z
-      .array(oneOf(FUNCTION_NAMES), { error: "must be a list of names" })
+      .array(functionChoice, { error: "must be a list of names" })
       .min(1, { error: "must name at least one function" })
       .readonly()
       .default(ARITHMETIC),
@@ -40,7 +52,7 @@ export const regressionOptions = z
   })
   .transform(({ inputs, target, functions, constants }, context) => {
     const complaints = {
-      functions: repetitionIn(functions),
+      functions: repetitionIn(functions.map((choice) => (typeof choice === "string" ? choice : choice?.name))),
       target: sizeComplaint(target.values.length, inputs.length + 1),
       inputs: repetitionIn([target, ...inputs].map(({ name }) => name)),
     };
@@ -54,7 +66,7 @@ export const regressionOptions = z
     return {
       inputs: inputs.map(packed),
       target: packed(target),
-      functions: FUNCTION_NAMES.filter((name) => functions.includes(name)),
+      functions: [...FUNCTION_NAMES.filter((name) => functions.includes(name)), ...ownAmong(functions)],
       constants,
     };
   });

@@ -41,7 +41,7 @@ export class Tape {
    * The place of a node's value, which something must go on to use.
    * @param codes The instruction of each symbol.
    */
-  placeOf(forest: Forest, node: Node, codes: Uint8Array): number {
+  placeOf(forest: Forest, node: Node, codes: Int32Array): number {
     const known = this.places[node];
     if (known < this.length && this.nodes[known] === node) return known;
     let code = codes[forest.symbol(node)];

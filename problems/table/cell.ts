@@ -32,6 +32,17 @@ export function isNumber(cell: Cell | undefined): cell is NumberCell {
   return typeof cell === "object";
 }
 
+/** 1 or 0 for a word that says yes or no, or for that very digit. */
+export function readBoolean(text: string): number | undefined {
+  return /^(?:true|yes|1)$/i.test(text) ? 1 : /^(?:false|no|0)$/i.test(text) ? 0 : undefined;
+}
+
+/** Moves the decimal point, so that 0.7% is the very number 0.007. Dividing by 100 would miss it by a bit. */
+export function timesPowerOfTen(value: number, power: number): number {
+  const [digits, exponent] = value.toExponential().split("e");
+  return Number(`${digits}e${Number(exponent) + power}`);
+}
+
 export function looksLikeDate(text: string): boolean {
   return dateOrTime.test(text) || namedMonth.test(text);
 }

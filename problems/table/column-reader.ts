@@ -1,5 +1,6 @@
-import { type DecimalMark, looksLikeDate, type NumberCell, readCell } from "./cell.ts";
-import { type ColumnContent, quote } from "./table.ts";
+import { type DecimalMark, looksLikeDate, type NumberCell, readBoolean, readCell, timesPowerOfTen } from "./cell.ts";
+import { LabelReader } from "./labels.ts";
+import { type ColumnContent, type Labels, quote } from "./table.ts";
 
 interface Example {
   readonly text: string;
@@ -8,7 +9,7 @@ interface Example {
 
 const decimalMarks = [".", ","] as const;
 
-/** Gathers one column. Of its text it keeps only the few cells that an error might quote. */
+/** Gathers one column. Of its text it keeps only a few cells: possible categories, and what an error might quote. */
 export class ColumnReader {
   readonly #file: string;
   readonly #name: string;
@@ -17,6 +18,9 @@ export class ColumnReader {
   #ambiguousMarks = new Uint8Array(0);
   #numbers = 0;
   #sum = 0;
+  /** What the sum would gain if the likes of 1,234 were thousands. */
+  #ambiguousGain = 0;
+  readonly #labels = new LabelReader();
   #words = 0;
   #firstWord: Example | undefined;
   readonly #firstClear: Partial<Record<DecimalMark, Example>> = {};
@@ -37,12 +41,23 @@ export class ColumnReader {
     return this.#sum / this.#numbers;
   }
 
+  get labels(): Labels {
+    return this.#labels.finish();
+  }
+
+  /** Whether the number could be the total of those so far, allowing for rounding. */
+  addsUpTo({ value, ambiguous }: NumberCell): boolean {
+    const isNear = (total: number, sum: number): boolean => Math.abs(total - sum) < Math.abs(sum) / 200;
+    return isNear(value, this.#sum) || isNear(ambiguous ? 1000 * value : value, this.#sum + this.#ambiguousGain);
+  }
+
   /** The decimal marks that this column shows beyond doubt. */
   get marks(): DecimalMark[] {
     return this.holdsNumbers ? decimalMarks.filter((mark) => this.#firstClear[mark]) : [];
   }
 
   add(text: string, row: number, line: number): void {
+    this.#labels.add(text);
     const cell = readCell(text);
     if (cell === "word") {
       this.#words++;
@@ -53,6 +68,8 @@ export class ColumnReader {
   /** `tableMarks` are those of all columns together, which settle what 1,234 means. */
   finish(rows: number, tableMarks: ReadonlySet<DecimalMark>, separator: string): ColumnContent {
     const word = this.#firstWord;
+    const booleans = word && this.#booleans(rows);
+    if (booleans) return { kind: "numbers", values: booleans, form: "boolean" };
     if (word && !this.holdsNumbers) {
       const kind = looksLikeDate(word.text) ? "dates" : "text";
       return { kind, problem: this.#about(word, `is not a number: the column holds ${kind}.`) };
@@ -65,6 +82,7 @@ export class ColumnReader {
     if (problem) return { kind: "faulty", problem };
 
     this.#resize(rows);
+    let decimalMark = decimalMarks.find((mark) => this.#firstClear[mark]);
     for (const mark of decimalMarks) {
       const example = this.#firstAmbiguous[mark];
       if (!example || this.#firstClear[mark]) continue;
@@ -72,8 +90,22 @@ export class ColumnReader {
       if (separator === "," && mark === ".") shown.add(".");
       if (shown.size !== 1) return { kind: "faulty", problem: this.#ambiguity(example, mark) };
       if (!shown.has(mark)) this.#readAsThousands(mark);
+      [decimalMark] = shown;
     }
-    return { kind: "numbers", values: this.#values };
+    if (!this.#firstWithUnit.has("%")) return { kind: "numbers", values: this.#values, decimalMark };
+    return {
+      kind: "numbers",
+      values: this.#values.map((value) => timesPowerOfTen(value, -2)),
+      decimalMark,
+      form: "percent",
+    };
+  }
+
+  #booleans(rows: number): Float64Array | undefined {
+    const { texts, codes } = this.labels;
+    const meanings = texts.map((text) => (readCell(text) === "missing" ? Number.NaN : readBoolean(text)));
+    if (codes.length < rows || meanings.includes(undefined)) return undefined;
+    return new Float64Array(codes).map((code) => meanings[code] as number);
   }
 
   #addNumber({ value, mark, ambiguous, unit }: NumberCell, text: string, row: number, line: number): void {
@@ -83,6 +115,7 @@ export class ColumnReader {
     this.#sum += value;
     if (mark && ambiguous) {
       this.#ambiguousMarks[row] = mark.charCodeAt(0);
+      this.#ambiguousGain += 999 * value;
       this.#firstAmbiguous[mark] ??= { text, line };
     } else if (mark) this.#firstClear[mark] ??= { text, line };
     if (unit !== this.#lastUnit && value !== 0) {

@@ -1,15 +1,21 @@
 import { InputError } from "../../core/input-error.ts";
 import { type Cell, isNumber, readCell } from "./cell.ts";
-import { type Row, splitRows } from "./rows.ts";
-import { pastLimit, quote, tableLimits, tidyName } from "./table.ts";
+import { type Row, SPACES, splitRows } from "./rows.ts";
+import { pastLimit, quote, tableLimits, tidyName, withoutCommentMark } from "./table.ts";
 
 export interface Layout {
   readonly separator: string;
+  /** Without a header, the first row. */
   readonly header: Row;
   /** One for each column, "" where the header has none. */
   readonly names: readonly string[];
-  /** The last line of the header, or of the units under it. */
+  /** The last line of the header, or of the units under it. 0 without a header. */
   readonly dataAfterLine: number;
+}
+
+export interface LayoutOptions {
+  /** If false, every row is data, and the columns are called x1, x2 and so on. @default true */
+  readonly header?: boolean;
 }
 
 interface SampledRow extends Row {
@@ -24,6 +30,7 @@ interface Reading {
   readonly numberColumns: readonly number[];
   readonly header: SampledRow | undefined;
   readonly headerFits: boolean;
+  readonly hasRowNames?: boolean;
 }
 
 const separators = [",", ";", "\t", "|"];
@@ -31,27 +38,70 @@ const sampledRows = 300;
 const plainUnit = /^(?:\[.*\]|\(.*\)|-+|%|\p{Sc})$/u;
 
 /** Finds the separator and the header from the start of a file. */
-export function findLayout(start: string, moreFollows: boolean, file: string): Layout {
+export function findLayout(
+  start: string,
+  moreFollows: boolean,
+  file: string,
+  options: LayoutOptions & { separator?: string },
+): Layout {
   const declared = /^"?sep=(.)"?[,;\t ]*\n/i.exec(start);
   const text = declared ? start.slice(declared[0].length) : start;
-  const readings = (declared ? [declared[1]] : separators).map((separator) => {
+  const readingBy = (separator: string): Reading => {
     const { rows } = splitRows(text, separator, declared ? 2 : 1, moreFollows);
-    return readWith(separator, rows.slice(0, sampledRows));
-  });
+    const reading = readWith(separator, rows.slice(0, sampledRows));
+    return options.header === false ? { ...reading, headerFits: true } : withRowNames(reading, start);
+  };
+  const known = options.separator ?? declared?.[1];
+  const readings = (known ? [known] : separators).map(readingBy);
   if (!moreFollows && readings.some(({ rows }) => rows.length === 0)) throw new InputError(`${file} is empty.`);
-  const reading = best(readings, plausibility);
+  let reading = best(readings, plausibility);
+  // Names, labels and numbers may hold spaces, so those part the columns only if nothing else does.
+  const [isTable, inNumbers] = plausibility(reading);
+  if (!known && !isTable) {
+    const spaced = readingBy(SPACES);
+    if (
+      spaced.usualExtent > 1 &&
+      plausibility(spaced)[1] > inNumbers &&
+      (spaced.headerFits || reading.usualExtent === 1)
+    )
+      reading = spaced;
+  }
   const { separator, header, rows, usualExtent } = reading;
   if (rows.length === 0) throw overlongRow(file, 1);
-  if (rows[0].extent > tableLimits.columns) throw pastLimit(file, tableLimits.columns, "columns");
-  if (!header) {
+  if (Math.max(rows[0].extent, usualExtent) > tableLimits.columns)
+    throw pastLimit(file, tableLimits.columns, "columns");
+  if (options.header === false) {
+    const names = Array.from({ length: usualExtent }, (_, at) => `x${at + 1}`);
+    return { separator, header: rows[0], names, dataAfterLine: declared ? 1 : 0 };
+  }
+  // A comment that is not as wide as the rows names no columns.
+  if (!header || (!reading.headerFits && separator === SPACES && header.cells[0].startsWith("#"))) {
+    const first = rows.find((row) => row.read.some(isNumber)) ?? rows[0];
     throw new InputError(
-      `${file}, line ${rows[0].line}: ${quote(rows[0].cells.join(separator))} looks like data, not column names. ` +
-        "Add a line above it that names the columns.",
+      `${file}, line ${first.line}: ${quote(first.cells.join(separator))} looks like data, not column names. ` +
+        "Add a line above it that names the columns, or give --no-header ({ header: false }).",
     );
   }
   const names = header.cells.slice(0, Math.max(header.extent, usualExtent)).map(tidyName);
   if (names.length > tableLimits.columns) throw pastLimit(file, tableLimits.columns, "columns");
+  names[0] = withoutCommentMark(names[0]);
+  if (reading.hasRowNames) names.unshift("");
   return { separator, header, names, dataAfterLine: (unitsRow(reading, header, file) ?? header).line };
+}
+
+/**
+ * R's `write.table` begins each row with its name, for which the header has no cell. Its quotes, round that name and
+ * not round numbers, tell this from a header that lacks a name by mistake.
+ */
+function withRowNames(reading: Reading, text: string): Reading {
+  const { header, rows, usualExtent } = reading;
+  if (header?.cells.length !== usualExtent - 1) return reading;
+  const body = rows.filter(({ line }) => line > header.line);
+  const lines = text.split("\n", rows.at(-1)?.line);
+  const isNamed = ({ line, cells }: Row): boolean =>
+    lines[line - 1].startsWith('"') && cells.slice(1).some((cell) => !lines[line - 1].includes(`"${cell}"`));
+  const hasRowNames = body.every(isNamed) && new Set(body.map(({ cells }) => cells[0])).size === body.length;
+  return hasRowNames ? { ...reading, hasRowNames, headerFits: true } : reading;
 }
 
 export function overlongRow(file: string, line: number): InputError {
@@ -80,6 +130,8 @@ function readWith(separator: string, sample: readonly Row[]): Reading {
     namesIn(row),
     Number(!row.cells[0].startsWith("#")),
     Number(!standsApart(row, above[at + 1])),
+    // Of several comments, the last names the columns.
+    row.cells[0].startsWith("#") ? at : 0,
   ];
   const header = above.length > 0 ? best(above, rank) : undefined;
   return { separator, rows, usualExtent, numberColumns, header, headerFits: header !== undefined && fits(header) };

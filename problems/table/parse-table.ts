@@ -1,5 +1,5 @@
 import { InputError } from "../../core/input-error.ts";
-import { findLayout, overlongRow } from "./layout.ts";
+import { findLayout, type LayoutOptions, overlongRow } from "./layout.ts";
 import { splitRows } from "./rows.ts";
 import { type Table, tableLimits } from "./table.ts";
 import { TableBuilder } from "./table-builder.ts";
@@ -7,26 +7,32 @@ import { TableBuilder } from "./table-builder.ts";
 export const pieceLength = 65_536;
 
 /** Reads a table from text. `name` is what errors call it. */
-export function parseTable(text: string, name = "the table"): Table {
-  const parser = new TableParser(name);
-  for (let at = text.startsWith("\uFEFF") ? 1 : 0; at < text.length; at += pieceLength) {
-    parser.write(text.slice(at, at + pieceLength));
-  }
+export function parseTable(text: string, name = "the table", { header }: LayoutOptions = {}): Table {
+  const parser = new TableParser(name, { header });
+  parser.write(text.replace(/^\uFEFF/, ""));
   return parser.end();
 }
 
+type ParserOptions = Parameters<typeof findLayout>[3];
+
 export class TableParser {
   readonly #file: string;
+  readonly #options: ParserOptions;
   #builder: TableBuilder | undefined;
   #unread = "";
   #line = 1;
   #endedInReturn = false;
 
-  constructor(file: string) {
+  constructor(file: string, options: ParserOptions) {
     this.#file = file;
+    this.#options = options;
   }
 
-  write(piece: string): void {
+  write(text: string): void {
+    for (let at = 0; at < text.length; at += pieceLength) this.#writePiece(text.slice(at, at + pieceLength));
+  }
+
+  #writePiece(piece: string): void {
     if (piece.includes("\0")) throw notText(this.#file);
     const halfOfLineEnd = this.#endedInReturn && piece.startsWith("\n");
     this.#endedInReturn = piece.endsWith("\r");
@@ -41,7 +47,7 @@ export class TableParser {
   }
 
   #read(moreFollows: boolean): TableBuilder {
-    this.#builder ??= new TableBuilder(this.#file, findLayout(this.#unread, moreFollows, this.#file));
+    this.#builder ??= new TableBuilder(this.#file, findLayout(this.#unread, moreFollows, this.#file, this.#options));
     const { rows, rest, nextLine } = splitRows(this.#unread, this.#builder.layout.separator, this.#line, moreFollows);
     for (const row of rows) this.#builder.add(row);
     if (rest.length > tableLimits.charactersInRow) throw overlongRow(this.#file, nextLine);
@@ -51,6 +57,9 @@ export class TableParser {
   }
 }
 
-export function notText(file: string): InputError {
-  return new InputError(`${file} is not UTF-8 text. Save it as UTF-8; in a spreadsheet, choose "CSV UTF-8".`);
+export function notText(file: string, encoding = "utf-8"): InputError {
+  return new InputError(
+    `${file} is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding with --encoding ({ encoding }): ` +
+      'a spreadsheet\'s plain CSV is often windows-1252, and its "Unicode text" is utf-16.',
+  );
 }

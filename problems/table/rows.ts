@@ -17,15 +17,24 @@ interface Split {
   readonly nextLine: number;
 }
 
+/** As a separator, it stands for any run of spaces and tabs. */
+export const SPACES = " ";
+
 /** Splits text whose lines end in \n into rows of trimmed cells, leaving out the blank ones. */
 export function splitRows(text: string, separator: string, firstLine: number, moreFollows: boolean): Split {
+  const isSpaced = separator === SPACES;
   const parser = new Papa.Parser({ delimiter: separator, newline: "\n", fastMode: false });
-  const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, moreFollows);
+  const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(
+    isSpaced ? text.replaceAll("\t", " ") : text,
+    0,
+    moreFollows,
+  );
   const badRows = new Set(errors.map((error) => error.row));
   const hasQuotes = text.includes('"');
   const rows: Row[] = [];
   let nextLine = firstLine;
-  data.forEach((cells, index) => {
+  data.forEach((parsed, index) => {
+    const cells = isSpaced ? wordsIn(parsed) : parsed;
     const line = nextLine++;
     let extent = 0;
     for (let at = 0; at < cells.length; at++) {
@@ -38,4 +47,11 @@ export function splitRows(text: string, separator: string, firstLine: number, mo
     if (extent > 0) rows.push({ line, lastLine: nextLine - 1, cells, extent, badQuote: badRows.has(index) });
   });
   return { rows, rest: text.slice(meta.cursor), nextLine };
+}
+
+/** The mark of a comment is no cell, so it joins the first. */
+function wordsIn(cells: readonly string[]): string[] {
+  const words = cells.filter((cell) => cell !== "");
+  if (words[0] === "#" && words.length > 1) words.splice(0, 2, `# ${words[1]}`);
+  return words;
 }

@@ -2,10 +2,11 @@ import { InputError } from "../../core/input-error.ts";
 import { isNumber, readCell } from "./cell.ts";
 import { ColumnReader } from "./column-reader.ts";
 import type { Layout } from "./layout.ts";
-import type { Row } from "./rows.ts";
+import { type Row, SPACES } from "./rows.ts";
 import { pastLimit, quote, type Table, tableLimits } from "./table.ts";
 
 const totalLabel = /^(?:(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|gesamtergebnis)\s?:?$/i;
+const partialTotalLabel = /^(?:grand|sub)/i;
 const statisticLabel = /^(?:mean|average|avg|median|min|max|minimum|maximum|count|std|stdev|sd|mittelwert|moyenne):?$/i;
 const noteLabel = /^(?:[*†#]|(?:sources?|notes?|quelle)\s?:)/i;
 const longestFooter = 100;
@@ -21,6 +22,8 @@ export class TableBuilder {
   #footer: Row[] = [];
   #lastLine = 0;
   #blankRows = 0;
+  /** The line breaks within cells above the data, which begin no row of a spreadsheet. */
+  #wrappedLines = 0;
 
   constructor(file: string, layout: Layout) {
     this.layout = layout;
@@ -40,7 +43,11 @@ export class TableBuilder {
     }
     const firstBlank = this.#lastLine + 1;
     this.#lastLine = row.lastLine;
-    if (row.line <= this.layout.dataAfterLine || this.#repeatsHeader(row) || this.#isComment(row)) return;
+    if (row.line <= this.layout.dataAfterLine) {
+      this.#wrappedLines += row.lastLine - row.line;
+      return;
+    }
+    if (this.#repeatsHeader(row) || this.#isComment(row)) return;
     if (this.#footer.length < longestFooter && this.#mayBeFooter(row)) {
       this.#footer.push(row);
       return;
@@ -62,12 +69,15 @@ export class TableBuilder {
     const columns = this.#columns.map((column, at) => ({
       name: this.#names[at],
       unnamed: names[at] === "",
+      place: at,
+      labels: column.labels,
       ...column.finish(rows, marks, separator),
     }));
     return {
       name: this.#file,
       columns: columns.filter((column) => !(column.unnamed && column.kind === "empty")),
       lines: Uint32Array.from(this.#lines),
+      firstRow: this.#lines[0] - this.#wrappedLines,
       footerLines: this.#footer.map((row) => row.line),
       blankRows: this.#blankRows,
     };
@@ -93,26 +103,42 @@ export class TableBuilder {
   }
 
   #repeatsHeader({ cells, extent }: Row): boolean {
-    const { header } = this.layout;
-    return extent === header.extent && cells.every((cell, at) => at >= extent || cell === header.cells[at]);
+    const { header, dataAfterLine } = this.layout;
+    return (
+      dataAfterLine >= header.line &&
+      extent === header.extent &&
+      cells.every((cell, at) => at >= extent || cell === header.cells[at])
+    );
   }
 
   #isComment({ cells }: Row): boolean {
-    return cells.length < this.#columns.length && /^#(?:\s|$)/.test(cells[0]);
+    return (cells.length < this.#columns.length || this.layout.separator === SPACES) && /^#(?:\s|$)/.test(cells[0]);
   }
 
   #mayBeFooter({ cells, extent }: Row): boolean {
     const at = cells.findIndex((cell) => cell !== "");
     const label = cells[at];
     if (this.#lines.length === 0 || this.#columns.length === 1 || readCell(label) !== "word") return false;
-    if (totalLabel.test(label)) return true;
     const outOfPlace = this.#columns[at]?.holdsNumbers;
-    // In a text column, "average" may be a grade.
+    // In a text column, "Total" may be a firm and "average" a grade.
+    if (totalLabel.test(label))
+      return outOfPlace || partialTotalLabel.test(label) || this.#footer.length > 0 || this.#mayHoldTotals(cells);
     if (statisticLabel.test(label)) return outOfPlace || this.#footer.length > 0 || this.#holdsMeans(cells);
     if (cells.length === 1 || (extent === 1 && outOfPlace)) return true;
     const ragged = cells.length < this.#columns.length || extent > this.#columns.length;
     if (noteLabel.test(label)) return ragged || extent === 1 || (outOfPlace && label.includes(" "));
     return ragged && outOfPlace && label.includes(" ");
+  }
+
+  /** A row of totals leaves gaps, or else has a sum in it. */
+  #mayHoldTotals(cells: readonly string[]): boolean {
+    return (
+      this.#holdsMeans(cells) ||
+      this.#columns.some((column, at) => {
+        const cell = readCell(cells[at] ?? "");
+        return column.holdsNumbers && (!isNumber(cell) || column.addsUpTo(cell));
+      })
+    );
   }
 
   #holdsMeans(cells: readonly string[]): boolean {
@@ -124,11 +150,13 @@ export class TableBuilder {
   }
 
   #ragged(row: Row): InputError {
-    const { header, separator } = this.layout;
+    const { header, separator, dataAfterLine } = this.layout;
     const width = this.#columns.length;
-    const counts = `the header on line ${header.line} has ${width} columns, but this row`;
+    const counts = `${dataAfterLine < header.line ? "the table" : `the header on line ${header.line}`} has ${width} columns, but this row`;
     if (row.extent > width) {
-      const advice = `Name every column, and put quotes round any cell that holds ${quote(separator)}.`;
+      const held =
+        separator === SPACES ? "a space" : separator === "," ? "a comma, such as a decimal one" : quote(separator);
+      const advice = `Name every column, one of row names too, and put quotes round any cell that holds ${held}.`;
       return this.#error(row, `${counts} has ${row.extent}, ending in ${quote(row.cells[row.extent - 1])}. ${advice}`);
     }
     const shortfall = `${quote(row.cells.join(separator))} stops before column ${quote(this.#names[row.cells.length])}`;

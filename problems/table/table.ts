@@ -1,4 +1,5 @@
 import { InputError } from "../../core/input-error.ts";
+import type { DecimalMark } from "./cell.ts";
 
 export interface Table {
   /** What errors call the table: its path, if it came from a file. */
@@ -6,23 +7,48 @@ export interface Table {
   readonly columns: readonly Column[];
   /** The line of the file on which each row starts, so its length is the number of rows. */
   readonly lines: Uint32Array;
+  /** The row on which a spreadsheet would show the first of them. */
+  readonly firstRow: number;
   /** Totals and notes under the last row, which are no part of the data. */
   readonly footerLines: readonly number[];
   /** How many blank rows were skipped between the header and the last row. */
   readonly blankRows: number;
+  /** Of a workbook: the sheets that hold something, beginning with the one that was read. */
+  readonly sheets?: readonly string[];
 }
 
 /** A column with no name in the header is called "column 3", by its place. */
-export type Column = { readonly name: string; readonly unnamed: boolean } & ColumnContent;
+export type Column = {
+  readonly name: string;
+  readonly unnamed: boolean;
+  /** In the file, from 0. */
+  readonly place: number;
+  readonly labels: Labels;
+} & ColumnContent;
+
+/** A column's cells as text, up to the row at which there were too many different ones. */
+export interface Labels {
+  /** Each different one. The first is "", which stands for every way to leave a cell blank. */
+  readonly texts: readonly string[];
+  /** For each of those rows, its place in `texts`. */
+  readonly codes: Uint8Array;
+}
 
 export type ColumnContent =
-  /** NaN stands for a missing value. */
-  | { readonly kind: "numbers"; readonly values: Float64Array }
+  | {
+      readonly kind: "numbers";
+      /** NaN stands for a missing value. */
+      readonly values: Float64Array;
+      readonly decimalMark?: DecimalMark;
+      /** How they are written, if not as plain numbers. */
+      readonly form?: "percent" | "boolean";
+    }
   /** `problem` is the error for whoever needs numbers here. A faulty column is meant as numbers, but is unsafe to read. */
   | { readonly kind: "text" | "dates" | "empty" | "faulty"; readonly problem: string };
 
 export const tableLimits = {
   bytes: 1_000_000_000,
+  workbookBytes: 250_000_000,
   rows: 5_000_000,
   columns: 2_000,
   cells: 50_000_000,
@@ -31,13 +57,16 @@ export const tableLimits = {
 
 /** Finds a column by its exact name or else, if only one fits, in another letter case or Unicode form. */
 export function columnNamed(table: Table, name: string): Column {
-  const exact = table.columns.find((column) => column.name === tidyName(name));
-  if (exact) return exact;
-  const alike = table.columns.filter((column) => foldName(column.name) === foldName(name));
+  const alike = columnsLike(table, name);
   if (alike.length === 1) return alike[0];
   if (alike.length === 0) throw new InputError(`${table.name} has no column ${quote(name)}. ${listColumns(table)}`);
   const names = alike.map((column) => quote(column.name)).join(" or ");
   throw new InputError(`${table.name}: ${quote(name)} could mean ${names}. Give the name exactly.`);
+}
+
+export function columnsLike({ columns }: Table, name: string): Column[] {
+  const exact = columns.find((column) => column.name === tidyName(name));
+  return exact ? [exact] : columns.filter((column) => foldName(column.name) === foldName(name));
 }
 
 /** A column's numbers, one for each row. This is where a column's problem is raised. */
@@ -48,7 +77,8 @@ export function numbersOf(column: Column): Float64Array {
 
 export function listColumns({ columns }: Table): string {
   const names = columns.map((column) => quote(column.name));
-  if (names.length === 1) return `Its only column is ${names[0]}. Separate columns with commas, semicolons or tabs.`;
+  if (names.length === 1)
+    return `Its only column is ${names[0]}. Separate columns with commas, semicolons, tabs or spaces.`;
   const more = names.length > 50 ? ` and ${names.length - 50} more` : "";
   return `Its columns are ${names.slice(0, 50).join(", ")}${more}.`;
 }
@@ -57,8 +87,13 @@ export function tidyName(name: string): string {
   return name.normalize("NFC").replace(/\s+/g, " ").trim();
 }
 
+/** NumPy puts `# ` before its header. */
+export function withoutCommentMark(name: string): string {
+  return name.replace(/^# (?!of )/i, "");
+}
+
 function foldName(name: string): string {
-  return tidyName(name).normalize("NFKC").toLowerCase().toUpperCase();
+  return withoutCommentMark(tidyName(name)).normalize("NFKC").toLowerCase().toUpperCase();
 }
 
 export function quote(text: string): string {

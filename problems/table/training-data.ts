@@ -1,73 +1,172 @@
 import { InputError } from "../../core/input-error.ts";
-import { type Column, columnNamed, listColumns, numbersOf, quote, type Table } from "./table.ts";
+import { type Source, valuesFrom } from "./source.ts";
+import { type Column, columnNamed, columnsLike, listColumns, quote, type Table } from "./table.ts";
+import { isConstant, type Reason, reasonToSetAside, type Variable, variablesOf } from "./variables.ts";
 
-export interface Variable {
-  readonly name: string;
-  readonly values: Float64Array;
-}
+export type { Variable };
 
 export interface SetAside {
   readonly name: string;
-  readonly reason: "text" | "dates" | "empty" | "constant" | "row index" | "unnamed";
+  readonly reason: Reason;
+}
+
+export interface TrainingOptions {
+  /** The column to predict. */
+  readonly target?: string | undefined;
+  /** The only columns to predict it from, none of which is set aside for its name. @default all others */
+  readonly columns?: readonly string[];
+  /** Columns to leave out. */
+  readonly ignore?: readonly string[];
+  /** The column that says how much each row counts. */
+  readonly weights?: string;
 }
 
 export interface TrainingData {
   readonly inputs: Variable[];
   readonly target: Variable;
+  readonly weights?: Float64Array;
   readonly setAside: SetAside[];
   /** How many rows lacked the target or an input. */
   readonly droppedRows: number;
+  /** The line of the file for each row that was kept. */
+  readonly lines: Uint32Array;
 }
 
-/** What pandas and readr call a row index that they have read back and saved again. */
-const indexName = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/;
-
 /** Picks the complete rows, and the columns that can predict `target`. */
-export function trainingData(table: Table, options: { readonly target?: string | undefined } = {}): TrainingData {
+export function trainingData(table: Table, options: TrainingOptions = {}): TrainingData {
   if (options.target === undefined) {
     throw new InputError(`${table.name}: name the target, the column to predict. ${listColumns(table)}`);
   }
   const targetColumn = columnNamed(table, options.target);
-  const wholeTarget = variableOf(targetColumn);
+  const wholeTarget = targetOf(table, targetColumn);
   if (table.lines.length < 2) throw new InputError(`${table.name} has only one row. Training needs at least two.`);
+  const weightColumn = options.weights === undefined ? undefined : columnNamed(table, options.weights);
+  const others = inputColumns(table, options, targetColumn, weightColumn);
 
-  const others = table.columns.filter((column) => column !== targetColumn);
-  const reasons = new Map(others.map((column) => [column.name, reasonToSetAside(column, table)]));
-  const candidates = others.filter(({ name }) => !reasons.get(name)).map(variableOf);
-  refuseUnlabelledTotals(table, [wholeTarget, ...candidates]);
-  const [target, ...complete] = completeRows(table, [wholeTarget, ...candidates]);
+  const reasons = new Map(
+    others.map((column) => [column, options.columns ? undefined : reasonToSetAside(table, column)]),
+  );
+  // A count of the rows is what there is to go by, if nothing else is.
+  if (![...reasons.values()].includes(undefined))
+    for (const [column, reason] of reasons) if (reason === "identifier") reasons.delete(column);
+  const candidates = others.filter((column) => !reasons.get(column)).flatMap((column) => variablesOf(table, column));
+  refuseUnlabelledTotals(table, [
+    wholeTarget,
+    ...candidates.filter(({ source }) => !source?.category && !source?.boolean),
+  ]);
+  const weighing = weightColumn ? [weightsOf(table, weightColumn)] : [];
+  const {
+    variables: [target, ...complete],
+    lines,
+  } = completeRows(table, [wholeTarget, ...candidates, ...weighing], 2);
+  const weights = weightColumn && complete.pop()?.values;
   if (isConstant(target.values)) {
     throw new InputError(`${table.name}: the target ${quote(target.name)} never varies, so there is nothing to learn.`);
   }
 
-  for (const { name, values } of complete) if (isConstant(values)) reasons.set(name, "constant");
-  const inputs = complete.filter(({ name }) => !reasons.get(name));
-  const setAside = [...reasons].flatMap(([name, reason]) => (reason ? [{ name, reason }] : []));
+  const inputs = withCategoriesSeen(complete).filter(({ values }) => !isConstant(values));
+  const used = new Set(inputs.map(({ source }) => source?.column));
+  const setAside = others
+    .filter(({ name }) => !used.has(name))
+    .map((column) => ({ name: column.name, reason: reasons.get(column) ?? "constant" }));
   if (inputs.length === 0) {
     const list = setAside.map(({ name, reason }) => `${quote(name)} (${reason})`).join(", ");
     const detail = list ? `Set aside: ${list}.` : listColumns(table);
     throw new InputError(`${table.name} has no column of numbers to predict ${quote(target.name)} from. ${detail}`);
   }
-  return { inputs, target, setAside, droppedRows: table.lines.length - target.values.length };
+  return {
+    inputs,
+    target,
+    ...(weights && { weights }),
+    setAside,
+    droppedRows: table.lines.length - lines.length,
+    lines,
+  };
 }
 
-function variableOf(column: Column): Variable {
-  return { name: column.name, values: numbersOf(column) };
+/** The complete rows of another table, read as those of the training data were. */
+export function testData(table: Table, { inputs, target }: Pick<TrainingData, "inputs" | "target">): TrainingData {
+  const wanted = [target, ...inputs].map(({ name, source = { column: name } }) => ({
+    name,
+    values: valuesFrom(table, source),
+    source,
+  }));
+  const { variables, lines } = completeRows(table, wanted, 1);
+  return {
+    inputs: variables.slice(1),
+    target: variables[0],
+    setAside: [],
+    droppedRows: table.lines.length - lines.length,
+    lines,
+  };
 }
 
-function reasonToSetAside(column: Column, table: Table): SetAside["reason"] | undefined {
-  if (indexName.test(column.name)) return "row index";
-  if (column.unnamed) return column === table.columns[0] ? "row index" : "unnamed";
-  if (column.kind === "numbers") return isConstant(column.values) ? "constant" : undefined;
-  return column.kind === "faulty" ? undefined : column.kind;
+/** The names in a typed list such as `a,b`, unless that is itself the name of a column. */
+export function namesListedIn(table: Table, list: string): string[] {
+  return columnsLike(table, list).length > 0 ? [list] : list.split(",").filter((name) => name.trim() !== "");
 }
 
-function isConstant(values: Float64Array): boolean {
-  const first = values.find((value) => !Number.isNaN(value));
-  return values.every((value) => value === first || Number.isNaN(value));
+function inputColumns(
+  table: Table,
+  { columns, ignore = [] }: TrainingOptions,
+  target: Column,
+  weights?: Column,
+): Column[] {
+  const [chosen, ignored] = [columns, ignore].map((names) => names?.map((name) => columnNamed(table, name)));
+  const roles = { "the target": [target], "the weights": [weights], "an input": chosen, ignored };
+  for (const column of table.columns) {
+    const [first, second] = Object.entries(roles).filter(([, members]) => members?.includes(column));
+    if (second)
+      throw new InputError(
+        `${table.name}: the column ${quote(column.name)} cannot be both ${first[0]} and ${second[0]}.`,
+      );
+  }
+  return table.columns.filter(
+    (column) => chosen?.includes(column) ?? !(column === target || column === weights || ignored?.includes(column)),
+  );
 }
 
-function completeRows(table: Table, variables: Variable[]): Variable[] {
+/** A target of two categories is 1 for the one that sorts last. A blank is no category here, but a missing value. */
+function targetOf(table: Table, column: Column): Variable {
+  const [first] = variablesOf(table, column);
+  if (!first.source?.category) return first;
+  const among = first.source.category.among.filter((label) => label !== "");
+  if (among.length > 2) {
+    throw new InputError(
+      `${table.name}: the target ${quote(column.name)} holds ${among.length} categories, but a formula predicts a number, or one of two.`,
+    );
+  }
+  const source: Source = { ...first.source, category: { is: among[among.length - 1], among } };
+  return { name: `${column.name}=${source.category?.is}`, values: valuesFrom(table, source), source };
+}
+
+function weightsOf(table: Table, column: Column): Variable {
+  const values = valuesFrom(table, { column: column.name });
+  const row = values.findIndex((weight) => weight < 0);
+  if (row < 0) return { name: column.name, values };
+  throw new InputError(
+    `${table.name}, line ${table.lines[row]}, column ${quote(column.name)}: a weight cannot be negative.`,
+  );
+}
+
+/** A category that only dropped rows had was never fitted. */
+function withCategoriesSeen(variables: readonly Variable[]): Variable[] {
+  const absent = variables.filter(({ source, values }) => source?.category && !values.includes(1));
+  return variables.map((variable) => {
+    const { source } = variable;
+    if (!source?.category) return variable;
+    const isAbsent = (label: string): boolean =>
+      absent.some((other) => other.source?.column === source.column && other.source.category?.is === label);
+    const among = source.category.among.filter((label) => !isAbsent(label));
+    return { ...variable, source: { ...source, category: { ...source.category, among } } };
+  });
+}
+
+function completeRows(
+  table: Table,
+  variables: Variable[],
+  least: 1 | 2,
+): { variables: Variable[]; lines: Uint32Array } {
   const incomplete = new Uint8Array(table.lines.length);
   const gaps = variables.map(({ values }) => {
     let missing = 0;
@@ -79,15 +178,21 @@ function completeRows(table: Table, variables: Variable[]): Variable[] {
     return missing;
   });
   const most = Math.max(...gaps);
-  if (most === 0) return variables;
+  if (most === 0) return { variables, lines: table.lines };
   const kept = Uint32Array.from(incomplete.keys()).filter((row) => !incomplete[row]);
-  if (kept.length < 2) {
+  if (kept.length < least) {
     throw new InputError(
-      `${table.name} has fewer than two complete rows. Column ${quote(variables[gaps.indexOf(most)].name)} is ` +
-        `missing in ${most} of ${incomplete.length}: fill it in, or delete it.`,
+      `${table.name} has ${least === 1 ? "no" : "fewer than two"} complete rows. Column ${quote(variables[gaps.indexOf(most)].name)} is ` +
+        `missing in ${most} of ${incomplete.length}: fill it in, or leave it out with --ignore ({ ignore }).`,
     );
   }
-  return variables.map(({ name, values }) => ({ name, values: new Float64Array(kept).map((row) => values[row]) }));
+  return {
+    variables: variables.map((variable) => ({
+      ...variable,
+      values: new Float64Array(kept).map((row) => variable.values[row]),
+    })),
+    lines: kept.map((row) => table.lines[row]),
+  };
 }
 
 /** In a table of a few rows, the last may be the sum of the others by chance. */

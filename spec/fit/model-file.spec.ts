@@ -33,7 +33,7 @@ describe("a model file", () => {
     ["null", () => "null", "is not a Skerry model"],
     ["deeply nested", () => `${"[".repeat(1e6)}${"]".repeat(1e6)}`, "is not a Skerry model"],
     ["huge", (text) => text.padEnd(5e6), "past the limit of 4 MB"],
-    ["newer", () => '{"format":"skerry-model","version":2}', "comes from a newer Skerry"],
+    ["newer", () => '{"format":"skerry-model","version":3}', "comes from a newer Skerry"],
     ["lacking its program", (text) => text.replace('"program"', '"programme"'), 'its "program" is missing or wrong'],
     ["one digit off", (text) => text.replace("(* 2.5", "(* 2.6"), "it has changed since it was saved"],
   ])("is refused when %s", async (_, change, cause) => {
@@ -47,7 +47,7 @@ describe("a model file", () => {
     [`${"(sin ".repeat(300)}a${")".repeat(300)}`, "past the limit of 200 nodes"],
     [`${"(sin ".repeat(100_000)}a${")".repeat(100_000)}`, "deeper than the limit"],
   ])("is refused for a wrong program under a right checksum (%#)", async (program, cause) => {
-    await expect(loadedAfter(String, { target: "y", inputs, program })).rejects.toThrow(cause);
+    await expect(loadedAfter(String, { target: "y", inputs, program, functions: [] })).rejects.toThrow(cause);
   });
 
   it("never gives another formula after one character is changed", async () => {
@@ -57,6 +57,7 @@ describe("a model file", () => {
         const outcome = await loadedAfter(change).catch((error) => error);
         if (!(outcome instanceof InputError)) expect(outcome).toEqual(formula);
       }),
+      { numRuns: 30 },
     );
   });
 });

@@ -43,6 +43,13 @@ export const FUNCTION_NAMES: readonly FunctionName[] = BUILT_IN.map(({ name }) =
 export const ARITHMETIC: readonly FunctionName[] = ["+", "-", "*", "/"];
 export const COMMON_FUNCTIONS: readonly FunctionName[] = [...ARITHMETIC, "square", "sqrt", "sin", "cos", "exp", "log"];
 
-export function functionsNamed(names: readonly FunctionName[]): RegressionFunction[] {
-  return names.map((name) => BUILT_IN[FUNCTION_NAMES.indexOf(name)]);
+/** The name of a built-in function, or a user's own. */
+export type FunctionChoice = FunctionName | RegressionFunction;
+
+export function functionsNamed(choices: readonly FunctionChoice[]): RegressionFunction[] {
+  return choices.map((choice) => (typeof choice === "string" ? BUILT_IN[FUNCTION_NAMES.indexOf(choice)] : choice));
+}
+
+export function ownAmong(choices: readonly FunctionChoice[]): RegressionFunction[] {
+  return choices.filter((choice) => typeof choice !== "string");
 }

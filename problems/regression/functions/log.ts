@@ -20,6 +20,6 @@ export const log: RegressionFunction<"log"> = {
     const pulled = constant(applied(logarithm, Math.abs(coefficient)));
     return algebra.plus(algebra.inside("exp", rest) ?? algebra.call("log", rest), pulled);
   },
-  spellings: { latex: "\\ln" },
+  spellings: { latex: "\\ln", spreadsheet: "LN" },
   insertion: { weight: 2, argument: "positive" },
 };

@@ -84,5 +84,5 @@ export const pow: RegressionFunction<"pow"> = {
   },
   write: (writer, x, y) => writer.power(x, y),
   // Python's ** gives a complex number where this has no value.
-  spellings: { python: "math.pow" },
+  spellings: { python: "math.pow", numpy: "np.power" },
 };

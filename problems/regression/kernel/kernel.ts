@@ -1,14 +1,18 @@
+import { InputError } from "../../../core/input-error.ts";
 import { assemble, kernelMemory } from "../../assemble.ts";
 import {
   BLOCK_BYTES,
   BLOCK_ROWS,
   BLOCK_VECTORS,
+  CALLBACK_SHIFT,
   CODE,
   CODE_MASK,
   INSTRUCTION_WORDS,
   LEFT,
+  LEFT_UNIFORM,
   OUT,
   RIGHT,
+  RIGHT_UNIFORM,
   UNIFORM,
   WORKSPACE,
 } from "./layout.ts";
@@ -79,11 +83,35 @@ export interface Kernel {
 let instance: Exports | undefined;
 let kernel: Kernel | undefined;
 
+const callbacks: ((x: number, y: number) => number)[] = [];
+let isCallingBack = false;
+const CALLBACK = defineOperator(() => `(call $callBack ${"out left right bytes flags".split(" ").map(get).join(" ")})`);
+
+/** An operator that JavaScript computes, row by row. The kernel is not compiled anew for it. */
+export function defineCallback(compute: (x: number, y: number) => number): Operator {
+  return CALLBACK | ((callbacks.push(compute) - 1) << CALLBACK_SHIFT);
+}
+
+function callBack(out: number, left: number, right: number, bytes: number, flags: number): void {
+  const { doubles } = kernel as Kernel;
+  const compute = callbacks[flags >> CALLBACK_SHIFT];
+  const [leftStep, rightStep] = [flags & LEFT_UNIFORM ? 0 : 1, flags & RIGHT_UNIFORM ? 0 : 1];
+  isCallingBack = true;
+  try {
+    for (let row = 0; row < bytes / 8; row++)
+      doubles[out / 8 + row] = compute(doubles[left / 8 + row * leftStep], doubles[right / 8 + row * rightStep]);
+  } finally {
+    isCallingBack = false;
+  }
+}
+
 /**
  * This thread's one kernel, compiled on first use, with at least so much memory. Its views are good until the next
  * call. Nothing is kept in it from one batch to the next, so any number of runs can take turns with it.
  */
 export function kernelWith(bytes: number): Kernel {
+  if (isCallingBack)
+    throw new InputError("a function of your own cannot evaluate a formula while one is being evaluated");
   if (kernel && kernel.words.byteLength >= bytes) return kernel;
   instance ??= instantiate();
   const { memory, run } = instance;
@@ -105,7 +133,7 @@ export function applied(operator: Operator, x: number, y = x): number {
 }
 
 function instantiate(): Exports {
-  const imports = { kernel: { memory: kernelMemory(16, MOST_PAGES) } };
+  const imports = { kernel: { memory: kernelMemory(16, MOST_PAGES), callBack } };
   const exports = new WebAssembly.Instance(assemble(moduleText()), imports).exports as unknown as Exports;
   writeTables(exports.memory.buffer);
   return exports;
@@ -116,6 +144,7 @@ function moduleText(): Wat {
   const bodies = [...Object.entries(BODIES).map(([name, body]) => ({ name, body })), ...operators];
   const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);
   return `(module
+    (func $callBack (import "kernel" "callBack") ${parameters})
     (memory (export "memory") (import "kernel" "memory") 16)
     (global $tolerance (mut f64) (f64.const 0))
     ${Array.from(subroutines, (text) => text()).join("\n")}

@@ -197,7 +197,7 @@ describe("a file", () => {
     await expect(readTable(join(folder, "none.csv"))).rejects.toThrow("none.csv does not exist");
     await expect(readTable(folder)).rejects.toThrow("is a folder");
     await expect(readTable(saved(Buffer.from("größe,y\n1,2", "latin1")))).rejects.toThrow("Save it as UTF-8");
-    await expect(readTable(saved("PK\x03\x04\x14\0\0\0"))).rejects.toThrow("in a spreadsheet, choose");
+    await expect(readTable(saved("PK\x03\x04\x14\0\0\0"))).rejects.toThrow("cut short or damaged");
     const large = saved("");
     truncateSync(large, tableLimits.bytes + 1);
     await expect(readTable(large)).rejects.toThrow("more than 1,000,000,000 bytes");

@@ -12,8 +12,9 @@ it("sets columns aside by name, and drops only rows that lack a number in use", 
 3,Rome,2024-01-08,9.8,,1,4,?
 4,Bern,2024-01-09,9.8,,1,5,50`;
   expect(train(text, "y")).toEqual({
-    inputs: [{ name: "x", values: Float64Array.of(1, 2, 5) }],
-    target: { name: "y", values: Float64Array.of(10, 20, 50) },
+    inputs: [{ name: "x", values: Float64Array.of(1, 2, 5), source: { column: "x", cell: "G2" } }],
+    target: { name: "y", values: Float64Array.of(10, 20, 50), source: { column: "y", cell: "H2" } },
+    lines: Uint32Array.of(2, 3, 6),
     setAside: [
       { name: "column 1", reason: "row index" },
       { name: "site", reason: "text" },

@@ -1,0 +1,82 @@
+import { strFromU8, unzipSync } from "fflate";
+import Papa from "papaparse";
+import readSheets from "read-excel-file/universal";
+import { InputError, messageOf } from "../../core/input-error.ts";
+import type { LayoutOptions } from "./layout.ts";
+import { TableParser } from "./parse-table.ts";
+import { pastLimit, quote, type Table, tableLimits, tidyName } from "./table.ts";
+
+/** A cell that holds something, with the letters and the number of its place. */
+const FILLED_CELL = /<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!\/)>/g;
+
+/** Reads one sheet of an .xlsx file by the rules for text, in which a line is a row of the sheet. */
+export async function readWorkbook(
+  pieces: AsyncIterable<Uint8Array<ArrayBuffer>>,
+  name: string,
+  { sheet: wanted, header }: LayoutOptions & { readonly sheet?: string },
+): Promise<Table> {
+  const parts: BlobPart[] = [];
+  for await (const piece of pieces) parts.push(piece);
+  const sheets = (await sheetsOf(new Blob(parts), name)).filter(({ data }) => data.length > 0);
+  if (sheets.length === 0) throw new InputError(`${name} is empty.`);
+  const names = sheets.map(({ sheet }) => sheet);
+  const chosen = sheets.find(({ sheet }) => wanted === undefined || sheet.toLowerCase() === wanted.toLowerCase());
+  if (!chosen) {
+    throw new InputError(
+      `${name} has no sheet ${quote(wanted ?? "")} with data. It has ${names.map(quote).join(", ")}.`,
+    );
+  }
+  const parser = new TableParser(names.length > 1 ? `${name}, sheet ${quote(chosen.sheet)}` : name, {
+    header,
+    separator: ",",
+  });
+  for (const row of chosen.data) parser.write(`${Papa.unparse([row.map(textOf)])}\n`);
+  return { ...parser.end(), sheets: [chosen.sheet, ...names.filter((other) => other !== chosen.sheet)] };
+}
+
+async function sheetsOf(file: Blob, name: string): ReturnType<typeof readSheets<number>> {
+  try {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    checkContents(bytes, name);
+    return await readSheets(bytes);
+  } catch (cause) {
+    if (cause instanceof InputError) throw cause;
+    throw new InputError(`${name} is a workbook that is cut short or damaged (${messageOf(cause)}).`, { cause });
+  }
+}
+
+/** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
+function checkContents(bytes: Uint8Array, name: string): void {
+  let unpacked = 0;
+  const files = unzipSync(bytes, {
+    filter({ name: path, originalSize }) {
+      if (/\.(?:xml|rels)$/.test(path)) unpacked += originalSize;
+      if (unpacked > tableLimits.workbookBytes)
+        throw pastLimit(`${name}, unpacked,`, tableLimits.workbookBytes, "bytes");
+      return /^xl\/(?:workbook|worksheets\/[^/]+)\.xml$/.test(path);
+    },
+  });
+  if (Object.keys(files).length === 0) {
+    throw new InputError(
+      `${name} is a zip archive but no .xlsx workbook. Unpack it, or save its table as .xlsx or CSV.`,
+    );
+  }
+  let cells = 0;
+  for (const file of Object.values(files)) {
+    let [columns, rows] = [0, 0];
+    for (const [, letters, row] of strFromU8(file).matchAll(FILLED_CELL)) {
+      let column = 0;
+      for (const letter of letters) column = 26 * column + Number.parseInt(letter, 36) - 9;
+      [columns, rows] = [Math.max(columns, column), Math.max(rows, Number(row))];
+    }
+    cells += columns * rows;
+  }
+  if (cells > tableLimits.cells) throw pastLimit(name, tableLimits.cells, "cells up to the last that is filled");
+}
+
+function textOf(cell: unknown): string {
+  if (cell instanceof Date) return cell.toJSON() ?? "";
+  // With a fourth decimal, 1.234 cannot be taken for thousands.
+  if (typeof cell === "number") return String(cell).replace(/\.\d{3}$/, (decimals) => `${decimals}0`);
+  return tidyName(String(cell ?? ""));
+}
