@@ -1,8 +1,5 @@
-import type { Catalogue } from "./actors/experiment/serialization.ts";
-import * as fitParts from "./fit/parts.ts";
-import * as parts from "./parts.ts";
+// Loads every built-in part, so that threads, workers and checkpoints can build each by its name.
+import "./fit/parts.ts";
+import "./parts.ts";
 
-/** The parts of `fit` are not exported, but threads and workers must be able to build them. */
-export const catalogue: Catalogue = new Map(
-  Object.values({ ...parts, ...fitParts }).map((create) => [create.kind, create]),
-);
+export { builtInParts as catalogue } from "./core/parts/part.ts";

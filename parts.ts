@@ -1,6 +1,7 @@
 // The public built-in parts. Each is exported, can be built by workers, and is offered by its flag.
 
 export { whenBelow, whenFalling } from "./actors/experiment/migration-rules.ts";
+export { mutateOnCollapse, restartOnStagnation, rewireToMostDifferent } from "./actors/steering/controllers.ts";
 export {
   replaceMostSimilar,
   replaceRandom,

@@ -3,6 +3,7 @@
 // Running
 export type {
   BestEvent,
+  CommandEvent,
   DemeEvent,
   Ending,
   GenerationEvent,
@@ -20,6 +21,9 @@ export { defineMigrationRule, type MigrationRule } from "./actors/experiment/mig
 export { cellular, type DemeOptions, defineModel, islands, type Model, panmictic } from "./actors/experiment/models.ts";
 export { DemeError } from "./actors/failure.ts";
 export type { Run } from "./actors/run.ts";
+export type { Command } from "./actors/steering/commands.ts";
+export { type Controller, type ControllerEvent, defineController } from "./actors/steering/controller.ts";
+export type { CommandOutcome } from "./actors/steering/schedule.ts";
 export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
 export type { Cases } from "./core/evaluation/cases.ts";
 export { score } from "./core/evaluation/scorer.ts";

@@ -1,5 +1,6 @@
 import type { Program } from "../core/program/program.ts";
 import type { Figures, RunFigures } from "../metrics/figures.ts";
+import type { StampedCommand } from "./steering/schedule.ts";
 
 /** The version of the events' shape, as `--json` prints them. */
 export const EVENT_FORMAT = 1;
@@ -80,6 +81,11 @@ export interface PlacementEvent {
   readonly pool?: readonly string[];
 }
 
+/** A command has taken effect. A run's `replay` takes these. */
+export interface CommandEvent extends StampedCommand {
+  readonly type: "command";
+}
+
 /** Something that the user should know, though the run goes on. */
 export interface NoticeEvent {
   readonly type: "notice";
@@ -99,7 +105,7 @@ export interface Result<Name extends string = string> {
   /** The last generation. */
   readonly generation: number;
   readonly ending: Ending;
-  /** The name of the stop rule that ended the run. */
+  /** The reason that a `stop` gave, or else the name of the controller that sent it. */
   readonly stoppedBy?: string;
   /** Whether the best reached the problem's goal, also in a run that went on from there. */
   readonly solved: boolean;
@@ -121,11 +127,12 @@ export interface Result<Name extends string = string> {
   population(): Individual[];
 }
 
-/** A generation's events come in the order of this list, and its `generation` event closes them. */
+/** A generation's events come in the order of this list, and its `generation` event closes them. Only a `stop` follows it. */
 export type RunEvent<Name extends string = string> =
   | StartEvent
   | PlacementEvent
   | NoticeEvent
+  | CommandEvent
   | MigrationEvent
   | BestEvent
   | DemeEvent<Name>

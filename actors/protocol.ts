@@ -48,14 +48,40 @@ export const shardSchema = z.object({
   breeder: z.object({ data: z.unknown().optional(), individuals: individuals.optional() }).optional(),
 });
 
+/** What commands have changed for one deme, as data. */
+const steered = z.object({
+  /** Its breeding options, over the experiment's. */
+  breeding: z.unknown().optional(),
+  /** The migration's options and topology from each generation on, as far back as migrants may be on their way. */
+  migrations: z.array(z.object({ from: natural, options: z.unknown() })).readonly(),
+});
+export const steeredSchema = steered.extend({ breeding: z.array(z.unknown()).readonly() });
+
+/** What commands do to one deme in one generation. */
+const directive = steered.extend({
+  generation: natural,
+  restart: z.boolean(),
+  programs: z.array(z.string()).readonly(),
+});
+
 const begin = z.object({
   type: z.literal("begin"),
-  /** The last generation that the actor may make. */
-  through: natural,
-  from: z.object({ generation: natural, shards: z.array(shardSchema).readonly(), best: packedBestSchema }).optional(),
+  from: z
+    .object({
+      generation: natural,
+      shards: z.array(shardSchema).readonly(),
+      best: packedBestSchema,
+      steered: steered.optional(),
+    })
+    .optional(),
 });
-/** `keep` is the oldest generation that the supervisor may still ask about. */
-const advance = z.object({ type: z.literal("advance"), through: natural, keep: natural });
+/** The actor may make generations up to `through`. `keep` is the oldest that the supervisor may still ask about. */
+const advance = z.object({
+  type: z.literal("advance"),
+  through: natural,
+  keep: natural,
+  directive: directive.optional(),
+});
 const brief = z.object({ type: z.literal("brief"), generation: natural, deme: briefing, whole: briefing.optional() });
 const collect = z.object({ type: z.literal("collect"), generation: natural });
 
@@ -138,6 +164,8 @@ export const messageSchema = z.discriminatedUnion("type", [
 export type Message = z.output<typeof messageSchema>;
 export type MessageOf<Type extends Message["type"]> = Extract<Message, { type: Type }>;
 export type Origin = NonNullable<MessageOf<"begin">["from"]>;
+export type Steered = z.output<typeof steered>;
+export type Directive = z.output<typeof directive>;
 export type Packet = MessageOf<"packet">;
 export type Shard = z.output<typeof shardSchema>;
 export type PackedBest = z.output<typeof packedBestSchema>;

@@ -2,6 +2,8 @@ import { defer, filter, type Observable } from "rxjs";
 import type { Problem } from "../core/problem.ts";
 import type { Ending, GenerationEvent, Result, RunEvent } from "./events.ts";
 import { ShieldedObservable } from "./shielded-observable.ts";
+import type { Command } from "./steering/commands.ts";
+import type { CommandOutcome } from "./steering/schedule.ts";
 import type { Supervisor } from "./supervisor/supervisor.ts";
 import type { ActorState, DemeView } from "./supervisor/views.ts";
 
@@ -21,7 +23,7 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
     this.supervisor = supervisor;
     this.result = supervisor.result;
     // A failure that a subscriber has handled is no unhandled rejection.
-    this.events$ = new ShieldedObservable(supervisor.events, () => void this.result.catch(() => {}));
+    this.events$ = new ShieldedObservable(supervisor.publisher.events, () => void this.result.catch(() => {}));
     this.generations$ = this.events$.pipe(filter((event) => event.type === "generation"));
     const actorStates = defer(() => {
       supervisor.watchActors();
@@ -63,9 +65,15 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
    * Every deme, individual by individual, in the last generation published: call it from that generation's subscriber
    * to get that one. Gives nothing before the first generation, while the actors are being placed, or after the end.
    */
-  inspect(): Promise<DemeView[] | undefined> {
-    return this.supervisor.views();
+  inspect({ programs = false }: { readonly programs?: boolean } = {}): Promise<DemeView[] | undefined> {
+    return this.supervisor.views(programs);
   }
+
+  /**
+   * Changes the run from its next generation on. A bad command gets a notice, and the run goes on. It never throws, and
+   * needs no `this`, so any pipeline can end in it.
+   */
+  readonly send = (command: Command): CommandOutcome => this.supervisor.send(command);
 
   /** Backpressure for a reader that must lose nothing: the run waits until the function returned is called. */
   hold(): () => void {

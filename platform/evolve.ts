@@ -16,6 +16,8 @@ import { refuseUnusedSettings } from "../actors/experiment/unused-settings.ts";
 import { moduleOf, withModule } from "../actors/experiment/user-module.ts";
 import { Run } from "../actors/run.ts";
 import { shielded } from "../actors/shielded-observable.ts";
+import { experimentForHosts } from "../actors/steering/for-hosts.ts";
+import { commandsIn } from "../actors/steering/schedule.ts";
 import type { RunConfig } from "../actors/supervisor/run-config.ts";
 import { Supervisor } from "../actors/supervisor/supervisor.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
@@ -43,6 +45,8 @@ export interface RunOptions {
 export interface EvolveOptions<Name extends string = string> extends Experiment<Name>, RunOptions {
   /** A folder in which to keep a checkpoint. It must not hold one already. */
   readonly checkpoint?: string;
+  /** The events of an earlier run. Its commands are sent again, but for those of controllers that this run has too. */
+  readonly replay?: readonly { readonly type: string }[];
 }
 
 const runOptions = z.strictObject({
@@ -58,12 +62,15 @@ const runOptions = z.strictObject({
   signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
 });
 const evolveOptions = runOptions
-  .extend({ checkpoint: z.string({ error: "must be a folder" }).min(1).optional() })
+  .extend({
+    checkpoint: z.string({ error: "must be a folder" }).min(1).optional(),
+    replay: z.array(z.looseObject({ type: z.string() }), { error: "must be a list of events" }).optional(),
+  })
   .loose();
 
 /** Starts a run. A wrong option throws an `InputError` at once. */
 export function evolve<Name extends string = never>(options: EvolveOptions<Name>): Run<Name> {
-  const { threads, nats, checkpoint, checkpointEvery, signal, inspect, ...experiment } = parseOptions(
+  const { threads, nats, checkpoint, checkpointEvery, signal, inspect, replay, ...experiment } = parseOptions(
     "evolve",
     evolveOptions,
     options,
@@ -71,8 +78,13 @@ export function evolve<Name extends string = never>(options: EvolveOptions<Name>
   const { plan, serialized } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
   refuseUnusedSettings("evolve", [plan], moduleOf(options));
   if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
-  const checkpoints = checkpoint ? new Checkpoints(checkpoint, serialized(), checkpointEvery) : undefined;
-  return start({ plan, serialized, checkpoints }, { threads, nats, signal, inspect });
+  const checkpoints = checkpoint
+    ? new Checkpoints(checkpoint, serialize(plan.experiment, moduleOf(options)), checkpointEvery)
+    : undefined;
+  return start(
+    { plan, serialized, checkpoints, replay: replay && commandsIn(plan, replay) },
+    { threads, nats, signal, inspect },
+  );
 }
 
 /** Starts a run on a placement of the caller's, as a study does with each of its runs. */
@@ -88,7 +100,7 @@ function prepare(experiment: Experiment): Pick<RunConfig, "plan" | "serialized">
   const plan = planOf(experiment);
   let described: SerializedExperiment | undefined;
   const serialized = (): SerializedExperiment => {
-    described ??= serialize(plan.experiment, moduleOf(experiment));
+    described ??= serialize(experimentForHosts(plan), moduleOf(experiment));
     return described;
   };
   return { plan, serialized };
@@ -101,7 +113,10 @@ export async function resumeWith(catalogue: Catalogue, folder: string, options: 
   const { serialized } = checkpoints;
   const module = serialized.module && (await loadModule(serialized.module.path, serialized.module.digest));
   const plan = planOf(deserialize(serialized, catalogue, module));
-  return start({ plan, serialized: () => serialize(plan.experiment, module), checkpoints, resumed: progress }, placing);
+  return start(
+    { plan, serialized: () => serialize(experimentForHosts(plan), module), checkpoints, resumed: progress },
+    placing,
+  );
 }
 
 function start<Name extends string>(given: Omit<RunConfig, "placement">, options: RunOptions): Run<Name> {

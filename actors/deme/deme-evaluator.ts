@@ -68,13 +68,14 @@ export class DemeEvaluator {
 
   resume(generation: number, sample?: Int32Array): void {
     this.choice = this.plan.problem.varies && { generation, sample };
+    this.timeouts = 0;
     if (this.recorded.size > 0) this.recorded = new Map();
   }
 
   offspring(roots: Int32Array): Awaitable<Population> {
     if (this.direct) return this.direct(roots);
     return andThen(this.evaluate(roots), (evaluations) => {
-      this.timeouts = evaluations.reduce((count, { timedOut }) => count + Number(timedOut === true), 0);
+      for (const { timedOut } of evaluations) if (timedOut) this.timeouts++;
       return populationOf(this.plan.problem, this.forest, roots, evaluations);
     });
   }

@@ -1,25 +1,31 @@
 import { type Awaitable, andThen } from "../../core/awaitable.ts";
-import type { Breeder, BreederState, Offspring } from "../../core/population/breeding.ts";
+import type { Breeder, BreederState, Breeding, Offspring } from "../../core/population/breeding.ts";
 import { asChildren, asFounders } from "../../core/population/inheritance.ts";
 import { copyIndividual, headOf, type Population, vacantPopulation } from "../../core/population/population.ts";
 import { tagged } from "../../core/population/tags.ts";
 import { type Block, blockOf } from "../../core/population/torus.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { unpackIndividuals } from "../../core/program/pack.ts";
+import { Random } from "../../core/random.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { EvaluationService } from "../evaluation/service.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { ExchangeMemory, Origin, Shard } from "../protocol.ts";
+import type { Directive, ExchangeMemory, Origin, Shard, Steered } from "../protocol.ts";
+import { breedingIn } from "../steering/settings.ts";
 import type { Partition } from "../transport/partitions.ts";
-import { breederFor } from "./breeders.ts";
+import { breederFactory } from "./breeders.ts";
 import { DemeEvaluator } from "./deme-evaluator.ts";
 import type { History } from "./history.ts";
+import { injected, type NewcomerSetting, type Newcomers, withinNewLimits } from "./newcomers.ts";
 
 /** One actor's individuals, and the step from one generation of them to the next. */
 export class DemeState {
   readonly forest: Forest;
   readonly block?: Block;
-  readonly breeder: Breeder;
+  breeder: Breeder;
+  breeding: Breeding;
+  /** How commands have changed the migration. */
+  migrations: Steered["migrations"] = [];
   readonly evaluator: DemeEvaluator;
   population: Population;
   generation = 0;
@@ -29,7 +35,11 @@ export class DemeState {
   private readonly partition: Partition;
   private readonly history: History;
   private readonly compact: Forest["compact"];
+  private readonly breederWith: (breeding: Breeding, seed?: number) => Breeder;
   private breederState?: BreederState;
+  /** The changes in `breeding`, as text. */
+  private changes?: string;
+  private directive?: Directive;
 
   constructor(plan: Plan, partition: Partition, history: History, service: EvaluationService) {
     const { seed, problem } = plan;
@@ -44,30 +54,50 @@ export class DemeState {
     this.block = grid && blockOf(grid, first, size);
     this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);
-    const context = { forest, seed, deme, size, breeding, cases: this.evaluator.cases, refine };
-    this.breeder = breederFor(plan.demes[deme], context, this.block);
+    this.breederWith = breederFactory(
+      plan.demes[deme],
+      { forest, seed, deme, size, cases: this.evaluator.cases, refine },
+      this.block,
+    );
+    this.breeding = breeding;
+    this.breeder = this.breederWith(breeding);
     this.population = vacantPopulation({ forest }, 0);
   }
 
-  breed(generation: number): Offspring {
+  breed(generation: number, directive?: Directive): Offspring {
     this.generation = generation;
     if (this.forest.crowded) this.compact(this.history.liveRoots());
     this.evaluator.beforeBreeding();
+    if (this.directive?.restart) this.breeder = this.breederWith(this.breeding);
+    this.directive = directive;
+    if (directive) this.steer(directive);
+    if (directive?.restart) {
+      // Streams are keyed by the seed, so the same one would draw generation 0 again.
+      const seed = new Random({ seed: this.plan.seed, purpose: "restart", generation }).int(2 ** 31);
+      this.breeder = this.breederWith({ ...this.breeding, initialPrograms: [] }, seed);
+      return this.breeder.seed();
+    }
     if (this.breederState) this.breeder.restore?.(this.breederState);
     return this.breeder.breed(this.population, generation);
   }
 
   evaluate(offspring: Offspring): Awaitable<void> {
-    const { evaluator, generation, population } = this;
+    const { evaluator, generation, population, directive } = this;
+    const founding = generation === 0 || directive?.restart;
     this.evaluations = offspring.roots.length;
     const scored = andThen(evaluator.begin(generation, this.partition.deme, population), () =>
       evaluator.offspring(offspring.roots),
     );
     return andThen(scored, (children) =>
-      andThen(generation > 0 && !offspring.replaceAll ? evaluator.refreshed(population) : population, (parents) => {
-        const evaluated =
-          generation > 0 ? asChildren(children, this.plan.columns, offspring, parents) : this.founders(children);
+      andThen(founding || offspring.replaceAll ? population : evaluator.refreshed(population), (parents) => {
+        const evaluated = founding
+          ? this.founders(children)
+          : asChildren(children, this.plan.columns, offspring, parents);
         this.population = offspring.survivors(evaluated, parents);
+        if (!directive) return;
+        return andThen(this.bringIn(withinNewLimits), () =>
+          this.bringIn((setting) => injected(setting, directive.programs)),
+        );
       }),
     );
   }
@@ -96,7 +126,8 @@ export class DemeState {
     this.breederState = this.breeder.save?.();
   }
 
-  restore({ generation, shards }: Origin): void {
+  restore({ generation, shards, steered }: Origin): void {
+    if (steered) this.steer(steered);
     const [{ individuals, breeder, sample }] = shards;
     this.evaluator.resume(generation, sample);
     this.generation = generation;
@@ -126,10 +157,49 @@ export class DemeState {
     };
   }
 
+  private steer({ breeding, migrations }: Steered): void {
+    this.migrations = migrations;
+    // Null is what a checkpoint or a message makes of none.
+    const changes = JSON.stringify(breeding ?? undefined);
+    if (changes === this.changes) return;
+    this.changes = changes;
+    this.breeding = breedingIn(this.plan, this.partition.deme, breeding);
+    this.breeder = this.breederWith(this.breeding);
+  }
+
+  private bringIn(choose: (setting: NewcomerSetting) => Newcomers): Awaitable<void> {
+    const { plan, population, breeding, block, generation } = this;
+    const { deme } = this.partition;
+    const grid = block && { block, cells: plan.demes[deme].size };
+    const { roots, join } = choose({
+      population,
+      breeding,
+      grid,
+      key: { seed: plan.seed, deme, generation },
+      admit: this.breeder.admit,
+    });
+    if (roots.length === 0) return;
+    this.evaluations += roots.length;
+    return andThen(this.evaluator.offspring(roots), (scored) => {
+      // All as one founder, so that it plays no part which of them a block holds.
+      const numbered = plan.columns.map((column) => ({
+        ...column,
+        first: () => column.first(plan.population * generation),
+      }));
+      this.population = join(population, asFounders(scored, numbered, 0));
+    });
+  }
+
+  /** Those of a restart are numbered after all earlier ones, and have no tags. */
   private founders(scored: Population): Population {
-    const { plan, partition, forest } = this;
-    const first = plan.demes.slice(0, partition.deme).reduce((sum, { size }) => sum + size, partition.first);
-    const roots = plan.tags ? scored.roots.map((root, place) => tagged(forest, root, first + place)) : scored.roots;
+    const { plan, partition, forest, generation } = this;
+    const first = plan.demes
+      .slice(0, partition.deme)
+      .reduce((sum, { size }) => sum + size, partition.first + plan.population * generation);
+    const roots =
+      plan.tags && generation === 0
+        ? scored.roots.map((root, place) => tagged(forest, root, first + place))
+        : scored.roots;
     return asFounders({ ...scored, roots }, plan.columns, first);
   }
 

@@ -5,9 +5,10 @@ import { unpack } from "../../core/program/pack.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import type { EvaluationService } from "../evaluation/service.ts";
-import type { Plan } from "../experiment/plan.ts";
+import type { MigrationPlan, Plan } from "../experiment/plan.ts";
 import { failureOf } from "../failure.ts";
 import type { Arrivals, MessageOf, Packet } from "../protocol.ts";
+import { migrationIn } from "../steering/settings.ts";
 import type { Partition } from "../transport/partitions.ts";
 import { SUPERVISOR, type Transport } from "../transport/transport.ts";
 import { borderExchange } from "./border-exchange.ts";
@@ -42,9 +43,10 @@ export function demeEffects(
   /** Left to the first step, so that code of the experiment that throws here fails the deme like any other. */
   function open(): void {
     state = new DemeState(plan, partitions[actor], history, service);
-    const limits = plan.demes[deme].breeding;
+    const inForce = (generation: number): MigrationPlan =>
+      migrationIn(plan, state.migrations, generation) as MigrationPlan;
     exchange = migration
-      ? migrationExchange({ seed, deme, limits, migration, read, admit: state.breeder.admit })
+      ? migrationExchange({ seed, deme, state, inForce, read })
       : borderExchange(actor, partitions, state.block);
   }
 
@@ -92,8 +94,8 @@ export function demeEffects(
       post(exchange.memory?.outbox ?? []);
       return andThen(state.refresh(), () => void state.remember(exchange.memory));
     },
-    breed(generation) {
-      offspring = state.breed(generation);
+    breed(generation, directive) {
+      offspring = state.breed(generation, directive);
       // Fitness on other cases cannot be compared, so each generation has a best of its own.
       if (plan.problem.varies) bests.best = undefined;
     },

@@ -1,13 +1,13 @@
 import { type AnyActorRef, assign, setup } from "xstate";
 import { type Awaitable, andThen, isThenable } from "../../core/awaitable.ts";
-import type { MessageOf, Origin, Packet } from "../protocol.ts";
+import type { Directive, MessageOf, Origin, Packet } from "../protocol.ts";
 import type { TaskQueue } from "../transport/task-queue.ts";
 
 /** What a deme does in each of its states. */
 export interface DemeEffects {
   seed(): void;
   restore(origin: Origin): Awaitable<void>;
-  breed(generation: number): void;
+  breed(generation: number, directive?: Directive): void;
   /** Gives the offspring their fitness, then sends migrants or border cells. */
   evaluate(): Awaitable<void>;
   store(packet: Packet): void;
@@ -27,6 +27,8 @@ interface DemeContext extends DemeInput {
   readonly generation: number;
   /** The last generation that the supervisor allows so far. */
   readonly through: number;
+  /** What commands do in the latest generation that has any. The supervisor allows none after it until it is made. */
+  readonly directive?: Directive;
 }
 
 type Outcome = { type: "bred" } | { type: "evaluated" } | { type: "concluded" } | { type: "threw"; error: unknown };
@@ -58,8 +60,8 @@ const seed: Step = ({ effects }) => {
   return { type: "bred" };
 };
 
-const breed: Step = ({ effects, generation }) => {
-  effects.breed(generation);
+const breed: Step = ({ effects, generation, directive }) => {
+  effects.breed(generation, directive?.generation === generation ? directive : undefined);
   return { type: "bred" };
 };
 
@@ -87,7 +89,9 @@ export const demeMachine = setup({
     events: {} as MessageOf<"begin" | "advance" | "packet"> | Outcome,
   },
   actions: {
-    allow: assign(({ context }, through: number) => ({ through: Math.max(context.through, through) })),
+    allow: assign(({ context }, { through, directive }: MessageOf<"advance">) =>
+      through > context.through ? { through, directive } : {},
+    ),
     store: ({ context }, packet: Packet) => context.effects.store(packet),
     exchange: (actor) => start(actor, "pushFront", exchange),
   },
@@ -102,7 +106,7 @@ export const demeMachine = setup({
   on: {
     advance: {
       actions: [
-        { type: "allow", params: ({ event }) => event.through },
+        { type: "allow", params: ({ event }) => event },
         ({ context, event }) => context.effects.forgetBefore(event.keep),
       ],
     },
@@ -121,7 +125,6 @@ export const demeMachine = setup({
             guard: "hasSnapshot",
             target: "restoring",
             actions: [
-              { type: "allow", params: ({ event }) => event.through },
               assign(({ event }) => ({ generation: event.from?.generation })),
               ({ event: { from }, ...actor }) =>
                 start(actor, "push", ({ effects }) =>
@@ -129,7 +132,7 @@ export const demeMachine = setup({
                 ),
             ],
           },
-          { target: "seeding", actions: { type: "allow", params: ({ event }) => event.through } },
+          { target: "seeding" },
         ],
       },
     },

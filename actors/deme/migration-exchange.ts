@@ -1,29 +1,32 @@
+import type { Routes } from "../../core/migration/topology.ts";
 import type { Breeder } from "../../core/population/breeding.ts";
 import { copyOf, overwrite, type Population, subset } from "../../core/population/population.ts";
 import { type Limits, withinLimits } from "../../core/program/limits.ts";
 import { packIndividuals, unpackIndividuals } from "../../core/program/pack.ts";
 import { Random } from "../../core/random.ts";
 import { MeasureSet } from "../../metrics/observers/measure-set.ts";
-import type { Plan } from "../experiment/plan.ts";
+import type { MigrationPlan } from "../experiment/plan.ts";
 import type { Packet } from "../protocol.ts";
 import type { Exchange } from "./exchange.ts";
 
 export interface Island {
   readonly seed: number;
   readonly deme: number;
-  readonly limits: Limits;
-  readonly migration: NonNullable<Plan["migration"]>;
+  readonly state: { readonly breeding: Limits; readonly breeder: Breeder };
+  /** The migration of a generation, as commands may change it. */
+  inForce(generation: number): MigrationPlan;
   /** The measureSet's values for the deme as it stands. */
   read(measureSet: MeasureSet): Record<string, number>;
-  readonly admit?: Breeder["admit"];
 }
 
 /** In every epoch an island sends copies along the topology, and `lag` generations later takes in what it was sent. */
-export function migrationExchange({ seed, deme, limits, migration, read, admit }: Island): Exchange {
-  const { rate, lag, send, replace, when, routes } = migration;
+export function migrationExchange({ seed, deme, state, inForce, read }: Island): Exchange {
+  const { lag, when } = inForce(0);
+  const routes = (generation: number): Routes | undefined => inForce(generation).routes(generation);
   const measureSet = new MeasureSet(when?.measures ?? []);
 
   function emigrants(residents: Population, generation: number): Population {
+    const { rate, send } = inForce(generation);
     const count = Math.max(1, Math.round(rate * residents.roots.length));
     const random = new Random({ seed, purpose: "emigration", deme, generation });
     return subset(residents, checked("send", send({ residents: copyOf(residents), count, random }), count, residents));
@@ -53,6 +56,11 @@ export function migrationExchange({ seed, deme, limits, migration, read, admit }
     absorb(residents, packets, generation) {
       if (packets.length === 0) return { population: residents, arrivals: [] };
       const random = new Random({ seed, purpose: "immigration", deme, generation });
+      const { replace } = inForce(generation);
+      const {
+        breeding: limits,
+        breeder: { admit },
+      } = state;
       let population = residents;
       const arrivals = packets.flatMap(({ from, individuals }) => {
         const sent = unpackIndividuals(residents.forest, individuals);

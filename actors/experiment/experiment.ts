@@ -3,6 +3,7 @@ import { numberBetween, oneOf, wholeNumber } from "../../core/parts/options.ts";
 import { type Problem, problemSchema } from "../../core/problem.ts";
 import { type Measure, measureSchema } from "../../metrics/measure.ts";
 import { type StopRule, stopRuleSchema } from "../../metrics/observers/stop-rule.ts";
+import { type Controller, controllerSchema } from "../steering/controller.ts";
 import { breedingOptions, type GivenBreedingOptions, MAX_POPULATION } from "./breeding-options.ts";
 import { MAX_GENERATIONS, type Model, modelSchema } from "./models.ts";
 import { PRESET_NAMES, type PresetName } from "./presets.ts";
@@ -23,7 +24,9 @@ export interface Experiment<Name extends string = string> extends GivenBreedingO
   /** Whether to end at the first generation in which a program reaches the problem's goal. @default true */
   readonly earlyStop?: boolean;
   /** The run ends at the first generation that meets any of these. */
-  readonly stop?: readonly StopRule[];
+  readonly stop?: readonly (Controller | StopRule)[];
+  /** They see each generation, and send commands. */
+  readonly controllers?: readonly Controller[];
   /** Whether the result lists the run's best programs by size. @default false */
   readonly front?: boolean;
   /** The base of the entropies' logarithm. */
@@ -41,7 +44,12 @@ export const experimentSchema = z.strictObject({
   population: wholeNumber(1, MAX_POPULATION).optional(),
   generations: wholeNumber(0, MAX_GENERATIONS).optional(),
   earlyStop: z.boolean({ error: "must be true or false" }).default(true),
-  stop: z.array(stopRuleSchema, { error: "must be a list of stop rules" }).default([]),
+  stop: z
+    .array(z.union([controllerSchema, stopRuleSchema], { error: "must be a stop rule, such as stopOnStagnation()" }), {
+      error: "must be a list of stop rules",
+    })
+    .default([]),
+  controllers: z.array(controllerSchema, { error: "must be a list of controllers" }).optional(),
   front: z.boolean({ error: "must be true or false" }).default(false),
   logBase: numberBetween(1.001, 1000).optional(),
   ...breedingOptions.shape,

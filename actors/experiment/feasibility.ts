@@ -3,7 +3,7 @@ import { configurationOf } from "../../core/parts/part.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
-import { HARD_LIMITS, withinLimits } from "../../core/program/limits.ts";
+import { HARD_LIMITS, type Limits, withinLimits } from "../../core/program/limits.ts";
 import { parseInto } from "../../core/program/text-form.ts";
 import { meanFullSizes } from "../../core/variation/random-trees.ts";
 import type { Measure } from "../../metrics/measure.ts";
@@ -30,7 +30,7 @@ export function checkDeme(problem: Problem, { size, breeding, grid, custom }: De
   if (grid && problem.sampling?.informed)
     refuse("model", "is a grid, but an informed sample is drawn from a whole deme");
   checkFounders(problem, breeding, population);
-  checkInitialPrograms(problem, breeding, size);
+  checkPrograms("initialPrograms", problem, breeding.initialPrograms, breeding, size);
 }
 
 export function checkMeasures(problem: Problem, demes: readonly DemePlan[], measures: readonly Measure[]): void {
@@ -78,17 +78,22 @@ function checkFounders({ primitives: { types } }: Problem, breeding: Breeding, p
   }
 }
 
-function checkInitialPrograms({ primitives }: Problem, breeding: Breeding, size: number): void {
-  const { initialPrograms } = breeding;
-  if (initialPrograms.length > size)
-    refuse("initialPrograms", `lists ${initialPrograms.length} programs for a deme of ${size}`);
-  if (initialPrograms.length === 0) return;
+/** Refuses programs that cannot join a deme of this size. */
+export function checkPrograms(
+  option: string,
+  { primitives }: Problem,
+  programs: readonly string[],
+  limits: Limits,
+  size: number,
+): void {
+  if (programs.length > size) refuse(option, `lists ${programs.length} programs for a deme of ${size}`);
+  if (programs.length === 0) return;
   const forest = new Forest(primitives);
-  for (const [index, text] of initialPrograms.entries()) {
+  for (const [index, text] of programs.entries()) {
     try {
-      if (!withinLimits(forest, parseInto(forest, text), breeding)) throw new Error("it is past the limits");
+      if (!withinLimits(forest, parseInto(forest, text), limits)) throw new Error("it is past the limits");
     } catch (error) {
-      refuse("initialPrograms", `cannot take program ${index + 1}: ${messageOf(error)}`);
+      refuse(option, `cannot take program ${index + 1}: ${messageOf(error)}`);
     }
   }
 }

@@ -36,7 +36,7 @@ const customOptions = z.strictObject({
 const customModel = customOptions.extend({ kind: z.literal("custom") });
 const cellularModel = cellularOptions.extend({ kind: z.literal("cellular") });
 
-const migrationOptions = z.strictObject({
+export const migrationOptions = z.strictObject({
   /** Generations between migrations. @default 10 */
   every: wholeNumber(1, MAX_GENERATIONS).default(10),
   /** The share of a deme in each packet: rounded, and at least one unless it is 0. @default 0.1 */

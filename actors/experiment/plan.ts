@@ -4,9 +4,12 @@ import { parseOptions } from "../../core/parts/options.ts";
 import { isData } from "../../core/parts/plain-data.ts";
 import { ANCESTORS, type InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
+import type { Selection } from "../../core/selection/selection.ts";
 import type { Measure } from "../../metrics/measure.ts";
 import { MeasureSet } from "../../metrics/observers/measure-set.ts";
-import type { StopRule } from "../../metrics/observers/stop-rule.ts";
+import { stopper } from "../../metrics/observers/stop-rule.ts";
+import { SettingsCodec } from "../steering/commands.ts";
+import type { Controller } from "../steering/controller.ts";
 import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
 import { checkColumns, checkDeme, checkMeasures } from "./feasibility.ts";
@@ -23,7 +26,10 @@ export interface Plan {
   readonly population: number;
   readonly generations: number;
   readonly earlyStop: boolean;
-  readonly stop: readonly StopRule[];
+  /** The stop rules, then the other controllers. */
+  readonly controllers: readonly (Controller & { readonly name: string })[];
+  /** For the settings in commands. */
+  readonly codec: SettingsCodec;
   readonly front: boolean;
   /** Whether nodes are followed back to generation 0. It changes no result. */
   readonly tags: boolean;
@@ -38,10 +44,12 @@ export interface Plan {
   readonly measures: readonly Measure[];
   /** Those, and the ones that settings read. */
   readonly measureSet: MeasureSet;
-  readonly migration?: Migration & {
-    /** Who sends to whom in a generation, if migrants leave in it. */
-    routes(generation: number): Routes | undefined;
-  };
+  readonly migration?: MigrationPlan;
+}
+
+export interface MigrationPlan extends Migration {
+  /** Who sends to whom in a generation, if migrants leave in it. */
+  routes(generation: number): Routes | undefined;
 }
 
 export function drawSeed(): number {
@@ -56,7 +64,13 @@ export function planOf(given: Experiment): Plan {
   const demes = planDemes(model, experiment, { population: preset.population(problem), breeding: preset.breeding });
   const population = demes.reduce((sum, { size }) => sum + size, 0);
   const measures = [...experiment.measures];
-  const ofSettings = stop.map((rule) => [...new Set(rule.measures)]);
+  const controllers = [...stop, ...(experiment.controllers ?? [])].map((given, index) => {
+    const controller = "react" in given ? given : stopper(given);
+    const { name = `controller ${index + 1}`, measures, parts, start } = controller as Controller;
+    return { name, measures, parts, start, react: (controller as Controller).react.bind(controller) };
+  });
+  const parts = controllers.flatMap((controller) => controller.parts ?? []);
+  const ofSettings = controllers.map((rule) => [...new Set(rule.measures)]);
   for (const measure of ofSettings.flat()) {
     if (!measures.some(({ name }) => name === measure.name)) measures.push(measure);
   }
@@ -68,7 +82,11 @@ export function planOf(given: Experiment): Plan {
   const measureSet = new MeasureSet([...new Set([...measures, ...ofSettings.flat()])]);
   const allMeasures = [...measureSet.measures, ...ruleMeasures];
   const needs = new Set(allMeasures.flatMap((measure) => measure.needs ?? []));
-  const readers = [...allMeasures, ...demes.flatMap(({ breeding, custom }) => [breeding.selection, custom])];
+  const readers = [
+    ...allMeasures,
+    ...demes.flatMap(({ breeding, custom }) => [breeding.selection, custom]),
+    ...(parts as Partial<Selection>[]),
+  ];
   const columns = [
     ...new Set([...(needs.has("ancestors") ? [ANCESTORS] : []), ...readers.flatMap((reader) => reader?.columns ?? [])]),
   ];
@@ -82,7 +100,8 @@ export function planOf(given: Experiment): Plan {
     experiment: { ...experiment, ...settled },
     problem,
     earlyStop,
-    stop,
+    controllers,
+    codec: new SettingsCodec([...operatorsIn(model, demes), ...parts]),
     front,
     tags: needs.has("tags"),
     columns,
@@ -95,7 +114,22 @@ export function planOf(given: Experiment): Plan {
   };
 }
 
-function migrationOf({ migration, topology }: Islands, count: number, seed: number): Plan["migration"] {
+/** Those of the user's own, in an order that is the same on every host. */
+function operatorsIn(model: Model, demes: readonly DemePlan[]): unknown[] {
+  const ofIslands = model.kind === "islands" ? [model.topology, model.migration.send, model.migration.replace] : [];
+  return [
+    ...new Set([
+      ...demes.flatMap(({ breeding }) => [breeding.selection, breeding.crossover, breeding.mutation]),
+      ...ofIslands,
+    ]),
+  ].filter((part) => !isData(part));
+}
+
+export function migrationOf(
+  { migration, topology }: Pick<Islands, "migration" | "topology">,
+  count: number,
+  seed: number,
+): MigrationPlan {
   const { every, rate } = migration;
   const router = createRouter(topology, count, seed);
   // Most faults of a topology show in its first epoch, and are better refused before any work is done.

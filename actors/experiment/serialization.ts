@@ -3,7 +3,6 @@ import { InputError } from "../../core/input-error.ts";
 import { type AnyPartFactory, configurationOf } from "../../core/parts/part.ts";
 import { contentsOf, isData, isLeaf, isPlain, MAX_NESTING, mapValues } from "../../core/parts/plain-data.ts";
 import { VERSION } from "../../core/version.ts";
-import type { Experiment } from "./experiment.ts";
 import type { UserModule } from "./user-module.ts";
 
 export const serializedExperimentSchema = z.object({
@@ -44,7 +43,7 @@ function factoryIn(module: UserModule | undefined, kind: string): AnyPartFactory
   return factory;
 }
 
-export function serialize(experiment: Experiment, module?: UserModule): SerializedExperiment {
+export function serialize(experiment: object, module?: UserModule): SerializedExperiment {
   const numbers = new Map(inventoryOf(module).map((value, number) => [value, number]));
   let usesModule = false;
 
@@ -87,7 +86,7 @@ export function serialize(experiment: Experiment, module?: UserModule): Serializ
 }
 
 /** Builds only catalogued parts and things that `module` exports, so the serialized experiment may come from anywhere. */
-export function deserialize(serialized: SerializedExperiment, catalogue: Catalogue, module?: UserModule): Experiment {
+export function deserialize<Value>(serialized: SerializedExperiment, catalogue: Catalogue, module?: UserModule): Value {
   const inventory = inventoryOf(module);
 
   function build(value: unknown, nesting: number): unknown {
@@ -102,7 +101,7 @@ export function deserialize(serialized: SerializedExperiment, catalogue: Catalog
   }
 
   // `planOf` checks it like any other experiment.
-  return build(serialized.experiment, 0) as Experiment;
+  return build(serialized.experiment, 0) as Value;
 }
 
 function missing(what: string): never {

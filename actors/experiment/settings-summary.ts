@@ -1,6 +1,7 @@
 import { configurationOf } from "../../core/parts/part.ts";
 import { mapValues } from "../../core/parts/plain-data.ts";
 import type { SettingsSummary } from "../events.ts";
+import type { Controller } from "../steering/controller.ts";
 import type { DemePlan } from "./demes.ts";
 import type { Plan } from "./plan.ts";
 
@@ -25,6 +26,11 @@ function isLongColumn(value: object): value is ArrayLike<number> {
   );
 }
 
+/** A user's own has state and measures that are no settings, and may have no name. */
+function showController(controller: Controller): unknown {
+  return configurationOf(controller) ? show(controller) : { kind: "custom", name: controller.name };
+}
+
 function showDeme({ size, breeding, grid }: DemePlan): Record<string, unknown> {
   return show({ size, ...breeding, grid }) as Record<string, unknown>;
 }
@@ -45,7 +51,8 @@ export function summarizeSettings(plan: Plan): SettingsSummary {
     earlyStop,
     logBase,
     ...(alike ? shared : { demes }),
-    stop: show(plan.stop),
+    stop: show(experiment.stop),
+    ...(experiment.controllers && { controllers: experiment.controllers.map(showController) }),
     measures: plan.measures.map(({ name }) => name),
     meanings: Object.fromEntries(plan.measures.map(({ name, meaning }) => [name, meaning])),
   };

@@ -2,7 +2,8 @@ import { InputError } from "../../core/input-error.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { unpack, unpackIndividuals } from "../../core/program/pack.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Snapshot } from "./run-state.ts";
+import { migrationIn } from "../steering/settings.ts";
+import type { RunState, Snapshot } from "./run-state.ts";
 
 /** Refuses a stored snapshot that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
 export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
@@ -26,7 +27,7 @@ export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
     const outbox = memory?.outbox ?? [];
     for (const packet of outbox) unpackIndividuals(forest, packet.individuals);
     const onTheirWay = outbox.map((packet) => [packet.generation, packet.from, packet.to]);
-    require(`${onTheirWay}` === `${packetsOnTheirWay(plan, deme, generation)}`, "migrants");
+    require(`${onTheirWay}` === `${packetsOnTheirWay(plan, deme, state)}`, "migrants");
     forest.compact([]);
   }
   require(plan.demes.every(({ size, custom }, deme) =>
@@ -34,10 +35,15 @@ export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
   ), "individuals");
 }
 
-function packetsOnTheirWay({ migration }: Plan, deme: number, generation: number): number[][] {
+function packetsOnTheirWay(plan: Plan, deme: number, { generation, steered }: RunState): number[][] {
+  const { migration } = plan;
   if (!migration) return [];
   const departures = Array.from({ length: migration.lag }, (_, index) => generation - migration.lag + 1 + index);
   return departures.flatMap((departure) =>
-    (migration.routes(departure)?.targets[deme] ?? []).map((to) => [departure + migration.lag, deme, to]),
+    (migrationIn(plan, steered?.migrations ?? [], departure)?.routes(departure)?.targets[deme] ?? []).map((to) => [
+      departure + migration.lag,
+      deme,
+      to,
+    ]),
   );
 }

@@ -5,6 +5,7 @@ import { RemoteHost } from "../evaluation/remote-host.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { errorOf } from "../failure.ts";
 import type { Message, MessageOf, Origin, Shard } from "../protocol.ts";
+import type { StampedCommand } from "../steering/schedule.ts";
 import type { Partition } from "../transport/partitions.ts";
 import type { Deployment } from "../transport/placement.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
@@ -12,6 +13,7 @@ import { Collector } from "./collector.ts";
 import { type GenerationRecord, mergeGenerations } from "./merge-generations.ts";
 import type { Report, RunState, Snapshot } from "./run-state.ts";
 import type { Settling } from "./settle.ts";
+import { type Steer, steered, steerOf } from "./steer.ts";
 import { type DemeView, viewsOf } from "./views.ts";
 
 export type LaunchContext = Omit<Settling, "hostOf">;
@@ -29,6 +31,8 @@ export class Launch {
   readonly statuses = new Subject<MessageOf<"status">>();
   /** Closed by `stop`. */
   readonly running = new Subscription();
+  /** The last generation that the actors may make so far. */
+  granted = -1;
   /** The longest that a generation has been waited for, in milliseconds. */
   longestWait = 0;
   /** The one with the fittest program, published or not. */
@@ -39,9 +43,12 @@ export class Launch {
   private readonly queue: GenerationRecord[] = [];
   private readonly shards: Collector<Shard>;
   private readonly sketches: Collector<MessageOf<"sketch">>;
-  /** The generation that the actors started from, and the last that was taken off the queue. */
+  /** The generation that the actors started from. */
   private origin = -1;
-  private taken = -1;
+  /** As of the last generation taken off the queue, which after a recovery may be one that was published long ago. */
+  private reached?: RunState;
+  private steer?: Steer;
+  private lastAdvance?: string;
   private takenAt = 0;
   private failure?: Failure;
 
@@ -77,7 +84,8 @@ export class Launch {
     const { plan, inbox } = this;
     const { partitions, transport, hosts, local } = this.deployment;
     this.origin = snapshot?.state.generation ?? -1;
-    this.taken = this.origin;
+    this.reached = snapshot?.state;
+    this.granted = Math.max(this.origin, 0);
     this.takenAt = performance.now();
     const hostOf = (actor: number): string | undefined => (local ? undefined : hosts[partitions[actor].host]);
     const records = mergeGenerations({
@@ -100,7 +108,7 @@ export class Launch {
     );
     for (const [actor, partition] of partitions.entries()) {
       const from = snapshot && originOf(plan, snapshot, partition);
-      transport.publish(actor, { type: "begin", through: this.through, from });
+      transport.publish(actor, { type: "begin", from });
     }
   }
 
@@ -109,16 +117,41 @@ export class Launch {
     return this.queue[0] ?? (this.failure && this.failure.generation <= this.taken + 1 ? this.failure : undefined);
   }
 
-  take(): void {
-    this.queue.shift();
-    this.taken++;
-    this.takenAt = performance.now();
+  get taken(): number {
+    return this.reached?.generation ?? -1;
   }
 
-  /** Lets the actors make one more generation, and forget those that nobody can ask about any more. */
-  advance(): void {
-    const keep = Math.min(this.taken, ...this.shards.generations, ...this.sketches.generations);
-    this.broadcast({ type: "advance", through: this.through, keep });
+  /** Controllers see a generation only now, so they never see one that the run does not reach. */
+  take(): GenerationRecord {
+    const record = steered(this.plan, this.queue.splice(0, 1)[0], this.reached, this.steer);
+    this.reached = record.state;
+    this.steer = undefined;
+    this.takenAt = performance.now();
+    return record;
+  }
+
+  /**
+   * Lets the actors go on, and forget the generations that nobody can ask about any more.
+   * @param commands If given, they make only the next generation, with the controllers' commands and then these.
+   */
+  advance(commands?: readonly StampedCommand[]): void {
+    const { plan, reached, taken } = this;
+    const { partitions, transport, runAhead } = this.deployment;
+    const due = reached && this.granted === taken ? [...reached.pending, ...(commands ?? [])] : [];
+    if (reached && due.length > 0) this.steer = steerOf(plan, reached, due);
+    const through = Math.max(this.granted, taken + (commands ? 1 : runAhead));
+    const keep = Math.max(0, Math.min(taken, ...this.shards.generations, ...this.sketches.generations));
+    if (this.lastAdvance === `${through} ${keep}`) return;
+    this.lastAdvance = `${through} ${keep}`;
+    this.granted = through;
+    for (const [actor, { deme }] of partitions.entries()) {
+      transport.publish(actor, {
+        type: "advance",
+        through,
+        keep,
+        directive: this.steer?.directions.directiveFor(deme),
+      });
+    }
   }
 
   /** Every actor's state in a generation, if that is the last one taken: they hold it however far ahead they are. */
@@ -126,9 +159,13 @@ export class Launch {
     return this.holds(generation) ? this.shards.collect(generation) : undefined;
   }
 
-  async viewsOf(generation: number): Promise<DemeView[] | undefined> {
-    const sketches = this.holds(generation) ? await this.sketches.collect(generation) : undefined;
-    return sketches && viewsOf(this.plan, this.deployment.partitions, sketches);
+  async viewsOf(generation: number, withPrograms: boolean): Promise<DemeView[] | undefined> {
+    if (!this.holds(generation)) return undefined;
+    const [sketches, shards] = await Promise.all([
+      this.sketches.collect(generation),
+      withPrograms ? this.shards.collect(generation) : undefined,
+    ]);
+    return sketches && viewsOf(this.plan, this.deployment.partitions, sketches, shards);
   }
 
   watch(): void {
@@ -141,10 +178,6 @@ export class Launch {
     this.shards.abandon();
     this.sketches.abandon();
     return this.deployment.dismiss();
-  }
-
-  private get through(): number {
-    return this.taken + this.deployment.runAhead;
   }
 
   /** Until a generation has been taken, the actors may not yet hold the one that they start from. */
@@ -183,5 +216,6 @@ function originOf(plan: Plan, { state, shards }: Snapshot, { deme, first, size }
   const holdsAny = (shard: Shard): boolean =>
     shard.deme === deme &&
     cells.some((cell) => cell >= shard.first && cell < shard.first + shard.individuals.fitness.length);
-  return { generation: state.generation, shards: shards.filter(holdsAny), best: state.demeBests[deme] };
+  const steered = state.steered && { ...state.steered, breeding: state.steered.breeding[deme] };
+  return { steered, generation: state.generation, shards: shards.filter(holdsAny), best: state.demeBests[deme] };
 }

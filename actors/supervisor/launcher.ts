@@ -36,10 +36,12 @@ export class Launcher {
     return this.prepare(this.placement, signal, state);
   }
 
-  /** On another placement, if that works and the run has no pool. */
+  /** On another placement, which is then the run's own, if that works and the run has no pool. */
   async tryPlace(placement: Placement, state?: RunState): Promise<Launch | undefined> {
     if (this.pool || this.context.service.local.awaited) return undefined;
-    return this.prepare(placement, this.closed.signal, state).catch((error) => this.stay(error));
+    const launch = await this.prepare(placement, this.closed.signal, state).catch((error) => this.stay(error));
+    if (launch) this.placement = placement;
+    return launch;
   }
 
   stop(launch?: Launch): void {

@@ -18,7 +18,7 @@ interface SupervisorContext {
   readonly failure?: { readonly error: unknown };
 }
 
-type SupervisorEvent = { type: "ended" | "lost" | "move" | "abort" } | { type: "failed"; error: unknown };
+type SupervisorEvent = { type: "ended" | "lost" | "move" | "rewind" | "abort" } | { type: "failed"; error: unknown };
 
 const input = ({ context }: { context: SupervisorContext }): SupervisorContext => context;
 const fail = { target: "closing", actions: "remember" } as const;
@@ -49,11 +49,23 @@ export const supervisorMachine = setup({
     },
     running: {
       entry: "launch",
-      on: { ended: "collecting", lost: "placing", move: "moving", abort: "aborting", failed: fail },
+      on: {
+        ended: "collecting",
+        lost: "placing",
+        move: "moving",
+        rewind: "rewinding",
+        abort: "aborting",
+        failed: fail,
+      },
     },
     moving: {
       invoke: { src: "snapshot", input, onDone: "running" },
       on: { lost: "running", abort: "aborting", failed: fail },
+    },
+    // The actors have run ahead of a command, and start again from the generation before it.
+    rewinding: {
+      invoke: { src: "snapshot", input, onDone: "placing" },
+      on: { lost: "placing", abort: "aborting", failed: fail },
     },
     collecting: {
       invoke: { src: "snapshot", input, onDone: "closing" },
@@ -64,7 +76,7 @@ export const supervisorMachine = setup({
       after: { timeout: "closing" },
       on: { lost: "closing", failed: "closing" },
     },
-    closing: { invoke: { src: "close", input, onDone: "done" } },
-    done: {},
+    closing: { tags: "over", invoke: { src: "close", input, onDone: "done" } },
+    done: { tags: "over" },
   },
 });

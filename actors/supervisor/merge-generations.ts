@@ -9,15 +9,17 @@ import { gatherGenerations, type PackedBriefing } from "../../metrics/observers/
 import type { BestEvent, RunEvent } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Message, MessageOf, PackedBest } from "../protocol.ts";
+import type { Observation } from "../steering/react.ts";
 import type { Partition } from "../transport/partitions.ts";
 import type { Transport } from "../transport/transport.ts";
-import { conclude, type Report, type RunState } from "./run-state.ts";
+import type { Report, RunState } from "./run-state.ts";
 import { type Settling, settle } from "./settle.ts";
 
 /** One generation of the whole run, ready to be published. */
 export interface GenerationRecord {
   readonly state: RunState;
   readonly events: readonly RunEvent[];
+  readonly observation: Observation;
   /** By name, the measures that threw. */
   readonly measureErrors: ReadonlyMap<string, string>;
 }
@@ -95,23 +97,10 @@ export function mergeGenerations(merging: Merging): Observable<GenerationRecord>
     measureSet.measures.length > 0
       ? zip(settled.pipe(tap(brief)), summaries)
       : settled.pipe(map((generation) => [generation, []] as const));
-  let concluded = origin;
-  return measured.pipe(
-    map(([generation, found]) => {
-      const record = recordOf(plan, generation, byDeme(found), concluded);
-      concluded = record.state;
-      return record;
-    }),
-    takeWhile(({ state }) => !state.ending, true),
-  );
+  return measured.pipe(map(([generation, found]) => recordOf(plan, generation, byDeme(found))));
 }
 
-function recordOf(
-  plan: Plan,
-  settled: Settled,
-  summariesByDeme: readonly (readonly Summary[])[],
-  before?: RunState,
-): GenerationRecord {
+function recordOf(plan: Plan, settled: Settled, summariesByDeme: readonly (readonly Summary[])[]): GenerationRecord {
   const { measureSet, demes, logBase } = plan;
   const { state, reportsByDeme } = settled;
   const { generation, evaluations, improvedAt } = state;
@@ -143,10 +132,11 @@ function recordOf(
     for (const { from, count } of arrivals) events.push({ type: "migration", generation, from, to: actor, count });
   }
   if (improvedAt === generation) events.push(bestEventOf(plan, state));
-  for (const [deme, own] of demes.length > 1 ? reportsByDeme.entries() : []) {
-    const found = summariesByDeme[deme].map((summary) => summary.deme);
-    events.push({ type: "deme", generation, deme, ...figuresOf(own, measure(found)) });
-  }
+  const observed = (demes.length > 1 ? reportsByDeme : []).map((own, deme) => {
+    const reading = measure(summariesByDeme[deme].map((summary) => summary.deme));
+    return { figures: { type: "deme", generation, deme, ...figuresOf(own, reading) } as const, reading };
+  });
+  for (const { figures } of observed) events.push(figures);
   const reading = measure(summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme));
   const figures = Object.freeze({
     type: "generation",
@@ -156,7 +146,8 @@ function recordOf(
     improvedAt,
   } as const);
   return {
-    state: conclude(plan, state, { figures, reading }, before),
+    state: { ...state, measures: figures.measures },
+    observation: { whole: { figures, reading }, demes: observed.length > 0 ? observed : [{ figures, reading }] },
     events: [...events, figures],
     measureErrors,
   };

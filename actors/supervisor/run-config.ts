@@ -1,6 +1,7 @@
 import type { HostSupply } from "../evaluation/pool.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { SerializedExperiment } from "../experiment/serialization.ts";
+import type { StampedCommand } from "../steering/schedule.ts";
 import type { Inspector, Placement } from "../transport/placement.ts";
 import type { Progress } from "./run-state.ts";
 
@@ -25,5 +26,6 @@ export interface RunConfig {
   readonly ready?: () => Promise<unknown>;
   readonly checkpoints?: CheckpointStore;
   readonly resumed?: Progress;
+  readonly replay?: readonly StampedCommand[];
   readonly inspect?: Inspector;
 }

@@ -1,8 +1,5 @@
 import { z } from "zod";
 import { natural } from "../../core/parts/options.ts";
-import type { RunFigures } from "../../metrics/figures.ts";
-import type { Reading } from "../../metrics/observers/measure-set.ts";
-import type { Plan } from "../experiment/plan.ts";
 import {
   evaluationSchema,
   figuresSchema,
@@ -11,7 +8,9 @@ import {
   type MessageOf,
   packedBestSchema,
   shardSchema,
+  steeredSchema,
 } from "../protocol.ts";
+import { stampedCommandSchema } from "../steering/schedule.ts";
 
 const runStateSchema = z.object({
   generation: natural,
@@ -27,8 +26,10 @@ const runStateSchema = z.object({
   evaluations: z.number(),
   timeouts: z.number().default(0),
   measures: figuresSchema,
-  /** The state of each stop rule. */
-  stopStates: z.array(z.unknown()).readonly(),
+  controllerStates: z.array(z.unknown()).readonly(),
+  /** What commands have changed so far, and those that controllers have sent for the next generation. */
+  steered: steeredSchema.optional(),
+  pending: z.array(stampedCommandSchema).readonly().default([]),
   ending: z.enum(["solved", "finished", "stopped"]).optional(),
   stoppedBy: z.string().optional(),
 });
@@ -41,6 +42,8 @@ export const progressSchema = z.object({
   probes: individualsSchema.optional(),
   /** Fitness that has been paid for. */
   evaluated: z.array(z.object({ key: z.number(), check: z.number(), evaluation: evaluationSchema })).optional(),
+  /** Those sent by hand, or being replayed, that are still to take effect. */
+  commands: z.array(stampedCommandSchema).optional(),
   seconds: z.number(),
 });
 
@@ -53,23 +56,3 @@ export type RunState = z.output<typeof runStateSchema>;
 export type Snapshot = z.output<typeof snapshotSchema>;
 
 export type Report = MessageOf<"report">;
-
-/** Completes a state with its generation's measures, and with what the stop rules make of them. */
-export function conclude(
-  { stop }: Plan,
-  state: RunState,
-  { figures, reading }: { figures: RunFigures; reading: Reading },
-  before: RunState | undefined,
-): RunState {
-  const stopStates = stop.map((rule, index) => {
-    const measures = { ...figures.measures, ...reading.strictly(rule.measures ?? []) };
-    return rule.update(before?.stopStates[index], { ...figures, measures });
-  });
-  const stoppedBy = state.ending ? undefined : stop.find((rule, index) => rule.met(stopStates[index]))?.name;
-  return {
-    ...state,
-    measures: figures.measures,
-    stopStates,
-    ...(stoppedBy !== undefined && { ending: "stopped", stoppedBy }),
-  };
-}

@@ -17,7 +17,7 @@ export interface Settling {
   hostOf(actor: number): string | undefined;
 }
 
-/** The state after one more generation, but for what depends on its measures. A new best in it has been confirmed. */
+/** The state after one more generation, but for its measures and its steering. A new best in it has been confirmed. */
 export function settle(
   { plan, service, checks, hostOf }: Settling,
   before: RunState | undefined,
@@ -82,7 +82,8 @@ function stateAfter(
     evaluations: total("evaluations", before?.evaluations),
     timeouts: total("timeouts", before?.timeouts),
     measures: {},
-    stopStates: [],
+    controllerStates: [],
+    pending: [],
     ending: solved ? "solved" : generation >= plan.generations ? "finished" : undefined,
   };
 }

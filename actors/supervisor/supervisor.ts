@@ -1,11 +1,11 @@
 import { Subject } from "rxjs";
 import { type Actor, createActor } from "xstate";
-import { messageOf } from "../../core/input-error.ts";
-import { count } from "../../core/numbers.ts";
-import { VERSION } from "../../core/version.ts";
+import { InputError, messageOf } from "../../core/input-error.ts";
 import { EvaluationService } from "../evaluation/service.ts";
-import { type Ending, EVENT_FORMAT, type Result, type RunEvent } from "../events.ts";
-import { summarizeSettings } from "../experiment/settings-summary.ts";
+import type { Ending, Result } from "../events.ts";
+import { causeOf } from "../steering/apply.ts";
+import { refusalOf } from "../steering/react.ts";
+import { BY_HAND, type CommandOutcome, CommandSchedule } from "../steering/schedule.ts";
 import type { Placement } from "../transport/placement.ts";
 import { TaskQueue } from "../transport/task-queue.ts";
 import { checkSnapshot } from "./check-snapshot.ts";
@@ -15,10 +15,12 @@ import { Launcher } from "./launcher.ts";
 import { supervisorMachine } from "./machine.ts";
 import type { GenerationRecord } from "./merge-generations.ts";
 import { ProblemChecks } from "./problem-checks.ts";
+import { Publisher } from "./publisher.ts";
 import { resultOf } from "./result.ts";
 import type { RunConfig } from "./run-config.ts";
 import type { RunState, Snapshot } from "./run-state.ts";
 import { withBest } from "./settle.ts";
+import { checkNext, stoppedBy } from "./steer.ts";
 import type { ActorState, DemeView } from "./views.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
@@ -29,7 +31,7 @@ const QUICK_SCORING_MS = 100;
 
 /** Sees a run through: publishes its generations, keeps a snapshot to launch from again, and gives the result. */
 export class Supervisor {
-  readonly events = new Subject<RunEvent>();
+  readonly publisher: Publisher;
   readonly actorStates = new Subject<ActorState>();
   readonly gate: EventGate;
   readonly result: Promise<Result>;
@@ -38,19 +40,18 @@ export class Supervisor {
   private readonly service: EvaluationService;
   private readonly checks: ProblemChecks;
   private readonly launcher: Launcher;
-  private readonly failedMeasures = new Set<string>();
+  private readonly schedule: CommandSchedule;
   private settle?: { resolve(result: Result): void; reject(error: unknown): void };
   /** The run as of the last generation published, and the latest snapshot, which may be older. */
   private state?: RunState;
   private snapshot?: Snapshot;
   private launch?: Launch;
   private successor?: Launch;
-  private pool?: readonly string[];
+  /** A launch whose actors may have made a generation without its commands. */
+  private outrun?: Launch;
   private startedAt?: number;
   private snapshotAt = 0;
-  private announced = false;
   private watched = false;
-  private timeoutsSaid = 0;
   private abortReason: unknown;
 
   constructor(config: RunConfig) {
@@ -58,17 +59,17 @@ export class Supervisor {
     this.config = config;
     this.snapshot = resumed?.snapshot;
     this.state = this.snapshot?.state;
+    this.publisher = new Publisher(plan, this.state);
+    this.schedule = new CommandSchedule(resumed?.commands ?? config.replay ?? []);
+    if (this.state?.pending.length) this.schedule.expect(this.state.generation + 1);
     this.service = new EvaluationService(plan, resumed?.evaluated);
     this.checks = new ProblemChecks(plan, this.service, resumed?.probes);
     this.launcher = new Launcher(
       config,
       { plan, service: this.service, checks: this.checks },
       {
-        notify: (message) => this.notify(message),
-        poolChanged: (hosts) => {
-          this.pool = hosts;
-          this.announcePlacement();
-        },
+        notify: (message) => this.publisher.notify(message),
+        poolChanged: (pool) => this.publisher.placed({ pool }),
         failed: (error) => this.machine.send({ type: "failed", error }),
       },
     );
@@ -106,6 +107,28 @@ export class Supervisor {
     this.machine.send({ type: "abort" });
   }
 
+  /** Stamps a command with the next generation that it can still reach. */
+  send(given: unknown): CommandOutcome {
+    const { state, launch, schedule, config } = this;
+    const published = state?.generation ?? -1;
+    const begun = launch && launch !== this.outrun && schedule.inStepAfter(published) ? launch.granted : published;
+    try {
+      if (state?.ending || this.abortReason || this.machine.getSnapshot().hasTag("over"))
+        throw new InputError("the run has ended");
+      const command = config.plan.codec.dataOf(given);
+      const generation = command.type === "stop" ? Math.max(published, 0) : Math.max(begun, 0) + 1;
+      checkNext(config.plan, state, schedule.changesIn(generation), { generation, command, source: BY_HAND });
+      schedule.add({ generation, command, source: BY_HAND });
+      if (command.type !== "stop") this.expectCommands(generation);
+      if (config.checkpoints) void this.takeSnapshot();
+      queueMicrotask(() => this.publishReady());
+      return { generation };
+    } catch (error) {
+      this.publisher.notify(refusalOf(BY_HAND, causeOf(error)));
+      return { refused: causeOf(error) };
+    }
+  }
+
   /** Gets other hosts ready while the run goes on, then hands over to them. If that fails, the run stays where it is. */
   async moveTo(placement: Placement): Promise<void> {
     const launch = await this.launcher.tryPlace(placement, this.state);
@@ -115,8 +138,8 @@ export class Supervisor {
     this.machine.send({ type: "move" });
   }
 
-  async views(): Promise<DemeView[] | undefined> {
-    return this.state && this.launch?.viewsOf(this.state.generation);
+  async views(withPrograms: boolean): Promise<DemeView[] | undefined> {
+    return this.state && this.launch?.viewsOf(this.state.generation, withPrograms);
   }
 
   /** Has every actor tell its state now, and as it changes. */
@@ -141,7 +164,7 @@ export class Supervisor {
     if (checkpoints) await this.checks.probes();
     if (!this.machine.getSnapshot().matches("opening")) return;
     await checkpoints?.open();
-    this.announce();
+    this.publisher.start();
   }
 
   private async place(signal: AbortSignal): Promise<void> {
@@ -162,10 +185,10 @@ export class Supervisor {
       this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
     );
     launch.begin(snapshot);
-    this.announcePlacement();
+    this.publisher.placed({ deployment: launch.deployment });
     const watching = launch.deployment.losses.subscribe({
       next: (loss) => {
-        this.notify(
+        this.publisher.notify(
           `${loss}; going back to ${this.snapshot ? `generation ${this.snapshot.state.generation}` : "the start"}`,
         );
         machine.send({ type: "lost" });
@@ -174,55 +197,70 @@ export class Supervisor {
     });
     launch.running.add(watching);
     if (this.watched) launch.watch();
-    if (snapshot?.state.ending) machine.send({ type: "ended" });
+    // Once the machine has settled in its state.
+    queueMicrotask(() => this.publishReady());
   }
 
-  private announcePlacement(): void {
-    if (!this.launch) return;
-    const { partitions, hosts } = this.launch.deployment;
-    const actors = partitions.map((partition) => ({ ...partition, host: hosts[partition.host] }));
-    this.emit({ type: "placement", actors, ...(this.pool && { pool: this.pool }) });
+  private get running(): boolean {
+    return this.machine.getSnapshot().value === "running";
   }
 
+  /** Publishes the generations that are ready and may pass, and lets the actors go on after each. */
   private publishReady(): void {
-    const { launch, machine, gate } = this;
-    const running = (): boolean => launch === this.launch && machine.getSnapshot().value === "running";
-    for (let next = launch?.peek(); launch && next && running(); next = launch.peek()) {
-      if ("error" in next) {
-        machine.send({ type: "failed", error: next.error });
-        return;
-      }
+    const { launch, gate } = this;
+    while (launch && launch === this.launch && this.running && this.proceed(launch)) {
+      const next = launch.peek();
+      if (!next) return;
       // After a recovery, generations that were published already are made again, unseen.
-      const isNew = next.state.generation > (this.state?.generation ?? -1);
-      if (isNew && !gate.open) return;
-      launch.take();
-      if (isNew) this.publish(next);
-      if (next.state.ending) machine.send({ type: "ended" });
-      else if (isNew && this.snapshotIsDue(next.state)) void this.takeSnapshot();
-      if (running()) launch.advance();
+      const isNew = launch.taken === (this.state?.generation ?? -1);
+      try {
+        if ("error" in next) throw next.error;
+        if (isNew && !gate.open) return;
+        const record = launch.take();
+        if (isNew) this.publish(launch, record);
+      } catch (error) {
+        this.machine.send({ type: "failed", error });
+      }
     }
   }
 
-  private publish({ state, events, measureErrors }: GenerationRecord): void {
-    // Said at the first, and then whenever their number has doubled.
-    const timedOut = Math.clz32(state.timeouts) < Math.clz32(this.state?.timeouts ?? 0);
-    this.state = state;
+  private publish(launch: Launch, record: GenerationRecord): void {
+    const { generation, pending, ending } = record.state;
+    this.state = record.state;
+    if (pending.length > 0 && !ending) this.expectCommands(generation + 1);
     const stepper = this.gate.pass();
     if (stepper) this.service.pause(this.gate.idle);
-    if (timedOut) this.notifyTimeouts(state);
-    for (const [name, message] of measureErrors) {
-      if (!this.failedMeasures.has(name))
-        this.notify(`the measure ${name} failed in generation ${state.generation}: ${message}`);
-      this.failedMeasures.add(name);
+    this.publisher.generation(record, stepper);
+    this.schedule.forgetBefore(launch.deployment.fallible ? (this.snapshot?.state.generation ?? 0) : generation);
+    if (!ending && this.snapshotIsDue(record.state)) void this.takeSnapshot();
+  }
+
+  /** Ends the run, takes it back for a command, or lets its actors go on. Says whether it is still running. */
+  private proceed(launch: Launch): boolean {
+    const { schedule, machine } = this;
+    const caughtUp = launch.taken === (this.state?.generation ?? -1);
+    const stop = caughtUp && !this.state?.ending ? schedule.stopIn(launch.taken) : undefined;
+    if (stop && this.state) {
+      this.state = stoppedBy(this.state, stop);
+      this.publisher.emit({ type: "command", ...stop });
     }
-    for (const event of events) {
-      this.emit(event);
-      if (event.type === "generation") stepper?.(event);
-    }
+    if (caughtUp && this.state?.ending) machine.send({ type: "ended" });
+    else if (this.outrun === launch) machine.send({ type: "rewind" });
+    else if (!schedule.inStepAfter(launch.taken)) launch.advance();
+    // While a run waits for its user, a command can still reach the next generation.
+    else if (!caughtUp || this.gate.open) launch.advance(schedule.changesIn(launch.taken + 1));
+    return this.running;
+  }
+
+  private expectCommands(generation: number): void {
+    this.schedule.expect(generation);
+    if (this.launch && this.launch.granted >= generation) this.outrun = this.launch;
   }
 
   private snapshotIsDue({ generation }: RunState): boolean {
     const { checkpoints } = this.config;
+    // The commands of a replay must not wait for the clock.
+    if (checkpoints && generation === 0 && this.schedule.inStepAfter(0)) return true;
     if (checkpoints?.every && generation % checkpoints.every === 0) return true;
     const byClock = this.launch?.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
     return byClock && performance.now() - this.snapshotAt > SNAPSHOT_EVERY_MS;
@@ -240,9 +278,10 @@ export class Supervisor {
         snapshot,
         probes: await this.checks.probes(),
         evaluated: this.service.cache.saved(),
+        commands: this.schedule.all,
         seconds: this.seconds(),
       })
-      .catch((error) => this.notify(`generation ${state.generation} was not saved: ${messageOf(error)}`));
+      .catch((error) => this.publisher.notify(`generation ${state.generation} was not saved: ${messageOf(error)}`));
   }
 
   private async close(failure?: { readonly error: unknown }): Promise<void> {
@@ -253,17 +292,17 @@ export class Supervisor {
     this.gate.close();
     try {
       if (failure) throw failure.error;
-      const result = await this.finalResult(seconds);
-      this.emit(result);
-      this.events.complete();
+      const state = await this.finalState();
+      const result = resultOf(this.config.plan, state, this.snapshot, seconds);
+      this.publisher.finish(state, result);
       this.settle?.resolve(result);
     } catch (error) {
-      this.events.error(error);
+      this.publisher.events.error(error);
       this.settle?.reject(error);
     }
   }
 
-  private async finalResult(seconds: number): Promise<Result> {
+  private async finalState(): Promise<RunState> {
     const { snapshot, launch } = this;
     const { plan } = this.config;
     const handedIn = snapshot !== undefined && snapshot.state.generation === this.state?.generation;
@@ -279,45 +318,13 @@ export class Supervisor {
     if (!confirmed && (state.ending || !(awaited || leastMs > QUICK_SCORING_MS) || state.best !== this.state?.best)) {
       await this.checks.confirm(state, [state.best, ...state.front]);
     }
-    // A resumed run has a result however early it is aborted, and no result comes without a start.
-    this.announce();
     if (!handedIn) {
       const kept = snapshot ? `that of generation ${snapshot.state.generation}` : "empty";
-      this.notify(`the workers did not hand in generation ${state.generation}; the final population is ${kept}`);
+      this.publisher.notify(
+        `the workers did not hand in generation ${state.generation}; the final population is ${kept}`,
+      );
     }
-    if (state.timeouts > this.timeoutsSaid) this.notifyTimeouts(state);
-    return resultOf(plan, state, snapshot, seconds);
-  }
-
-  private announce(): void {
-    if (this.announced) return;
-    this.announced = true;
-    const { plan } = this.config;
-    const state = this.snapshot?.state;
-    const resumed = state && {
-      resumedAt: state.generation,
-      resumedWith: {
-        individuals: state.individuals,
-        nodes: state.nodes,
-        evaluations: state.evaluations,
-        measures: state.measures,
-      },
-    };
-    const settings = summarizeSettings(plan);
-    this.emit({ type: "start", format: EVENT_FORMAT, version: VERSION, seed: plan.seed, settings, ...resumed });
-  }
-
-  private emit(event: RunEvent): void {
-    this.events.next(Object.freeze(event));
-  }
-
-  private notify(message: string): void {
-    this.emit({ type: "notice", message });
-  }
-
-  private notifyTimeouts({ timeouts, generation }: RunState): void {
-    this.timeoutsSaid = timeouts;
-    this.notify(`${count(timeouts, "program")} timed out up to generation ${generation}, and counted as invalid`);
+    return state;
   }
 
   private seconds(): number {

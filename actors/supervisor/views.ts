@@ -1,6 +1,8 @@
 import { oriented } from "../../core/problem.ts";
+import { unpackPrograms } from "../../core/program/pack.ts";
+import type { Program } from "../../core/program/program.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { MessageOf } from "../protocol.ts";
+import type { MessageOf, Shard } from "../protocol.ts";
 import type { Partition } from "../transport/partitions.ts";
 
 /** One deme in one generation, individual by individual: on a grid, cell by cell. */
@@ -13,6 +15,8 @@ export interface DemeView {
   readonly genotypes: Int32Array;
   /** The Ekárt–Németh distance from the empty tree, in which programs with like roots lie close together. */
   readonly origins: Float64Array;
+  /** If they were asked for. */
+  readonly programs?: readonly Program[];
 }
 
 /** Where an actor is in its life. It is `waiting` until the supervisor allows another generation, or `paused` if the run is. */
@@ -27,6 +31,7 @@ export function viewsOf(
   plan: Plan,
   partitions: readonly Partition[],
   sketches: readonly MessageOf<"sketch">[],
+  shards?: readonly Shard[],
 ): DemeView[] {
   const sizes = plan.demes.map(() => 0);
   for (const { actor, fitness } of sketches) sizes[partitions[actor].deme] += fitness.length;
@@ -37,6 +42,11 @@ export function viewsOf(
     fitness: new Float64Array(sizes[deme]),
     genotypes: new Int32Array(sizes[deme]),
     origins: new Float64Array(sizes[deme]),
+    ...(shards && {
+      programs: shards.flatMap((shard) =>
+        shard.deme === deme ? unpackPrograms(plan.problem.primitives, shard.individuals.programs) : [],
+      ),
+    }),
   }));
   for (const { actor, fitness, genotypes, origins } of sketches) {
     const { deme, first } = partitions[actor];

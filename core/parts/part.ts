@@ -14,6 +14,7 @@ export const ROLES = [
   "migration rule",
   "measure",
   "stop rule",
+  "controller",
 ] as const;
 
 /** Where in an experiment a part goes. */
@@ -67,6 +68,11 @@ export interface Configuration {
 // Not enumerable, so that a user's `{ ...ant(), evaluator }` is no longer taken for the built-in part.
 const CONFIGURATION = Symbol.for("skerry.configuration");
 
+const builtIn = new Map<string, AnyPartFactory>();
+
+/** The factories of the built-in parts that have been loaded, by kind. */
+export const builtInParts: ReadonlyMap<string, AnyPartFactory> = builtIn;
+
 /**
  * Makes the factory of a part: it checks its options, and its parts can describe themselves.
  * @param keepGiven For a part that is not in the catalogue: copies the options for its configuration.
@@ -87,6 +93,7 @@ export function definePart<Part extends object, Schema extends z.ZodType = typeo
     const value: Configuration = { kind, options, factory, given: keepGiven?.(given ?? {}) };
     return Object.freeze(Object.defineProperty(part, CONFIGURATION, { value }));
   }
+  if (!keepGiven) builtIn.set(kind, factory);
   return factory;
 }
 

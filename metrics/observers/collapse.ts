@@ -5,7 +5,7 @@ import { definePart } from "../../core/parts/part.ts";
 import type { RunFigures } from "../figures.ts";
 import { type Fold, onsets } from "./fold.ts";
 import { measuresAmong, nameOf, quantitySchema, read } from "./quantity.ts";
-import type { StopRule } from "./stop-rule.ts";
+import { stopper } from "./stop-rule.ts";
 
 const options = z
   .strictObject({
@@ -51,9 +51,10 @@ export const stopOnCollapse = definePart({
   name: "stopOnCollapse",
   description: "Ends a run when a measure falls to a share of its peak",
   schema: options,
-  create: (settings): StopRule<Decline> => ({
-    name: `collapse of ${nameOf(settings.measure)}`,
-    measures: measuresAmong(settings.measure),
-    ...fold(settings),
-  }),
+  create: (settings) =>
+    stopper<Decline>({
+      name: `collapse of ${nameOf(settings.measure)}`,
+      measures: measuresAmong(settings.measure),
+      ...fold(settings),
+    }),
 });

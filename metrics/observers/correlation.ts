@@ -5,7 +5,7 @@ import { definePart } from "../../core/parts/part.ts";
 import type { RunFigures } from "../figures.ts";
 import { spearman } from "../statistics/spearman.ts";
 import { measuresAmong, nameOf, quantitySchema, read } from "./quantity.ts";
-import type { StopRule } from "./stop-rule.ts";
+import { type StopRule, stopper } from "./stop-rule.ts";
 
 const options = z.strictObject({ x: quantitySchema, y: quantitySchema, window: wholeNumber(3, 10_000).default(20) });
 const bound = numberBetween(-1, 1).optional();
@@ -49,13 +49,14 @@ export const stopOnCorrelation = definePart({
     path: ["above"],
     error: "must be given, unless below is",
   }),
-  create: ({ above = 1, below = -1, ...settings }): StopRule<Window> => ({
-    name: `correlation of ${nameOf(settings.x)} and ${nameOf(settings.y)}`,
-    measures: measuresAmong(settings.x, settings.y),
-    update: slider(settings),
-    met({ xs, ys }) {
-      const rho = xs.length === settings.window ? spearman(xs, ys) : Number.NaN;
-      return rho > above || rho < below;
-    },
-  }),
+  create: ({ above = 1, below = -1, ...settings }) =>
+    stopper<Window>({
+      name: `correlation of ${nameOf(settings.x)} and ${nameOf(settings.y)}`,
+      measures: measuresAmong(settings.x, settings.y),
+      update: slider(settings),
+      met({ xs, ys }) {
+        const rho = xs.length === settings.window ? spearman(xs, ys) : Number.NaN;
+        return rho > above || rho < below;
+      },
+    }),
 });

@@ -4,7 +4,7 @@ import { parseOptions, wholeNumber } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { RunFigures } from "../figures.ts";
 import { type Fold, onsets } from "./fold.ts";
-import type { StopRule } from "./stop-rule.ts";
+import { stopper } from "./stop-rule.ts";
 
 const options = z.strictObject({ generations: wholeNumber(1, 1_000_000_000) });
 
@@ -23,5 +23,5 @@ export const stopOnStagnation = definePart({
   name: "stopOnStagnation",
   description: "Ends a run after some generations without a new best",
   schema: options,
-  create: (settings): StopRule<number> => ({ name: "stagnation", ...fold(settings) }),
+  create: (settings) => stopper<number>({ name: "stagnation", ...fold(settings) }),
 });

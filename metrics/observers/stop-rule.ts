@@ -18,3 +18,20 @@ export const stopRuleSchema = shaped<StopRule>(
   { name: z.string(), measures: z.array(measureSchema).optional(), update: z.function(), met: z.function() },
   "a stop rule",
 );
+
+/** A controller that can only stop its run. */
+export interface Stopper<State = unknown> extends Pick<StopRule, "name" | "measures"> {
+  react(state: State | undefined, figures: RunFigures, send: (command: { readonly type: "stop" }) => void): State;
+}
+
+export function stopper<State>(rule: StopRule<State>): Stopper<State> {
+  return {
+    name: rule.name,
+    measures: rule.measures,
+    react(before, figures, send) {
+      const state = rule.update(before, figures);
+      if (rule.met(state)) send({ type: "stop" });
+      return state;
+    },
+  };
+}

@@ -40,7 +40,14 @@ export const PROGRESS = {
         const population = shards.reduce((sum, { individuals }) => sum + individuals.fitness.length, 0);
         return {
           ...rest,
-          snapshot: { state: { ...ledger, individuals: population * (ledger.generation + 1) }, shards },
+          snapshot: {
+            state: {
+              ...ledger,
+              controllerStates: ledger.stopStates,
+              individuals: population * (ledger.generation + 1),
+            },
+            shards,
+          },
         };
       }),
   },

@@ -21,6 +21,7 @@ export class RunHistory {
   readonly generations = new Thinned<Logged<"generation">>(MOST_GENERATIONS, 32);
   readonly demes: Thinned<Logged<"deme">>;
   readonly migrations: Thinned<Logged<"migration">>;
+  readonly commands = new Thinned<Logged<"command">>(MOST_GENERATIONS, 32, 64);
   readonly bests = new Thinned<Logged<"best">>(64, 64);
   readonly portraits = new Thinned<Logged<"portrait">>(64, 64);
   readonly grids: Thinned<Logged<"grids">>;
@@ -62,13 +63,14 @@ export class RunHistory {
     else if (event.type === "best") this.bests.add({ stamp, event });
     else if (event.type === "portrait") this.portraits.add({ stamp, event });
     else if (event.type === "grids") this.grids.add({ stamp, event });
+    else if (event.type === "command") this.commands.add({ stamp, event });
     else if (event.type !== "notice") this.singles.set(event.type, { stamp, event });
     else if (this.notices.push({ stamp, event }) > MOST_NOTICES) this.notices.shift();
   }
 
   since(stamp: number): Stamped<LogEvent>[] {
-    const { generations, demes, migrations, bests, portraits, grids } = this;
-    const series = [generations, demes, migrations, bests, portraits, grids];
+    const { generations, demes, migrations, commands, bests, portraits, grids } = this;
+    const series = [generations, demes, migrations, commands, bests, portraits, grids];
     const others = [...this.singles.values(), ...this.notices].filter((item) => item.stamp > stamp);
     return others.concat(...series.map((events) => events.since(stamp)));
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { EVENT_FORMAT, type SettingsSummary } from "../../actors/events.ts";
+import { stampedCommandSchema } from "../../actors/steering/schedule.ts";
 import { InputError } from "../../core/input-error.ts";
 import { MAX_DEMES } from "../../core/migration/topologies.ts";
 import { natural, shaped } from "../../core/parts/options.ts";
@@ -59,6 +60,7 @@ const EVENTS = {
     actors: z.array(z.object({ name: z.string(), deme, first: natural, size: natural, host: z.string() })).readonly(),
   }),
   notice: event("notice", { message: z.string() }),
+  command: event("command", stampedCommandSchema.shape),
   migration: event("migration", { generation: natural, from: deme, to: deme, count: natural }),
   best: event("best", { generation: natural, fitness: figure, program }),
   deme: event("deme", { deme, ...figures }),

@@ -1,6 +1,7 @@
 // skerry/testing: arbitraries, and the laws that each kind of part must obey. It needs no particular test runner.
 
 export { SUPERVISOR, type Subject, type Transport } from "../../actors/transport/transport.ts";
+export { checkController } from "./laws/controller.ts";
 export { checkDistance } from "./laws/distance.ts";
 export { checkEvaluation } from "./laws/evaluation.ts";
 export { checkMeasure } from "./laws/measure.ts";

@@ -3,6 +3,7 @@ import { catalogue } from "../../catalogue.ts";
 import { PrimitiveSet } from "../../core/program/primitives.ts";
 import * as parts from "../../parts.ts";
 import {
+  checkController,
   checkCrossover,
   checkDistance,
   checkMeasure,
@@ -27,6 +28,9 @@ const OPTIONS = {
   constantMutation: [{}, { spread: 0.5 }],
   mixedCrossover: [evenly(parts.subtreeCrossover(), parts.onePointCrossover(), parts.sizeFairCrossover())],
   mixedMutation: [evenly(parts.subtreeMutation(), parts.pointMutation(), parts.hoistMutation())],
+  stopOnStagnation: [{ generations: 3 }],
+  stopOnCollapse: [{ measure: parts.phenotypes() }],
+  stopOnCorrelation: [{ x: "best", y: "generation", above: 0.5 }],
   tournament: [{ size: 3 }],
   edgeList: [{ edges: [[0, 1]] }],
   union: [{ of: [parts.ring(), parts.randomTopology()] }],
@@ -63,6 +67,8 @@ const LAWS = {
   distance: checkDistance,
   topology: checkTopology,
   selection: checkSelection,
+  controller: checkController,
+  "stop rule": checkController,
 };
 
 /** The roles for which the kit has no laws, and why. */
@@ -71,7 +77,6 @@ const EXEMPT = {
   immigration: "the exchange checks the places that a migration policy gives",
   "migration rule": "it is a comparison of two readings",
   replacement: "it is a verdict on two fitness values",
-  "stop rule": "it is a fold over a run's events",
 };
 
 describe("each built-in part obeys the laws of its role", () => {

@@ -29,7 +29,7 @@ export function batchRunFactory(
   runs: number,
   live: boolean,
 ): RunFactory {
-  const { threads, nats, checkpoint, checkpointEvery, ...experiment } = options;
+  const { threads, nats, checkpoint, checkpointEvery, replay, ...experiment } = options;
   const capacity = threads ?? availableParallelism();
   const ahead = new Map<number, () => Run>();
   let startedAt = 0;

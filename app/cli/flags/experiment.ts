@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "commander";
 import { type Experiment, experimentSchema } from "../../../actors/experiment/experiment.ts";
 import { planOf } from "../../../actors/experiment/plan.ts";
 import { PRESET_NAMES, PRESETS } from "../../../actors/experiment/presets.ts";
+import type { Controller } from "../../../actors/steering/controller.ts";
 import { defaultsOf } from "../../../core/parts/options.ts";
 import { configurationOf } from "../../../core/parts/part.ts";
 import { type Selection, usualTournamentSize } from "../../../core/selection/selection.ts";
@@ -10,7 +11,7 @@ import { nameAmong, overridden, refuseFlags } from "./choices.ts";
 import { blaming, flagGroup, type GivenIn, number, optionsFrom, pair, share, text } from "./flag.ts";
 import { measureFlags, measureNamed, measuresFrom } from "./measures.ts";
 import { modelFlags, modelFrom } from "./model.ts";
-import { mixNamed, optionSchema, partNamed, partWithOptions } from "./parts.ts";
+import { choicesOf, mixNamed, optionSchema, partNamed, partWithOptions } from "./parts.ts";
 import { experimentNamed, problemFlags } from "./problem.ts";
 
 const usualPreset = experimentSchema.shape.preset.parse(undefined);
@@ -79,6 +80,18 @@ const stopFlags = flagGroup({
   },
 });
 
+const steeringFlags = flagGroup({
+  heading: "Steering",
+  flags: {
+    controllers: {
+      placeholder: "<a+b>",
+      read: (typed: string) => typed.split("+").map((one) => partNamed<Controller>("controller").read(one)),
+      help: `any of ${Object.keys(choicesOf("controller")).join(", ")}, with options as in restart-on-stagnation:generations=10`,
+    },
+    replay: { ...text("<file>"), help: "send the commands in this --json log again, with its seed" },
+  },
+});
+
 export const experimentFlags = [
   ...problemFlags,
   runFlags,
@@ -86,6 +99,7 @@ export const experimentFlags = [
   breedingFlags,
   ...modelFlags,
   stopFlags,
+  steeringFlags,
 ] as const;
 export type ExperimentFlags = GivenIn<typeof experimentFlags>;
 
@@ -101,6 +115,7 @@ export async function experimentFrom(argument: string, flags: ExperimentFlags): 
     earlyStop: flags.earlyStop ? undefined : false,
     model: modelFrom(flags, own.model),
     selection: selectionFrom(flags, PRESETS[flags.preset ?? own.preset ?? usualPreset].breeding.selection),
+    controllers: flags.controllers && [...(own.controllers ?? []), ...flags.controllers],
     stop: [...(own.stop ?? []), ...Object.values(optionsFrom(stopFlags, flags))],
   });
   for (const operator of ["crossover", "mutation"] as const) {

@@ -26,7 +26,8 @@ export function partWithOptions<Part>(role: Role, what: string, typed: string) {
     const [, key, value] = /^\s*(\w+)\s*=\s*(\S+)\s*$/.exec(setting) ?? [];
     if (key === undefined)
       throw new InputError(`the ${what} has "${setting}", but an option is written name=value, as in sharing:radius=2`);
-    const option = key.toLowerCase();
+    const known = create.schema instanceof z.ZodObject ? Object.keys(create.schema.shape) : [];
+    const option = known.find((name) => name.toLowerCase() === key.toLowerCase()) ?? key;
     const field = optionSchema(create, option);
     const inner = field instanceof z.ZodDefault && configurationOf(Object(field.def.defaultValue))?.factory.role;
     if (inner) return [option, choose(inner, value, choicesOf(inner))()];
