@@ -1,34 +1,69 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { type Frame, overThunks, type Thunk } from "./call-sites.ts";
-import type { Language } from "./language.ts";
+import { type Language, resultOf } from "./language.ts";
 
-export type Compiler = (forest: Forest, root: Node) => (state: unknown) => unknown;
+type Compiled = (state: unknown) => unknown;
+
+/** A program of named trees gives an object with each one's value, and has each as a method that runs it alone. */
+export type Compiler = (forest: Forest, root: Node) => Compiled;
 
 /** Compiles programs to nests of closures. A lazy function's thunks are those closures, so running allocates nothing. */
-export function createCompiler({ operations, primitives }: Language): Compiler {
+export function createCompiler({ operations, primitives: { layout } }: Language): Compiler {
   const makers: ReturnType<typeof overThunks>[] = [];
   return (forest, root) => {
     const frame: Frame = { state: undefined };
+    const bodies: Thunk[] = [];
+    /** Those of the innermost call under way. */
+    let values: readonly unknown[] = [];
 
     function thunkOf(node: Node): Thunk {
       const symbol = forest.symbol(node);
-      if (symbol === primitives.constant) {
-        const value = forest.value(node);
+      const { kind, argument, calls } = operations[symbol];
+      if (kind === "constant") {
+        const value = forest.constant(node);
         return () => value;
       }
+      if (argument !== undefined) return () => values[argument];
       const children: Thunk[] = [];
       for (let slot = 0; slot < forest.arity(node); slot++) children.push(thunkOf(forest.child(node, slot)));
+      if (calls !== undefined) return callOf(calls, children);
       makers[symbol] ??= overThunks(operations[symbol]);
       return makers[symbol](frame, ...children);
     }
 
-    const program = thunkOf(root);
-    return (state) => {
-      const outer = frame.state;
-      frame.state = state;
-      const value = program();
-      frame.state = outer;
-      return value;
-    };
+    function callOf(definition: number, children: readonly Thunk[]): Thunk {
+      bodies[definition] ??= thunkOf(forest.child(root, definition));
+      const body = bodies[definition];
+      return () => {
+        const outer = values;
+        values = children.map((child) => child());
+        // A lazy primitive may catch what a call throws, and go on with its own arguments.
+        try {
+          return body();
+        } finally {
+          values = outer;
+        }
+      };
+    }
+
+    function compiled(tree: Node): Compiled {
+      const program = thunkOf(tree);
+      return (state) => {
+        const outer = frame.state;
+        frame.state = state;
+        const value = program();
+        frame.state = outer;
+        return value;
+      };
+    }
+
+    if (!layout) return compiled(root);
+    const names = layout.branches.slice(layout.definitions);
+    const trees = names.map((_, tree) => compiled(forest.child(root, layout.definitions + tree)));
+    if (!layout.named) return trees[0];
+    const all: Compiled = (state) => resultOf(layout, (tree) => trees[tree](state));
+    // Plain assignment would fail for a tree called "name" or "length".
+    for (const [tree, name] of names.entries()) Object.defineProperty(all, name, { value: trees[tree] });
+    return all;
   };
 }

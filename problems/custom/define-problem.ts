@@ -5,9 +5,13 @@ import { caseListOf } from "./scoring/case-lists.ts";
 import { keepsValues, Scoring } from "./scoring/scoring.ts";
 
 /** A problem made of plain functions. Fitness must depend on nothing but the program and the run's seed. */
-export function defineProblem<Case = undefined, State = Case, Value = number>(
-  definition: ProblemDefinition<Case, State, Value>,
-): Problem {
+export function defineProblem<
+  Case = undefined,
+  State = Case,
+  Value = number,
+  Tree extends string = never,
+  Trees = [Tree] extends [never] ? unknown : Record<Tree, Value>,
+>(definition: ProblemDefinition<Case, State, Value, Tree, Trees>): Problem {
   const checked = checkedDefinition(definition);
   const { name, maximize, goal, cases, sample, timeout, retries, concurrency, evaluateBatch } = checked;
   const language = languageOf(checked);

@@ -16,18 +16,26 @@ import {
   terminal,
 } from "./language.ts";
 import type { CallContext } from "./scoring/calls.ts";
+import { type DefinedFunction, type ProgramFunction, type TreeOptions, treeFields, untypedBranching } from "./trees.ts";
 
 /** A function, or where its parameters do not show its arity, both. */
 type WithArity<Apply> = Apply | { readonly arity: number; readonly compute: Apply };
 
 type Answer<Value> = Value | PromiseLike<Value>;
+type Draw<Value> = (random: Random) => NoInfer<Value>;
 type Score = number | ArrayLike<number>;
 
 /**
  * A program reads a `State` and gives a `Value`. Under `error` the state is a case; under `simulate` it is whatever
  * that gives to `run`.
  */
-export interface ProblemDefinition<Case = undefined, State = Case, Value = number> {
+export interface ProblemDefinition<
+  Case = undefined,
+  State = Case,
+  Value = number,
+  Tree extends string = never,
+  Trees = [Tree] extends [never] ? unknown : Record<Tree, Value>,
+> {
   /** @default "custom" */
   readonly name?: string;
   /** A list, or a function that draws one from the run's seed. */
@@ -48,14 +56,20 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
   readonly functions?: Readonly<Record<string, WithArity<(...values: Value[]) => Value>>>;
   /** They get the state, then their arguments as functions to call as often as they like. */
   readonly lazy?: Readonly<Record<string, WithArity<(state: State, ...thunks: (() => Value)[]) => Value>>>;
-  /** Draws the value of each new random constant. */
-  readonly constants?: (random: Random) => number & NoInfer<Value>;
-  /** From `typedPrimitives`, in place of the four above. */
-  readonly primitives?: Language<State, Value>;
+  /** Draws each new random constant, which may be any JSON value. Several kinds are listed by name. */
+  readonly constants?: Draw<Value> | Readonly<Record<string, Draw<Value>>>;
+  /** Koza's automatically defined functions: each program evolves a body for each, and may call it. */
+  readonly definedFunctions?: Readonly<Record<string, DefinedFunction>>;
+  /** Gives each program several trees. Its output is then an object with each one's value. */
+  readonly trees?: Readonly<Record<Tree, TreeOptions>>;
+  /** The most nodes that a program may have, with a defined function's body counted again for each call. @default 10,000 */
+  readonly maxExpandedSize?: number;
+  /** From `typedPrimitives`, in place of everything from `terminals` on. */
+  readonly primitives?: Language<State, Value, Trees>;
 
   /** How wrong a program's output is on one case: 0 or more. The primitives must be pure. */
   readonly error?: (
-    output: Value,
+    output: [keyof Trees] extends [never] ? Value : NoInfer<Trees>,
     example: Case,
     context: CallContext,
   ) => [Case] extends [State] ? Answer<number> : never;
@@ -64,7 +78,7 @@ export interface ProblemDefinition<Case = undefined, State = Case, Value = numbe
    * and gives the case's error or, without cases, the fitness. `random` restarts alike for every program.
    */
   readonly simulate?: (
-    run: (state: State) => Value,
+    run: ProgramFunction<State, Value, NoInfer<Trees>>,
     example: Case,
     random: Random,
     context: CallContext,
@@ -120,7 +134,15 @@ const schema = z.strictObject({
   terminals: byName,
   functions: byName,
   lazy: byName,
-  constants: callable<(random: Random) => number>("(random) => random.float()").optional(),
+  constants: z
+    .custom<Callback | Record<string, unknown>>(
+      (given) => typeof given === "function" || byName.safeParse(given).success,
+      {
+        error: "must be a function such as (random) => random.float(), or an object that lists such functions by name",
+      },
+    )
+    .optional(),
+  ...treeFields,
   primitives: z.instanceof(Language, { error: 'must be typedPrimitives()….returning("a type")' }).optional(),
   error: callable<Callback>("(output, { y }) => Math.abs(output - y)").optional(),
   simulate: callable<Callback>("(run) => run(new World())").optional(),
@@ -188,19 +210,31 @@ export function checkedCases(field: string, cases: unknown): unknown[] {
   return refuse(`${field} must hold from 1 to ${grouped(MAX_CASES)} cases, not ${cases.length}`);
 }
 
-export function languageOf({ primitives, functions, lazy, terminals, constants }: CheckedDefinition): Language {
-  if (primitives && (functions || lazy || terminals || constants)) {
-    refuse("primitives takes the place of functions, lazy, terminals and constants, so give one or the other");
+const UNTYPED_FIELDS = ["functions", "lazy", "terminals", "constants"] as const;
+const TYPED_INSTEAD = {
+  definedFunctions: "definedFunction(name, takes, returns)",
+  trees: 'returning({ name: "type" })',
+  maxExpandedSize: "returning(type, { maxExpandedSize })",
+};
+
+export function languageOf(definition: CheckedDefinition): Language {
+  const { primitives, functions, lazy, terminals, constants } = definition;
+  if (primitives) {
+    if (UNTYPED_FIELDS.some((field) => definition[field]))
+      refuse("primitives takes the place of functions, lazy, terminals and constants, so give one or the other");
+    for (const [field, method] of Object.entries(TYPED_INSTEAD))
+      if (Reflect.get(definition, field)) refuse(`${field} cannot go with primitives: use their ${method}`);
+    return primitives;
   }
-  return (
-    primitives ??
-    new Language([
-      ...applications("function", functions),
-      ...applications("lazy", lazy),
-      ...entriesOf(terminals).map(([name, meaning]) => terminal(name, meaning)),
-      ...(constants ? [constant(constants)] : []),
-    ])
-  );
+  const operations = [
+    ...applications("function", functions),
+    ...applications("lazy", lazy),
+    ...entriesOf(terminals).map(([name, meaning]) => terminal(name, meaning)),
+    ...(typeof constants === "function"
+      ? [constant(constants)]
+      : entriesOf(constants).map(([kind, draw]) => constant(draw, kind))),
+  ];
+  return new Language(operations, undefined, untypedBranching(definition));
 }
 
 /** In `{ __proto__: f }`, JavaScript makes `f` the prototype instead of an entry. */

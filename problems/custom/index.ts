@@ -1,3 +1,4 @@
+export type { Constant } from "../../core/program/constants.ts";
 // Operators of your own
 export type { Limits } from "../../core/program/limits.ts";
 export { typeOf } from "../../core/program/typing.ts";

@@ -1,5 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
-import { type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
+import { type Branching, branchedSet } from "../../core/program/branches.ts";
+import { type Constant, constantFault } from "../../core/program/constants.ts";
+import { type Layout, type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
 import type { Random } from "../../core/random.ts";
 
 /** One of the user's functions. Their definition has the types; from here on values are opaque. */
@@ -7,30 +9,59 @@ export type Callback = (...values: unknown[]) => unknown;
 
 /** A primitive, and what it does. */
 export interface Operation extends Primitive {
-  /** A `"function"` gets its arguments' values; a `"lazy"` one the state, then a thunk for each; a `"terminal"` the state. */
-  readonly kind: "function" | "lazy" | "terminal" | "constant";
+  /**
+   * A `"function"` gets its arguments' values; a `"lazy"` one the state, then a thunk for each; a `"terminal"` the state.
+   * The `"structure"` is the root of several trees, and defined functions' calls and arguments.
+   */
+  readonly kind: "function" | "lazy" | "terminal" | "constant" | "structure";
   readonly apply?: Callback;
 }
 
-/** Primitives with their meaning: what a program does with a `State` to give a `Value`. */
-export class Language<State = never, Value = unknown> {
+const languages = new WeakMap<PrimitiveSet, Language>();
+
+/** Primitives with their meaning: what a program does with a `State` to give a `Value`, or its named `Trees`' values. */
+export class Language<State = never, Value = unknown, Trees = unknown> {
   /** Only carries the types. */
-  declare readonly signature?: (state: State) => Value;
+  declare readonly signature?: (state: State) => [Value, Trees];
+  /** By symbol. */
   readonly operations: readonly Operation[];
   readonly primitives: PrimitiveSet;
 
-  constructor(operations: readonly Operation[], returns?: string) {
-    this.operations = [...operations];
-    this.primitives = new PrimitiveSet(operations, returns);
+  constructor(operations: readonly Operation[], returns?: string, branching?: Branching) {
+    this.primitives = branching ? branchedSet(operations, branching) : new PrimitiveSet(operations, returns);
+    this.operations = this.primitives.all.map((primitive) => ({ kind: "structure", ...primitive }));
+    languages.set(this.primitives, this);
   }
+
+  /** The one that made this set, if any did. */
+  static of(primitives: PrimitiveSet): Language | undefined {
+    return languages.get(primitives);
+  }
+}
+
+/** The output of a program of named trees, which are worked out in order. */
+export function resultOf({ branches, definitions }: Layout, valueOfTree: (tree: number) => unknown): object {
+  const result: Record<string, unknown> = {};
+  for (let branch = definitions; branch < branches.length; branch++)
+    result[branches[branch]] = valueOfTree(branch - definitions);
+  return result;
 }
 
 export function terminal(name: string, meaning: unknown): Operation {
   return { kind: "terminal", name, arity: 0, apply: callback(titleOf({ kind: "terminal", name }), meaning) };
 }
 
-export function constant(draw: (random: Random) => number): Operation {
-  return { kind: "constant", name: "constant", arity: 0, draw: checkedDraw(callback("constants", draw)) };
+/** @param kind Its name, if it has one. */
+export function constant(draw: unknown, kind?: string): Operation {
+  const field = kind === undefined ? "constants" : `constants.${kind}`;
+  if (kind === "") throw new InputError("constants: the name of a kind must have at least one character");
+  return {
+    kind: "constant",
+    name: kind ?? "constant",
+    arity: 0,
+    json: true,
+    draw: checkedDraw(field, callback(field, draw)),
+  };
 }
 
 /** @param arity By default, as many as `meaning` has parameters for. */
@@ -71,11 +102,14 @@ export function titleOf({ kind, name }: Pick<Operation, "kind" | "name">): strin
   return `the ${kind === "terminal" ? "terminal" : "primitive"} "${name}"`;
 }
 
-function checkedDraw(draw: Callback): (random: Random) => number {
+function checkedDraw(field: string, draw: Callback): (random: Random) => Constant {
   return (random) => {
     const value = draw(random);
-    if (Number.isFinite(value)) return value as number;
-    throw new InputError(`constants must draw finite numbers, not ${described(value)}`);
+    const fault = value instanceof Promise ? described(value) : constantFault(value);
+    if (!fault) return value as Constant;
+    throw new InputError(
+      `${field} must draw ${typeof value === "number" ? "finite numbers" : "JSON values"}, not ${fault}`,
+    );
   };
 }
 

@@ -6,10 +6,11 @@ import type { CheckedDefinition } from "../definition.ts";
 import { type Callback, type Language, titleOf } from "../language.ts";
 import { type Calls, inTurn, TIMED_OUT } from "./calls.ts";
 import type { CaseList } from "./case-lists.ts";
-import { ColumnCache, type Entry } from "./column-cache.ts";
+import { ColumnCache } from "./column-cache.ts";
 import { ColumnFunction } from "./column-function.ts";
 import { boxed, type CaseValues, emptyColumn, type Storage } from "./columns.ts";
 import { checkSchedule, leavingUnchanged, sampledRows } from "./purity.ts";
+import { SubtreeColumns } from "./subtree-columns.ts";
 
 /** What the user's functions gave for one program, case by case. It is unchecked, and good until the next is run. */
 export interface CaseResults {
@@ -23,45 +24,23 @@ export type CaseRunner = (forest: Forest, root: Node, calls: Calls) => Awaitable
 export type CaseRunnerFactory = (list: CaseList) => CaseRunner;
 
 /** For pure functions: each distinct subtree is applied to all the cases at once, and its column is kept. */
-export function byColumns(
-  { operations, primitives }: Language,
-  error: Callback,
-  budgetBytes: number,
-): CaseRunnerFactory {
-  const functions = operations.map((operation) => new ColumnFunction(titleOf(operation), operation.apply as Callback));
+export function byColumns(language: Language, error: Callback, budgetBytes: number): CaseRunnerFactory {
+  const functions = language.operations.map(
+    (operation) => new ColumnFunction(titleOf(operation), operation.apply as Callback),
+  );
   const errorFunction = new ColumnFunction("error", error);
   return ({ cases }) => {
-    const cache = new ColumnCache(cases.length, budgetBytes);
+    const subtrees = new SubtreeColumns(language, functions, cases, new ColumnCache(cases.length, budgetBytes));
     const scratch: Partial<Record<Storage, CaseValues>> = {};
     const errorColumn = (storage: Storage): CaseValues => {
       scratch[storage] ??= emptyColumn(storage, cases.length);
       return scratch[storage];
     };
 
-    function compute(forest: Forest, node: Node): CaseValues {
-      const symbol = forest.symbol(node);
-      if (symbol === primitives.constant) return cache.spare("numbers").fill(forest.value(node));
-      if (forest.arity(node) === 0) return functions[symbol].over([cases], cache.spare);
-      const children: Entry[] = [];
-      for (let slot = 0; slot < forest.arity(node); slot++) children.push(hold(forest, forest.child(node, slot)));
-      const column = functions[symbol].over(
-        children.map((child) => child.column),
-        cache.spare,
-      );
-      for (const child of children) child.holders--;
-      return column;
-    }
-
-    function hold(forest: Forest, node: Node): Entry {
-      return cache.hold(forest, node) ?? cache.add(forest, node, compute(forest, node));
-    }
-
     return (forest, root) => {
-      cache.serve(forest);
-      const entry = hold(forest, root);
-      entry.holders--;
-      const errors = errorFunction.over([entry.column, cases], errorColumn);
-      return { outputs: entry.column, errors: errors instanceof Float64Array ? errors : boxed(errors) };
+      const outputs = subtrees.outputsOf(forest, root);
+      const errors = errorFunction.over([outputs, cases], errorColumn);
+      return { outputs, errors: errors instanceof Float64Array ? errors : boxed(errors) };
     };
   };
 }

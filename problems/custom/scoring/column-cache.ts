@@ -1,4 +1,4 @@
-import type { Forest, Node } from "../../../core/program/forest.ts";
+import type { Forest } from "../../../core/program/forest.ts";
 import { type CaseValues, emptyColumn, type Storage, storageOf } from "./columns.ts";
 
 /** A subtree's column. It is not dropped while anyone holds it. */
@@ -62,10 +62,9 @@ export class ColumnCache {
     this.capacities.set(forest, forest.capacity);
   }
 
-  hold(forest: Forest, node: Node): Entry | undefined {
-    const hashHigh = forest.hashHigh(node);
+  hold(hashLow: number, hashHigh: number): Entry | undefined {
     const entry = this.byKey.get(keyOf(hashHigh));
-    if (entry?.hashHigh !== hashHigh || entry.hashLow !== forest.hashLow(node)) return undefined;
+    if (entry?.hashHigh !== hashHigh || entry.hashLow !== hashLow) return undefined;
     entry.holders++;
     entry.wanted = true;
     return entry;
@@ -80,10 +79,9 @@ export class ColumnCache {
   };
 
   /** The caller holds the new entry. */
-  add(forest: Forest, node: Node, column: CaseValues): Entry {
-    const hashHigh = forest.hashHigh(node);
+  add(hashLow: number, hashHigh: number, column: CaseValues): Entry {
     const bytes = bytesOfColumn(column);
-    const entry = { hashLow: forest.hashLow(node), hashHigh, column, bytes, holders: 1, wanted: false };
+    const entry = { hashLow, hashHigh, column, bytes, holders: 1, wanted: false };
     this.byKey.set(keyOf(hashHigh), entry);
     this.clock.push(entry);
     this.bytes += bytes;

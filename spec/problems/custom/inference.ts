@@ -96,7 +96,34 @@ defineProblem({
 typed.function("not", ["bool"], "flag", () => true);
 // @ts-expect-error the result is not of its type
 typed.function("size", ["list"], "flag", (list) => list.length);
-// @ts-expect-error only numbers can be random constants
+defineProblem({
+  cases: ["a"],
+  terminals: { text: (text) => text },
+  functions: { join: (a, b) => a + b },
+  constants: { letter: (random) => random.pick(["a", "b"]), space: () => " " },
+  definedFunctions: { adf0: { arity: 2 } },
+  trees: { left: {}, right: { uses: ["text"] } },
+  error: (output) => {
+    expectTypeOf(output).toEqualTypeOf<Record<"left" | "right", string>>();
+    return output.left.length;
+  },
+});
+
+defineProblem({
+  primitives: typed
+    .constants("list", (random) => [random.int(3)])
+    .definedFunction("adf0", ["real"], "flag")
+    .returning({ speed: "real", fire: { returns: "flag", uses: ["adf0", "x"] } }),
+  simulate: (run) => {
+    expectTypeOf(run(points[0])).toEqualTypeOf<{ speed: number; fire: boolean }>();
+    expectTypeOf(run.fire).toEqualTypeOf<(state: Point) => boolean>();
+    return run.speed(points[0]);
+  },
+});
+
+// @ts-expect-error a constant must be a JSON value
+typedPrimitives<{ day: Date }, Point>().constants("day", () => new Date());
+// @ts-expect-error the constant is not of its type
 typed.constants("flag", () => 1);
 // @ts-expect-error the cases lack what the terminals read
 defineProblem({ primitives: typed.returning("real"), cases: [{ z: 1 }], error: () => 0 });
