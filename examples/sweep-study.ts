@@ -1,15 +1,12 @@
 // Does the migration rate matter? A study crosses problems, models and any setting, and writes a report.
-// The same `defineStudy({ … })`, as a module's default export, runs with `skerry study sweep.ts --out sweep`.
-import { mkdtemp } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { checkLower, defineStudy, islands, panmictic, parity, phenotypicEntropy, runStudy } from "skerry";
+//   skerry study examples/sweep-study.ts --out sweep
+import { checkLower, defineStudy, islands, panmictic, parity, phenotypicEntropy } from "skerry";
 
-const study = defineStudy({
+export default defineStudy({
   title: "Migration on even-4-parity",
   settings: {
-    problem: parity({ bits: 4 }),
     preset: "folino",
+    problem: parity({ bits: 4 }),
     population: 200,
     generations: 20,
     measures: [phenotypicEntropy()],
@@ -24,7 +21,3 @@ const study = defineStudy({
     return { claims: [{ statement: "Heavy migration costs diversity.", checks: [check] }] };
   },
 });
-
-const { report, verdicts } = await runStudy(study, { out: await mkdtemp(join(tmpdir(), "skerry-sweep-")) });
-for (const { statement, verdict } of verdicts) console.log(`${statement} Verdict: ${verdict}`);
-console.log(`Report: ${report}`);

@@ -7,16 +7,18 @@ import type { NatsOptions } from "../platform/nats/connection.ts";
 import { MAX_THREADS } from "../platform/threads/threads.ts";
 import { type Verdict, verdictOf } from "./analysis/claims.ts";
 import { Findings } from "./analysis/findings.ts";
+import { rankingsOf } from "./analysis/ranking.ts";
 import { refuseTakenNames } from "./design/columns.ts";
 import { type Design, designOf } from "./design/design.ts";
 import { makeRuns, type RunFailure, type StudyProgress } from "./make-runs.ts";
+import { type Conclusion, conclusionOf } from "./report/conclusion.ts";
 import { localPool, type RunPool, trySerialize } from "./run-pool.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
 
 /** Where and how a study is carried out. None of it changes a result. */
 export interface StudyOptions {
-  /** The folder for its runs and its report. A study that was begun there goes on. */
+  /** The folder for its runs and its report. A study that was begun there goes on, also with more runs. */
   readonly out: string;
   /** How many runs go at once; 1 runs in process. @default one a core */
   readonly threads?: number;
@@ -37,6 +39,8 @@ export interface StudyResult {
   /** The path of report.html. */
   readonly report: string;
   readonly findings: Findings;
+  /** One for each problem that has groups to compare. */
+  readonly conclusions: readonly Conclusion[];
   readonly verdicts: readonly { readonly statement: string; readonly verdict: Verdict }[];
   readonly failures: readonly RunFailure[];
 }
@@ -95,13 +99,15 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
     await cluster?.close();
   }
 
+  await folder.extendTo(design.runs);
   const findings = new Findings(design, folder, signal);
   await (await import("./report/data-files.ts")).writeDataFiles(folder, findings, failures);
   const review = await reviewOf(study, findings);
-  await (await import("./report/report.ts")).writeReport(folder, { findings, review, failures, command });
+  const rankings = await rankingsOf(findings);
+  await (await import("./report/report.ts")).writeReport(folder, { findings, rankings, review, failures, command });
   await folder.tidy();
   const verdicts = (review.claims ?? []).map((claim) => ({ statement: claim.statement, verdict: verdictOf(claim) }));
-  return { report: join(out, OUTPUTS.report), findings, verdicts, failures };
+  return { report: join(out, OUTPUTS.report), findings, conclusions: rankings.map(conclusionOf), verdicts, failures };
 }
 
 function travels({ groups }: Design): boolean {

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { genotypes, parity, runStudy } from "skerry";
+import { checkLower, genotypes, parity, runStudy } from "skerry";
 import { expect, onTestFinished, test } from "vitest";
 import { folino } from "../../studies/papers/folino.ts";
 import { hasBrowser, launchBrowser } from "../browser.ts";
@@ -64,9 +64,53 @@ test.skipIf(!hasBrowser)(
         ),
       textOf(out, "figures/b-class-injected-a-b-b.svg"),
     );
-    expect(texts).toEqual(expect.arrayContaining(["generation", `../${MARKUP}, mean`, MARKUP, "=1+1 more"]));
+    expect(texts).toEqual(
+      expect.arrayContaining(["generation", expect.stringContaining("../<b class"), MARKUP, "=1+1 more"]),
+    );
   },
 );
+
+test.skipIf(!hasBrowser)("no text is cut off, on a dark screen or on A4, and print shows the evidence", async () => {
+  const long = `${"a rather long label, ".repeat(3)}${"W".repeat(45)}`;
+  const lines = Array.from({ length: 13 }, (_, y) => ({
+    label: `${long} ${y}`,
+    points: [0, 1].map((x) => ({ x, y })),
+  }));
+  const numbers = Array(14).fill("-1.234e-12 (-5.678e-12 to 1,234,567)");
+  const review = () => ({
+    claims: [{ statement: "It is lower.", checks: [checkLower(long, [1, 2], [3, 4])] }],
+    tables: [{ title: "Wide", header: numbers.map(() => "Deviation"), rows: [[long, ...numbers.slice(1)]] }],
+    figures: [{ name: "crowded", title: "Crowded", panels: [{ title: long, x: long, y: long, lines }] }],
+  });
+  const settings = { preset: "burke", problem: parity({ bits: 3 }), population: 20, generations: 2, measures: [] };
+  const study = { settings, vary: { elite: { [long]: 0, one: 1 } }, runs: 2, review };
+  const { report } = await runStudy(study, { out: scratchFolder(), threads: 1 });
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  // A4 less the margins.
+  const page = await browser.newPage({ viewport: { width: 687, height: 900 }, colorScheme: "dark" });
+  await page.goto(pathToFileURL(report).href);
+  const isDark = () =>
+    page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]) < 60);
+  const spilling = (inner, outer) =>
+    page.evaluate(
+      ([inner, outer]) =>
+        Array.from(document.querySelectorAll(inner)).flatMap((node) => {
+          const [a, b] = [node, node.closest(outer)].map((one) => one.getBoundingClientRect());
+          const excess = Math.max(b.left - a.left, a.right - b.right, b.top - a.top, a.bottom - b.bottom);
+          return excess > 1 ? [node.textContent] : [];
+        }),
+      [inner, outer],
+    );
+  const evidence = page.locator("details table");
+
+  expect([await isDark(), await evidence.isVisible(), await spilling("svg text", "svg")]).toEqual([true, false, []]);
+  const crowded = await page.locator("figure", { hasText: "Crowded" }).locator("svg").all();
+  expect(await Promise.all(crowded.map((svg) => svg.locator('[aria-label="line"]').count()))).toEqual([5, 4, 4]);
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  expect([await isDark(), await evidence.isVisible(), await spilling("td, th", "body")]).toEqual([false, true, []]);
+});
 
 test("a miniature of folino has the six figures, and verdicts that follow its runs", async () => {
   const out = scratchFolder();

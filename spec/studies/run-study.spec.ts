@@ -10,7 +10,7 @@ import { dataOf, rowsOf, textOf } from "./outputs.ts";
 
 const { cellular, evolve, genotypes, islands, panmictic, parity, phenotypicEntropy, runStudy } = skerry;
 const problem = parity({ bits: 3 });
-const settings = { problem, preset: "folino", population: 60, generations: 8, measures: [phenotypicEntropy()] };
+const settings = { preset: "folino", problem, population: 60, generations: 8, measures: [phenotypicEntropy()] };
 const study = { settings, vary: { model: [panmictic(), islands({ count: 2 }), cellular()] }, runs: 5, target: 1 };
 const inProcess = (given, out, options) => runStudy(given, { out, threads: 1, ...options });
 
@@ -95,7 +95,7 @@ test("a folder that holds another study is refused and left as it is", async () 
   await inProcess(first, out);
   const before = dataOf(out);
   await expect(inProcess({ ...first, seed: 2 }, out)).rejects.toThrow("has the seed 1, not 2");
-  await expect(inProcess({ ...first, runs: 4 }, out)).rejects.toThrow("has 3 runs in each group, not 4");
+  await expect(inProcess({ ...first, runs: 2 }, out)).rejects.toThrow("has 3 runs in each group, not 2");
   await expect(inProcess(on(table(7)), out)).rejects.toThrow("has other settings, data or code");
   await expect(inProcess({ ...first, vary: { elite: [2] } }, out)).rejects.toThrow("has other settings");
   expect(dataOf(out)).toEqual(before);
@@ -163,7 +163,7 @@ test("with neither a goal nor a target, success is undefined and not 0%", async 
   const out = scratchFolder();
   await inProcess(on(altered((fitness) => 8 - fitness, { maximize: true })), out);
   expect(rowsOf(out, "runs.csv").map(({ success }) => success)).toEqual([null, null, null]);
-  expect(textOf(out, "report.html")).toContain("<td>none</td><td>undefined</td>");
+  expect(textOf(out, "report.html")).toContain("<td>none</td><td>no target</td>");
 });
 
 test("a run that throws is reported, loses no other, and is tried again", async () => {
@@ -189,14 +189,14 @@ test("a run that throws is reported, loses no other, and is tried again", async 
 });
 
 test.each([
-  ["constant", () => 5],
-  ["always invalid", () => NaN],
-  ["near the largest number", (fitness, seed) => (fitness + 1) * 10 ** (100 * seed + 7)],
-  ["never computed", () => JSON.parse("")],
-])("fitness that is %s gives undefined figures, never NaN", async (_, change) => {
+  ["constant", () => 5, "undefined"],
+  ["always invalid", () => NaN, "invalid"],
+  ["near the largest number", (fitness, seed) => (fitness + 1) * 10 ** (100 * seed + 7), "never reached"],
+  ["never computed", () => JSON.parse(""), "undefined"],
+])("fitness that is %s is reported in words, never as NaN", async (_, change, word) => {
   const out = scratchFolder();
   await inProcess(on(altered(change), { vary: { elite: [0, 1] } }), out);
-  expect(textOf(out, "report.html")).toContain("<td>undefined</td>");
+  expect(textOf(out, "report.html")).toContain(`<td>${word}</td>`);
   for (const text of [...dataOf(out), textOf(out, "report.html")]) expect(text).not.toMatch(/NaN|Infinity/);
 });
 

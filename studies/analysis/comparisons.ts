@@ -4,7 +4,9 @@ import type { Findings } from "./findings.ts";
 import type { FinishedRun } from "./finished-run.ts";
 
 /** With more groups than this on a problem, each is compared only with the first. */
-const MOST_FOR_ALL_PAIRS = 8;
+export const MOST_FOR_ALL_PAIRS = 8;
+/** A corrected p below this is significant. */
+export const SIGNIFICANCE = 0.05;
 
 export interface Comparison extends RankTest {
   readonly first: Group;
@@ -18,6 +20,7 @@ export const PERFORMANCE = {
   bestOfRun: (run: FinishedRun): number => -run.loss(run.at("bestOfRun")),
   generationsToTarget: (run: FinishedRun): number => -run.generationsTo(),
   evaluationsToTarget: (run: FinishedRun): number => -run.evaluationsTo(),
+  "bestOfRun.size": (run: FinishedRun): number => -run.size,
 };
 
 /** Rank tests between a problem's groups. One that steps through settings is no random sample, and is left out. */

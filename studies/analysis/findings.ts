@@ -23,6 +23,8 @@ export class Findings {
   private readonly folder: StudyFolder;
   private readonly signal: AbortSignal;
   private readonly series: readonly string[];
+  /** By problem, the last generation of its longest run. */
+  private readonly longest = new Map<unknown, number>();
 
   constructor(design: Design, folder: StudyFolder, signal: AbortSignal) {
     this.design = design;
@@ -95,23 +97,23 @@ export class Findings {
   }
 
   /** A series over the runs, by generation. */
-  curve(where: Labels, series: string): Promise<Curve<Summary>> {
+  async curve(where: Labels, series: string): Promise<Curve<Summary>> {
     const read = (run: FinishedRun, generation: number): number => run.at(series, generation);
-    return this.trace(where, this.generations(where), [read], ([values]) => summarize(values));
+    return this.trace(where, await this.generationsRun(where), [read], ([values]) => summarize(values));
   }
 
   /** A series over the runs, by the evaluations that they have spent. */
   async curveByEvaluations(where: Labels, series: string): Promise<Curve<Summary>> {
-    const least = summarize(await this.sample(where, (run) => run.at("evaluations", 0))).max;
-    const most = summarize(await this.sample(where, (run) => run.at("evaluations"))).max;
     const read = (run: FinishedRun, spent: number): number => run.at(series, run.generationAfter(spent));
-    return this.trace(where, evenlySpaced(least, most), [read], ([values]) => summarize(values));
+    return this.trace(where, await this.evaluationsSpent(where), [read], ([values]) => summarize(values));
   }
 
   /** Spearman's correlation over the runs between a series and the generation's best fitness, by generation. */
-  correlations(where: Labels, series: string): Promise<Curve<Estimate>> {
+  async correlations(where: Labels, series: string): Promise<Curve<Estimate>> {
     const readers = [series, "best"].map((name) => (run: FinishedRun, generation: number) => run.at(name, generation));
-    return this.trace(where, this.generations(where), readers, ([values, best]) => rankCorrelation(values, best));
+    return this.trace(where, await this.generationsRun(where), readers, ([values, best]) =>
+      rankCorrelation(values, best),
+    );
   }
 
   /** The same in each run's last generation. */
@@ -121,8 +123,24 @@ export class Findings {
   }
 
   /** The generations at which curves are taken: all of them, or of a long run some that are evenly spaced. */
-  generations(where: Labels): number[] {
-    return evenlySpaced(0, Math.max(...this.groups(where).map(({ generations }) => generations)));
+  async generationsRun(where: Labels): Promise<number[]> {
+    let last = 0;
+    for (const group of this.groups(where)) last = Math.max(last, await this.lastGeneration(group));
+    return evenlySpaced(0, last);
+  }
+
+  /** Where a group's curves end: at its limit, unless no run on its problem came that far. */
+  async lastGeneration({ labels: { problem }, generations }: Group): Promise<number> {
+    const longest =
+      this.longest.get(problem) ?? (summarize(await this.sample({ problem }, (run) => run.generation)).max || 0);
+    this.longest.set(problem, longest);
+    return Math.min(generations, longest);
+  }
+
+  /** The same for curves by evaluations. They begin where every run has its first generation. */
+  async evaluationsSpent(where: Labels): Promise<number[]> {
+    const least = summarize(await this.sample(where, (run) => run.at("evaluations", 0))).max;
+    return evenlySpaced(least, summarize(await this.sample(where, (run) => run.at("evaluations"))).max);
   }
 
   private async trace<Value>(

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/input-error.ts";
 import { hasGoal, oriented, type Problem, solves } from "../../core/problem.ts";
+import { parseExpression } from "../../core/program/expression.ts";
 import type { Group, PlannedRun } from "../design/design.ts";
 import type { RunRecord } from "../saved/run-record.ts";
 
@@ -26,6 +27,11 @@ export class FinishedRun {
     this.problem = experiment.problem;
     this.record = record;
     this.known = known;
+  }
+
+  /** The nodes in `program`. */
+  get size(): number {
+    return parseExpression(this.program).size;
   }
 
   /** A value for each generation that the run had. Empty if only other groups have the series. */

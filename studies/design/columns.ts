@@ -5,6 +5,8 @@ import { flatten, type Scalar } from "./flatten.ts";
 
 /** The columns of runs.csv that say which run a row is, and how it ended. */
 export const RUN_COLUMNS = ["run", "seed", "generation", "success", "generationsToTarget", "evaluationsToTarget"];
+/** The nodes in a run's best program. */
+export const SIZE_COLUMN = "bestOfRun.size";
 
 /** The series that any of these groups records. */
 export function seriesOf(groups: readonly Group[]): string[] {
@@ -32,7 +34,7 @@ export function settingColumnsOf(design: Design): string[] {
 /** A measure of the user's that is called `best` would be mixed up with the study's own figure. */
 export function refuseTakenNames(design: Design): void {
   const measures = design.groups.flatMap((group) => group.measures);
-  const own = [...RUN_COLUMNS, ...BASIC_SERIES, "error", ...design.factors, ...settingColumnsOf(design)];
+  const own = [...RUN_COLUMNS, SIZE_COLUMN, ...BASIC_SERIES, "error", ...design.factors, ...settingColumnsOf(design)];
   const taken = new Set([...own, ...measures.map(withinDemes)]);
   const clash = measures.find((name) => taken.has(name));
   if (clash) throw new InputError(`a study has a column "${clash}" of its own; give the measure another name`);

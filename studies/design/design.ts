@@ -31,6 +31,7 @@ export interface Group {
   readonly caption: string;
   /** One, unless the group steps through settings. */
   readonly setups: readonly Setup[];
+  /** The most that a run may have. */
   readonly generations: number;
   readonly measures: readonly string[];
   readonly target?: number;
@@ -41,6 +42,8 @@ export interface PlannedRun extends Setup {
   readonly group: Group;
   readonly run: number;
   readonly seed: number;
+  /** Its number in a study that leaves out no step. Equal places have equal settings and seeds, however many the runs. */
+  readonly place: number;
 }
 
 /** A study, checked and worked out. */
@@ -86,8 +89,12 @@ export function designOf(
 /** Fewer runs than steps take evenly spaced ones. More go through them again, on the next seed. */
 export function plannedRunOf({ runs, seed }: Design, group: Group, run: number): PlannedRun {
   const steps = group.setups.length;
-  const step = runs >= steps ? run % steps : Math.round((run * (steps - 1)) / Math.max(runs - 1, 1));
-  return { ...group.setups[step], group, run, seed: seed + Math.floor(run / steps) };
+  const place = placeOf(run, runs, steps);
+  return { ...group.setups[place % steps], group, run, place, seed: seed + Math.floor(place / steps) };
+}
+
+export function placeOf(run: number, runs: number, steps: number): number {
+  return runs >= steps ? run : Math.round((run * (steps - 1)) / Math.max(runs - 1, 1));
 }
 
 export function nameOf({ labels, caption }: Pick<Group, "labels" | "caption">): string {
@@ -166,8 +173,9 @@ function groupOf(
 
 /** A measure of grids is taken only where there is one, so that one list serves every model. */
 function planWithMeasures({ measures = [...paperMeasures(), ...gridMeasures()], ...experiment }: Experiment): Plan {
-  const { demes, generations } = planOf(experiment);
-  if (generations > MAX_GENERATIONS) throw new InputError(`a study's run has at most ${MAX_GENERATIONS} generations`);
+  const { demes } = planOf(experiment);
+  if ((experiment.generations ?? 0) > MAX_GENERATIONS)
+    throw new InputError(`a study's run has at most ${MAX_GENERATIONS} generations`);
   const keepsAll = !Array.isArray(measures) || demes.some(({ grid }) => grid);
   return planOf({
     ...experiment,

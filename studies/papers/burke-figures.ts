@@ -1,5 +1,5 @@
 import type { Findings } from "../analysis/findings.ts";
-import type { Figure, Line, Panel, Point } from "../report/content.ts";
+import type { Figure, FigurePanel, Line, Point } from "../report/content.ts";
 import { correlationFigure } from "../report/figures.ts";
 
 /** As many as the paper draws from each experiment. */
@@ -21,7 +21,7 @@ export async function burkeFigures(findings: Findings): Promise<Figure[]> {
 }
 
 async function everyRun(findings: Findings): Promise<Figure> {
-  const panels: Panel[] = [];
+  const panels: FigurePanel[] = [];
   for (const series of ["best", "phenotypicEntropy", "phenotypes", "genotypes"]) {
     const lines: Line[] = [];
     for await (const run of findings.runs({ problem: "ant", variant: "random" }, RUNS_DRAWN)) {
@@ -33,7 +33,7 @@ async function everyRun(findings: Findings): Promise<Figure> {
 }
 
 async function everyPopulation(findings: Findings): Promise<Figure> {
-  const panels: Panel[] = [];
+  const panels: FigurePanel[] = [];
   for (const problem of ["ant", "parity5"]) {
     for (const series of ["editDistance1", "editDistance2"]) {
       const spots = new Map<string, Point>();

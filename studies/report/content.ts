@@ -23,7 +23,7 @@ export interface Line {
   readonly points: readonly Point[];
 }
 
-export interface Panel {
+export interface FigurePanel {
   readonly title: string;
   /** The axes' labels. */
   readonly x: string;
@@ -40,7 +40,7 @@ export interface Figure {
   readonly name: string;
   readonly title: string;
   readonly caption?: string;
-  readonly panels: readonly Panel[];
+  readonly panels: readonly FigurePanel[];
 }
 
 export function withInterval({ value, low, high }: Estimate, show = figure): string {
@@ -50,4 +50,22 @@ export function withInterval({ value, low, high }: Estimate, show = figure): str
 
 export function twoPlaces(value: number): string {
   return value.toFixed(2);
+}
+
+export function percent(share: number): string {
+  // Rounding must not turn "nearly always" into "always".
+  const digits = share > 0 && share < 1 && Math.round(100 * share) % 100 === 0 ? 1 : 0;
+  return `${(100 * share).toFixed(digits)}%`;
+}
+
+/** Generations or evaluations. */
+export function timeToTarget(time: number): string {
+  if (Number.isNaN(time)) return "no target";
+  return Number.isFinite(time) ? figure(time) : "never reached";
+}
+
+/** A rank test has no p where all runs tie. */
+export function pValue(p: number): string {
+  if (Number.isNaN(p)) return "all runs tie";
+  return p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
 }

@@ -5,7 +5,7 @@ import { summarize } from "../../metrics/statistics/summary.ts";
 import { compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
 import type { FinishedRun } from "../analysis/finished-run.ts";
-import { RUN_COLUMNS, seriesOf, settingCellsOf, settingColumnsOf } from "../design/columns.ts";
+import { RUN_COLUMNS, SIZE_COLUMN, seriesOf, settingCellsOf, settingColumnsOf } from "../design/columns.ts";
 import { type Design, type Group, plannedRunOf } from "../design/design.ts";
 import type { Scalar } from "../design/flatten.ts";
 import type { RunFailure } from "../make-runs.ts";
@@ -53,7 +53,7 @@ async function* runRows(findings: Findings, failures: readonly RunFailure[]): As
   const series = seriesOf(design.groups);
   const settings = settingColumnsOf(design);
   const errors = new Map(failures.map(({ group, run, message }) => [`${group} ${run}`, message]));
-  yield [...design.factors, ...RUN_COLUMNS, ...series, ...settings, "error"];
+  yield [...design.factors, ...RUN_COLUMNS, ...series, SIZE_COLUMN, ...settings, "error"];
 
   for (const group of design.groups) {
     for (let number = 0; number < design.runs; number++) {
@@ -70,6 +70,7 @@ async function* runRows(findings: Findings, failures: readonly RunFailure[]): As
         reached,
         run?.evaluationsTo(),
         ...series.map((name) => run?.at(name)),
+        run?.size,
         ...settings.map((name) => own.get(name)),
         errors.get(`${group.index} ${number}`),
       ];
@@ -96,7 +97,10 @@ async function* curveRows(findings: Findings): AsyncGenerator<Row> {
   yield [...design.factors, "generation", "series", ...figures];
   for (const group of design.groups) {
     const series = seriesOf([group]);
-    const generations = Array.from({ length: group.generations + 1 }, (_, generation) => generation);
+    const generations = Array.from(
+      { length: (await findings.lastGeneration(group)) + 1 },
+      (_, generation) => generation,
+    );
     const readers = series.map((name) => (run: FinishedRun, generation: number) => run.at(name, generation));
     for await (const { x, samples } of findings.crossSections(group.labels, generations, readers)) {
       for (const [place, name] of series.entries()) {

@@ -5,7 +5,8 @@ import { successRate } from "../analysis/success.ts";
 import { seriesOf } from "../design/columns.ts";
 import { type Labels, nameOf } from "../design/design.ts";
 import { withinDemes } from "../saved/run-record.ts";
-import type { Figure, Line, Panel } from "./content.ts";
+import type { Figure, FigurePanel, Line } from "./content.ts";
+import { MOST_LINES } from "./drawing/draw-figure.ts";
 
 /** A mean this far above the upper quartile is that of a few wild runs. */
 const WILD = 1000;
@@ -17,7 +18,7 @@ function lineOf(label: string, curve: Curve<Estimate>): Line {
   return { label, points: curve.map(({ x, y: { value, low, high } }) => ({ x, y: value, low, high })) };
 }
 
-function summaryPanel(title: string, x: string, y: string, curves: readonly [string, Curve<Summary>][]): Panel {
+function summaryPanel(title: string, x: string, y: string, curves: readonly [string, Curve<Summary>][]): FigurePanel {
   const isWild = ({ mean, quartiles }: Summary): boolean =>
     Math.abs(mean.value) > WILD * (Math.abs(quartiles.high) + 1);
   const byMedian = curves.some(([, curve]) => curve.some((point) => isWild(point.y)));
@@ -39,19 +40,24 @@ const BANDS =
 
 /** A series by generation: a panel for each problem, with a line for each group that has the series. */
 export async function curveFigure(findings: Findings, series: string, heading?: Heading): Promise<Figure> {
-  const panels: Panel[] = [];
+  const panels: FigurePanel[] = [];
   for (const problem of findings.problems) {
-    const curves: [string, Curve<Summary>][] = [];
+    const overall: [string, Curve<Summary>][] = [];
+    const inDemes: [string, Curve<Summary>][] = [];
     for (const group of findings.groups({ problem })) {
       const { labels, caption } = group;
-      curves.push([caption || "whole population", await findings.curve(labels, series)]);
-      if (!seriesOf([group]).includes(withinDemes(series))) continue;
-      curves.push([
-        [caption, "within a deme"].filter(Boolean).join(", "),
-        await findings.curve(labels, withinDemes(series)),
-      ]);
+      overall.push([caption || "whole population", await findings.curve(labels, series)]);
+      if (seriesOf([group]).includes(withinDemes(series)))
+        inDemes.push([caption, await findings.curve(labels, withinDemes(series))]);
     }
-    panels.push(summaryPanel(problem, "generation", series, curves));
+    if (inDemes.length > 0 && overall.length + inDemes.length > MOST_LINES) {
+      panels.push(summaryPanel(`${problem}, whole population`, "generation", series, overall));
+      panels.push(summaryPanel(`${problem}, within a deme`, "generation", series, inDemes));
+      continue;
+    }
+    for (const [caption, curve] of inDemes)
+      overall.push([caption ? `${caption}, within a deme` : "within a deme", curve]);
+    panels.push(summaryPanel(problem, "generation", series, overall));
   }
   const measures = findings.groups().flatMap(({ setups }) => setups[0].experiment.measures ?? []);
   const meaning = measures.find(({ name }) => name === series)?.meaning;
@@ -65,7 +71,7 @@ export async function correlationFigure(
   panels: readonly { readonly title: string; readonly where: Labels; readonly series: readonly string[] }[],
   heading?: Heading,
 ): Promise<Figure> {
-  const drawn: Panel[] = [];
+  const drawn: FigurePanel[] = [];
   for (const { title, where, series } of panels) {
     const lines: Line[] = [];
     for (const name of series) lines.push(lineOf(name, await findings.correlations(where, name)));
@@ -93,7 +99,7 @@ function closeUp(figure: Figure): Figure {
 }
 
 async function convergenceByEvaluations(findings: Findings): Promise<Figure> {
-  const panels: Panel[] = [];
+  const panels: FigurePanel[] = [];
   for (const problem of findings.problems) {
     const curves: [string, Curve<Summary>][] = [];
     for (const { labels, caption } of findings.groups({ problem })) {
@@ -101,22 +107,32 @@ async function convergenceByEvaluations(findings: Findings): Promise<Figure> {
     }
     panels.push(summaryPanel(problem, "evaluations", "bestOfRun", curves));
   }
-  const caption = `A cell of a grid evaluates two children in a generation, so this is the fairer race. ${BANDS}`;
+  const caption = `Models and presets spend different evaluations on a generation, so this is the fairer race. ${BANDS}`;
   return { name: "convergence-by-evaluations", title: "Convergence by evaluations", caption, panels };
 }
 
-async function successFigure(findings: Findings): Promise<Figure> {
-  const panels: Panel[] = [];
+/** The share of runs at the target, by generation or by evaluations. A problem without a target has no panel. */
+async function successFigure(findings: Findings, name: string, x: "generation" | "evaluations"): Promise<Figure> {
+  const panels: FigurePanel[] = [];
   for (const problem of findings.problems) {
     const lines: Line[] = [];
     for (const { labels, caption } of findings.groups({ problem })) {
-      const reached = await findings.sample(labels, (run) => run.generationsTo());
-      const rates = findings.generations(labels).map((x) => ({ x, y: successRate(reached, x) }));
-      lines.push(lineOf(caption, rates));
+      const byGeneration = x === "generation";
+      const reached = await findings.sample(labels, (run) =>
+        byGeneration ? run.generationsTo() : run.evaluationsTo(),
+      );
+      if (reached.every(Number.isNaN)) continue;
+      const xs = await (byGeneration ? findings.generationsRun(labels) : findings.evaluationsSpent(labels));
+      lines.push(
+        lineOf(
+          caption,
+          xs.map((by) => ({ x: by, y: successRate(reached, by) })),
+        ),
+      );
     }
-    panels.push({ title: problem, x: "generation", y: "share of runs at the target", range: [0, 1], lines });
+    if (lines.length > 0) panels.push({ title: problem, x, y: "share of runs at the target", range: [0, 1], lines });
   }
-  return { name: "success", title: "Success rate", caption: "With Wilson's 95% band.", panels };
+  return { name, title: `Success rate by ${x}`, caption: "With Wilson's 95% band.", panels };
 }
 
 /** The figures of every report, less those whose names are taken. They are made one at a time, to be drawn and dropped. */
@@ -128,11 +144,15 @@ export async function* standardFigures(findings: Findings, taken: ReadonlySet<st
   const makers: [string, () => Promise<Figure>][] = [
     [convergence.name, () => curveFigure(findings, "bestOfRun", convergence).then(closeUp)],
     ["convergence-by-evaluations", () => convergenceByEvaluations(findings).then(closeUp)],
-    ["success", () => successFigure(findings)],
+    ["success", () => successFigure(findings, "success", "generation")],
+    ["success-by-evaluations", () => successFigure(findings, "success-by-evaluations", "evaluations")],
   ];
   for (const series of new Set(["meanSize", ...groups.flatMap(({ measures }) => measures)])) {
     makers.push([series, () => curveFigure(findings, series)]);
   }
   if (panels.length > 0) makers.push(["correlations", () => correlationFigure(findings, panels)]);
-  for (const [name, make] of makers) if (!taken.has(name)) yield await make();
+  for (const [name, make] of makers) {
+    const figure = taken.has(name) ? undefined : await make();
+    if (figure?.panels.length) yield figure;
+  }
 }

@@ -1,27 +1,28 @@
 import { figure } from "../../core/numbers.ts";
 import { type Check, type Claim, type Verdict, verdictOf, verdictOfCheck } from "../analysis/claims.ts";
+import type { Conclusion } from "./conclusion.ts";
 import { type Figure, type ReportTable, withInterval } from "./content.ts";
-import type { Drawing } from "./draw-figure.ts";
+import type { Drawing } from "./drawing/draw-figure.ts";
 import { Markup, markup } from "./markup.ts";
+import { STYLE } from "./style.ts";
 
-const STYLE = new Markup(`
-body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 1120px; margin: auto; padding: 16px; overflow-wrap: break-word }
-h1 { line-height: 1.2 } h2 { margin-top: 2em; border-bottom: 1px solid #ccc } h3 { margin: 1.6em 0 .2em }
-p { max-width: 75ch; margin: .4em 0 } .caption { color: #555; font-size: 14px } a { color: #0060a0 }
-.scroll { overflow-x: auto } table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
-th, td { padding: 3px 14px 3px 0; text-align: left; border-bottom: 1px solid #e4e4e4 } th { vertical-align: bottom } td { white-space: nowrap }
-figure { margin: 0 } .panels { display: flex; flex-wrap: wrap } .panels svg { max-width: 100%; height: auto }
-.legend { display: flex; flex-wrap: wrap; gap: 0 18px; font-size: 13px } .legend span { display: flex; align-items: center } .legend svg { flex: none }
-details { padding: 6px 0; border-bottom: 1px solid #e4e4e4 } summary { cursor: pointer } pre { overflow-x: auto; background: #f4f4f4; padding: 8px }
-.holds { color: #0060a0 } .does-not-hold { color: #b04400 } .undecided { color: #555 }
-`);
+/** For the browsers in which a style sheet cannot unfold. */
+const UNFOLD_IN_PRINT = new Markup(`<script>
+let folded = [];
+onbeforeprint = () => (folded = [...document.querySelectorAll("details:not([open])")]).forEach((one) => (one.open = true));
+onafterprint = () => folded.forEach((one) => (one.open = false));
+</script>`);
+/** An interval, or a number with an exponent, which a browser would break at a space or a sign. */
+const UNBREAKABLE = /(\([^\s()]{1,12} to [^\s()]{1,12}\)|p [<=] [\d.]+|-?[\d.]+e[+-]\d+)/;
+/** In letters. A cell with more keeps a column this wide, and may break inside a word. */
+const LONG_CELL = 24;
 
 const SIGNS: Readonly<Record<Verdict, string>> = { holds: "✓", "does not hold": "✗", undecided: "?" };
 
 export function pageHead(title: string): Markup {
   return markup`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}</title><link rel="icon" href="data:,"><style>${STYLE}</style>
+<title>${title}</title><link rel="icon" href="data:,"><style>${STYLE}</style>${UNFOLD_IN_PRINT}
 <h1>${title}</h1>
 `;
 }
@@ -30,10 +31,47 @@ function captionOf(text?: string): Markup | undefined {
   return text ? markup`<p class="caption">${text}</p>` : undefined;
 }
 
-function grid(header: readonly string[], rows: readonly (readonly (string | Markup)[])[]): Markup {
-  const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>\n`);
+export function conclusionSection({ headline, details }: Conclusion): Markup {
+  return markup`<div class="conclusion"><p><b>${headline}</b></p>${details.map((detail) => markup`<p>${detail}</p>`)}</div>\n`;
+}
+
+type Cell = string | Markup;
+
+function cellOf(cell: Cell): Markup {
+  if (cell instanceof Markup) return markup`<td class="whole">${cell}</td>`;
+  const text = String(cell ?? "");
+  const pieces = text.split(UNBREAKABLE);
+  const content = pieces.map((piece, place) => (place % 2 ? markup`<span class="whole">${piece}</span>` : piece));
+  return text.length > LONG_CELL ? markup`<td class="long">${content}</td>` : markup`<td>${content}</td>`;
+}
+
+/** The letters in the longest piece that must stay on one line. */
+function leastWidth(cell: Cell): number {
+  if (cell instanceof Markup) return cell.text.replace(/<.*?>/g, "").length;
+  const text = String(cell ?? "");
+  const pieces = text.split(UNBREAKABLE);
+  const isLong = text.length > LONG_CELL;
+  const widths = pieces.flatMap((piece, place) =>
+    place % 2 ? piece.length : isLong ? 20 : piece.split(" ").map(({ length }) => length),
+  );
+  return Math.max(...widths);
+}
+
+function grid(header: readonly string[], rows: readonly (readonly Cell[])[]): Markup {
+  const widths = header.map(
+    (title) =>
+      Math.max(
+        ...String(title)
+          .split(" ")
+          .map(({ length }) => length),
+      ) * 1.15,
+  );
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, leastWidth(cell));
+  const letters = Math.ceil(widths.reduce((sum, width) => sum + width + 1.6, 0));
+  const body = rows.map((row) => markup`<tr>${row.map(cellOf)}</tr>\n`);
   const head = header.map((cell) => markup`<th>${cell}</th>`);
-  return markup`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+  return markup`<div class="scroll" tabindex="0"><table style="--letters: ${letters}"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
 /** A table without rows is left out. */
@@ -41,8 +79,8 @@ export function tableSection({ title, caption, header, rows }: ReportTable): Mar
   return rows.length > 0 ? markup`<h3>${title}</h3>${captionOf(caption)}${grid(header, rows)}\n` : markup``;
 }
 
-export function figureSection({ title, caption }: Figure, { panels, legend }: Drawing, file: string): Markup {
-  return markup`<figure><h3>${title}</h3><div class="panels">${panels}</div><div class="legend">${legend}</div>
+export function figureSection({ title, caption }: Figure, { panels }: Drawing, file: string): Markup {
+  return markup`<figure class="${panels.length > 1 ? "" : "single"}"><h3>${title}</h3><div class="panels">${panels}</div>
 <figcaption><p class="caption">${caption} <a href="${file}">SVG</a></p></figcaption></figure>\n`;
 }
 
@@ -50,7 +88,7 @@ function badge(verdict: Verdict): Markup {
   return markup`<b class="${verdict.replaceAll(" ", "-")}">${SIGNS[verdict]} ${verdict}</b>`;
 }
 
-function checkRow(check: Check): (string | Markup)[] {
+function checkRow(check: Check): Cell[] {
   const { where, statistic, estimate, above, below, note = "" } = check;
   const bounds = Object.entries({ above, below }).flatMap(([side, at]) =>
     at === undefined ? [] : `${side} ${figure(at)}`,

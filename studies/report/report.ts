@@ -1,23 +1,26 @@
 import { count } from "../../core/numbers.ts";
 import { VERSION } from "../../core/version.ts";
 import type { Findings } from "../analysis/findings.ts";
+import type { Ranking } from "../analysis/ranking.ts";
 import { plainSettingsOf } from "../design/columns.ts";
 import { type Design, nameOf } from "../design/design.ts";
 import type { RunFailure } from "../make-runs.ts";
-import { OUTPUTS, type StudyFolder } from "../saved/study-folder.ts";
+import { figureMark, OUTPUTS, type StudyFolder } from "../saved/study-folder.ts";
 import type { Review } from "../study.ts";
+import { conclusionOf } from "./conclusion.ts";
 import type { Figure, ReportTable } from "./content.ts";
-import { drawFigure } from "./draw-figure.ts";
+import { drawFigure } from "./drawing/draw-figure.ts";
+import { LineStyles } from "./drawing/line-styles.ts";
 import { standardFigures } from "./figures.ts";
-import { LineStyles } from "./line-styles.ts";
 import { type Markup, markup } from "./markup.ts";
-import { claimSection, figureSection, pageHead, tableSection } from "./page.ts";
-import { comparisonTable, lastGenerationTable, outcomeTable } from "./tables.ts";
+import { claimSection, conclusionSection, figureSection, pageHead, tableSection } from "./page.ts";
+import { comparisonTable, lastGenerationTable, outcomeTable, rankingTable } from "./tables.ts";
 
 const MOST_FAILURES_SHOWN = 20;
 
 export interface ReportInput {
   readonly findings: Findings;
+  readonly rankings: readonly Ranking[];
   readonly review: Review;
   readonly failures: readonly RunFailure[];
   /** The command that makes the study again, if there is one. */
@@ -41,18 +44,19 @@ export async function writeReport(folder: StudyFolder, input: ReportInput): Prom
     stems.add(stem.toLowerCase());
     const drawing = drawFigure(figure, lineStyles);
     const file = `${OUTPUTS.figures}/${stem}.svg`;
-    await folder.publish(file, [drawing.file.text, "\n"]);
+    await folder.publish(file, [drawing.file.text, figureMark(file), "\n"]);
     return figureSection(figure, drawing, file);
   }
 
   async function* page(): AsyncGenerator<string> {
     for await (const { text } of sections(input, show)) yield text;
   }
+  await folder.removeFigures();
   await folder.publish(OUTPUTS.report, page());
 }
 
 async function* sections(
-  { findings, review: { claims = [], tables = [], figures = [] }, failures, command }: ReportInput,
+  { findings, rankings, review: { claims = [], tables = [], figures = [] }, failures, command }: ReportInput,
   show: (figure: Figure) => Promise<Markup>,
 ): AsyncGenerator<Markup> {
   const { design } = findings;
@@ -62,8 +66,14 @@ async function* sections(
   yield markup`<p>${description}</p><p class="caption">${size}</p>`;
   yield tableSection(failureTable(design, failures));
 
+  if (rankings.length > 0) {
+    yield markup`<h2>Conclusion</h2>`;
+    yield* rankings.map(conclusionOf).map(conclusionSection);
+    yield* rankings.map(rankingTable).map(tableSection);
+    yield markup`<p class="caption">Of two runs, the one that reaches the target in fewer evaluations wins; if neither reaches it, the fitter one does, and a tie counts half. Groups are ranked by their runs' mean rank. Significant means p &lt; 0.05 in Mann and Whitney's test, with Holm's correction for all pairs on the problem. Brackets hold 95% intervals, which are not corrected. Evaluations per solution include those of the runs that missed. Size is the number of nodes in a run's best program.</p>`;
+  }
   if (claims.length > 0) {
-    yield markup`<h2>Claims</h2><p class="caption">A case holds if its whole 95% interval lies where the claim puts it, does not hold if none of it does, and is otherwise undecided. A claim holds if all its cases do; one case against it refutes it. Unless a claim says so, its intervals are not corrected for their number. Open a claim for its evidence.</p>`;
+    yield markup`<h2>Claims</h2><p class="caption">A case holds if its whole 95% interval lies where the claim puts it, does not hold if none of it does, and is otherwise undecided. A claim holds if all its cases do; one case against it refutes it. Unless a claim says so, its intervals are not corrected for their number. Each claim unfolds to its evidence.</p>`;
     yield* claims.map(claimSection);
   }
   if (tables.length + figures.length > 0) yield markup`<h2>Findings</h2>`;
@@ -72,11 +82,11 @@ async function* sections(
 
   yield markup`<h2>Performance</h2>`;
   yield tableSection(await outcomeTable(findings));
-  yield tableSection(await comparisonTable(findings));
-  yield markup`<h2>Over the generations</h2><p class="caption">A run that stopped early keeps its final values.</p>`;
+  for (const problem of findings.problems) yield tableSection(await comparisonTable(findings, problem));
+  yield markup`<h2>Over the generations</h2><p class="caption">A run that stopped early keeps its final values. Generations can differ in cost, so compare speed by evaluations.</p>`;
   for await (const figure of standardFigures(findings, new Set(figures.map(({ name }) => name)))) yield show(figure);
 
-  yield markup`<h2>At the end</h2><p class="caption">Brackets hold 95% intervals. A correlation with a constant is undefined.</p>`;
+  yield markup`<h2>At the end</h2><p class="caption">Each run counts with its own last generation. Brackets hold 95% intervals. A correlation with a constant is undefined.</p>`;
   for (const problem of findings.problems) yield tableSection(await lastGenerationTable(findings, problem));
 
   yield markup`<h2>Reproducing it</h2><p>${size} The same version, settings and seed give the same runs on any machine.</p>`;

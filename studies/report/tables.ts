@@ -1,57 +1,111 @@
 import { figure } from "../../core/numbers.ts";
 import { hasGoal } from "../../core/problem.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
-import { type Comparison, compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
+import { type Comparison, compareGroups, PERFORMANCE, SIGNIFICANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
-import { successRate } from "../analysis/success.ts";
+import { type GroupOutcome, outcomeOf } from "../analysis/outcomes.ts";
+import type { RankedGroup, Ranking } from "../analysis/ranking.ts";
 import { nameOf } from "../design/design.ts";
-import { type ReportTable, twoPlaces, withInterval } from "./content.ts";
+import { isBeaten } from "./conclusion.ts";
+import { percent, pValue, type ReportTable, timeToTarget, twoPlaces, withInterval } from "./content.ts";
+
+function successCell({ success }: GroupOutcome): string {
+  return Number.isNaN(success.value) ? "no target" : withInterval(success, percent);
+}
+
+export function rankingTable({ problem, groups }: Ranking): ReportTable {
+  const against = (ranked: RankedGroup): string[] => {
+    if (!ranked.test) return ["", ""];
+    const { effect, holm } = ranked.test;
+    return [withInterval(effect, percent), `${isBeaten(ranked) ? "✓ yes" : "no"}, ${pValue(holm)}`];
+  };
+  return {
+    title: `Ranking: ${problem}`,
+    header: [
+      "Rank",
+      "Group",
+      "Success",
+      "Evaluations per solution",
+      "Median best",
+      "Median size",
+      "Chance that the first beats it",
+      "Significant",
+    ],
+    rows: groups.map((ranked) => [
+      String(ranked.rank),
+      ranked.group.caption,
+      successCell(ranked),
+      timeToTarget(ranked.evaluationsPerSolution),
+      figure(ranked.medianBest),
+      figure(ranked.size),
+      ...against(ranked),
+    ]),
+  };
+}
 
 export async function outcomeTable(findings: Findings): Promise<ReportTable> {
+  const columns: Record<string, (outcome: GroupOutcome) => string> = {
+    "Mean best": ({ meanBest }) => (Number.isNaN(meanBest.value) ? "invalid" : withInterval(meanBest)),
+    "Median best": ({ medianBest }) => figure(medianBest),
+    Target: ({ group: { target, setups } }) => {
+      if (target !== undefined) return figure(target);
+      return hasGoal(setups[0].experiment.problem) ? "the goal" : "none";
+    },
+    Success: successCell,
+    "Generations to target": ({ generationsToTarget }) => timeToTarget(generationsToTarget),
+    "Evaluations to target": ({ evaluationsToTarget }) => timeToTarget(evaluationsToTarget),
+    "Evaluations in all": ({ evaluations }) => figure(evaluations),
+    "Median size": ({ size }) => figure(size),
+  };
   const rows: string[][] = [];
   for (const group of findings.groups()) {
-    const best = await findings.sample(group.labels, (run) => run.at("bestOfRun"));
-    const reached = await findings.sample(group.labels, (run) => run.generationsTo());
-    const evaluations = summarize(await findings.sample(group.labels, (run) => run.evaluationsTo()));
-    const { mean, quartiles } = summarize(best);
-    const goal = hasGoal(group.setups[0].experiment.problem) ? "the goal" : "none";
-    rows.push([
-      nameOf(group),
-      String(best.length),
-      withInterval(mean),
-      figure(quartiles.value),
-      group.target === undefined ? goal : figure(group.target),
-      withInterval(successRate(reached), (share) => `${Math.round(100 * share)}%`),
-      figure(summarize(reached).quartiles.value),
-      figure(evaluations.quartiles.value),
-    ]);
+    const outcome = await outcomeOf(findings, group);
+    const cells = Object.values(columns).map((cell) => (outcome.runs > 0 ? cell(outcome) : ""));
+    rows.push([nameOf(group), String(outcome.runs), ...cells]);
   }
   return {
     title: "Outcomes",
     caption:
-      "Brackets hold 95% intervals. Generations and evaluations to the target are medians of the runs that reached it.",
-    header: ["Group", "Runs", "Mean best", "Median best", "Target", "Success", "Generations", "Evaluations"],
+      "Brackets hold 95% intervals. Generations and evaluations are medians, and those to the target count only " +
+      "the runs that reached it. Size is the number of nodes in a run's best program.",
+    header: ["Group", "Runs", ...Object.keys(columns)],
     rows,
   };
 }
 
-export async function comparisonTable(findings: Findings): Promise<ReportTable> {
-  const cells = ({ effect, holm }: Comparison): string[] => [withInterval(effect, twoPlaces), figure(holm)];
-  const rows: string[][] = [];
-  for (const problem of findings.problems) {
-    const byFitness = await compareGroups(findings, problem, PERFORMANCE.bestOfRun);
-    const byCost = await compareGroups(findings, problem, PERFORMANCE.evaluationsToTarget);
-    for (const [pair, test] of byFitness.entries()) {
-      rows.push([nameOf(test.first), test.second.caption, ...cells(test), ...cells(byCost[pair])]);
-    }
-  }
+function comparisonCell({ effect, p, holm }: Comparison): string {
+  if (Number.isNaN(effect.value)) return "nothing to compare";
+  if (Number.isNaN(p)) return pValue(p);
+  if (holm >= SIGNIFICANCE) return `unclear, ${pValue(holm)}`;
+  const [winner, chance] = effect.value > 0.5 ? ["first", effect.value] : ["second", 1 - effect.value];
+  return `✓ ${winner}, ${percent(chance)}, ${pValue(holm)}`;
+}
+
+export async function comparisonTable(findings: Findings, problem: string): Promise<ReportTable> {
+  const byFitness = await compareGroups(findings, problem, PERFORMANCE.bestOfRun);
+  const byCost = await compareGroups(findings, problem, PERFORMANCE.evaluationsToTarget);
+  const bySize = await compareGroups(findings, problem, PERFORMANCE["bestOfRun.size"]);
+  const reached = new Map<unknown, boolean>();
+  for (const group of findings.groups({ problem }))
+    reached.set(group, (await findings.sample(group.labels, (run) => run.generationsTo())).some(Number.isFinite));
+  const costCell = (test: Comparison): string =>
+    reached.get(test.first) || reached.get(test.second) || Number.isNaN(test.effect.value)
+      ? comparisonCell(test)
+      : "never reached";
   return {
-    title: "Comparisons",
+    title: `Comparisons: ${problem}`,
     caption:
-      "The chance that a run of the first group beats one of the second (Vargha and Delaney's A; 0.5 is no difference), " +
-      "and Mann and Whitney's p with Holm's correction within a problem. comparisons.csv has the measures too.",
-    header: ["First", "Second", "Ends fitter", "p", "Reaches the target in fewer evaluations", "p"],
-    rows,
+      "A tick names the group that is significantly better, with the chance that a run of it beats one of the other " +
+      "(Vargha and Delaney's A). p is Mann and Whitney's, with Holm's correction within the column. " +
+      "comparisons.csv has every pair's chance with its interval, and the measures too.",
+    header: ["First", "Second", "Ends fitter", "Reaches the target in fewer evaluations", "Gives a smaller program"],
+    rows: byFitness.map((test, pair) => [
+      test.first.caption,
+      test.second.caption,
+      comparisonCell(test),
+      costCell(byCost[pair]),
+      comparisonCell(bySize[pair]),
+    ]),
   };
 }
 

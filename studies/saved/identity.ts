@@ -9,14 +9,17 @@ import { trySerialize } from "../run-pool.ts";
 const schema = z.object({
   title: z.string(),
   seed: z.number(),
+  /** In each group, when the study was begun. The saved runs' names depend on it. */
   runs: z.number(),
+  /** The runs in each group after the latest extension that was finished. */
+  extendedTo: z.number().optional(),
   /** For the settings that name none: Skerry's default when the study was begun. */
   defaultPreset: z.enum(PRESET_NAMES),
   /** Of every group's settings, tables and code. Versions describe those differently, so it holds for one only. */
   digest: z.object({ version: z.string(), value: z.string() }).optional(),
 });
 
-/** What decides a study's runs. Labels, targets and the review do not, so they may change between two starts. */
+/** What decides a study's runs. Labels, targets, the review and further runs do not, so they may change between two starts. */
 export type Identity = z.output<typeof schema>;
 
 export const IDENTITY_FORMAT: StoredFormat<Identity> = {
@@ -56,6 +59,5 @@ export function differenceBetween(saved: Identity, wanted: Identity): string | u
   if (saved.seed !== wanted.seed) return `has the seed ${saved.seed}, not ${wanted.seed}`;
   if (digestsCompare(saved, wanted) && saved.digest?.value !== wanted.digest?.value)
     return "has other settings, data or code";
-  if (saved.runs !== wanted.runs) return `has ${saved.runs} runs in each group, not ${wanted.runs}`;
   return undefined;
 }

@@ -24,8 +24,13 @@ export const RUN_FORMAT: StoredFormat<RunRecord> = { name: "skerry-study-run", v
 export async function record(run: Run, notify: (message: string) => void): Promise<RunRecord | undefined> {
   const series = new Map<string, number[]>();
   const add = (name: string, value: number): void => {
-    if (!series.get(name)?.push(value)) series.set(name, [value]);
+    const values = series.get(name) ?? [];
+    // A run may change its number of demes, and so lack a series in some generations.
+    while (values.length < generation) values.push(Number.NaN);
+    values.push(value);
+    series.set(name, values);
   };
+  let generation = 0;
   let bestOfRun: number | undefined;
   let demes: Readonly<Record<string, number>>[] = [];
 
@@ -44,6 +49,7 @@ export async function record(run: Run, notify: (message: string) => void): Promi
         if (demes.length > 0) add(withinDemes(name), definedMean(demes.map((measures) => measures[name])));
       }
       demes = [];
+      generation++;
     },
     // `result` carries the failure.
     error() {},

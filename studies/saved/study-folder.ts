@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { mkdir, readdir } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { refuseUnusedSettings } from "../../actors/experiment/unused-settings.ts";
@@ -7,7 +7,7 @@ import { InputError, messageOf, WriteError } from "../../core/input-error.ts";
 import { removeDrafts, writeAtomically } from "../../platform/node/files/atomic-file.ts";
 import { ForeignFileError, refuseForeignFile } from "../../platform/node/files/output-file.ts";
 import { retrieve, store } from "../../platform/node/files/stored-file.ts";
-import type { Design, PlannedRun } from "../design/design.ts";
+import { type Design, type PlannedRun, placeOf } from "../design/design.ts";
 import { differenceBetween, digestsCompare, IDENTITY_FORMAT, type Identity, identityOf } from "./identity.ts";
 import { RUN_FORMAT, type RunRecord } from "./run-record.ts";
 
@@ -33,6 +33,11 @@ const BEGINNINGS = new Map([
   [OUTPUTS.settings, /^\{\s*"format": \d+,\s*"version":/],
 ]);
 
+/** Marks a figure with the name of its file, which tells it from a copy that the user has kept under another. */
+export function figureMark(file: string): string {
+  return `<!-- Skerry's ${file} -->`;
+}
+
 const SAVED = "saved-runs";
 /** A report reads each run many times. */
 const CACHE_BYTES = 32_000_000;
@@ -42,11 +47,13 @@ export class StudyFolder {
   readonly path: string;
   private readonly cache = new Map<string, RunRecord>();
   private cachedBytes = 0;
-  /** The identity that the folder takes, once its runs from another version are known to be this study's. */
-  private unconfirmed?: Identity;
+  private identity: Identity;
+  /** The digest that the folder takes, once its runs from another version are known to be this study's. */
+  private unconfirmed?: Identity["digest"];
 
-  private constructor(path: string) {
+  private constructor(path: string, identity: Identity) {
     this.path = path;
+    this.identity = identity;
   }
 
   /** Of the study that was begun in the folder, if one was. */
@@ -56,8 +63,8 @@ export class StudyFolder {
 
   /** Claims the folder for this study, or finds it claimed already. Anything else is refused, and left as it is. */
   static async open(path: string, design: Design, force = false): Promise<StudyFolder> {
-    const folder = new StudyFolder(path);
     const identity = identityOf(design);
+    const folder = new StudyFolder(path, identity);
     const isClaimed = existsSync(claimIn(path));
     if (!force) folder.refuseForeignOutputs(isClaimed);
     if (!isClaimed) {
@@ -70,10 +77,18 @@ export class StudyFolder {
     const saved = await retrieve(claimIn(path), IDENTITY_FORMAT);
     const difference = differenceBetween(saved, identity);
     if (difference) throw folder.differentStudy(`"${saved.title}" there ${difference}`);
+    const runs = saved.extendedTo ?? saved.runs;
+    if (design.runs < runs) {
+      throw new InputError(
+        `"${saved.title}" in ${path} has ${runs} runs in each group, not ${design.runs}. ` +
+          `Ask for ${runs} or more, or choose another folder`,
+      );
+    }
+    folder.identity = saved;
     if (!digestsCompare(saved, identity)) {
       const stray = (await folder.savedRuns()).some((name) => Number.parseInt(name, 10) >= design.groups.length);
       if (stray) throw folder.differentStudy(`"${saved.title}" there has more groups`);
-      folder.unconfirmed = identity;
+      folder.unconfirmed = identity.digest;
     }
     return folder;
   }
@@ -85,9 +100,13 @@ export class StudyFolder {
 
   /** Records that the saved runs are this study's. */
   async confirm(): Promise<void> {
-    const { unconfirmed } = this;
-    if (unconfirmed) await writing(claimIn(this.path), (file) => store(file, IDENTITY_FORMAT, unconfirmed, true));
+    if (this.unconfirmed) await this.amend({ digest: this.unconfirmed });
     this.unconfirmed = undefined;
+  }
+
+  /** Records that each group has this many runs, so that no later start writes outputs with fewer. */
+  async extendTo(runs: number): Promise<void> {
+    if (runs > (this.identity.extendedTo ?? this.identity.runs)) await this.amend({ extendedTo: runs });
   }
 
   differentStudy(evidence: string): InputError {
@@ -118,11 +137,27 @@ export class StudyFolder {
     });
   }
 
+  /** Removes the figures of earlier reports, whole or interrupted. The user's own files stay. */
+  async removeFigures(): Promise<void> {
+    const read = (name: string): Promise<string> => readFile(join(this.path, name), "utf8").catch(() => "");
+    const linked = new Set((await read(OUTPUTS.report)).match(/(?<=<a href=")[^"]+(?=">SVG<)/g));
+    for (const name of await readdir(join(this.path, OUTPUTS.figures)).catch(() => [])) {
+      const file = `${OUTPUTS.figures}/${name}`;
+      if (name.endsWith(".svg") && (linked.has(file) || (await read(file)).includes(figureMark(file))))
+        await writing(join(this.path, file), rm);
+    }
+  }
+
   /** Removes the drafts that a killed process left behind. */
   async tidy(): Promise<void> {
     await removeDrafts(this.path, Object.values(OUTPUTS));
     for (const folder of [SAVED, OUTPUTS.figures].map((name) => join(this.path, name)))
       if (existsSync(folder)) await removeDrafts(folder);
+  }
+
+  private amend(changes: Partial<Identity>): Promise<void> {
+    this.identity = { ...this.identity, ...changes };
+    return writing(claimIn(this.path), (file) => store(file, IDENTITY_FORMAT, this.identity, true));
   }
 
   private refuseForeignOutputs(isClaimed: boolean): void {
@@ -162,9 +197,16 @@ export class StudyFolder {
     } else this.cache.set(file, record);
   }
 
-  private fileOf({ group, run }: PlannedRun): string {
-    return join(this.path, SAVED, `${group.index}-${run}`);
+  private fileOf({ group, place }: PlannedRun): string {
+    return join(this.path, SAVED, `${group.index}-${fileNumberOf(place, this.identity.runs, group.setups.length)}`);
   }
+}
+
+/** The runs with which a study was begun are numbered first, then the steps that they skipped. So no file ever moves. */
+function fileNumberOf(place: number, firstRuns: number, steps: number): number {
+  if (firstRuns >= steps || place >= steps) return place;
+  const first = Array.from({ length: firstRuns }, (_, run) => placeOf(run, firstRuns, steps));
+  return first.includes(place) ? first.indexOf(place) : place + first.filter((taken) => taken > place).length;
 }
 
 function claimIn(folder: string): string {

@@ -74,10 +74,12 @@ function timeLeft(seconds: number): string {
   return seconds < 6000 ? `about ${Math.round(seconds / 60)} min left` : `about ${(seconds / 3600).toFixed(1)} h left`;
 }
 
-async function summaryOf({ findings, verdicts, report }: StudyResult): Promise<string> {
+async function summaryOf({ findings, conclusions, verdicts, report }: StudyResult): Promise<string> {
   const { header, rows } = await outcomeTable(findings);
-  const shown = ["Group", "Runs", "Median best", "Success"].map((name) => header.indexOf(name));
+  const shown = ["Group", "Runs", "Median best", "Median size", "Success"].map((name) => header.indexOf(name));
   const outcomes = [header, ...rows].map((row) => shown.map((column) => row[column]));
   const claims = verdicts.map(({ statement, verdict }) => [verdict, statement]);
-  return `${columns(outcomes, 3)}\n${claims.length > 0 ? `${columns(claims, 0)}\n` : ""}Report: ${report}`;
+  const headlines = conclusions.map(({ headline }) => `${headline}\n`).join("");
+  const parts = [columns(outcomes, 4), headlines, claims.length > 0 && columns(claims, 0), `Report: ${report}`];
+  return parts.filter(Boolean).join("\n");
 }

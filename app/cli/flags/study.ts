@@ -12,7 +12,11 @@ const runs = flagGroup({
       help: "the folder for the report and the data; a study that was begun there goes on",
     },
     force: { help: "replace files in the folder that have an output's name and hold something else" },
-    runs: { ...number, help: "runs in each group", default: `the study's; burke ${burke.runs}, folino ${folino.runs}` },
+    runs: {
+      ...number,
+      help: "runs in each group; more than the folder has extend its study",
+      default: `the study's; burke ${burke.runs}, folino ${folino.runs}`,
+    },
     seed: { ...number, help: "the first seed", default: "the study's, or 1" },
     threads: { ...number, help: "how many runs go at once; 1 runs in process", default: "one a core" },
   },

@@ -1,5 +1,5 @@
-/** Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that is lost on white. */
-const COLORS = ["#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#56b4e9"];
+/** Okabe and Ito's colours, which colour-blind readers can tell apart, less the yellow that is lost on white. Their black is the text's colour. */
+const COLORS = ["#0072b2", "#d55e00", "#009e73", "currentColor", "#cc79a7", "#e69f00", "#56b4e9"];
 /** Their count and the colours' have no common factor, so 35 lines differ, and neighbours do so in grey print too. */
 const DASHES = ["none", "6 2", "2 2", "8 2 2 2", "4 4"];
 

@@ -1,37 +1,44 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import type { Line, Panel, Point } from "./content.ts";
+import type { FigurePanel, Line, Point } from "../content.ts";
+import { Markup, printable } from "../markup.ts";
 import type { LineStyle } from "./line-styles.ts";
-import { Markup, printable } from "./markup.ts";
 
-export const PANEL = { width: 360, height: 270 };
+import { wrapText } from "./wrap-text.ts";
+
+export const PLOT = { width: 360, height: 250 };
+/** Of an axis's label. */
+const LETTERING = { size: 11, leading: 12 };
 /** Lines whose values differ by this factor get a logarithmic axis. */
 const WIDE_SPAN = 10_000;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-/** One panel as the inside of an SVG. */
-export function drawPanel(panel: Panel, lineStyles: ReadonlyMap<string, LineStyle>): Markup {
-  const points = panel.lines.flatMap((line) => line.points).filter(({ y }) => Number.isFinite(y));
-  const last = points.reduce((most, { x }) => Math.max(most, x), 0);
+/** A panel's axes and lines as the inside of an SVG. The axes fit `whole`, of whose lines the panel may have only some. */
+export function drawPlot(panel: FigurePanel, whole: FigurePanel, lineStyles: ReadonlyMap<string, LineStyle>): Markup {
+  const points = whole.lines.flatMap((line) => line.points).filter(({ y }) => Number.isFinite(y));
+  const [first, last] = extent(points.map(({ x }) => x));
   const { scale, ticks, clamp } = verticalAxis(panel, points);
-  const across = { ticks: Math.min(5, Math.ceil(last) || 1), tickFormat: last >= 10_000 ? "~s" : "~f" };
+  const yLabel = wrapText(printable(panel.y), 210 / LETTERING.size);
+  const beside = LETTERING.leading * (yLabel.length - 1);
+  const xLabel = wrapText(printable(panel.x), (290 - beside) / LETTERING.size);
+  const below = LETTERING.leading * (xLabel.length - 1);
+  const across = { ticks: Math.min(5, Math.max(Math.ceil(last), 1)), tickFormat: last >= 10_000 ? "~s" : "~f" };
   const centred = { labelAnchor: "center", labelArrow: false } as const;
   const svg = Plot.plot({
     document: parseHTML("<html></html>").document,
-    ...PANEL,
-    marginTop: 28,
+    ...PLOT,
+    marginTop: 8,
     marginRight: 16,
-    marginBottom: 42,
-    marginLeft: 62,
-    x: { type: "linear" },
+    marginBottom: 42 + below,
+    marginLeft: 62 + beside,
+    x: { type: "linear", domain: points.length > 0 ? [first, last] : [0, 1] },
     y: scale,
     marks: [
       Plot.gridY({ ticks: ticks.ticks, strokeOpacity: 0.12 }),
       Plot.frame({ strokeOpacity: 0.5 }),
-      Plot.axisX({ ...across, ...centred, label: printable(panel.x), labelOffset: 36 }),
-      Plot.axisY({ ...ticks, ...centred, label: printable(panel.y), labelOffset: 58 }),
-      Plot.text([printable(panel.title)], { frameAnchor: "top", dy: -18, fontWeight: "bold", fontSize: 12 }),
-      points.length === 0 ? Plot.text(["undefined"], { frameAnchor: "middle" }) : null,
+      Plot.axisX({ ...across, ...centred, label: xLabel.join("\n"), labelOffset: 36 + below }),
+      Plot.axisY({ ...ticks, ...centred, label: yLabel.join("\n"), labelOffset: 58 + beside }),
+      points.length === 0 ? Plot.text(["no values"], { frameAnchor: "middle" }) : null,
       panel.lines.map((line) => bandOf(line, lineStyles.get(line.label), clamp)),
       panel.lines.map((line) => markOf(line, lineStyles.get(line.label), panel.style)),
     ],
@@ -51,15 +58,18 @@ interface Axis {
   clamp(y: number): number;
 }
 
-function verticalAxis({ range }: Panel, points: readonly Point[]): Axis {
-  const least = points.reduce((low, { y }) => Math.min(low, y), Number.POSITIVE_INFINITY);
-  const most = points.reduce((high, { y }) => Math.max(high, y), Number.NEGATIVE_INFINITY);
+function extent(values: readonly number[]): [least: number, most: number] {
+  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+}
+
+function verticalAxis({ range }: FigurePanel, points: readonly Point[]): Axis {
+  const [least, most] = extent(points.map(({ y }) => y));
   if (range || least < 0 || most < WIDE_SPAN * Math.max(least, 1)) {
     const size = Math.max(most, -least);
-    const domain = range ?? (size > 0 ? undefined : [0, 1]);
-    const tickFormat = !domain && (size >= 1e6 || size < 1e-3) ? "~e" : "~f";
-    const scale = { type: "linear", domain, nice: 5, zero: !domain && least === most } as const;
-    return { scale, ticks: { ticks: 5, tickFormat }, clamp: (y) => y };
+    const withBands = points.flatMap(({ y, low = y, high = y }) => [y, low, high].filter(Number.isFinite));
+    const domain = range ?? (size > 0 ? extent(least === most ? [0, ...withBands] : withBands) : [0, 1]);
+    const tickFormat = !range && size > 0 && (size >= 1e6 || size < 1e-3) ? "~e" : "~f";
+    return { scale: { type: "linear", domain, nice: 5 }, ticks: { ticks: 5, tickFormat }, clamp: (y) => y };
   }
   // Linear below 1, so that a perfect 0 has a place.
   const [lowest, highest] = [Math.floor(Math.log10(Math.max(least, 1))), Math.min(Math.ceil(Math.log10(most)), 308)];
@@ -87,7 +97,11 @@ function bandOf({ points }: Line, lineStyle: LineStyle | undefined, clamp: (y: n
   return Plot.areaY(points, { x: "x", y1: edge("low"), y2: edge("high"), fill: lineStyle?.color, fillOpacity: 0.12 });
 }
 
-function markOf({ points }: Line, lineStyle: LineStyle | undefined, style: Panel["style"] = "lines"): Plot.Markish {
+function markOf(
+  { points }: Line,
+  lineStyle: LineStyle | undefined,
+  style: FigurePanel["style"] = "lines",
+): Plot.Markish {
   const place = { x: "x", y: points.map(({ y }) => finite(y)) };
   if (style === "dots") return Plot.dot(points, { ...place, r: 1.5, fill: lineStyle?.color, fillOpacity: 0.45 });
   const look = style === "strands" ? { strokeWidth: 0.7, strokeOpacity: 0.4 } : { strokeDasharray: lineStyle?.dash };
