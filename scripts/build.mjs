@@ -5,6 +5,8 @@ import { build } from "rolldown";
 
 /** Every start loads these, and file by file that takes longer than a short run. */
 const INLINED = ["@stdlib", "zod", "ts-pattern", "commander", "papaparse", "cbor-x"];
+/** A report loads these on demand. They come in some 700 files, each of which would pass through the module hooks. */
+const FOR_REPORTS = ["@observablehq", "linkedom"];
 /** The library uses the project's own copies of these. The command and the threads have bundled ones, which load sooner. */
 const PEERS = { rxjs: "node_modules/rxjs/dist/esm/index.js", xstate: "node_modules/xstate/dist/xstate.esm.js" };
 const USE_BUNDLED = 'globalThis[Symbol.for("skerry.bundledPeers")]';
@@ -53,6 +55,13 @@ const bundle = ({ plugins = [], output, ...options }) =>
     ...options,
   });
 
+/** An inlined library brings its own dependencies along, but for linkedom's optional native one. */
+function isExternal(name, importer = "") {
+  if (!/^[\w@]/.test(name) || isAbsolute(name) || name in PEERS) return false;
+  if (/[\\/]node_modules[\\/]/.test(importer)) return name === "canvas";
+  return ![...INLINED, ...FOR_REPORTS].includes(name.split("/")[0]);
+}
+
 rmSync("dist", { recursive: true, force: true });
 
 await bundle({
@@ -64,8 +73,7 @@ await bundle({
     "thread-main": "thread.ts",
   },
   platform: "node",
-  external: (name) =>
-    /^[\w@]/.test(name) && !isAbsolute(name) && !(name in PEERS) && !INLINED.includes(name.split("/")[0]),
+  external: isExternal,
   plugins: [eitherPeer],
   output: { dir: "dist", codeSplitting: { groups: CHUNKS } },
 });
