@@ -49,13 +49,13 @@ test("a study with parts of its own, interrupted on threads and then killed, end
   await stopWith("SIGKILL", 1);
   const kept = count();
 
-  const { code, stdout, stderr } = await skerry("study sweep.ts --out out --threads 2", place);
+  const { code, stdout, stderr } = await skerry("study sweep.ts --out out --threads 1", place);
   expect(stderr).toContain(`32 runs, of which out has ${kept}`);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/parity4, cellular, keen +8 .*Report: out.report.html/s)]);
   expect(dataOf(join(place.cwd, "out"))).toEqual(await inOneGo());
 
   writeFileSync(join(place.cwd, "sweep.ts"), SWEEP.replace("random.int(fitness.length)", "0"));
-  const refused = await skerry("study sweep.ts --out out", place);
+  const refused = await skerry("study sweep.ts --out out --threads 1", place);
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("out holds a different study") });
 });
 
@@ -70,10 +70,11 @@ test.skipIf(!hasNatsServer)("NATS workers give the same files", async () => {
 
 test("on threads, a run that throws or takes its thread down fails alone", async () => {
   const place = withSweep(`
+    import { isMainThread } from "node:worker_threads";
     import { defineStudy, parity } from "skerry";
     const plain = parity({ bits: 3 });
     function evaluator(forest, seed) {
-      if (seed === 2) process.exit(3);
+      if (seed === 2 && !isMainThread) process.exit(3);
       if (seed === 3) throw new Error("no luck");
       return plain.evaluator(forest, seed);
     }

@@ -83,7 +83,7 @@ describe.for([
   it("keeps the laws of a transport, and nothing reaches another run", async () => {
     const connect = await setUp();
     const strays = SUBJECTS.map((await runOn(connect)).read);
-    await checkTransport(() => runOn(connect), { runs: 3, maxMissed: 60_000 });
+    await checkTransport(() => runOn(connect), { runs: 3, patience: 60_000 });
     expect(strays.flat()).toEqual([]);
   });
 
