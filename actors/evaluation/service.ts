@@ -17,6 +17,7 @@ export class EvaluationService {
   readonly worked = new Subject<void>();
   private readonly plan: Plan;
   private readonly dispatcher: Dispatcher;
+  private busyMsSaid = 0;
 
   constructor(plan: Plan, saved?: readonly SavedEvaluation[]) {
     this.plan = plan;
@@ -58,7 +59,9 @@ export class EvaluationService {
     try {
       own = this.run({ forest, roots: Int32Array.from(unknownRoots), choice }, (place, evaluation) => {
         this.cache.fill(unknown[place], evaluation);
-        if (place === 0 && !this.pooled) this.worked.next();
+        if (this.local.busyMs === this.busyMsSaid) return;
+        this.busyMsSaid = this.local.busyMs;
+        this.worked.next();
       });
     } finally {
       for (const entry of unknown) if (!entry.evaluation) entry.pending = own ?? undefined;

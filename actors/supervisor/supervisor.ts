@@ -116,7 +116,7 @@ export class Supervisor {
       if (state?.ending || this.abortReason || this.machine.getSnapshot().hasTag("over"))
         throw new InputError("the run has ended");
       const command = config.plan.codec.dataOf(given);
-      const generation = command.type === "stop" ? Math.max(published, 0) : Math.max(begun, 0) + 1;
+      const generation = command.type === "stop" ? Math.max(published, 0) : Math.max(begun, published, 0) + 1;
       checkNext(config.plan, state, schedule.changesIn(generation), { generation, command, source: BY_HAND });
       schedule.add({ generation, command, source: BY_HAND });
       if (command.type !== "stop") this.expectCommands(generation);

@@ -6,6 +6,8 @@ import { addFlags, explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
 import { COMMANDS } from "./usage.ts";
 
+const GRACE_MS = 300;
+
 stdout.on("error", reportUnprinted);
 // There is nowhere left to report this one.
 process.stderr.on("error", () => {});
@@ -32,6 +34,8 @@ try {
     command.action(async (...given) => (await action())(...(given as never[])));
   }
   await skerry.parseAsync();
+  // A user's simulator, or a call that ignores its signal, may still hold the process.
+  if (["run", "resume", "score", "study"].includes(called ?? "")) setTimeout(exitOnceWritten, GRACE_MS, "").unref();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode ??= error.exitCode === 0 ? 0 : 2;
   else if (error instanceof InputError) fail(2, explain(error, groups));
@@ -45,9 +49,13 @@ try {
     );
 }
 
-/** Exits outright once the output is through, since a failed connection or a user's module may still hold the process. */
+/** Exits outright, since a failed connection or a user's module may still hold the process. */
 function fail(code: number, message: string): void {
-  stdout.write("", () => process.stderr.write(`skerry: ${message}\n`, () => process.exit(code)));
+  exitOnceWritten(`skerry: ${message}\n`, code);
+}
+
+function exitOnceWritten(lastWords: string, code?: number): void {
+  stdout.write("", () => process.stderr.write(lastWords, () => process.exit(code ?? process.exitCode)));
 }
 
 function examples(lines: readonly string[]): string {

@@ -12,7 +12,7 @@ import {
   resume,
   score,
 } from "../../dist/index.js";
-import { scratchFolder, scratchModule } from "../command.ts";
+import { scratchFolder, scratchModule, startSkerry } from "../command.ts";
 import { hasNatsServer } from "../nats-server.ts";
 import { eventually, serverForTest, workerInProcess } from "../platform/nats/rig.ts";
 import { collect, outcomeOf } from "../runs.ts";
@@ -228,4 +228,21 @@ describe("a pool", () => {
     expect(await outcome).toEqual(await outcomeOf(evolve({ ...experiment, threads: 1 })));
     expect(events.filter(({ message }) => message?.includes("going back"))).toEqual([]);
   });
+});
+
+it("answers Ctrl-C, and exits, while calls that ignore their signal are under way", async () => {
+  const path = scratchModule(`
+    import { defineExperiment, defineProblem } from "skerry";
+    let calls = 0;
+    export default defineExperiment({
+      problem: defineProblem({
+        terminals: { x: () => 1 }, functions: { "+": (a, b) => a + b },
+        simulate: async (run) => (++calls < 40 ? 1 / run() : new Promise((resolve) => setTimeout(resolve, 1e9), console.error("hung"))),
+      }),
+      preset: "folino", population: 20, seed: 1,
+    });`);
+  const command = startSkerry(`run ${path}`);
+  await command.printed(/hung/);
+  command.child.kill("SIGINT");
+  expect(await command.done).toMatchObject({ code: 130, stdout: expect.stringContaining("Best program") });
 });
