@@ -81,6 +81,8 @@ export { type Summary, summarize } from "./metrics/statistics/summary.ts";
 export * from "./parts.ts";
 export { type EvolveOptions, evolve, type RunOptions } from "./platform/evolve.ts";
 export * from "./problems/custom/index.ts";
+export { toFunction } from "./problems/export/to-function.ts";
+export { toSource } from "./problems/export/to-source.ts";
 export { defineRegressionFunction } from "./problems/regression/functions/own.ts";
 export { decodeTable } from "./problems/table/decode-table.ts";
 export { parseTable } from "./problems/table/parse-table.ts";

@@ -13,7 +13,14 @@ export function evenParity(definedFunctions?: Record<string, { arity: number }>)
       const bits = places.map((place) => ((setting >> place) & 1) === 1);
       return { bits, even: bits.filter(Boolean).length % 2 === 0 };
     }),
-    terminals: Object.fromEntries(places.map((place) => [`d${place}`, ({ bits }: { bits: boolean[] }) => bits[place]])),
+    terminals: {
+      d0: ({ bits }) => bits[0],
+      d1: ({ bits }) => bits[1],
+      d2: ({ bits }) => bits[2],
+      d3: ({ bits }) => bits[3],
+      d4: ({ bits }) => bits[4],
+      d5: ({ bits }) => bits[5],
+    },
     functions: { and: (a, b) => a && b, or: (a, b) => a || b, nand: (a, b) => !(a && b), nor: (a, b) => !(a || b) },
     definedFunctions,
     error: (output, { even }) => Number(output !== even),

@@ -17,7 +17,7 @@ const skerry = new Command("skerry")
   .version(VERSION)
   .exitOverride()
   .hook("preAction", (_, command) => {
-    if (command.opts().json || command.name() === "score") reserveStandardOutput();
+    if (command.opts().json || ["score", "source"].includes(command.name())) reserveStandardOutput();
   })
   .addHelpText("after", examples(["run ant", "run parity5 --model cellular --seed 1", "run --help"]));
 

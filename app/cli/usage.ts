@@ -60,6 +60,13 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
     },
     action: async () => (await import("./commands/score.ts")).scoreCommand,
   },
+  "source <problem> <program>": {
+    summary: "print one program as a JavaScript module",
+    examples: ['source quartic "(+ x (* x x))" > winner.mjs'],
+    about: ["as for skerry run", "an s-expression, or - to read one from standard input"],
+    flags: async () => (await problem()).problemFlags,
+    action: async () => (await import("./commands/source.ts")).sourceCommand,
+  },
   "fit <table>": {
     summary: "find a short formula for one column of a table",
     examples: [

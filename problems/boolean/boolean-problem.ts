@@ -1,9 +1,8 @@
 import type { Problem } from "../../core/problem.ts";
 import type { Forest } from "../../core/program/forest.ts";
-import { PrimitiveSet } from "../../core/program/primitives.ts";
 import { type Answer, caseRows, type TruthTables, WORD_BITS } from "./cases.ts";
 import { Circuit } from "./circuit.ts";
-import type { Gate } from "./gates.ts";
+import { BooleanPrimitives, type Gate } from "./gates.ts";
 import { oneWordEvaluator, oneWordTables } from "./one-word.ts";
 import { truthTablePortrait } from "./portrait.ts";
 import { TableStore } from "./table-store.ts";
@@ -24,10 +23,7 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
   };
   const problem = {
     name,
-    primitives: new PrimitiveSet([
-      ...gates.map((gate) => ({ name: gate.name, arity: gate.arity })),
-      ...inputs.map((input) => ({ name: input, arity: 0 })),
-    ]),
+    primitives: new BooleanPrimitives(gates, inputs),
     floor: 0,
     evaluator(forest) {
       if (inputs.length <= WORD_BITS) return oneWordEvaluator(forest, gates, answer);

@@ -1,3 +1,5 @@
+import { PrimitiveSet } from "../../core/program/primitives.ts";
+
 // Each is also its own word of 32 cases.
 export const OFF = 0;
 const ON = -1;
@@ -19,3 +21,14 @@ export const GATES = {
   not: { name: "not", arity: 1, yes: OFF, no: ON, negated: OFF },
   if: { name: "if", arity: 3, yes: 1, no: 2, negated: OFF },
 } satisfies Record<string, Gate>;
+
+/** Gates, then inputs. */
+export class BooleanPrimitives extends PrimitiveSet {
+  /** By symbol. */
+  readonly gates: readonly Gate[];
+
+  constructor(gates: readonly Gate[], inputs: readonly string[]) {
+    super([...gates.map(({ name, arity }) => ({ name, arity })), ...inputs.map((name) => ({ name, arity: 0 }))]);
+    this.gates = gates;
+  }
+}

@@ -1,8 +1,19 @@
 import type { Problem } from "../../core/problem.ts";
-import { checkedDefinition, hasCases, languageOf, type ProblemDefinition, variesOf } from "./definition.ts";
+import {
+  type CheckedDefinition,
+  checkedDefinition,
+  hasCases,
+  languageOf,
+  type ProblemDefinition,
+  variesOf,
+} from "./definition.ts";
+import type { Language, Operation } from "./language.ts";
 import { BACKOFF_MS } from "./scoring/calls.ts";
 import { caseListOf } from "./scoring/case-lists.ts";
 import { keepsValues, Scoring } from "./scoring/scoring.ts";
+
+/** By evaluator, which a copy of the problem has too. */
+const definitions = new WeakMap<Problem["evaluator"], CheckedDefinition>();
 
 /** A problem made of plain functions. Fitness must depend on nothing but the program and the run's seed. */
 export function defineProblem<
@@ -13,8 +24,20 @@ export function defineProblem<
   Trees = [Tree] extends [never] ? unknown : Record<Tree, Value>,
 >(definition: ProblemDefinition<Case, State, Value, Tree, Trees>): Problem {
   const checked = checkedDefinition(definition);
+  return problemOf(checked, languageOf(checked));
+}
+
+/** The same problem with other meanings for its primitives, if `defineProblem` made it. */
+export function withOperations(
+  { evaluator, primitives }: Problem,
+  operations: readonly Operation[],
+): Problem | undefined {
+  const checked = definitions.get(evaluator);
+  return checked && problemOf(checked, { primitives, operations });
+}
+
+function problemOf(checked: CheckedDefinition, language: Language): Problem {
   const { name, maximize, goal, cases, sample, timeout, retries, concurrency, evaluateBatch } = checked;
-  const language = languageOf(checked);
   const scoring = new Scoring(checked, language);
   const counted = Array.isArray(cases) || (cases !== undefined && sample);
   const caseCount = counted ? scoring.allCases(0).length : undefined;
@@ -22,7 +45,7 @@ export function defineProblem<
     checked.error || checked.simulate ? caseListOf(checked, scoring.allCases(0), 0).cases.length : 1;
 
   // Checkpoints number a module's objects and functions in order, so a new one here must be absent unless asked for.
-  return {
+  const problem: Problem = {
     name,
     primitives: language.primitives,
     maximize,
@@ -42,4 +65,6 @@ export function defineProblem<
     evaluator: (forest, seed, options) => scoring.evaluator(forest, seed, options),
     cases: hasCases(checked) ? (forest, seed) => scoring.cases(forest, seed) : undefined,
   };
+  definitions.set(problem.evaluator, checked);
+  return problem;
 }

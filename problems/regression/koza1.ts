@@ -18,7 +18,9 @@ export const koza1 = definePart({
   description: "A quartic polynomial at 20 points from −1 to 1",
   create: (): Problem => {
     const functions = functionsNamed([...ARITHMETIC, "sin", "cos", "exp", "log"]).map((record) =>
-      record === divide ? { ...divide, protectedKernel: divideOrOne } : record,
+      record === divide
+        ? { ...divide, protectedKernel: divideOrOne, javascript: "(x, y) => (y === 0 ? 1 : x / y)" }
+        : record,
     );
     const primitives = new RegressionPrimitives({ functions, inputs: ["x"] });
     return leastSquaresProblem("koza1", primitives, (seed) => {

@@ -21,6 +21,7 @@ export class RegressionPrimitives extends PrimitiveSet {
   readonly codes: Int32Array;
   /** The symbol of the first input. */
   readonly firstInput: number;
+  readonly protect: boolean;
 
   constructor({ functions, inputs, constants = false, protect = true }: Contents) {
     super([
@@ -29,6 +30,7 @@ export class RegressionPrimitives extends PrimitiveSet {
       ...(constants ? [CONSTANT] : []),
     ]);
     this.records = functions;
+    this.protect = protect;
     this.codes = Int32Array.from(this.all, ({ arity, draw }, symbol) => {
       if (arity === 0) return codeOf(draw ? "constant" : "input");
       const { kernel, protectedKernel = kernel } = functions[symbol];

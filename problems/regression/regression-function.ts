@@ -11,6 +11,8 @@ export interface RegressionFunction<Name extends string = string> {
   readonly kernel: Operator;
   /** A meaning that has a value everywhere, for the other regressions. @default kernel */
   readonly protectedKernel?: Operator;
+  /** That meaning as source, for `toSource`. @default the function of its name in `Math` */
+  readonly javascript?: string;
   /** One step of the chain rule for each argument. */
   readonly derivatives: readonly ((call: Call) => Slope)[];
   /**

@@ -6,6 +6,7 @@ import type { RegressionFunction } from "../regression-function.ts";
 export const add: RegressionFunction<"+"> = {
   name: "+",
   arity: 2,
+  javascript: "(x, y) => x + y",
   kernel: defineOperator(() => elementwise(2, wat.add)),
   derivatives: [({ slope }) => [1, slope], ({ slope }) => [1, slope]],
   bounds: ([a, b], [c, d]) => [a + c, b + d],

@@ -17,6 +17,7 @@ export const divideOrOne: Operator = defineOperator(() =>
 export const divide: RegressionFunction<"/"> = {
   name: "/",
   arity: 2,
+  javascript: "(x, y) => (y === 0 ? 0 : x / y)",
   kernel,
   protectedKernel: divideOrZero,
   derivatives: [

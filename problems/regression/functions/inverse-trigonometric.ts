@@ -20,6 +20,7 @@ const onePlusSquareOf = operatorOf((x) => add(both(1), multiply(x, x)));
 export const asin: RegressionFunction<"asin"> = {
   name: "asin",
   arity: 1,
+  javascript: "(x) => Math.asin(Math.min(Math.max(x, -1), 1))",
   kernel: operatorOf(arcsine),
   protectedKernel: operatorOf((x) => arcsine(clamped(x))),
   // A row at ±1 has an infinite slope, and is left out.
@@ -32,6 +33,7 @@ export const asin: RegressionFunction<"asin"> = {
 export const acos: RegressionFunction<"acos"> = {
   name: "acos",
   arity: 1,
+  javascript: "(x) => Math.acos(Math.min(Math.max(x, -1), 1))",
   kernel: operatorOf(arccosine),
   protectedKernel: operatorOf((x) => arccosine(clamped(x))),
   derivatives: [({ slope, x, apply }) => [-1, apply(divideOrZero, slope, apply(otherLegOf, x))]],

@@ -8,6 +8,7 @@ import { divide } from "./divide.ts";
 export const log: RegressionFunction<"log"> = {
   name: "log",
   arity: 1,
+  javascript: "(x) => (x === 0 ? 0 : Math.log(Math.abs(x)))",
   kernel: logarithm,
   protectedKernel: logOfMagnitudeOrZero,
   derivatives: [({ slope, x, apply }) => [1, apply(divide.kernel, slope, x)]],

@@ -7,6 +7,7 @@ import type { RegressionFunction } from "../regression-function.ts";
 export const multiply: RegressionFunction<"*"> = {
   name: "*",
   arity: 2,
+  javascript: "(x, y) => x * y",
   kernel: defineOperator(() => elementwise(2, wat.multiply)),
   derivatives: [({ slope, y, times }) => [1, times(slope, y)], ({ slope, x, times }) => [1, times(slope, x)]],
   bounds: ([a, b], [c, d], same) =>

@@ -46,6 +46,7 @@ const kernel = powerOfMagnitude((x, y, magnitude) => {
 export const pow: RegressionFunction<"pow"> = {
   name: "pow",
   arity: 2,
+  javascript: "(x, y) => (x === 0 && y < 0 ? 0 : Math.abs(x) ** y)",
   kernel,
   protectedKernel: powerOfMagnitude((x, y, magnitude) =>
     zeroWhere(magnitude, and(equal(x, both(0)), less(y, both(0)))),

@@ -8,6 +8,7 @@ import { divideOrZero } from "./divide.ts";
 export const sqrt: RegressionFunction<"sqrt"> = {
   name: "sqrt",
   arity: 1,
+  javascript: "(x) => Math.sqrt(Math.abs(x))",
   kernel: defineOperator(() => elementwise(1, (x) => wat.sqrt(x))),
   protectedKernel: defineOperator(() => elementwise(1, (x) => wat.sqrt(wat.abs(x)))),
   // A row in which the root is 0 has an infinite slope, and is left out.

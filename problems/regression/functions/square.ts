@@ -7,6 +7,7 @@ import { multiply } from "./multiply.ts";
 export const square: RegressionFunction<"square"> = {
   name: "square",
   arity: 1,
+  javascript: "(x) => x * x",
   kernel: defineOperator(() => elementwise(1, (x) => wat.multiply(x, x))),
   derivatives: [({ slope, x, times }) => [2, times(slope, x)]],
   bounds: (x) => multiply.bounds(x, x, true),

@@ -7,6 +7,7 @@ import { scaled } from "../sum.ts";
 export const subtract: RegressionFunction<"-"> = {
   name: "-",
   arity: 2,
+  javascript: "(x, y) => x - y",
   kernel: defineOperator(() => elementwise(2, wat.subtract)),
   derivatives: [({ slope }) => [1, slope], ({ slope }) => [-1, slope]],
   bounds: ([a, b], [c, d]) => [a - d, b - c],
