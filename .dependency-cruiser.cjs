@@ -18,6 +18,12 @@ module.exports = {
     { name: "no-particular-problem", from: { path: anyOf(["metrics", "actors"]) }, to: { path: "^problems/" } },
     { name: "core-is-pure", from: { path: "^core/" }, to: { dependencyTypes: [INJECTED] } },
     { name: "portable-code-needs-no-node", from: { path: PORTABLE }, to: { dependencyTypes: ["core"] } },
+    {
+      // Only report.ts is loaded on demand. Any other importer would have every start load Plot.
+      name: "drawing-loads-on-demand",
+      from: { pathNot: "^(spec/|studies/report/(drawing/|report\\.ts))" },
+      to: { path: "^studies/report/drawing/draw-", dependencyTypesNot: ["type-only"] },
+    },
     { name: "no-cycles", from: {}, to: { circular: true } },
     {
       name: "source-needs-no-dev-dependency",

@@ -1,6 +1,9 @@
 import { figure } from "../../core/numbers.ts";
 import type { Estimate } from "../../metrics/statistics/estimates.ts";
 
+/** More labelled lines than this cannot be told apart in one panel. */
+export const MOST_LINES = 6;
+
 /** Everything in a table or a figure is plain text, never markup. */
 export interface ReportTable {
   readonly title: string;

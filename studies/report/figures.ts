@@ -5,8 +5,7 @@ import { successRate } from "../analysis/success.ts";
 import { seriesOf } from "../design/columns.ts";
 import { type Labels, nameOf } from "../design/design.ts";
 import { withinDemes } from "../saved/run-record.ts";
-import type { Figure, FigurePanel, Line } from "./content.ts";
-import { MOST_LINES } from "./drawing/draw-figure.ts";
+import { type Figure, type FigurePanel, type Line, MOST_LINES } from "./content.ts";
 
 /** A mean this far above the upper quartile is that of a few wild runs. */
 const WILD = 1000;

@@ -1,11 +1,9 @@
-import type { Figure, FigurePanel } from "../content.ts";
+import { type Figure, type FigurePanel, MOST_LINES } from "../content.ts";
 import { type Markup, markup } from "../markup.ts";
 import { drawPlot, PLOT } from "./draw-plot.ts";
 import type { LineStyle, LineStyles } from "./line-styles.ts";
 import { wrapText } from "./wrap-text.ts";
 
-/** More labelled lines than this cannot be told apart in one panel. */
-export const MOST_LINES = 6;
 const LEADING = 15;
 const MARGIN = 10;
 const KEY = { left: 24, width: 32 };
