@@ -54,9 +54,9 @@ test("a study with parts of its own, interrupted on threads and then killed, end
   expect([code, stdout]).toEqual([0, expect.stringMatching(/parity4, cellular, keen +8 .*Report: out.report.html/s)]);
   expect(dataOf(join(place.cwd, "out"))).toEqual(await inOneGo());
 
-  writeFileSync(join(place.cwd, "sweep.ts"), SWEEP.replace("random.int(fitness.length)", "0"));
+  writeFileSync(join(place.cwd, "sweep.ts"), SWEEP.replace("runs: 8", "runs: 9"));
   const refused = await skerry("study sweep.ts --out out --threads 1", place);
-  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("out holds a different study") });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringMatching(/out holds a different study.*--runs/) });
 });
 
 test.skipIf(!hasNatsServer)("NATS workers give the same files", async () => {

@@ -6,6 +6,7 @@ export const STYLE = new Markup(`
 @media screen and (prefers-color-scheme: dark) {
   :root { color-scheme: dark; --ink: #e4e6e8; --paper: #16191d; --faint: #a8aeb5; --rule: #3a3f46; --shade: #22272d; --for: #78bdf0; --against: #ffa066 }
   svg [stroke="#0072b2"] { stroke: #4d8dff } svg [fill="#0072b2"] { fill: #4d8dff }
+  svg [stroke-opacity="0.4"] { stroke-opacity: .75 } svg [fill-opacity="0.45"] { fill-opacity: .7 }
 }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 1120px; margin: auto; padding: 16px; overflow-wrap: break-word }
 h1 { line-height: 1.2 } h2 { margin-top: 1.6em; border-bottom: 1px solid var(--rule) } h3 { margin: 1.6em 0 .2em }
@@ -23,7 +24,8 @@ pre { white-space: pre-wrap; background: var(--shade); padding: 8px }
 @media print {
   body { font-size: 12px; padding: 0 } .scroll { overflow: visible } table { font-size: min(10px, 1000px / var(--letters)) }
   .panels { display: block } .panels svg { width: 50%; vertical-align: top } figure.single { width: 49% } .single svg { width: 100% }
-  tr, svg, .conclusion { break-inside: avoid } h2, h3, summary, h3 + .caption, h2 + .caption, summary + .caption { break-after: avoid } figcaption { break-before: avoid }
+  .panels:has(> :nth-child(3):last-child) svg { width: 33.3% }
+  tr, svg, p, .scroll:not(:has(tr:nth-child(13))) { break-inside: avoid } h2, h3, summary, h3 + .caption, h2 + .caption, summary + .caption { break-after: avoid } .conclusion { break-inside: avoid } figcaption { break-before: avoid }
   summary { list-style: none } figcaption a { display: none } details::details-content { content-visibility: visible }
 }
 `);

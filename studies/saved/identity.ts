@@ -57,7 +57,7 @@ export function digestsCompare(saved: Identity, wanted: Identity): boolean {
 /** How the saved study differs from the wanted one, as far as their identities show. */
 export function differenceBetween(saved: Identity, wanted: Identity): string | undefined {
   if (saved.seed !== wanted.seed) return `has the seed ${saved.seed}, not ${wanted.seed}`;
-  if (digestsCompare(saved, wanted) && saved.digest?.value !== wanted.digest?.value)
-    return "has other settings, data or code";
-  return undefined;
+  if (!digestsCompare(saved, wanted) || saved.digest?.value === wanted.digest?.value) return undefined;
+  const hint = " (editing `runs` in a module that has parts of its own changes its code; give --runs instead)";
+  return `has other settings, data or code${wanted.runs > (saved.extendedTo ?? saved.runs) ? hint : ""}`;
 }
