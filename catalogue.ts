@@ -1,4 +1,5 @@
 // Loads every built-in part, so that threads, workers and checkpoints can build each by its name.
+import "./core/archive/elite-breeder.ts";
 import "./fit/parts.ts";
 import "./parts.ts";
 

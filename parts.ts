@@ -30,6 +30,8 @@ export * from "./core/selection/parts.ts";
 export * from "./core/variation/parts.ts";
 export { editDistance1, editDistance2 } from "./metrics/measures/edit-distance.ts";
 export { genotypicEntropy, genotypicSd } from "./metrics/measures/genotypic.ts";
+export { coverage, qdScore } from "./metrics/measures/many-sided/archive.ts";
+export { hypervolume } from "./metrics/measures/many-sided/hypervolume.ts";
 export { phenotypes, phenotypicEntropy, phenotypicSd } from "./metrics/measures/phenotypic.ts";
 export { genotypes, pseudoIsomorphs } from "./metrics/measures/structural.ts";
 export * from "./metrics/measures/survey/parts.ts";

@@ -5,11 +5,13 @@ export type {
   BestEvent,
   CommandEvent,
   DemeEvent,
+  Elite,
   Ending,
   GenerationEvent,
   Individual,
   MigrationEvent,
   NoticeEvent,
+  ParetoMember,
   PlacementEvent,
   Result,
   RunEvent,
@@ -17,6 +19,7 @@ export type {
   StartEvent,
 } from "./actors/events.ts";
 export { defineExperiment, type Experiment } from "./actors/experiment/experiment.ts";
+export { mapElites } from "./actors/experiment/map-elites.ts";
 export { defineMigrationRule, type MigrationRule } from "./actors/experiment/migration-rules.ts";
 export { cellular, type DemeOptions, defineModel, islands, type Model, panmictic } from "./actors/experiment/models.ts";
 export { DemeError } from "./actors/failure.ts";
@@ -25,6 +28,7 @@ export type { Command } from "./actors/steering/commands.ts";
 export { type Controller, type ControllerEvent, defineController } from "./actors/steering/controller.ts";
 export type { CommandOutcome } from "./actors/steering/schedule.ts";
 export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
+export type { Descriptors } from "./core/archive/descriptors.ts";
 export type { Cases } from "./core/evaluation/cases.ts";
 export { score } from "./core/evaluation/scorer.ts";
 export { InputError } from "./core/input-error.ts";

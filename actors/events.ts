@@ -1,3 +1,5 @@
+import type { Descriptors } from "../core/archive/descriptors.ts";
+import type { Direction } from "../core/population/columns.ts";
 import type { Program } from "../core/program/program.ts";
 import type { Figures, RunFigures } from "../metrics/figures.ts";
 import type { StampedCommand } from "./steering/schedule.ts";
@@ -23,6 +25,9 @@ export interface SettingsSummary {
   readonly problem: { readonly name: string; readonly [detail: string]: unknown };
   readonly model: { readonly kind: string; readonly [option: string]: unknown };
   readonly maximize: boolean;
+  /** The problem's objectives, and the axes of the run's archive, if it has them. */
+  readonly objectives?: Readonly<Record<string, Direction>>;
+  readonly descriptors?: Descriptors;
   readonly population: number;
   readonly generations: number;
   readonly measures: readonly string[];
@@ -92,7 +97,23 @@ export interface NoticeEvent {
   readonly message: string;
 }
 
-export interface Individual extends Scored {
+/** A program with its further numbers by name, if the run has any. */
+export interface Described extends Scored {
+  readonly objectives?: Readonly<Record<string, number>>;
+  readonly descriptors?: Readonly<Record<string, number>>;
+}
+
+export interface ParetoMember extends Described {
+  readonly objectives: Readonly<Record<string, number>>;
+}
+
+export interface Elite extends Described {
+  readonly descriptors: Readonly<Record<string, number>>;
+  /** Its bin on each of the archive's axes, counted from 0. */
+  readonly cell: readonly number[];
+}
+
+export interface Individual extends Described {
   readonly deme: number;
   readonly index: number;
 }
@@ -113,6 +134,10 @@ export interface Result<Name extends string = string> {
   readonly best: Best;
   /** With `front: true`: each program of the run that was fitter than all smaller ones, by ascending size. */
   readonly front?: readonly Scored[];
+  /** With objectives: the programs of the last generation that no other dominates, from the fittest on. */
+  readonly paretoFront?: readonly ParetoMember[];
+  /** With `mapElites`: the fittest program of each occupied cell, over all the islands, by cell. */
+  readonly archive?: readonly Elite[];
   /** The last generation's measures. */
   readonly measures: Readonly<Record<Name, number>>;
   /** The population's count, and its total size, added up over all generations. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { natural } from "../core/parts/options.ts";
+import { DIRECTIONS } from "../core/population/columns.ts";
 
 // Every message may be repeated, delayed or overtaken without changing a result. None is lost: where one could be,
 // the supervisor starts all the actors again from a snapshot.
@@ -9,7 +10,12 @@ const figure = z.custom<number>((value) => typeof value === "number");
 const words = z.custom<Int32Array>((value) => value instanceof Int32Array);
 const doubles = z.custom<Float64Array>((value) => value instanceof Float64Array);
 const programs = words;
-const column = z.object({ name: z.string(), width: natural, values: doubles });
+const column = z.object({
+  name: z.string(),
+  width: natural,
+  direction: z.enum(DIRECTIONS).optional(),
+  values: doubles,
+});
 export const individualsSchema = z.object({
   programs,
   fitness: doubles,
@@ -131,7 +137,14 @@ const report = fromActor.extend({
 });
 const summary = fromActor.extend({ type: z.literal("summary"), deme: findings, whole: findings.optional() });
 const snapshot = fromActor.extend({ type: z.literal("snapshot"), shard: shardSchema });
-const sketch = fromActor.extend({ type: z.literal("sketch"), fitness: doubles, genotypes: words, origins: doubles });
+const sketch = fromActor.extend({
+  type: z.literal("sketch"),
+  fitness: doubles,
+  genotypes: words,
+  origins: doubles,
+  columns: z.array(column).readonly(),
+  cells: words.optional(),
+});
 const status = fromActor.extend({
   type: z.literal("status"),
   state: z.enum(["idle", "seeding", "restoring", "evaluating", "exchanging", "paused", "breeding", "done", "failed"]),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Awaitable } from "./awaitable.ts";
 import { shaped } from "./parts/options.ts";
+import type { ColumnHeading } from "./population/columns.ts";
 import type { Portrait } from "./portrait.ts";
 import type { Forest, Node } from "./program/forest.ts";
 import type { PrimitiveSet } from "./program/primitives.ts";
@@ -91,8 +92,8 @@ export interface Problem {
   readonly sampling?: { readonly share: number; readonly informed: boolean };
   /** Whether it has held-out cases, on which each best is scored too. */
   readonly heldOut?: boolean;
-  /** Numbers that its evaluator gives for each program, and that the population then carries. */
-  readonly columns?: readonly { readonly name: string; readonly width: number }[];
+  /** Numbers that its evaluator gives for each program, and that the population then carries. The first objective among them is the fitness. */
+  readonly columns?: readonly ColumnHeading[];
   /** How many cases there are in all, where that is known beforehand. */
   readonly caseCount?: number;
   /** The milliseconds within which its evaluator is sure to have scored one program, or timed it out. */

@@ -9,3 +9,9 @@ export function ranks(values: ArrayLike<number>): Float64Array {
   }
   return ranked;
 }
+
+/** At most `most` of so many places, evenly spread, with the first and the last. */
+export function evenlySpread(places: number, most: number): number[] {
+  const count = Math.min(places, most);
+  return Array.from({ length: count }, (_, index) => Math.floor((index * (places - 1)) / Math.max(count - 1, 1)));
+}

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import type { Descriptors } from "../core/archive/descriptors.ts";
 import type { Cases } from "../core/evaluation/cases.ts";
 import { shaped } from "../core/parts/options.ts";
 import { type InheritedColumn, inheritedColumnSchema } from "../core/population/columns.ts";
 import type { Population } from "../core/population/population.ts";
 import type { Block } from "../core/population/torus.ts";
+import type { Problem } from "../core/problem.ts";
 import type { Node } from "../core/program/forest.ts";
 
 /** One actor's individuals in one generation. The arrays are the measure's own copies, and the forest is read-only. */
@@ -13,6 +15,10 @@ export interface Census extends Population {
   readonly deme: number;
   /** The index in the deme of the first individual: more than 0 only in a later block of a grid. */
   readonly first: number;
+  /** Whether the problem's own fitness is the negative of `fitness`. */
+  readonly maximize?: boolean;
+  /** The axes of the run's archive, if it keeps one. */
+  readonly descriptors?: Descriptors;
   /** For a measure that needs `"ancestors"`: the founder that each reaches by following the parents that gave its root. */
   readonly ancestors?: Int32Array;
   /** For a measure that needs `"cases"`. */
@@ -29,6 +35,12 @@ export interface Briefing<Shared> {
   readonly shared: Shared;
 }
 
+/** What a measure may look at, to refuse a run before it starts. */
+export interface MeasuredRun {
+  readonly problem: Problem;
+  readonly descriptors?: Descriptors;
+}
+
 /** What a measure may ask the engine for. With `"tags"`, `forest.tag` tells which node of generation 0 a node copies. */
 export type Need = "best" | "neighbors" | "cases" | "ancestors" | "tags";
 
@@ -43,6 +55,8 @@ export interface Measure<Name extends string = string, Summary = unknown, Shared
   readonly needs?: readonly Need[];
   /** Those that it reads with `columnOf`. */
   readonly columns?: readonly InheritedColumn[];
+  /** Why it cannot measure a run, if it cannot, in words that go on from "which". */
+  fault?(run: MeasuredRun): string | undefined;
   /** An earlier round: something small from each actor, merged and sent back to all before they summarize. */
   readonly share?: {
     summarize(census: Census): Shared;

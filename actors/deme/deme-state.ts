@@ -150,6 +150,8 @@ export class DemeState {
       columns,
       cases: this.evaluator.forCensus(),
       seed: this.plan.seed,
+      maximize: this.plan.problem.maximize,
+      descriptors: this.plan.descriptors,
       generation,
       deme,
       first,

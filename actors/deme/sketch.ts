@@ -1,14 +1,17 @@
-import type { Population } from "../../core/population/population.ts";
+import { cellsOf, valuesOf } from "../../core/archive/descriptors.ts";
 import { ekartNemethOptions, originDistance } from "../../core/program/distances.ts";
+import type { Census } from "../../metrics/measure.ts";
 import type { MessageOf } from "../protocol.ts";
 
 /** Enough of each individual to draw it, without its program. */
-export function sketchOf({
-  forest,
-  roots,
-  fitness,
-}: Population): Pick<MessageOf<"sketch">, "fitness" | "genotypes" | "origins"> {
+export function sketchOf(census: Census): Omit<MessageOf<"sketch">, "type" | "actor" | "generation"> {
+  const { forest, roots, fitness, columns = [], descriptors } = census;
+  const axes = Object.entries(descriptors ?? {})
+    .filter(([name]) => !columns.some((column) => column.name === name))
+    .map(([name, axis]) => ({ name, width: 1, values: valuesOf(census, name, axis) }));
   return {
+    columns: [...columns.map((column) => ({ ...column, values: column.values.slice() })), ...axes],
+    cells: descriptors && cellsOf(census, descriptors),
     fitness: fitness.slice(),
     genotypes: roots.map((root) => forest.hashHigh(root)),
     origins: new Float64Array(roots).map(originDistance(forest, ekartNemethOptions.parse({}))),

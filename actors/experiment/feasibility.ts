@@ -6,7 +6,7 @@ import { Forest } from "../../core/program/forest.ts";
 import { HARD_LIMITS, type Limits, withinLimits } from "../../core/program/limits.ts";
 import { parseInto } from "../../core/program/text-form.ts";
 import { meanFullSizes } from "../../core/variation/random-trees.ts";
-import type { Measure } from "../../metrics/measure.ts";
+import type { Measure, MeasuredRun } from "../../metrics/measure.ts";
 import type { DemePlan } from "./demes.ts";
 
 /** How many nodes generation 0 may be expected to have. */
@@ -33,9 +33,13 @@ export function checkDeme(problem: Problem, { size, breeding, grid, custom }: De
   checkPrograms("initialPrograms", problem, breeding.initialPrograms, breeding, size);
 }
 
-export function checkMeasures(problem: Problem, demes: readonly DemePlan[], measures: readonly Measure[]): void {
+export function checkMeasures(run: MeasuredRun, demes: readonly DemePlan[], measures: readonly Measure[]): void {
+  const { problem } = run;
   const names = new Set<string>();
-  for (const { name, needs = [] } of measures) {
+  for (const measure of measures) {
+    const { name, needs = [] } = measure;
+    const fault = measure.fault?.(run);
+    if (fault) refuse("measures", `lists ${name}, which ${fault}`);
     if (names.has(name)) refuse("measures", `lists ${name} twice`);
     names.add(name);
     if (needs.includes("neighbors") && !demes.some(({ grid }) => grid))

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { descriptorsSchema } from "../../core/archive/descriptors.ts";
 import { type Emigration, type Immigration, replaceWorst, sendBest } from "../../core/migration/policies.ts";
 import { MAX_DEMES, randomTopology, topologySchema } from "../../core/migration/topologies.ts";
 import { callable, oneOf, parseOptions, probability, wholeNumber } from "../../core/parts/options.ts";
@@ -32,6 +33,8 @@ const customOptions = z.strictObject({
   needs: z.array(z.literal("cases")).readonly().optional(),
   /** Those that the breeder reads with `columnOf`. */
   columns: z.array(inheritedColumnSchema).readonly().optional(),
+  /** Set if it keeps an archive: the cells that the result, `coverage` and `qdScore` go by. */
+  descriptors: descriptorsSchema.optional(),
 });
 const customModel = customOptions.extend({ kind: z.literal("custom") });
 const cellularModel = cellularOptions.extend({ kind: z.literal("cellular") });

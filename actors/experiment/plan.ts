@@ -1,9 +1,12 @@
+import type { Descriptors } from "../../core/archive/descriptors.ts";
 import { OptionError } from "../../core/input-error.ts";
 import { createRouter, type Routes } from "../../core/migration/topology.ts";
+import { hasObjectives } from "../../core/objectives/objectives.ts";
 import { parseOptions } from "../../core/parts/options.ts";
 import { isData } from "../../core/parts/plain-data.ts";
 import { ANCESTORS, type InheritedColumn } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
+import { nsga2 } from "../../core/selection/nsga2.ts";
 import type { Selection } from "../../core/selection/selection.ts";
 import type { Measure } from "../../metrics/measure.ts";
 import { MeasureSet } from "../../metrics/observers/measure-set.ts";
@@ -13,6 +16,7 @@ import type { Controller } from "../steering/controller.ts";
 import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
 import { checkColumns, checkDeme, checkMeasures } from "./feasibility.ts";
+import { descriptorsOf } from "./map-elites.ts";
 import type { Islands, Migration, Model } from "./models.ts";
 import { PRESETS } from "./presets.ts";
 
@@ -31,6 +35,8 @@ export interface Plan {
   /** For the settings in commands. */
   readonly codec: SettingsCodec;
   readonly front: boolean;
+  /** The axes of its archive, if it keeps one. */
+  readonly descriptors?: Descriptors;
   /** Whether nodes are followed back to generation 0. It changes no result. */
   readonly tags: boolean;
   readonly columns: readonly InheritedColumn[];
@@ -61,7 +67,9 @@ export function planOf(given: Experiment): Plan {
   const preset = PRESETS[experiment.preset];
   const { problem, earlyStop, stop, front, seed = drawSeed() } = experiment;
   const { model = preset.model, generations = preset.generations, logBase = preset.logBase } = experiment;
-  const demes = planDemes(model, experiment, { population: preset.population(problem), breeding: preset.breeding });
+  const breeding = hasObjectives(problem) ? { ...preset.breeding, selection: nsga2() } : preset.breeding;
+  const demes = planDemes(model, experiment, { population: preset.population(problem), breeding });
+  const descriptors = descriptorsOf(problem, demes);
   const population = demes.reduce((sum, { size }) => sum + size, 0);
   const measures = [...experiment.measures];
   const controllers = [...stop, ...(experiment.controllers ?? [])].map((given, index) => {
@@ -78,7 +86,7 @@ export function planOf(given: Experiment): Plan {
 
   const migration = model.kind === "islands" ? migrationOf(model, demes.length, seed) : undefined;
   const ruleMeasures = migration?.when?.measures ?? [];
-  for (const list of [measures, ruleMeasures, ...ofSettings]) checkMeasures(problem, demes, list);
+  for (const list of [measures, ruleMeasures, ...ofSettings]) checkMeasures({ problem, descriptors }, demes, list);
   const measureSet = new MeasureSet([...new Set([...measures, ...ofSettings.flat()])]);
   const allMeasures = [...measureSet.measures, ...ruleMeasures];
   const needs = new Set(allMeasures.flatMap((measure) => measure.needs ?? []));
@@ -103,6 +111,7 @@ export function planOf(given: Experiment): Plan {
     controllers,
     codec: new SettingsCodec([...operatorsIn(model, demes), ...parts]),
     front,
+    descriptors,
     tags: needs.has("tags"),
     columns,
     needsCases: readers.some((reader) => reader?.needs?.some((need) => need === "cases")),

@@ -39,11 +39,15 @@ function showDeme({ size, breeding, grid }: DemePlan): Record<string, unknown> {
 export function summarizeSettings(plan: Plan): SettingsSummary {
   const { problem, model, population, generations, earlyStop, logBase, experiment } = plan;
   const demes = plan.demes.map(showDeme);
+  const objectives = (problem.columns ?? []).flatMap(({ name, direction }) => (direction ? [[name, direction]] : []));
+  const axes = Object.entries(plan.descriptors ?? {}).map(([name, { range, bins }]) => [name, { range, bins }]);
   const { size, ...shared } = demes[0];
   const alike = new Set(demes.map((deme) => JSON.stringify(deme))).size === 1;
   return {
     problem: { ...(show(problem) as object), name: problem.name },
     maximize: problem.maximize ?? false,
+    ...(objectives.length > 0 && { objectives: Object.fromEntries(objectives) }),
+    ...(axes.length > 0 && { descriptors: Object.fromEntries(axes) }),
     preset: experiment.preset,
     model: { ...(show(model) as object), kind: model.kind, ...(model.kind === "islands" && { count: demes.length }) },
     population,

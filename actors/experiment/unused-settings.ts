@@ -3,6 +3,7 @@ import { configurationOf } from "../../core/parts/part.ts";
 import { type BreedingOptions, breedingOptions } from "./breeding-options.ts";
 import type { DemePlan } from "./demes.ts";
 import type { Experiment } from "./experiment.ts";
+import { isMapElites } from "./map-elites.ts";
 import type { Islands } from "./models.ts";
 import { type Plan, planOf } from "./plan.ts";
 import type { UserModule } from "./user-module.ts";
@@ -16,12 +17,16 @@ type Verdicts = Map<string, string | undefined>;
 const IDLE: Partial<Record<Name, (deme: DemePlan) => string | false>> = {
   crossover: ({ breeding }) => breeding.crossoverRate === 0 && "needs a crossoverRate above 0",
   mutation: ({ breeding }) => breeding.mutationRate === 0 && "needs a mutationRate above 0",
-  selection: ({ breeding, grid }) =>
-    grid !== undefined &&
-    breeding.crossoverRate === 0 &&
-    "only picks mates on a grid, so needs a crossoverRate above 0",
-  elite: ({ breeding: { elite, selection } }) =>
-    elite > 0 && selection.survival !== undefined && "has no effect, as the selection decides itself who survives",
+  selection: ({ breeding, grid, custom }) =>
+    (isMapElites(custom) && "has no effect, as MAP-Elites draws its parents uniformly") ||
+    (grid !== undefined &&
+      breeding.crossoverRate === 0 &&
+      "only picks mates on a grid, so needs a crossoverRate above 0"),
+  elite: ({ breeding: { elite, selection }, custom }) =>
+    elite > 0 &&
+    (isMapElites(custom)
+      ? "has no effect, as MAP-Elites keeps the best of every cell"
+      : selection.survival !== undefined && "has no effect, as the selection decides itself who survives"),
 };
 
 /**

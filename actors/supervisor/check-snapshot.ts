@@ -18,7 +18,7 @@ export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {
   for (const { program } of [best, ...demeBests, ...front])
     require(unpack(forest, program).length === 1, "best programs");
   const filled = plan.demes.map(() => 0);
-  const columns = `${plan.columns.map(({ name }) => name)}`;
+  const columns = `${[...(plan.problem.columns ?? []), ...plan.columns].map(({ name }) => name)}`;
   for (const { deme, first, individuals, memory, breeder } of shards) {
     require(filled[deme] === first, "individuals");
     filled[deme] += unpackIndividuals(forest, individuals).roots.length;

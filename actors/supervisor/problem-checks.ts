@@ -1,10 +1,18 @@
 import { type Awaitable, andThen, orElse } from "../../core/awaitable.ts";
-import type { Evaluation } from "../../core/evaluation/evaluation.ts";
+import { type Evaluation, populationOf } from "../../core/evaluation/evaluation.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import { type CaseChoice, oriented } from "../../core/problem.ts";
+import { type Population, subset } from "../../core/population/population.ts";
+import { type CaseChoice, oriented, type Problem } from "../../core/problem.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
-import { type PackedIndividuals, pack, unpack, unpackPrograms } from "../../core/program/pack.ts";
+import {
+  type PackedIndividuals,
+  pack,
+  packIndividuals,
+  unpackIndividuals,
+  unpackPrograms,
+} from "../../core/program/pack.ts";
 import { Random } from "../../core/random.ts";
+import { evenlySpread } from "../../core/ranks.ts";
 import { foundingTree } from "../../core/variation/random-trees.ts";
 import { type EvaluationHost, HostLost } from "../evaluation/dispatcher.ts";
 import type { EvaluationService } from "../evaluation/service.ts";
@@ -16,6 +24,8 @@ import type { Progress, RunState } from "./run-state.ts";
 const PROBES = { least: 4, most: 12, deepest: 4 };
 /** Of a checkpoint's individuals, besides its bests. */
 const SAMPLED = 3;
+/** Of a front and an archive, which may hold thousands. */
+const CONFIRMED = 16;
 const QUOTED_CHARACTERS = 120;
 
 const OTHER_INPUTS = "a file that it reads or a package that it imports may differ, or it draws from Math.random";
@@ -28,8 +38,18 @@ export class ProblemMismatch extends InputError {}
 
 interface Disagreement {
   readonly program: string;
+  /** The objective or descriptor that differs, unless it is the fitness. */
+  readonly column?: string;
   readonly expected: number;
   readonly found: number;
+}
+
+function spread(population: Population, count: number): PackedIndividuals {
+  return packIndividuals(subset(population, evenlySpread(population.roots.length, count)));
+}
+
+function scoreIn({ column, expected, found }: Disagreement): string {
+  return `${found}${column ? ` for ${column}` : ""}, not ${expected}`;
 }
 
 /** Fresh scorings, which show that a fitness is true, and that a host or a resumed run has the same problem. */
@@ -51,14 +71,28 @@ export class ProblemChecks {
   }
 
   /** @param host Where the bests were scored, if not here. */
-  confirm({ generation }: RunState, bests: readonly PackedBest[], host?: string): Awaitable<void> {
+  confirm(
+    { generation }: RunState,
+    bests: readonly (PackedBest | PackedIndividuals)[],
+    host?: string,
+  ): Awaitable<void> {
     const choice = this.plan.problem.varies === "target" ? { generation } : undefined;
     return andThen(this.compare(bests, choice), (differing) => {
       if (!differing) return;
-      const { program, expected, found } = differing;
-      const fault = `${host ?? "the run"} gave ${program} the fitness ${expected}, but scored afresh it has ${found}`;
+      const { program, column = "fitness", expected, found } = differing;
+      const fault = `${host ?? "the run"} gave ${program} the ${column} ${expected}, but scored afresh it has ${found}`;
       throw new InputError(`${fault}. ${IMPURE}${host ? `. Or the problem differs there: ${OTHER_INPUTS}` : ""}`);
     });
+  }
+
+  /** A front and an archive as they may be reported: confirmed or, where each generation has its own cases, scored on all. */
+  async confirmed(state: RunState, finalists: Population): Promise<Population> {
+    const { problem } = this.plan;
+    const { forest, roots } = finalists;
+    if (problem.varies === "cases")
+      return populationOf(problem, forest, roots, await this.service.afresh(pack(forest, roots)));
+    await this.confirm(state, [spread(finalists, CONFIRMED)]);
+    return finalists;
   }
 
   /** @param state Its best is a probe too, as it depends on more of the problem than random programs do. */
@@ -73,30 +107,22 @@ export class ProblemChecks {
       },
     );
     if (!differing) return;
-    const { program, expected, found } = differing;
     throw new ProblemMismatch(
-      `the problem differs on ${name}, where ${program} scores ${found}, not ${expected}: ${OTHER_INPUTS}`,
+      `the problem differs on ${name}, where ${differing.program} scores ${scoreIn(differing)}: ${OTHER_INPUTS}`,
     );
   }
 
   async verifyResumed({ snapshot: { state, shards }, probes }: Progress): Promise<void> {
     const { primitives, varies } = this.plan.problem;
-    const { programs, fitness } = shards[0].individuals;
-    const forest = new Forest(primitives);
-    const roots = unpack(forest, programs);
-    const places = Array.from({ length: varies ? 0 : SAMPLED }, (_, index) =>
-      Math.floor((index * roots.length) / SAMPLED),
-    );
-    const sample = places.map((place) => ({ program: pack(forest, [roots[place]]), fitness: fitness[place] }));
+    const sample = spread(unpackIndividuals(new Forest(primitives), shards[0].individuals), varies ? 0 : SAMPLED);
     const differing = await this.compare([
       ...this.lasting([state.best, ...state.front]),
-      ...sample,
+      sample,
       ...(probes ? [probes] : []),
     ]);
     if (!differing) return;
-    const { program, expected, found } = differing;
     throw new InputError(
-      `the problem has changed since the checkpoint, as ${program} now scores ${found}, not ${expected}: ${OTHER_INPUTS}`,
+      `the problem has changed since the checkpoint, as ${differing.program} now scores ${scoreIn(differing)}: ${OTHER_INPUTS}`,
     );
   }
 
@@ -123,18 +149,12 @@ export class ProblemChecks {
     );
     return andThen(scored, (evaluations) => {
       const answered = [...evaluations.keys()].filter((place) => !evaluations[place].timedOut);
-      const roots = [...drawn];
-      return {
-        programs: pack(
-          forest,
-          answered.map((place) => roots[place]),
-        ),
-        fitness: Float64Array.from(answered, (place) => evaluations[place].fitness),
-      };
+      const roots = Int32Array.from(drawn).subarray(0, evaluations.length);
+      return packIndividuals(subset(populationOf(problem, forest, roots, evaluations), answered));
     });
   }
 
-  /** The first program whose fresh fitness is another. A scoring that is timed out says nothing either way. */
+  /** The first program whose fresh fitness, or one of whose columns, is another. A scoring that is timed out says nothing either way. */
   private compare(
     groups: readonly (PackedIndividuals | PackedBest)[],
     choice?: CaseChoice,
@@ -142,25 +162,41 @@ export class ProblemChecks {
   ): Awaitable<Disagreement | undefined> {
     const { problem } = this.plan;
     const forest = new Forest(problem.primitives);
-    const claims = new Map<Node, number>();
+    const claims = new Map<Node, Pick<Population, "fitness" | "columns">>();
     for (const group of groups) {
-      if ("program" in group) claims.set(unpack(forest, group.program)[0], group.fitness);
-      else for (const [place, root] of unpack(forest, group.programs).entries()) claims.set(root, group.fitness[place]);
+      const packed = "program" in group ? { programs: group.program, fitness: Float64Array.of(group.fitness) } : group;
+      const population = unpackIndividuals(forest, packed);
+      for (const [place, root] of population.roots.entries()) claims.set(root, subset(population, [place]));
     }
     const [programs, claimed] = [pack(forest, [...claims.keys()]), [...claims.values()]];
     return andThen(this.service.afresh(programs, choice, host), (evaluations) => {
-      const mayBeTimeout = (place: number): boolean =>
-        problem.timeLimit !== undefined && claimed[place] === Number.POSITIVE_INFINITY;
-      const place = evaluations.findIndex(
-        ({ fitness, timedOut }, place) => fitness !== claimed[place] && !timedOut && !mayBeTimeout(place),
-      );
-      if (place < 0) return undefined;
-      const text = String(unpackPrograms(problem.primitives, programs)[place]);
-      return {
-        program: text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text,
-        expected: oriented(problem, claimed[place]),
-        found: oriented(problem, evaluations[place].fitness),
-      };
+      for (const [place, evaluation] of evaluations.entries()) {
+        const differing = differenceOf(problem, claimed[place], evaluation);
+        if (!differing) continue;
+        const text = String(unpackPrograms(problem.primitives, programs)[place]);
+        return {
+          ...differing,
+          program: text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text,
+        };
+      }
+      return undefined;
     });
   }
+}
+
+/** @param claim One individual. */
+function differenceOf(
+  problem: Problem,
+  { fitness: [claimed], columns = [] }: Pick<Population, "fitness" | "columns">,
+  fresh: Evaluation,
+): Omit<Disagreement, "program"> | undefined {
+  if (fresh.timedOut || (problem.timeLimit !== undefined && claimed === Number.POSITIVE_INFINITY)) return undefined;
+  if (fresh.fitness !== claimed)
+    return { expected: oriented(problem, claimed), found: oriented(problem, fresh.fitness) };
+  for (const { name, values } of columns) {
+    const found = fresh.columns?.[name] ?? [];
+    const slot = found.findIndex((value, slot) => value !== values[slot] && !Object.is(value, values[slot]));
+    if (slot >= 0) return { column: name, expected: values[slot], found: found[slot] };
+  }
+  return undefined;
 }

@@ -1,11 +1,20 @@
+import type { Population } from "../../core/population/population.ts";
 import { oriented, solves } from "../../core/problem.ts";
-import { unpackPrograms } from "../../core/program/pack.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { unpackIndividuals, unpackPrograms } from "../../core/program/pack.ts";
 import type { Individual, Result, Scored } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { PackedBest } from "../protocol.ts";
+import { describedAll, frontAndArchive } from "./finalists.ts";
 import type { RunState, Snapshot } from "./run-state.ts";
 
-export function resultOf(plan: Plan, state: RunState, snapshot: Snapshot | undefined, seconds: number): Result {
+export function resultOf(
+  plan: Plan,
+  state: RunState,
+  snapshot: Snapshot | undefined,
+  seconds: number,
+  finalists?: Population,
+): Result {
   const { problem } = plan;
   const { primitives } = problem;
   const scored = ({ fitness, program }: PackedBest): Scored =>
@@ -13,11 +22,10 @@ export function resultOf(plan: Plan, state: RunState, snapshot: Snapshot | undef
   const { generation, best, measures, nodes, evaluations, ending = "aborted", stoppedBy } = state;
   const population = (): Individual[] =>
     (snapshot?.shards ?? []).flatMap(({ deme, first, individuals }) =>
-      unpackPrograms(primitives, individuals.programs).map((program, place) => ({
+      describedAll(plan, unpackIndividuals(new Forest(primitives), individuals)).map((described, place) => ({
         deme,
         index: first + place,
-        fitness: oriented(problem, individuals.fitness[place]),
-        program,
+        ...described,
       })),
     );
   return {
@@ -32,6 +40,7 @@ export function resultOf(plan: Plan, state: RunState, snapshot: Snapshot | undef
       ...(state.heldOut !== undefined && { heldOut: oriented(problem, state.heldOut) }),
     }),
     ...(plan.front && { front: state.front.map(scored) }),
+    ...frontAndArchive(plan, finalists),
     measures,
     individuals: state.individuals,
     nodes,

@@ -1,6 +1,7 @@
 import { Subject } from "rxjs";
 import { type Actor, createActor } from "xstate";
 import { InputError, messageOf } from "../../core/input-error.ts";
+import type { Population } from "../../core/population/population.ts";
 import { EvaluationService } from "../evaluation/service.ts";
 import type { Ending, Result } from "../events.ts";
 import { causeOf } from "../steering/apply.ts";
@@ -10,6 +11,7 @@ import type { Placement } from "../transport/placement.ts";
 import { TaskQueue } from "../transport/task-queue.ts";
 import { checkSnapshot } from "./check-snapshot.ts";
 import { EventGate } from "./event-gate.ts";
+import { finalistsOf } from "./finalists.ts";
 import type { Launch } from "./launch.ts";
 import { Launcher } from "./launcher.ts";
 import { supervisorMachine } from "./machine.ts";
@@ -293,7 +295,7 @@ export class Supervisor {
     try {
       if (failure) throw failure.error;
       const state = await this.finalState();
-      const result = resultOf(this.config.plan, state, this.snapshot, seconds);
+      const result = resultOf(this.config.plan, state, this.snapshot, seconds, await this.finalists(state));
       this.publisher.finish(state, result);
       this.settle?.resolve(result);
     } catch (error) {
@@ -312,10 +314,9 @@ export class Supervisor {
         ? this.state
         : withBest(plan, this.state, launch.bestReport);
     if (!state) throw this.abortReason;
-    // Its data may have changed since the best was found. An abort does not wait to find that out.
-    const { awaited, leastMs = 0 } = this.service.local;
+    // Its data may have changed since the best was found.
     const confirmed = state.ending && state.improvedAt === state.generation && state.front.length === 0;
-    if (!confirmed && (state.ending || !(awaited || leastMs > QUICK_SCORING_MS) || state.best !== this.state?.best)) {
+    if (!confirmed && (this.mayScore(state) || state.best !== this.state?.best)) {
       await this.checks.confirm(state, [state.best, ...state.front]);
     }
     if (!handedIn) {
@@ -325,6 +326,22 @@ export class Supervisor {
       );
     }
     return state;
+  }
+
+  /** An abort does not wait for slow scorings. */
+  private mayScore({ ending }: RunState): boolean {
+    const { awaited, leastMs = 0 } = this.service.local;
+    return ending !== undefined || !(awaited || leastMs > QUICK_SCORING_MS);
+  }
+
+  private async finalists(state: RunState): Promise<Population | undefined> {
+    const { snapshot, config } = this;
+    const finalists = finalistsOf(config.plan, snapshot?.shards);
+    if (!finalists || !snapshot) return undefined;
+    if (this.mayScore(state)) return this.checks.confirmed(snapshot.state, finalists);
+    if (config.plan.problem.varies === "cases")
+      this.publisher.notify("the front or archive has its numbers on the last generation's cases, not on all of them");
+    return finalists;
   }
 
   private seconds(): number {

@@ -1,3 +1,5 @@
+import { nondominated } from "../../core/objectives/dominance.ts";
+import { hasObjectives, ownObjectives } from "../../core/objectives/objectives.ts";
 import { oriented } from "../../core/problem.ts";
 import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Program } from "../../core/program/program.ts";
@@ -17,6 +19,12 @@ export interface DemeView {
   readonly origins: Float64Array;
   /** If they were asked for. */
   readonly programs?: readonly Program[];
+  /** By name: the objectives and descriptors as the problem gave them, and any inherited columns. */
+  readonly columns: Readonly<Record<string, Float64Array>>;
+  /** With an archive: each one's cell, the last descriptor's bins running fastest, or -1 if it is invalid. */
+  readonly cells?: Int32Array;
+  /** With objectives: 1 for one individual at each point of the whole population's Pareto front, and 0 for the rest. */
+  readonly onFront?: Uint8Array;
 }
 
 /** Where an actor is in its life. It is `waiting` until the supervisor allows another generation, or `paused` if the run is. */
@@ -47,9 +55,16 @@ export function viewsOf(
         shard.deme === deme ? unpackPrograms(plan.problem.primitives, shard.individuals.programs) : [],
       ),
     }),
+    columns: Object.fromEntries(
+      sketches[0].columns.map(({ name, width }) => [name, new Float64Array(width * sizes[deme])]),
+    ),
+    cells: plan.descriptors && new Int32Array(sizes[deme]),
+    onFront: hasObjectives(plan.problem) ? new Uint8Array(sizes[deme]) : undefined,
   }));
-  for (const { actor, fitness, genotypes, origins } of sketches) {
+  for (const { actor, fitness, genotypes, origins, columns, cells } of sketches) {
     const { deme, first } = partitions[actor];
+    for (const { name, width, values } of columns) views[deme].columns[name].set(values, width * first);
+    views[deme].cells?.set(cells ?? [], first);
     views[deme].fitness.set(
       fitness.map((value) => oriented(plan.problem, value)),
       first,
@@ -57,5 +72,21 @@ export function viewsOf(
     views[deme].genotypes.set(genotypes, first);
     views[deme].origins.set(origins, first);
   }
+  if (hasObjectives(plan.problem)) {
+    for (const { actor, place } of frontIn(sketches))
+      views[partitions[actor].deme].onFront?.set([1], partitions[actor].first + place);
+  }
   return views;
+}
+
+function frontIn(sketches: readonly MessageOf<"sketch">[]): { actor: number; place: number }[] {
+  const candidates = sketches.flatMap((sketch) => {
+    const points = ownObjectives(sketch);
+    const valid = [...sketch.fitness.keys()].filter((place) => Number.isFinite(sketch.fitness[place]));
+    return nondominated(points, valid).map((place) => ({ actor: sketch.actor, place, points }));
+  });
+  const rows = candidates[0]?.points.map((_, axis) =>
+    Float64Array.from(candidates, ({ points, place }) => points[axis][place]),
+  );
+  return nondominated(rows ?? [], [...candidates.keys()]).map((index) => candidates[index]);
 }

@@ -52,10 +52,11 @@ export function populationOf(
 ): Population {
   const fitness = new Float64Array(roots.length);
   for (let place = 0; place < roots.length; place++) fitness[place] = evaluations[place].fitness;
-  const columns = problem.columns?.map(({ name, width }) => {
+  const columns = problem.columns?.map((heading) => {
+    const { name, width } = heading;
     const values = new Float64Array(width * roots.length).fill(Number.NaN);
     for (const [place, { columns }] of evaluations.entries()) values.set(columns?.[name] ?? [], place * width);
-    return { name, width, values };
+    return { ...heading, values };
   });
   return { forest, roots, fitness, columns };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { meritOf } from "../objectives/crowding.ts";
 import { callable } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
 import { fittestIndex, lowestIndices, type Population } from "../population/population.ts";
@@ -30,7 +31,7 @@ export const sendBest = definePart({
   create:
     (): Emigration =>
     ({ residents, count }) =>
-      lowestIndices(residents.fitness, count),
+      lowestIndices(meritOf(residents), count),
 });
 
 /** Distinct residents, drawn uniformly. */
@@ -57,8 +58,10 @@ export const sendByTournament = definePart({
   schema: z.strictObject({ size: tournamentSize.default(3) }),
   create:
     ({ size }): Emigration =>
-    ({ residents, count, random }) =>
-      Array.from({ length: count }, () => tournamentWinner(residents.fitness, size, random)),
+    ({ residents, count, random }) => {
+      const merit = meritOf(residents);
+      return Array.from({ length: count }, () => tournamentWinner(merit, size, random));
+    },
 });
 
 /** The residents furthest from the deme's fittest. */
@@ -91,7 +94,9 @@ export const replaceWorst = definePart({
     ({ residents, migrants }) => {
       // Reversed, the later of two equals counts as worse, which keeps the deme's first fittest for last.
       const last = residents.fitness.length - 1;
-      const badness = residents.fitness.map((fitness) => -fitness).reverse();
+      const badness = meritOf(residents)
+        .map((merit) => -merit)
+        .reverse();
       return lowestIndices(badness, migrants.roots.length).map((place) => last - place);
     },
 });

@@ -7,6 +7,7 @@ export const ROLES = [
   "crossover",
   "mutation",
   "replacement",
+  "breeder",
   "distance",
   "topology",
   "emigration",

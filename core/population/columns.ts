@@ -1,10 +1,18 @@
 import { z } from "zod";
 import { shaped } from "../parts/options.ts";
 
-/** Further numbers for each individual: `width` of them, one individual after another. */
-export interface PopulationColumn {
+export const DIRECTIONS = ["minimize", "maximize"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+export interface ColumnHeading {
   readonly name: string;
   readonly width: number;
+  /** Set if it is an objective, whose width is 1. Its values stay as the problem gave them. */
+  readonly direction?: Direction;
+}
+
+/** Further numbers for each individual: `width` of them, one individual after another. */
+export interface PopulationColumn extends ColumnHeading {
   readonly values: Float64Array;
 }
 

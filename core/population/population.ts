@@ -33,7 +33,7 @@ export function lowestIndices(scores: Float64Array, count: number): number[] {
 
 /** Places that the caller will fill, with the columns that `like` has. */
 export function vacantPopulation(like: Pick<Population, "forest" | "columns">, size: number): Population {
-  const columns = like.columns?.map(({ name, width }) => ({ name, width, values: new Float64Array(size * width) }));
+  const columns = like.columns?.map((column) => ({ ...column, values: new Float64Array(size * column.width) }));
   return { forest: like.forest, roots: new Int32Array(size), fitness: new Float64Array(size), columns };
 }
 

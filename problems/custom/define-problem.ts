@@ -10,6 +10,7 @@ import {
 import type { Language, Operation } from "./language.ts";
 import { BACKOFF_MS } from "./scoring/calls.ts";
 import { caseListOf } from "./scoring/case-lists.ts";
+import { columnsOf } from "./scoring/numbers.ts";
 import { keepsValues, Scoring } from "./scoring/scoring.ts";
 
 /** By evaluator, which a copy of the problem has too. */
@@ -39,6 +40,7 @@ export function withOperations(
 function problemOf(checked: CheckedDefinition, language: Language): Problem {
   const { name, maximize, goal, cases, sample, timeout, retries, concurrency, evaluateBatch } = checked;
   const scoring = new Scoring(checked, language);
+  const columns = columnsOf(checked);
   const counted = Array.isArray(cases) || (cases !== undefined && sample);
   const caseCount = counted ? scoring.allCases(0).length : undefined;
   const callsPerProgram = (): number =>
@@ -50,7 +52,9 @@ function problemOf(checked: CheckedDefinition, language: Language): Problem {
     primitives: language.primitives,
     maximize,
     goal,
-    floor: cases !== undefined && !checked.combine ? 0 : undefined,
+    // A perfect fitness does not complete a front or an archive, so only a goal ends such a run early.
+    floor: cases !== undefined && !checked.combine && !columns ? 0 : undefined,
+    columns,
     cacheUnused: Boolean(checked.cacheMegabytes) && !keepsValues(checked, language),
     concurrency,
     batchSize: evaluateBatch && checked.batchSize,

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { grouped } from "../../core/numbers.ts";
-import { callable, numberBetween, parseOptions, wholeNumber } from "../../core/parts/options.ts";
+import { isProgramNumber, MAX_OBJECTIVES } from "../../core/objectives/objectives.ts";
+import { callable, numberBetween, oneOf, parseOptions, wholeNumber } from "../../core/parts/options.ts";
+import { DIRECTIONS, type Direction } from "../../core/population/columns.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Program } from "../../core/program/program.ts";
 import type { Random } from "../../core/random.ts";
@@ -23,7 +25,9 @@ type WithArity<Apply> = Apply | { readonly arity: number; readonly compute: Appl
 
 type Answer<Value> = Value | PromiseLike<Value>;
 type Draw<Value> = (random: Random) => NoInfer<Value>;
-type Score = number | ArrayLike<number>;
+/** With objectives or descriptors, an answer may give them by name. That of one case gives its `error` too. */
+type Numbers = number | Readonly<Record<string, number>>;
+type Score = Numbers | ArrayLike<Numbers> | Readonly<Record<string, number | ArrayLike<number>>>;
 
 /**
  * A program reads a `State` and gives a `Value`. Under `error` the state is a case; under `simulate` it is whatever
@@ -72,7 +76,7 @@ export interface ProblemDefinition<
     output: [keyof Trees] extends [never] ? Value : NoInfer<Trees>,
     example: Case,
     context: CallContext,
-  ) => [Case] extends [State] ? Answer<number> : never;
+  ) => [Case] extends [State] ? Answer<Numbers> : never;
   /**
    * In place of `error`, for primitives with side effects: makes a state, runs the program on it as often as it likes,
    * and gives the case's error or, without cases, the fitness. `random` restarts alike for every program.
@@ -82,7 +86,7 @@ export interface ProblemDefinition<
     example: Case,
     random: Random,
     context: CallContext,
-  ) => Answer<number>;
+  ) => Answer<Numbers>;
   /** In place of those, to score a program elsewhere. It gives the fitness or, with cases, an error for each. */
   readonly evaluate?: (program: Program, cases: readonly Case[], random: Random, context: CallContext) => Answer<Score>;
   /** The same for up to `batchSize` programs in one call. */
@@ -101,11 +105,16 @@ export interface ProblemDefinition<
   /** How often a call that throws is made again before the run fails. @default 0 */
   readonly retries?: number;
   /** The fitness, from each case's error and output. Under `simulate` the outputs are the errors. @default the errors' sum */
-  readonly combine?: (errors: Float64Array, outputs: Float64Array) => number;
+  readonly combine?: (errors: Float64Array, outputs: Float64Array) => Numbers;
+
+  /** Two or more, in order: the first is the fitness. `size` and `depth` are the program's; the answers give the others. */
+  readonly objectives?: Readonly<Record<string, Direction>>;
+  /** The names of further numbers that the answers give, for `mapElites` to sort programs by. */
+  readonly descriptors?: readonly string[];
 
   /** Whether higher fitness is better. @default false */
   readonly maximize?: boolean;
-  /** A fitness this good or better solves the problem. @default 0 for a sum of errors, and otherwise none */
+  /** A fitness this good or better solves the problem. @default 0 for a sum of errors with no objectives or descriptors, else none */
   readonly goal?: number;
   /** How many megabytes of subtrees' values each thread may keep under `error`. @default 64 */
   readonly cacheMegabytes?: number;
@@ -153,6 +162,14 @@ const schema = z.strictObject({
   timeout: wholeNumber(1, 2 ** 31 - 1).optional(),
   retries: wholeNumber(0, 10).default(0),
   combine: callable<Callback>("(errors) => Math.max(...errors)").optional(),
+  objectives: z
+    .record(z.string(), oneOf(DIRECTIONS), { error: 'must be such as { error: "minimize", size: "minimize" }' })
+    .optional(),
+  descriptors: z
+    .array(z.string({ error: "must be a name" }), {
+      error: 'must list names, such as ["x", "y"]; mapElites takes their bins',
+    })
+    .optional(),
   maximize: flag,
   goal: z.number({ error: "must be a finite number" }).optional(),
   cacheMegabytes: wholeNumber(0, 4096).optional(),
@@ -180,8 +197,31 @@ export function variesOf({ cases, casesAt, sample, noisy }: CheckedDefinition): 
   return casesAt || sample || noisy ? "cases" : undefined;
 }
 
+/** The first objective is the fitness, so it says whether that is maximized. */
+function withObjectives(definition: CheckedDefinition): CheckedDefinition {
+  const { objectives, descriptors = [], maximize } = definition;
+  const names = Object.keys(objectives ?? {});
+  const [first = "fitness"] = names;
+  const taken = ["fitness", "errors", "length", "then", "__proto__", ...(hasCases(definition) ? ["error"] : [])];
+  for (const [field, list] of Object.entries({ objectives: names, descriptors })) {
+    for (const [place, name] of list.entries()) {
+      // JavaScript lists whole numbers first among an object's keys, whatever their order was.
+      const isFitness = field === "objectives" && place === 0 && ["fitness", "error"].includes(name);
+      if (/^\d*$/.test(name) || (taken.includes(name) && !isFitness))
+        refuse(`${field} cannot have the name "${name}" there`);
+      if (list.indexOf(name) < place) refuse(`${field} lists "${name}" twice`);
+    }
+  }
+  if (!objectives) return definition;
+  if (names.length < 2 || names.length > MAX_OBJECTIVES)
+    refuse(`objectives must list from 2 to ${MAX_OBJECTIVES}, not ${names.length}`);
+  if (isProgramNumber(first)) refuse(`objectives must begin with the fitness, not with the program's ${first}`);
+  if (maximize) refuse(`maximize cannot go with objectives, which say each one's direction`);
+  return { ...definition, maximize: objectives[first] === "maximize" };
+}
+
 export function checkedDefinition(given: unknown): CheckedDefinition {
-  const definition = parseOptions("defineProblem", schema, given);
+  const definition = withObjectives(parseOptions("defineProblem", schema, given));
   const { cases, casesAt, sample, noisy, heldOut, error, combine, maximize } = definition;
   if (SCORERS.filter((name) => definition[name]).length !== 1) {
     refuse("give either error, to score a program's output on each case, or simulate, evaluate or evaluateBatch");
@@ -195,7 +235,10 @@ export function checkedDefinition(given: unknown): CheckedDefinition {
     if (needy) refuse(`${needy} needs cases, and there are none`);
     return definition;
   }
-  if (maximize && !combine) refuse("errors are to be minimized, so maximize needs combine to make a fitness of them");
+  if (maximize && !combine) {
+    const field = definition.objectives ? "a first objective that is maximized" : "maximize";
+    refuse(`errors are to be minimized, so ${field} needs combine to make a fitness of them`);
+  }
   return {
     ...definition,
     cases: cases === undefined || typeof cases === "function" ? cases : checkedCases("cases", cases),

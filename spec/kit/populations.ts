@@ -1,4 +1,8 @@
 import fc from "fast-check";
+import { z } from "zod";
+import { isProgramNumber } from "../../core/objectives/objectives.ts";
+import { oneOf } from "../../core/parts/options.ts";
+import { DIRECTIONS, type Direction } from "../../core/population/columns.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
 import type { Program } from "../../core/program/program.ts";
@@ -12,9 +16,33 @@ export interface Member {
   /** As the engine has it: infinite if invalid, and negative where a problem maximizes. */
   readonly fitness: number;
   readonly errors: readonly number[];
+  readonly numbers?: readonly { readonly name: string; readonly direction?: Direction; readonly value: number }[];
 }
 
-export interface PopulationOptions extends ProgramOptions {
+/** As in `defineProblem`. The individuals then have these columns. */
+export interface NumberOptions {
+  readonly objectives?: Readonly<Record<string, Direction>>;
+  readonly descriptors?: readonly string[];
+}
+
+export const NUMBER_OPTIONS = {
+  objectives: z.record(z.string(), oneOf(DIRECTIONS)).optional(),
+  descriptors: z.array(z.string()).optional(),
+};
+
+/** The first objective is the fitness, and the other numbers are the errors in turn, so that they too have ties. */
+function withNumbers(member: Member, { objectives = {}, descriptors = [] }: NumberOptions): Member {
+  const { program, fitness, errors } = member;
+  const numbers = [...new Set([...Object.keys(objectives), ...descriptors])].map((name, index) => {
+    const direction = objectives[name];
+    const own = isProgramNumber(name) ? program[name] : errors[index % CASES];
+    const first = direction === "maximize" ? 0 - fitness : fitness;
+    return { name, direction, value: Number.isFinite(fitness) ? (direction && index === 0 ? first : own) : Number.NaN };
+  });
+  return numbers.length > 0 ? { ...member, numbers } : member;
+}
+
+export interface PopulationOptions extends ProgramOptions, NumberOptions {
   /** @default 1 */
   readonly minSize?: number;
   /** @default 12 */
@@ -33,7 +61,7 @@ const errors = fc.oneof(
 
 /** Individuals, some of them equal. Equal programs behave alike, as they do in a run. */
 export function members(primitives: PrimitiveSet, options: PopulationOptions = {}): fc.Arbitrary<Member[]> {
-  const { minSize = 1, maxSize = Math.max(12, minSize), ...shape } = options;
+  const { minSize = 1, maxSize = Math.max(12, minSize), objectives, descriptors, ...shape } = options;
   const { types } = primitives;
   const draft = fc.record({
     program: programs(primitives, { maxDepth: Math.max(4, types.shallowest(types.root)), ...shape }),
@@ -46,7 +74,10 @@ export function members(primitives: PrimitiveSet, options: PopulationOptions = {
     let last: Member | undefined;
     return list.map(({ program, errors, copiesLast }) => {
       const fitness = errors.reduce((sum, error) => sum + error, best);
-      last = (copiesLast && last) || known.get(String(program)) || { program, fitness, errors };
+      last =
+        (copiesLast && last) ||
+        known.get(String(program)) ||
+        withNumbers({ program, fitness, errors }, { objectives, descriptors });
       known.set(String(last.program), last);
       return last;
     });
@@ -70,7 +101,13 @@ export function censusOf(
   };
   const fitness = Float64Array.from(places, (place) => deme[place].fitness);
   const cases = { errors: rowsOf, outputs: rowsOf };
-  return { forest, roots, fitness, ancestors, cases, seed: 1, generation: 1, deme: 0, first: places[0] };
+  const columns = deme[0]?.numbers?.map(({ name, direction }, index) => ({
+    name,
+    direction,
+    width: 1,
+    values: Float64Array.from(places, (place) => deme[place].numbers?.[index].value ?? Number.NaN),
+  }));
+  return { forest, roots, fitness, columns, ancestors, cases, seed: 1, generation: 1, deme: 0, first: places[0] };
 }
 
 /** Small populations with fitness, per-case errors and ancestors, fit for a selection or a measure. */

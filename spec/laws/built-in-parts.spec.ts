@@ -18,6 +18,7 @@ const table = {
   inputs: [{ name: "x", values: [-2, 0, 0.5, 3, 7] }],
   target: { name: "y", values: [4, 0, 0.25, 9, 49] },
 };
+const descriptors = { size: { range: [1, 12], bins: 4 }, depth: { range: [0, 4], bins: 2 } };
 const ranges = [[-2, 7]];
 const search = { table: { ...table, functions: ["+", "*", "/", "sqrt", "log", "sin"] }, ranges, maxSize: 30 };
 // The operators of `fit` know its language, and leave the size of a sum to the engine.
@@ -39,6 +40,9 @@ const OPTIONS = {
   multiplexer: [{ addressBits: 2 }],
   regression: [{ ...table, functions: ["+", "*", "/", "sin", "exp", "log"], constants: true }],
   schemaMatches: [{ pattern: "(f _ y)" }, { pattern: "(f x _)", rooted: true }],
+  hypervolume: [{ reference: { fitness: 12.3, size: 20 } }],
+  coverage: [{ descriptors }],
+  qdScore: [{ descriptors, baseline: 7.1 }],
   formulaSearch: [search],
   insertMutation: [{ ranges }],
   newTermMutation: [{ ranges }],
@@ -73,6 +77,7 @@ const LAWS = {
 
 /** The roles for which the kit has no laws, and why. */
 const EXEMPT = {
+  breeder: "it needs a run, in which the engine checks all that it gives",
   emigration: "the exchange checks the places that a migration policy gives",
   immigration: "the exchange checks the places that a migration policy gives",
   "migration rule": "it is a comparison of two readings",

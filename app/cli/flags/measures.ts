@@ -58,7 +58,8 @@ function possibleIn(plan: Plan, group: readonly Measure[]): Measure[] {
   const hasGrid = plan.demes.some(({ grid }) => grid);
   const hasCases = group.some(({ needs }) => needs?.includes("cases")) && casesFit(plan);
   return group.filter(
-    ({ needs = [] }) => (hasGrid || !needs.includes("neighbors")) && (hasCases || !needs.includes("cases")),
+    ({ needs = [], fault }) =>
+      (hasGrid || !needs.includes("neighbors")) && (hasCases || !needs.includes("cases")) && !fault?.(plan),
   );
 }
 

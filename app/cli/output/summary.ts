@@ -3,6 +3,7 @@ import { count, figure } from "../../../core/numbers.ts";
 import { deviation, mean, tally } from "../../../metrics/measures/tally.ts";
 import { columnNames } from "../../../sinks/csv-rows.ts";
 import { describePopulation } from "../../../sinks/log/layout.ts";
+import { listingsOf } from "./front-and-archive.ts";
 import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
 
@@ -38,6 +39,7 @@ function bestOf({ best: { fitness, program } }: Result): string {
 export function runSummary(): Reporter {
   const trends = new Map<string, Trend>();
   let title = "";
+  let settings: Partial<StartEvent["settings"]> = {};
   let firstGeneration: number | undefined;
 
   function summary(result: Result): string {
@@ -50,14 +52,17 @@ export function runSummary(): Reporter {
     ]);
     const table =
       rows.length > 0 ? `\n${columns([["generation", `${firstGeneration}`, `${generation}`, ""], ...rows], 2)}` : "";
+    const listings = listingsOf(result, settings).map(
+      ({ title, rows }) => `\n${title}\n${rows.length > 0 ? columns(rows, rows[0].length - 2) : ""}`,
+    );
     const reason = result.stoppedBy ? `, by the rule ${result.stoppedBy}` : "";
     const outcome = `${ENDINGS[ending]} generation ${generation}, after ${count(individuals, "individual")} and ${seconds.toFixed(2)} s${reason}.`;
-    return `${title}, seed ${seed}\n${outcome}\n\n${bestOf(result)}${table}`;
+    return `${title}, seed ${seed}\n${outcome}\n\n${bestOf(result)}${listings.join("")}${table}`;
   }
 
   return {
     event(event: RunEvent) {
-      if (event.type === "start") title = headline(event);
+      if (event.type === "start") [title, settings] = [headline(event), event.settings];
       if (event.type === "generation") {
         firstGeneration ??= event.generation;
         for (const [name, value] of named(

@@ -16,6 +16,8 @@ import { SubtreeColumns } from "./subtree-columns.ts";
 export interface CaseResults {
   readonly errors: CaseValues;
   readonly outputs: CaseValues;
+  /** What a hook gave by name for the program as a whole, with its `errors`. */
+  readonly whole?: Readonly<Record<string, unknown>>;
 }
 
 export type CaseRunner = (forest: Forest, root: Node, calls: Calls) => Awaitable<CaseResults | typeof TIMED_OUT>;

@@ -8,6 +8,7 @@ import { described } from "../language.ts";
 import { type Calls, TIMED_OUT } from "./calls.ts";
 import type { CaseList } from "./case-lists.ts";
 import type { CaseResults } from "./case-runners.ts";
+import { isNamed } from "./numbers.ts";
 
 /** One call of `evaluate` for one program, or of `evaluateBatch` for several. */
 export function callHook(
@@ -36,8 +37,9 @@ export function callHook(
   return andThen(calls.make(call), (answer) => {
     if (answer === TIMED_OUT) return programs.map(() => TIMED_OUT);
     return (evaluate ? [answer] : listOf(answer, programs.length, "an answer for each program")).map((one) => {
-      const errors = given ? listOf(one, cases.length, "an error for each case") : [one];
-      return { errors, outputs: errors };
+      const whole = given && (definition.objectives || definition.descriptors) && isNamed(one) ? one : undefined;
+      const errors = given ? listOf(whole ? whole.errors : one, cases.length, "an error for each case") : [one];
+      return { errors, outputs: errors, whole };
     });
   });
 }

@@ -1,5 +1,6 @@
 // Spot checks that the user's functions leave what they are given as it is. They cost too little to measure.
 import { InputError } from "../../../core/input-error.ts";
+import { evenlySpread } from "../../../core/ranks.ts";
 
 const ALWAYS_CHECKED = 16;
 const SAMPLED_ROWS = 4;
@@ -18,8 +19,7 @@ export function checkSchedule(): () => boolean {
 
 /** A few of so many rows, evenly spread, with the first and the last. */
 export function sampledRows(rows: number): number[] {
-  const count = Math.min(rows, SAMPLED_ROWS);
-  return Array.from({ length: count }, (_, index) => Math.floor((index * (rows - 1)) / Math.max(count - 1, 1)));
+  return evenlySpread(rows, SAMPLED_ROWS);
 }
 
 /** An instance of a class is opaque, as it may keep what it has worked out. */

@@ -15,7 +15,8 @@ export function fitnessFrom(definition: CheckedDefinition, results: CaseResults)
 
 function checkedFitness(source: string, fitness: unknown): number {
   if (typeof fitness === "number") return fitness;
-  throw new InputError(`${source} must give the fitness as a number, not ${described(fitness)}`);
+  const hint = described(fitness) === "an object" ? "; to give several, list them in objectives or descriptors" : "";
+  throw new InputError(`${source} must give the fitness as a number, not ${described(fitness)}${hint}`);
 }
 
 /** NaN passes: it marks the program as invalid. */

@@ -9,6 +9,7 @@ import { Calls, inTurn, TIMED_OUT } from "./calls.ts";
 import { allCases, type CaseList, caseListOf } from "./case-lists.ts";
 import { byColumns, type CaseResults, type CaseRunner, type CaseRunnerFactory, caseByCase } from "./case-runners.ts";
 import { callHook } from "./hooks.ts";
+import { type AnswerReader, answerReader } from "./numbers.ts";
 import { checkedErrors, fitnessFrom, outputRow } from "./results.ts";
 
 const QUOTED_CHARACTERS = 200;
@@ -37,6 +38,7 @@ export class Scoring {
   awaited?: boolean;
   readonly allCases: (seed: number) => unknown[];
   private readonly definition: CheckedDefinition;
+  private readonly read?: AnswerReader;
   private readonly plain: CaseRunnerFactory;
   private readonly cached?: CaseRunnerFactory;
   /** For all the cases: by run, so that its demes share what is kept, and by each of its forests. */
@@ -47,6 +49,7 @@ export class Scoring {
     this.definition = definition;
     this.awaited = [error, simulate, evaluate, evaluateBatch].some(isAsync) || undefined;
     this.allCases = allCases(definition);
+    this.read = answerReader(definition);
     this.plain = caseByCase(language, definition);
     this.cached =
       error && keepsValues(definition, language) ? byColumns(language, error, cacheMegabytes * 2 ** 20) : undefined;
@@ -63,6 +66,13 @@ export class Scoring {
         latest = { key: keyOf(choice), runners: { list: caseListOf(definition, whole.list.cases, seed, choice) } };
       }
       return this.run(forest, batch, choice ? latest.runners : whole, fresh, (place, results) => {
+        if (this.read && results !== TIMED_OUT) {
+          const reading = this.read(results, forest, batch.roots[place]);
+          fitness[place] = reading.fitness;
+          const rows = batch.wantsCases && this.detailsOf(reading.results);
+          if (details) details[place] = { ...rows, columns: reading.columns };
+          return;
+        }
         fitness[place] = results === TIMED_OUT ? Number.NaN : fitnessFrom(definition, results);
         if (details && (batch.wantsCases || results === TIMED_OUT)) details[place] = this.detailsOf(results);
       });
@@ -77,7 +87,8 @@ export class Scoring {
       const pending =
         this.awaited ||
         this.run(forest, { roots }, runners, false, (place, results) => {
-          found[place] = results === TIMED_OUT ? invalid() : read(results);
+          found[place] =
+            results === TIMED_OUT ? invalid() : read(this.read?.(results, forest, roots[place]).results ?? results);
         });
       if (!pending) return found;
       if (isThenable(pending)) pending.catch(() => {});

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { randomSample } from "../../../core/evaluation/down-sampling.ts";
 import { type Evaluation, evaluationsOf } from "../../../core/evaluation/evaluation.ts";
-import type { CaseChoice, Problem } from "../../../core/problem.ts";
+import { type CaseChoice, oriented, type Problem } from "../../../core/problem.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import type { Program } from "../../../core/program/program.ts";
 import { Random } from "../../../core/random.ts";
@@ -59,6 +59,15 @@ export function checkEvaluation(problem: Problem, options: LawOptions = {}): Pro
       for (const { name, width } of Number.isFinite(fitness) ? (problem.columns ?? []) : []) {
         ensure(columns?.[name]?.length === width, () => `${program} has no ${width} values for "${name}"`);
       }
+    },
+    async "gives finite objectives, the first being the fitness"({ batch: [program], runSeed }) {
+      const objectives = problem.columns?.filter(({ direction }) => direction) ?? [];
+      if (objectives.length === 0) return;
+      const { columns, fitness } = await scorer(runSeed, true)(program);
+      if (!Number.isFinite(fitness)) return;
+      const values = objectives.map(({ name }) => columns?.[name]?.[0]);
+      const holds = values.every(Number.isFinite) && values[0] === oriented(problem, fitness);
+      ensure(holds, () => `${program} has the fitness ${oriented(problem, fitness)} and the objectives ${values}`);
     },
     async "gives a sampled case the error that it has among all"({ batch: [program], runSeed, generation }) {
       if (!sampling) return;

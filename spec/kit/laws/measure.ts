@@ -5,7 +5,7 @@ import { Forest } from "../../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../../core/program/primitives.ts";
 import type { Census, Measure } from "../../../metrics/measure.ts";
 import { added, ELSEWHERE, usedFixture } from "../forests.ts";
-import { censusOf, type Member, members } from "../populations.ts";
+import { censusOf, type Member, members, NUMBER_OPTIONS, type NumberOptions } from "../populations.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { checkLaws, ensure, ensureEqual } from "../verdict.ts";
 
@@ -18,13 +18,17 @@ interface Example {
 
 type Span = readonly [first: number, end: number];
 
-function examples(options: ProgramLawOptions): fc.Arbitrary<Example> {
+function examples(options: ProgramLawOptions & NumberOptions): fc.Arbitrary<Example> {
+  const { objectives, descriptors } = options;
   return overPrimitives(options, (primitives) =>
-    fc.tuple(members(primitives), fc.array(fc.nat(11), { minLength: 1, maxLength: 4 })).map(([population, cuts]) => {
-      const firsts = [...new Set([...cuts.map((cut) => (cut + 1) % population.length), 0])];
-      const endOf = (first: number): number => Math.min(population.length, ...firsts.filter((other) => other > first));
-      return { population, actors: firsts.map((first): Span => [first, endOf(first)]) };
-    }),
+    fc
+      .tuple(members(primitives, { objectives, descriptors }), fc.array(fc.nat(11), { minLength: 1, maxLength: 4 }))
+      .map(([population, cuts]) => {
+        const firsts = [...new Set([...cuts.map((cut) => (cut + 1) % population.length), 0])];
+        const endOf = (first: number): number =>
+          Math.min(population.length, ...firsts.filter((other) => other > first));
+        return { population, actors: firsts.map((first): Span => [first, endOf(first)]) };
+      }),
   );
 }
 
@@ -74,7 +78,7 @@ function mergeUnchanged(merger: Pick<Measure, "merge">, a: unknown, b: unknown):
 }
 
 /** Throws a `LawError` unless the measure gives the same bits however a population is spread over actors. */
-export function checkMeasure(measure: Measure, options: ProgramLawOptions = {}): void {
+export function checkMeasure(measure: Measure, options: ProgramLawOptions & NumberOptions = {}): void {
   const whole = (example: Example, journey?: Journey): number =>
     measured(measure, { ...example, actors: [[0, example.population.length]] }, journey);
   checkLaws(
@@ -102,6 +106,6 @@ export function checkMeasure(measure: Measure, options: ProgramLawOptions = {}):
       },
     },
     options,
-    PRIMITIVES_OPTION,
+    { ...PRIMITIVES_OPTION, ...NUMBER_OPTIONS },
   );
 }

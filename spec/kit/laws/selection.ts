@@ -6,7 +6,7 @@ import { Random } from "../../../core/random.ts";
 import type { Selection } from "../../../core/selection/selection.ts";
 import type { Census } from "../../../metrics/measure.ts";
 import { ELSEWHERE, usedFixture } from "../forests.ts";
-import { censusOf, type Member, members } from "../populations.ts";
+import { censusOf, type Member, members, NUMBER_OPTIONS, type NumberOptions } from "../populations.ts";
 import { overPrimitives, PRIMITIVES_OPTION, type ProgramLawOptions } from "../primitive-sets.ts";
 import { checkLaws, ensure, ensureEqual, seeds } from "../verdict.ts";
 
@@ -37,16 +37,19 @@ function choices(selection: Selection, census: Census, stream: number): number[]
   return [...places, ...survivors.map((place) => checkedPlace(place, count))];
 }
 
-function contentsOf({ roots, fitness, ancestors, cases }: Census): object {
-  return structuredClone({ roots, fitness, ancestors, errors: cases.errors(roots) });
+function contentsOf({ roots, fitness, columns, ancestors, cases }: Census): object {
+  return structuredClone({ roots, fitness, columns, ancestors, errors: cases.errors(roots) });
 }
 
 /** Throws a `LawError` unless parents and survivors are among the candidates, and decided by the seed alone. */
-export function checkSelection(selection: Selection, options: ProgramLawOptions = {}): void {
+export function checkSelection(selection: Selection, options: ProgramLawOptions & NumberOptions = {}): void {
+  const { objectives, descriptors } = options;
   const fresh = ({ primitives, candidates }: Example): Census => censusOf(new Forest(primitives), candidates);
   checkLaws<Example>(
     "selection",
-    overPrimitives(options, (primitives) => fc.record({ candidates: members(primitives), stream: seeds })),
+    overPrimitives(options, (primitives) =>
+      fc.record({ candidates: members(primitives, { objectives, descriptors }), stream: seeds }),
+    ),
     {
       "chooses among the candidates"(example) {
         choices(selection, fresh(example), example.stream);
@@ -67,6 +70,6 @@ export function checkSelection(selection: Selection, options: ProgramLawOptions 
       },
     },
     options,
-    PRIMITIVES_OPTION,
+    { ...PRIMITIVES_OPTION, ...NUMBER_OPTIONS },
   );
 }
