@@ -25,7 +25,7 @@ export interface Branching {
   readonly maxExpandedSize?: number;
 }
 
-const TUPLE = "trees";
+export const TUPLE = "trees";
 const MAX_EXPANDED_SIZE = 10_000;
 
 function refuse({ field }: Branch, complaint: string): never {

@@ -1,4 +1,5 @@
 import { InputError } from "../input-error.ts";
+import { TUPLE } from "./branches.ts";
 import { HARD_LIMITS } from "./limits.ts";
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
@@ -44,9 +45,9 @@ export function constantIn(expression: Expression): { readonly kind: string; rea
 
 /**
  * Reads a text such as `(+ x (* x 0.5))`.
- * @param rootLevel 0 for the root of several trees, which adds nothing to their depth.
+ * @param hasTrees Whether its root holds several trees, and so adds nothing to their depth.
  */
-export function parseExpression(text: string, rootLevel = 1): Expression {
+export function parseExpression(text: string, hasTrees = text.startsWith(`(${TUPLE} `)): Expression {
   const { maxDepth, maxSize } = HARD_LIMITS;
   const tokens = text.matchAll(TOKEN);
   let next: RegExpExecArray | undefined = tokens.next().value;
@@ -70,11 +71,11 @@ export function parseExpression(text: string, rootLevel = 1): Expression {
     const children: Expression[] = [];
     while (isCall && next?.[0] !== ")") children.push(read(level + 1));
     const end = isCall ? take().index + 1 : start + token.length;
-    const depth = 1 + children.reduce((deepest, child) => Math.max(deepest, child.depth), 0);
+    const depth = Math.min(level, 1) + children.reduce((deepest, child) => Math.max(deepest, child.depth), 0);
     return { token, children, isCall, size: count - before, depth, start, end, tokenStart };
   }
 
-  const root = read(rootLevel);
+  const root = read(hasTrees ? 0 : 1);
   if (next) malformed("more text follows it", next.index);
   return root;
 }

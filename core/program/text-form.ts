@@ -101,7 +101,7 @@ export function parseInto(forest: Forest, text: string): Node {
     return fault ? malformed(fault, expression.start) : node;
   }
 
-  const root = add(parseExpression(text, primitives.layout ? 0 : 1), primitives.types.root);
+  const root = add(parseExpression(text, primitives.layout !== undefined), primitives.types.root);
   const fault = expansionFault(forest, root);
   return fault ? malformed(fault, 0) : root;
 }

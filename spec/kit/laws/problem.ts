@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { isThenable } from "../../../core/awaitable.ts";
 import type { Problem } from "../../../core/problem.ts";
 import { Forest } from "../../../core/program/forest.ts";
-import type { Program } from "../../../core/program/program.ts";
+import { pack, unpackPrograms } from "../../../core/program/pack.ts";
+import { Program } from "../../../core/program/program.ts";
 import { isWellTyped } from "../../../core/program/typing.ts";
 import { Random } from "../../../core/random.ts";
 import { addedApart, ELSEWHERE, freshFixture, textOf, usedFixture } from "../forests.ts";
@@ -74,6 +75,14 @@ export function checkProblem(problem: Problem, options: LawOptions = {}): void {
       ready(roots);
       const after = Array.from(roots, (root) => textOf(forest, root));
       ensureEqual(after, batch.map(String), "by being scored");
+    },
+    "has programs that keep their meaning as text and between actors"({ batch }) {
+      const forest = new Forest(primitives);
+      const travelled = unpackPrograms(primitives, pack(forest, addedApart(forest, batch)));
+      for (const [index, program] of batch.entries()) {
+        ensureEqual(Program.parse(primitives, String(program)), program, "when its text was read");
+        ensureEqual(travelled[index], program, "when it was packed");
+      }
     },
     "fills in each program's fitness"({ batch, runSeed }) {
       const [overOnes, overTwos] = [1, 2].map((stale) => {

@@ -322,13 +322,16 @@ describe("a mistake gets an error that names it", () => {
   });
 });
 
-test("a typed problem with mixed operators runs on threads as it does in process", async () => {
+test("a typed problem with words, a defined function and mixed operators runs on threads as it does in process", async () => {
   const path = join(scratchFolder(), "experiment.ts");
   writeFileSync(
     path,
     `import * as skerry from "skerry";
-    const primitives = skerry.typedPrimitives<{ real: number; flag: boolean }, number>()
+    const primitives = skerry.typedPrimitives<{ real: number; flag: boolean; word: string }, number>()
       .terminal("x", "real", (x) => x)
+      .constants("word", (random) => "é ".repeat(random.int(3)))
+      .function("length", ["word"], "real", (word) => word.length)
+      .definedFunction("adf0", ["real"], "real")
       .constants("real", (random) => random.float())
       .function("*", ["real", "real"], "real", (a, b) => a * b)
       .function("<", ["real", "real"], "flag", (a, b) => a < b)
@@ -341,7 +344,7 @@ test("a typed problem with mixed operators runs on threads as it does in process
       crossover: skerry.sizeFairCrossover(),
       mutation: skerry.mixedMutation(mutations.map((operator) => ({ operator, weight: 1 }))),
       mutationRate: 0.3,
-      initialPrograms: ["(if (< x 0) 1 x)"],
+      initialPrograms: ["(trees arg0 (if (< x 0) 1 x))"],
     });`,
   );
   const run = (threads) =>

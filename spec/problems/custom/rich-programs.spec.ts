@@ -5,7 +5,16 @@ import { expandedSize } from "../../../core/program/calls.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { pack, unpack, unpackPrograms } from "../../../core/program/pack.ts";
 import * as skerry from "../../../index.ts";
-import { checkCrossover, checkMutation, crossed, mutated, primitiveSets, programs, seeds } from "../../kit/index.ts";
+import {
+  checkCrossover,
+  checkMutation,
+  checkProblem,
+  crossed,
+  mutated,
+  primitiveSets,
+  programs,
+  seeds,
+} from "../../kit/index.ts";
 import { DEFINITIONS, interpreted, RICH } from "./rich-programs.ts";
 
 const { defineProblem, evolve, Program, score, typedPrimitives } = skerry;
@@ -38,6 +47,8 @@ describe.each(RICH)("a program with %s", (_, problem, { cases, error }) => {
       FEW,
     );
   });
+
+  it("is lawful", () => checkProblem(problem, { runs: 2 }));
 
   it("has the fitness that a plain interpreter gives it, whatever was kept from its relatives", async () => {
     const result = await evolve({
