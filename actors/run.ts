@@ -14,6 +14,8 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
   readonly generations$: Observable<GenerationEvent<Name>>;
   /** Each actor's lifecycle state, at once and then a few times a second while it changes. */
   readonly actorStates$: Observable<ActorState>;
+  /** Fires as the run is aborted, which is the last chance to `inspect` it. */
+  readonly aborts$: Observable<void>;
   readonly problem: Problem;
   /** Rejects if the run fails, or is aborted before its generation 0. */
   readonly result: Promise<Result<Name>>;
@@ -30,6 +32,7 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
       return supervisor.actorStates;
     });
     this.actorStates$ = new ShieldedObservable(actorStates, () => {});
+    this.aborts$ = new ShieldedObservable(supervisor.aborts, () => {});
     this.problem = supervisor.config.plan.problem;
   }
 

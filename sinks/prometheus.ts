@@ -1,3 +1,4 @@
+import type { ActorState } from "../actors/supervisor/views.ts";
 import type { LogEvent, Logged } from "./log/log-event.ts";
 import { Sink } from "./sink.ts";
 
@@ -15,6 +16,19 @@ interface Latest {
 }
 
 type Sample = readonly [value: number | null | undefined, labels?: Record<string, string | number>];
+
+const STATES = Object.keys({
+  idle: 0,
+  seeding: 0,
+  restoring: 0,
+  evaluating: 0,
+  exchanging: 0,
+  breeding: 0,
+  waiting: 0,
+  paused: 0,
+  done: 0,
+  failed: 0,
+} satisfies Record<ActorState["state"], 0>);
 
 const measuresOf = (measures: Logged<"deme">["measures"] = {}, labels = {}): Sample[] =>
   Object.entries(measures).map(([measure, value]) => [value, { ...labels, measure }]);
@@ -41,7 +55,9 @@ const METRICS: Record<string, readonly [help: string, samples: (run: Latest) => 
   ],
   actors: [
     "Actors in each state of their lifecycle.",
-    ({ actors = [], ended }) => (ended ? [] : actors.map(({ state }) => [1, { state }])),
+    // Every state has a sample, since a graph goes on showing the last count of one that has none.
+    ({ actors = [], ended }) =>
+      STATES.map((state) => [ended ? 0 : actors.filter((actor) => actor.state === state).length, { state }]),
   ],
   evaluations_total: ["Programs made so far.", ({ generation }) => [[generation?.evaluations]]],
   migrants_total: ["Migrants that have arrived.", ({ migrants }) => [[migrants]]],
@@ -79,7 +95,8 @@ export class PrometheusSink extends Sink {
     const run = this.runs.get(event.run);
     if (!run) return;
     if (event.type === "deme") run.demes[event.deme] = event;
-    else if (event.type === "generation") run.generation = event;
+    // A run that was given up for lost may be heard of again.
+    else if (event.type === "generation") Object.assign(run, { generation: event, ended: false });
     else if (event.type === "best") run.bestSoFar = event.fitness;
     else if (event.type === "migration") run.migrants += event.count;
     else if (event.type === "actors") run.actors = event.actors;

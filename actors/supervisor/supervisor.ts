@@ -35,6 +35,7 @@ const QUICK_SCORING_MS = 100;
 export class Supervisor {
   readonly publisher: Publisher;
   readonly actorStates = new Subject<ActorState>();
+  readonly aborts = new Subject<void>();
   readonly gate: EventGate;
   readonly result: Promise<Result>;
   readonly config: RunConfig;
@@ -106,6 +107,7 @@ export class Supervisor {
 
   abort(reason: unknown): void {
     this.abortReason ??= reason;
+    this.aborts.next();
     this.machine.send({ type: "abort" });
   }
 

@@ -1,14 +1,35 @@
 import { finalize } from "rxjs";
+import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
 import { InputError } from "../../core/input-error.ts";
-import { numberBetween } from "../../core/parts/options.ts";
+import { natural, numberBetween, parseOptions } from "../../core/parts/options.ts";
 
 export const paceSchema = numberBetween(0.01, 1000).optional();
+
+const deme = natural.optional();
+/** The commands that a page may send. They hold numbers and programs' text, and never name a part. */
+const handCommand = z.discriminatedUnion(
+  "type",
+  [
+    z.strictObject({ type: z.enum(["restart", "reset"]), deme }),
+    z.strictObject({
+      type: z.literal("set"),
+      deme,
+      options: z.strictObject({ crossoverRate: z.number(), mutationRate: z.number() }).partial(),
+    }),
+    z.strictObject({ type: z.literal("inject"), deme, programs: z.array(z.string()) }),
+  ],
+  { error: "must be one of restart, reset, set and inject" },
+);
+
+export type HandCommand = z.input<typeof handCommand>;
 
 export type Control =
   | { readonly type: "pause" | "step" | "resume" | "stop" }
   /** The most generations a second, or no limit. */
-  | { readonly type: "pace"; readonly rate?: number };
+  | { readonly type: "pace"; readonly rate?: number }
+  /** Without the number of a run, it goes to the latest. */
+  | { readonly type: "command"; readonly run?: number; readonly command: HandCommand };
 
 export interface ControlState {
   /** Whether there is a run to control. */
@@ -23,7 +44,7 @@ export class Controls {
   /** Whether Stop has been pressed. */
   stopped = false;
   state: ControlState;
-  private readonly runs = new Set<Run>();
+  private readonly runs = new Map<Run, number>();
   /** Runs without a generation yet, which an abort would leave with no result, and whether each is to stop. */
   private readonly starting = new Map<Run, boolean>();
   private readonly waits = new Set<() => void>();
@@ -39,8 +60,8 @@ export class Controls {
     changed(this.state);
   }
 
-  add(run: Run): void {
-    this.runs.add(run);
+  add(run: Run, number: number): void {
+    this.runs.set(run, number);
     this.starting.set(run, false);
     // One step, so that there is a generation 0 to look at.
     if (this.pausesNewRuns) void run.step();
@@ -59,42 +80,50 @@ export class Controls {
   /** Throws an `InputError` if the control is refused. */
   apply(control: Control): void {
     if (control.type === "pace") this.setPace(control.rate);
+    else if (control.type === "command") this.steer(control.run, control.command);
     else this[control.type]();
   }
 
+  private steer(number: number | undefined, command: HandCommand): void {
+    const checked = parseOptions("command", handCommand, command);
+    const [run] = [...this.runs].findLast(([, own]) => number === undefined || own === number) ?? [];
+    const outcome = run?.send(checked) ?? { refused: "the run has ended" };
+    if ("refused" in outcome) throw new InputError(outcome.refused);
+  }
+
   private pause(): void {
-    this.command(true, (run) => run.pause());
+    this.toAll(true, (run) => run.pause());
   }
 
   private step(): void {
-    this.command(true, (run) => void run.step());
+    this.toAll(true, (run) => void run.step());
   }
 
   private resume(): void {
-    this.command(false, (run) => run.resume());
+    this.toAll(false, (run) => run.resume());
   }
 
   private stop(): void {
     this.stopped = true;
     for (const run of this.starting.keys()) this.starting.set(run, true);
-    this.command(false, (run) => (this.starting.has(run) ? run.resume() : run.abort()));
+    this.toAll(false, (run) => (this.starting.has(run) ? run.resume() : run.abort()));
   }
 
   private setPace(pace: number | undefined): void {
     const { error } = paceSchema.safeParse(pace);
     if (error) throw new InputError(`The rate ${error.issues[0].message}.`);
     this.pace = pace;
-    this.command(this.pausesNewRuns, () => {});
+    this.toAll(this.pausesNewRuns, () => {});
   }
 
   /** Lets the runs go on by themselves, since nobody will be able to press a button. */
   release(): void {
     this.pace = undefined;
-    this.command(false, (run) => this.pausesNewRuns && run.resume());
+    this.toAll(false, (run) => this.pausesNewRuns && run.resume());
   }
 
-  private command(pausesNewRuns: boolean, act: (run: Run) => void): void {
-    for (const run of this.runs) act(run);
+  private toAll(pausesNewRuns: boolean, act: (run: Run) => void): void {
+    for (const run of this.runs.keys()) act(run);
     this.pausesNewRuns = pausesNewRuns;
     this.endWaits();
     this.report();
@@ -122,7 +151,7 @@ export class Controls {
   private report(): void {
     const { runs, pace, state } = this;
     const controllable = runs.size > 0;
-    const paused = controllable && [...runs].every((run) => run.paused);
+    const paused = controllable && [...runs.keys()].every((run) => run.paused);
     if (state.controllable === controllable && state.paused === paused && state.pace === pace) return;
     this.state = { controllable, paused, pace };
     this.changed(this.state);

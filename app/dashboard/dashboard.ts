@@ -10,13 +10,13 @@ import { sseSink } from "../../sinks/sse.ts";
 import { Controls, paceSchema } from "./controls.ts";
 import type { Status } from "./source.ts";
 
-/** Long enough for viewers that keep up to be sent the last events. */
-const FAREWELL_MS = 150;
+/** Long enough for viewers that keep up to get the last events: those that are sent them, and pages, which ask. */
+const FAREWELL_MS = { streams: 150, pages: 800 };
 
 export interface DashboardOptions {
   /** 0 takes any free port. @default 7537, or a free one if that is busy */
   readonly port?: number;
-  /** The address to listen on. Whoever can reach it can watch and stop the runs. @default "127.0.0.1" */
+  /** The address to listen on. Whoever can reach it can watch, steer and stop the runs. @default "127.0.0.1" */
   readonly host?: string;
   /** Other host names by which it is reached, such as a proxy's. */
   readonly names?: readonly string[];
@@ -36,6 +36,8 @@ export interface Dashboard {
   watch(run: Run, number?: number): Observable<LogEvent>;
   /** Shows an event of a run that is elsewhere, or over. A dashboard is thus an observer of any log. */
   next(event: LogEvent): void;
+  /** Shows why events cannot arrive at present, until it is called with nothing. */
+  warn(trouble?: string): void;
   /** Stops serving. Runs go on at full speed. */
   close(): Promise<void>;
 }
@@ -57,8 +59,17 @@ const optionsSchema = z.strictObject({
 export async function openDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
   const { paused, pace, source, ...address } = parseOptions("openDashboard", optionsSchema, options);
   const [events, prometheus] = [sseSink(), prometheusSink()];
-  const controls = new Controls({ paused, pace }, (state) => events.announce({ ...state, source } satisfies Status));
-  const server = await (await import("./server.ts")).serve({ ...address, events, prometheus, controls });
+  let status: Status = { controllable: false, paused: false, source };
+  const announce = (change: Partial<Status>): void => {
+    status = { ...status, ...change };
+    events.announce(status);
+  };
+  const controls = new Controls({ paused, pace }, announce);
+  let polledAt = Number.NEGATIVE_INFINITY;
+  const polled = (): void => {
+    polledAt = performance.now();
+  };
+  const server = await (await import("./server.ts")).serve({ ...address, events, prometheus, controls, polled });
   let watched = 0;
 
   function next(event: LogEvent): void {
@@ -72,16 +83,17 @@ export async function openDashboard(options: DashboardOptions = {}): Promise<Das
       return controls.stopped;
     },
     next,
+    warn: (trouble) => announce({ trouble }),
     watch(run, number = watched++) {
       const log = logOf(run, { number, details: true });
       log.subscribe(next);
-      controls.add(run);
+      controls.add(run, number);
       return log;
     },
     async close() {
       controls.release();
       events.complete();
-      await sleep(FAREWELL_MS);
+      await sleep(performance.now() - polledAt < 2 * FAREWELL_MS.pages ? FAREWELL_MS.pages : FAREWELL_MS.streams);
       await server.close();
     },
   };

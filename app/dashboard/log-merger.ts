@@ -3,11 +3,15 @@ import type { Problem } from "../../core/problem.ts";
 import type { LogEvent, Logged } from "../../sinks/log/log-event.ts";
 import { PortraitSampler } from "../../sinks/log/portrait-sampler.ts";
 
+export const UNFINISHED = "the log ends before the run did";
+
 /** Where one log comes in. */
 export interface LogInput {
   next(event: LogEvent): void;
-  /** No more will come. Each run without a result is marked as cut off, and their count is returned. */
+  /** Marks each run without a result as cut off, and gives their count. Such a run goes on if more of it comes. */
   cutOff(message: string): number;
+  /** Adds a notice to each run without a result. */
+  notify(message: string): void;
 }
 
 /** Joins logs from several places into one, by numbering their runs afresh, and adds the portraits that they lack. */
@@ -19,30 +23,36 @@ export class LogMerger {
     this.show = show;
   }
 
-  addInput(): LogInput {
-    const open = new Map<number, { run: number; portraits?: PortraitSampler }>();
+  /** @param name Where the log comes from, by which its runs are labelled. */
+  addInput(name: string): LogInput {
+    const known = new Map<number, { run: number; ended?: boolean; portraits?: PortraitSampler }>();
 
-    const next = (event: LogEvent): void => {
-      if (event.type === "start") {
-        if (open.has(event.run)) next({ type: "failure", run: event.run, message: "the log ends before the run did" });
-        const problem = event.details ? undefined : rebuilt(event);
-        open.set(event.run, { run: this.runs++, portraits: problem && new PortraitSampler(problem, event.seed) });
-      }
-      const known = open.get(event.run);
-      if (!known) return;
-      if (event.type === "result" || event.type === "failure") open.delete(event.run);
-      const renumbered = { ...event, run: known.run };
-      for (const portrait of known.portraits?.before(renumbered) ?? []) this.show(portrait);
-      this.show(renumbered);
+    const tell = (type: "failure" | "notice", message: string): number => {
+      const unfinished = [...known.values()].filter(({ ended }) => !ended);
+      for (const { run } of unfinished) this.show({ type, run, message });
+      return unfinished.length;
+    };
+
+    const begin = (start: Logged<"start">): void => {
+      const before = known.get(start.run);
+      if (before && !before.ended) this.show({ type: "failure", run: before.run, message: UNFINISHED });
+      const problem = start.details ? undefined : rebuilt(start);
+      known.set(start.run, { run: this.runs, portraits: problem && new PortraitSampler(problem, start.seed) });
+      this.show({ ...start, run: this.runs++, origin: start.origin ?? { name, run: start.run } });
     };
 
     return {
-      next,
-      cutOff(message) {
-        const unfinished = [...open.keys()];
-        for (const run of unfinished) next({ type: "failure", run, message });
-        return unfinished.length;
+      next: (event) => {
+        if (event.type === "start") return begin(event);
+        const found = known.get(event.run);
+        if (!found) return;
+        const { run, portraits } = found;
+        if (event.type === "result" || event.type === "failure") known.set(event.run, { run, ended: true });
+        for (const portrait of portraits?.before({ ...event, run }) ?? []) this.show(portrait);
+        this.show({ ...event, run });
       },
+      cutOff: (message) => tell("failure", message),
+      notify: (message) => void tell("notice", message),
     };
   }
 }

@@ -30,7 +30,7 @@ export class RunSource implements Source {
   watch(run: Run, number = this.watched++): Observable<LogEvent> {
     const log = logOf(run, { number, details: true });
     log.subscribe((event) => this.next(event));
-    this.controls.add(run);
+    this.controls.add(run, number);
     return log;
   }
 

@@ -3,10 +3,14 @@ import { createInterface } from "node:readline";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { count } from "../../core/numbers.ts";
 import { NoEventError, parseLogEvent } from "../../sinks/log/log-event.ts";
-import type { LogInput } from "./log-merger.ts";
+import { type LogInput, UNFINISHED } from "./log-merger.ts";
 
 /** Reads `--json` output from a file, or from standard input for "-". Only its last event may be broken. */
-export async function readLog(path: string, log: LogInput, warn: (message: string) => void): Promise<void> {
+export async function readLog(
+  path: string,
+  log: Pick<LogInput, "next" | "cutOff">,
+  warn: (message: string) => void,
+): Promise<void> {
   const name = path === "-" ? "standard input" : path;
   const input = path === "-" ? process.stdin : createReadStream(path);
   let [number, starts] = [0, 0];
@@ -43,7 +47,7 @@ export async function readLog(path: string, log: LogInput, warn: (message: strin
     throw suspect ? notJson(suspect) : new InputError(`${name} holds no run: it has no start event`);
   }
   if (strays > 0) warn(`${name}: skipped ${count(strays, "line")} of other output, first on line ${firstStray}`);
-  const unfinished = log.cutOff("the log ends before the run did");
+  const unfinished = log.cutOff(UNFINISHED);
   if (broken || unfinished)
     warn(`${name} is cut off ${broken ? "in" : "after"} line ${broken ?? number}; showing what it holds`);
 }

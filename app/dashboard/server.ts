@@ -2,15 +2,18 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { ownEntry } from "../../platform/node/own-package.ts";
 import type { PrometheusSink } from "../../sinks/prometheus.ts";
 import type { SseSink } from "../../sinks/sse.ts";
-import type { Controls } from "./controls.ts";
+import type { Control, Controls, HandCommand } from "./controls.ts";
 import { isSameOrigin, knowsHost } from "./guard.ts";
 import { USUAL_PORT } from "./port.ts";
 
 const MOST_CONNECTIONS = 500;
+const MOST_COMMAND_BYTES = 1e6;
+const JSON_TYPE = "application/json";
 const PAGE_FILES = new Map([
   ["/", ["index.html", "text/html"]],
   ["/page.js", ["page.js", "text/javascript"]],
@@ -33,6 +36,8 @@ export interface Site {
   readonly events: SseSink;
   readonly prometheus: PrometheusSink;
   readonly controls: Controls;
+  /** Called whenever a page asks for news. */
+  polled(): void;
 }
 
 export async function serve(site: Site): Promise<{ url: string; close(): Promise<void> }> {
@@ -81,26 +86,35 @@ async function answer(site: Site, request: IncomingMessage, response: ServerResp
   if (path.startsWith("/control/")) {
     if (!isSameOrigin(headers)) return reply(response, 403, "Only the dashboard's own page may control the run.\n");
     if (method !== "POST") return reply(response.setHeader("Allow", "POST"), 405, "Controls take POST.\n");
-    return control(site.controls, path.slice("/control/".length), new URLSearchParams(query), response);
+    const control = await controlOf(path.slice("/control/".length), new URLSearchParams(query), request);
+    if (!control) return reply(response, 404, "The controls are pause, step, resume, stop, pace and command.\n");
+    site.controls.apply(control);
+    return reply(response, 200, "Done.\n");
   }
   if (method !== "GET" && method !== "HEAD") return reply(response.setHeader("Allow", "GET, HEAD"), 405, "Use GET.\n");
   if (path === "/events") return site.events.serve(request, response);
+  if (path === "/updates") {
+    site.polled();
+    return reply(response, 200, site.events.batchAfter(new URLSearchParams(query).get("after") ?? ""), JSON_TYPE);
+  }
   if (path === "/metrics") return reply(response, 200, await site.prometheus.metrics(), site.prometheus.contentType);
   const [file, type] = PAGE_FILES.get(path) ?? [];
   if (!file) return reply(response, 404, "There is no such page.\n");
   reply(response, 200, await readFile(new URL(`page/${file}`, ownEntry("skerry"))), `${type}; charset=utf-8`);
 }
 
-function control(controls: Controls, type: string, query: URLSearchParams, response: ServerResponse): void {
-  if (type === "pause" || type === "step" || type === "resume" || type === "stop") {
-    controls.apply({ type });
-  } else if (type === "pace") {
-    controls.apply({ type, rate: query.get("rate") ? Number(query.get("rate")) : undefined });
-  } else {
-    reply(response, 404, "The controls are pause, step, resume, stop and pace.\n");
-    return;
+async function controlOf(type: string, query: URLSearchParams, request: IncomingMessage): Promise<Control | undefined> {
+  const numberOf = (name: string): number | undefined => (query.get(name) ? Number(query.get(name)) : undefined);
+  if (type === "pause" || type === "step" || type === "resume" || type === "stop") return { type };
+  if (type === "pace") return { type, rate: numberOf("rate") };
+  if (type !== "command") return undefined;
+  if (!(Number(request.headers["content-length"]) <= MOST_COMMAND_BYTES)) {
+    throw new InputError("a command needs a Content-Length of at most 1 MB");
   }
-  reply(response, 200, "Done.\n");
+  const command = await json(request).catch(() => {
+    throw new InputError('a command is JSON, such as {"type":"restart"}');
+  });
+  return { type, run: numberOf("run"), command: command as HandCommand };
 }
 
 function reply(

@@ -5,6 +5,8 @@ import type { Control, ControlState } from "./controls.ts";
 export interface Status extends ControlState {
   /** Where the events come from, if the runs are not the source's own. The page then has no controls. */
   readonly source?: string;
+  /** Why events cannot reach the source at present. */
+  readonly trouble?: string;
 }
 
 export type Update =

@@ -4,31 +4,42 @@ import type { DemeView } from "../../actors/supervisor/views.ts";
 import { encodeLayer, MOST_CELLS } from "./heat-layer.ts";
 import type { Logged } from "./log-event.ts";
 
-/** Niches form early, so each picture is due an eighth of the run so far after the last. */
-const SPACING = 8;
+/** Up to this size, every generation is pictured. */
+const IN_FULL = { cells: 10_000, generations: 1024 };
 /** Besides, the latest generation is taken after a wait that is some fifty times the cost of taking it. */
 const WAIT_MS_PER_CELL = 0.02;
 const LEAST_WAIT_MS = 90;
 
-/** Pictures of a run's grids: of its first and last generations, and of as many between as cost it little. */
+/** Pictures of a run's grids: of every generation of a usual run, and else of as many as cost it little. */
 export function heatMaps(run: Run, number: number, population: number): Observable<Logged<"grids">> {
   const waitMs = Math.max(LEAST_WAIT_MS, WAIT_MS_PER_CELL * population);
   return new Observable((subscriber) => {
-    let [latest, due] = [0, 0];
-    let timer: NodeJS.Timeout | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
     function take(): void {
       clearTimeout(timer);
       timer = undefined;
-      due = latest + 1 + Math.floor(latest / SPACING);
       run.inspect().then((views) => views && subscriber.next(gridsEvent(views, number)));
     }
     subscriber.add(() => clearTimeout(timer));
+    let aborted = false;
+    subscriber.add(
+      run.aborts$.subscribe(() => {
+        aborted = true;
+        if (timer) take();
+      }),
+    );
     return run.generations$.subscribe(({ generation }) => {
-      latest = generation;
-      if (generation >= due || run.paused || run.ending) take();
+      if (isDue(generation, population) || run.paused || run.ending || aborted) take();
       else timer ??= setTimeout(take, waitMs);
     });
   });
+}
+
+/** Niches form early, so later pictures lie further apart: at round generations, which a long history keeps too. */
+function isDue(generation: number, cells: number): boolean {
+  if (cells <= IN_FULL.cells && generation < IN_FULL.generations) return true;
+  const spacing = 1 << Math.max(0, 29 - Math.clz32(generation));
+  return generation % spacing === 0;
 }
 
 /** All grids share one scale, so each layer holds their cells one grid after another. */

@@ -30,6 +30,9 @@ export function checkPortrait(made: Portrait): void {
   if (issue) throw new InputError(`its portrait has no valid "${issue.path.join(".") || "kind"}" (${issue.message})`);
 }
 
+const score = z.object({ r2: figure, rmse: figure });
+const candidate = z.object({ formula: z.string(), size: natural, training: score, validation: score.optional() });
+
 const settings = shaped<SettingsSummary>(
   {
     problem: z.object({ name: z.string() }),
@@ -55,6 +58,7 @@ const EVENTS = {
       .object({ individuals: z.number(), nodes: z.number(), evaluations: natural, measures: figures.measures })
       .optional(),
     details: z.boolean().optional(),
+    origin: z.object({ name: z.string(), run: natural }).optional(),
   }),
   placement: event("placement", {
     actors: z.array(z.object({ name: z.string(), deme, first: natural, size: natural, host: z.string() })).readonly(),
@@ -64,13 +68,19 @@ const EVENTS = {
   migration: event("migration", { generation: natural, from: deme, to: deme, count: natural }),
   best: event("best", { generation: natural, fitness: figure, program }),
   deme: event("deme", { deme, ...figures }),
-  generation: event("generation", { ...figures, evaluations: natural }),
+  generation: event("generation", { ...figures, evaluations: natural, improvedAt: natural.optional() }),
   result: event("result", {
     generation: natural,
     ending: z.enum(["solved", "finished", "stopped", "aborted"]),
     stoppedBy: z.string().optional(),
     best: z.object({ fitness: figure, program }),
     seconds: z.number(),
+  }),
+  fit: event("fit", {
+    ending: z.enum(["solved", "finished", "aborted"]),
+    choice: candidate,
+    front: z.array(candidate),
+    portrait,
   }),
   failure: event("failure", { message: z.string() }),
   actors: event("actors", { actors: z.array(z.object({ state: z.string(), generation: natural })).readonly() }),

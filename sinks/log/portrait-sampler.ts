@@ -4,8 +4,8 @@ import type { Problem } from "../../core/problem.ts";
 import { Program } from "../../core/program/program.ts";
 import { checkPortrait, type LogEvent, type Logged } from "./log-event.ts";
 
-const ALLOWANCE_MS = 100;
-const SHARE_OF_TIME = 0.02;
+const ALLOWANCE_MS = 1000;
+const SHARE_OF_TIME = 0.05;
 
 /** Adds portraits of a run's best programs to its log: of every one while that is cheap, and always of the last. */
 export class PortraitSampler {
@@ -13,6 +13,7 @@ export class PortraitSampler {
   private readonly seed: number;
   private readonly startedAt = performance.now();
   private spentMs = 0;
+  private hasPortrayed = false;
   private pending?: Logged<"best">;
   private broken = false;
 
@@ -25,7 +26,7 @@ export class PortraitSampler {
   before(event: LogEvent): LogEvent[] {
     if (event.type === "best") this.pending = event;
     // A resumed run may have found its best before its log began.
-    if (event.type === "result" && this.spentMs === 0) this.pending ??= { ...event, ...event.best, type: "best" };
+    if (event.type === "result" && !this.hasPortrayed) this.pending ??= { ...event, ...event.best, type: "best" };
     if (!this.pending || this.broken) return [];
     const affordable = this.spentMs < ALLOWANCE_MS + SHARE_OF_TIME * (performance.now() - this.startedAt);
     return event.type === "result" || (event.type === "generation" && affordable) ? this.portray(this.pending) : [];
@@ -45,7 +46,9 @@ export class PortraitSampler {
       this.broken = true;
       return [{ type: "notice", run, message: `the best program cannot be portrayed: ${messageOf(error)}` }];
     } finally {
-      this.spentMs += performance.now() - begunAt;
+      // The first pays for loading and compiling, which says nothing of the next.
+      if (this.hasPortrayed) this.spentMs += performance.now() - begunAt;
+      this.hasPortrayed = true;
     }
   }
 }

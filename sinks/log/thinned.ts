@@ -44,10 +44,29 @@ export class Thinned<Event extends { readonly generation: number }> {
     return this.recent.at(-1)?.items[0].event;
   }
 
-  /** The events of the latest entry up to this generation. */
-  at(generation: number): Event[] {
+  get hasThinned(): boolean {
+    return this.spacing > 1 && this.settled.length >= this.ends;
+  }
+
+  /** Whether a generation has as many events as it may, so that further ones may have been dropped. */
+  get isCrowded(): boolean {
+    return this.entries.some(({ items }) => items.length >= this.eventsPerEntry);
+  }
+
+  /** The latest entry up to this generation. */
+  upTo(generation: number): Entry<Event> | undefined {
     const reached = (entry: Entry<Event>): boolean => entry.generation <= generation;
-    return (this.recent.findLast(reached) ?? this.settled.findLast(reached))?.items.map(({ event }) => event) ?? [];
+    return this.recent.findLast(reached) ?? this.settled.findLast(reached);
+  }
+
+  entryAt(generation: number): Entry<Event> | undefined {
+    const entry = this.upTo(generation);
+    return entry?.generation === generation ? entry : undefined;
+  }
+
+  /** The events of this very generation: none, if it is not kept. */
+  at(generation: number): Event[] {
+    return this.entryAt(generation)?.items.map(({ event }) => event) ?? [];
   }
 
   add(item: Stamped<Event>): void {

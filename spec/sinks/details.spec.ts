@@ -13,7 +13,7 @@ import {
   regression,
   score,
 } from "skerry";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { decodeLayer } from "../../sinks/log/heat-layer.ts";
 import { programTexts } from "../arbitraries.ts";
 
@@ -30,26 +30,50 @@ describe("a log with details", () => {
     seed: 1,
   };
 
-  test.each([1, 2])(
-    "has the same generations, and pictures of the first and the last (%i threads)",
-    async (threads) => {
-      const run = evolve({ ...grid, threads });
-      const [log, plain] = await Promise.all([logged(run), logged(evolve({ ...grid, threads: 1 }), false)]);
-      expect(ofType(log, "generation")).toEqual(ofType(plain, "generation"));
-      expect(new Set(plain.map(({ type }) => type))).toEqual(
-        new Set(["start", "placement", "best", "generation", "result"]),
-      );
+  test.each([1, 2])("has the same generations, and a picture of each (%i threads)", async (threads) => {
+    const run = evolve({ ...grid, threads });
+    const [log, plain] = await Promise.all([logged(run), logged(evolve({ ...grid, threads: 1 }), false)]);
+    expect(ofType(log, "generation")).toEqual(ofType(plain, "generation"));
+    expect(new Set(plain.map(({ type }) => type))).toEqual(
+      new Set(["start", "placement", "best", "generation", "result"]),
+    );
 
-      const pictures = ofType(log, "grids");
-      expect(pictures.slice(0, 8).map(({ generation }) => generation)).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
-      const { generation, fitness } = pictures.at(-1);
-      expect(generation).toBe(45);
-      expect(Array.from(decodeLayer(fitness), (level) => fitness.levels[level])).toEqual(
-        (await run.result).population().map((individual) => individual.fitness),
-      );
-      expect(ofType(log, "portrait").at(-1).portrait.missed).toHaveLength(log.at(-1).best.fitness);
-    },
-  );
+    const pictures = ofType(log, "grids");
+    expect(pictures.map(({ generation }) => generation)).toEqual([...Array(46).keys()]);
+    const { generation, fitness } = pictures.at(-1);
+    expect(generation).toBe(45);
+    expect(Array.from(decodeLayer(fitness), (level) => fitness.levels[level])).toEqual(
+      (await run.result).population().map((individual) => individual.fitness),
+    );
+    expect(ofType(log, "portrait").at(-1).portrait.missed).toHaveLength(log.at(-1).best.fitness);
+  });
+
+  test("pictures the generation at which a large grid is aborted", async () => {
+    const model = cellular({ grid: [101, 100] });
+    const small = { problem: parity({ bits: 7 }), initialDepth: [1, 2], maxDepth: 2, measures: [], threads: 1 };
+    const run = evolve({ ...grid, ...small, model });
+    const log = logged(run);
+    run.generations$.subscribe(({ generation }) => generation === 9 && run.abort());
+    expect(ofType(await log, "grids").at(-1).generation).toBe(9);
+  });
+
+  test("portrays every best, however long the first portrait takes", async () => {
+    let now = 0;
+    vi.spyOn(performance, "now").mockImplementation(() => now);
+    const { portray, ...problem } = ant();
+    const slowAtFirst = (program, seed) => {
+      now ||= 60_000;
+      return portray(program, seed);
+    };
+    const log = await logged(
+      evolve({ ...grid, problem: { ...problem, portray: slowAtFirst }, generations: 10, threads: 1 }),
+    );
+    const [portrayed, found] = ["portrait", "best"].map((type) =>
+      ofType(log, type).map(({ generation }) => generation),
+    );
+    expect(portrayed).toEqual(found);
+    expect(found.length).toBeGreaterThan(2);
+  });
 
   test("portrays a user's problem by its cases, and outlives a portrait that throws", async () => {
     const { portray: _, ...problem } = parity({ bits: 4 });

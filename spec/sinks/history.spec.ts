@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { csvFile, logFile } from "../../app/dashboard/page/state/exports.ts";
 import { decodeLayer, encodeLayer } from "../../sinks/log/heat-layer.ts";
 import { History } from "../../sinks/log/history.ts";
 import { Thinned } from "../../sinks/log/thinned.ts";
+import { madeUpLog } from "../app/dashboard/pages.ts";
 
 const start = (run, count = 1) => ({
   type: "start",
@@ -46,8 +48,55 @@ test.each([
 test("the oldest runs that have ended make room for new ones", () => {
   const history = new History();
   history.add(start(0));
-  for (let run = 1; run < 200; run++) for (const event of [start(run), { type: "result", run }]) history.add(event);
-  expect([...history.runs.keys()]).toEqual([0, ...Array.from({ length: 49 }, (_, index) => 151 + index)]);
+  for (let run = 1; run < 1200; run++) for (const event of [start(run), { type: "result", run }]) history.add(event);
+  expect([...history.runs.keys()]).toEqual([0, ...Array.from({ length: 999 }, (_, index) => 201 + index)]);
+});
+
+function historyOf(...logs) {
+  const history = new History();
+  for (const log of logs) for (const event of log) history.add(event);
+  return history;
+}
+
+test("each generation that is kept has its own best, also in a copy that asked for news now and then", () => {
+  const [original, copy] = [new History(), new History()];
+  let known = 0;
+  for (const event of madeUpLog({ last: 9000 })) {
+    original.add(event);
+    if (original.stamp % 1777 !== 0 && event.type !== "result") continue;
+    for (const { event } of original.since(known)) copy.add(event);
+    known = original.stamp;
+  }
+  for (const run of [original.runs.get(0), copy.runs.get(0)]) {
+    const kept = run.generations.entries.map(({ generation }) => generation);
+    expect(kept.map((generation) => run.bestAt(generation).program)).toEqual(kept.map((at) => `(made ${at})`));
+    expect(run.bests.size).toBeLessThan(2500);
+  }
+});
+
+test("a best program that had to be dropped is missing, and no other takes its place", () => {
+  const padding = "x".repeat(1e6);
+  const log = Array.from(madeUpLog({ last: 30 }), (event) =>
+    event.type === "best" ? { ...event, program: padding } : event,
+  );
+  const run = historyOf(log).runs.get(0);
+  const found = Array.from({ length: 31 }, (_, generation) => run.bestAt(generation)?.fitness);
+  expect(found).toContain(undefined);
+  expect(found).toEqual(found.map((fitness, generation) => (fitness === undefined ? fitness : 30 - generation)));
+  expect(run.bests.bytes).toBeLessThan(17e6);
+});
+
+test("what the page saves is whole for 40 islands and 60 runs, and otherwise says what it lacks", () => {
+  const runs = Array.from({ length: 59 }, (_, index) => madeUpLog({ run: index + 1, last: 1 }));
+  const whole = csvFile(historyOf(madeUpLog({ last: 1000, demes: 40 }), ...runs));
+  expect([whole.name, whole.lines.length]).toEqual(["generations.csv", 1 + 1001 * 41 + 59 * 2]);
+
+  const sampled = historyOf(madeUpLog({ run: 1, last: 3000 }));
+  const note = /Only 1 of 2 runs are kept here. Sampled: 1,5\d\d of 3,001 generations are kept./;
+  const [csv, log] = [csvFile(sampled), logFile(sampled)];
+  expect([csv.name, log.name]).toEqual(["generations-sampled.csv", "log-sampled.jsonl"]);
+  expect(csv.lines[0]).toMatch(/,sampling\n$/);
+  for (const { lines } of [csv, log]) expect(lines[1]).toMatch(note);
 });
 
 test("a heat layer keeps few values exactly, rounds many down, and marks the invalid", () => {

@@ -40,6 +40,7 @@ test.skipIf(!promtool)("promtool accepts the metrics, before a run and after it"
     expect.arrayContaining([
       'skerry_generation{run="0"} 10',
       'skerry_running{run="0"} 0',
+      'skerry_actors{run="0",state="breeding"} 0',
       'skerry_migrants_total{run="0"} 5',
       `skerry_best_fitness_so_far{run="0"} ${best.fitness}`,
     ]),

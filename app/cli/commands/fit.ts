@@ -3,6 +3,7 @@ import { count } from "../../../core/numbers.ts";
 import { MODEL, saveModel } from "../../../fit/export/model-file.ts";
 import { checkedFitOptions, fit } from "../../../fit/fit.ts";
 import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
+import { fitEvent } from "../../../sinks/log/fit-event.ts";
 import { type FitFlags, searchFlags } from "../flags/fit.ts";
 import { optionsFrom } from "../flags/flag.ts";
 import { placementFrom } from "../flags/placement.ts";
@@ -33,6 +34,7 @@ export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
   };
   try {
     const result = await fit(data, { ...options, measures, signal, onStart }).finally(() => progress.clear());
+    watchers.next(fitEvent(result, data));
     // Saving comes first, as a reader that stalls can hold the printing up for good.
     if (save !== undefined) {
       await saveModel(save, result.formula, { force }).then(

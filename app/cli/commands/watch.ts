@@ -23,19 +23,37 @@ export async function watchCommand(
   const read = new History();
   let dashboard: Dashboard | undefined;
   const merger = new LogMerger((event) => (dashboard ? dashboard.next(event) : read.add(event)));
-  const files = logs.filter((path) => path !== "-");
-  for (const path of files) await readLog(path, merger.addInput(), console.error);
+  const names = logs.map((path) => (path === "-" ? "standard input" : labelOf(path, logs)));
+  for (const [index, path] of logs.entries()) {
+    if (path !== "-") await readLog(path, merger.addInput(names[index]), console.error);
+  }
+  let trouble: string | undefined;
+  const troubled = (news?: string): void => {
+    if (news !== trouble) console.error(news ?? "The NATS server is back.");
+    trouble = news;
+    dashboard?.warn(trouble);
+  };
   const connection = nats && (await openConnection(nats));
-  if (connection) await followNats(connection, merger);
+  if (connection) await followNats(connection, merger, troubled);
 
-  const names = logs.map((path) => (path === "-" ? "standard input" : basename(path)));
   const source = [...names, ...(nats ? ["NATS"] : [])].join(", ");
-  dashboard = await serveDashboard(flags, "--port", { port: flags.port, source });
+  dashboard = await serveDashboard(flags, "--port", { port: flags.port, source }).catch(async (error) => {
+    await connection?.close();
+    throw error;
+  });
+  dashboard.warn(trouble);
   for (const { event } of read.since(0)) dashboard.next(event);
+  read.runs.clear();
 
   const interrupted = once(interruption().signal, "abort");
-  if (logs.includes("-")) await Promise.race([readLog("-", merger.addInput(), console.error), interrupted]);
+  if (logs.includes("-"))
+    await Promise.race([readLog("-", merger.addInput("standard input"), console.error), interrupted]);
   await interrupted;
   if (logs.includes("-")) process.stdin.destroy();
   await Promise.all([dashboard.close(), connection?.close()]);
+}
+
+/** A file's name, or its path if another has the same name. */
+function labelOf(path: string, all: readonly string[]): string {
+  return all.some((other) => other !== path && basename(other) === basename(path)) ? path : basename(path);
 }

@@ -22,6 +22,8 @@ export interface Watchers {
   readonly stopped: boolean;
   /** Call it as soon as the run is started. Gives the run's log. */
   attach(run: Run, number: number): Observable<LogEvent>;
+  /** Adds to the log what was made of a run after its end. */
+  next(event: LogEvent): void;
   /** Call it once the results are printed, or in any case. After runs that went well, a dashboard waits for Ctrl-C. */
   finish(): Promise<void>;
 }
@@ -77,6 +79,9 @@ export async function openWatchers(flags: OutputFlags & NatsFlags, options: Watc
         () => {},
       );
       return log;
+    },
+    next(event) {
+      for (const watcher of [dashboard, ...sinks]) watcher?.next(event);
     },
     async finish() {
       for (const sink of sinks) sink.complete();

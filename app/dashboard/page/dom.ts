@@ -43,17 +43,33 @@ export function changeDetector(): (...inputs: unknown[]) => boolean {
 export interface KeyEntry {
   readonly label: string;
   readonly color: string;
-  readonly shape?: "square" | "dot" | "tick";
+  readonly shape?: "square" | "dot" | "tick" | "triangle";
+}
+
+export function swatchOf({ color, shape }: KeyEntry): HTMLElement {
+  const swatch = html("span", { class: "swatch", "data-shape": shape ?? "line" });
+  swatch.style.background = color;
+  return swatch;
 }
 
 export function showKey(list: HTMLElement, entries: readonly KeyEntry[]): void {
-  list.replaceChildren(
-    ...entries.map(({ label, color, shape = "line" }) => {
-      const swatch = html("span", { class: "swatch", "data-shape": shape });
-      swatch.style.background = color;
-      return html("li", {}, swatch, label);
-    }),
-  );
+  list.replaceChildren(...entries.map((entry) => html("li", {}, swatchOf(entry), entry.label)));
+}
+
+/** Leaves equal options alone, so that a menu which is open stays so. */
+export function showOptions(menu: HTMLSelectElement, options: readonly (readonly string[])[], chosen: string): void {
+  const present = Array.from(menu.options, ({ value, textContent }) => [value, textContent]);
+  if (JSON.stringify(present) !== JSON.stringify(options)) {
+    menu.replaceChildren(...options.map(([value, label]) => html("option", { value }, label)));
+  }
+  if (menu.value !== chosen) menu.value = chosen;
+}
+
+/** The mark of a command, hanging from a point. */
+export function drawTriangle(context: CanvasRenderingContext2D, x: number, y: number, size: number): void {
+  const path = new Path2D(`M${x - size / 2} ${y}h${size}L${x} ${y + size}z`);
+  context.fill(path);
+  context.stroke(path);
 }
 
 /** Clears a canvas, and makes it sharp at its size on the screen. Its units are then CSS pixels. */

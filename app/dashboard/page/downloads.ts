@@ -1,6 +1,4 @@
-import { CsvRows } from "../../../sinks/csv-rows.ts";
-import type { History } from "../../../sinks/log/history.ts";
-import { type Elements, html, type KeyEntry } from "./dom.ts";
+import { html, type KeyEntry } from "./dom.ts";
 import { readTheme } from "./theme.ts";
 
 const KEEP_URL_MS = 60_000;
@@ -9,29 +7,6 @@ export function save(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
   html("a", { href, download: `skerry-${name.replace(/[^\w.-]+/g, "_")}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
-}
-
-export function offerDataDownloads({ byId }: Elements, current: () => History): void {
-  byId("save-log").addEventListener("click", () => {
-    const lines = current()
-      .since(0)
-      .map(({ event }) => `${JSON.stringify(event)}\n`);
-    save("log.jsonl", new Blob(lines, { type: "application/jsonl" }));
-  });
-  byId("save-csv").addEventListener("click", () => {
-    const history = current();
-    const runs = [...history.runs.values()];
-    const measures = new Set(runs.flatMap(({ start }) => start.settings.measures));
-    const table = new CsvRows(
-      [...measures],
-      runs.some(({ demes }) => demes.last),
-    );
-    const rows = history.since(0).flatMap(({ event }) => {
-      const isRow = event.type === "generation" || event.type === "deme";
-      return isRow ? [table.row(history.runs.get(event.run)?.start.seed, event)] : [];
-    });
-    save("generations.csv", new Blob([table.header, ...rows], { type: "text/csv" }));
-  });
 }
 
 /** A button that saves a card's canvas as a PNG, with the card's title, note and key. */
@@ -47,23 +22,26 @@ function captioned(card: HTMLElement, key: readonly KeyEntry[]): HTMLCanvasEleme
   const [title, note] = ["h2, h3", ".note"].map((selector) => card.querySelector(selector)?.textContent ?? "");
   const { clientWidth: width, clientHeight: height } = picture;
   const line = 1.5 * theme.fontSize;
+  // A line for each sentence, so that one about sampling can be read.
+  const notes = note.split(/(?<=\.) /);
+  const top = (1 + notes.length) * line;
   const sheet = html("canvas", {
     width: Math.round(devicePixelRatio * (width + 2 * line)),
-    height: Math.round(devicePixelRatio * (height + (4 + key.length) * line)),
+    height: Math.round(devicePixelRatio * (top + height + (2 + key.length) * line)),
   });
   const context = sheet.getContext("2d") as CanvasRenderingContext2D;
   context.fillStyle = theme.card;
   context.fillRect(0, 0, sheet.width, sheet.height);
   context.scale(devicePixelRatio, devicePixelRatio);
   context.translate(line, line);
-  context.drawImage(picture, 0, 2 * line, width, height);
+  context.drawImage(picture, 0, top, width, height);
   context.fillStyle = theme.ink;
   context.font = `bold ${theme.font}`;
   context.fillText(title, 0, line / 2, width);
   context.font = theme.font;
-  context.fillText(note, 0, 1.5 * line, width);
+  for (const [row, text] of notes.entries()) context.fillText(text, 0, (1.5 + row) * line, width);
   for (const [row, { label, color }] of key.entries()) {
-    const baseline = height + (2.8 + row) * line;
+    const baseline = top + height + (0.8 + row) * line;
     context.fillStyle = color;
     context.fillRect(0, baseline - line / 2, line / 2, line / 2);
     context.fillStyle = theme.ink;

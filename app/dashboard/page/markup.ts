@@ -20,6 +20,7 @@ export const MARKUP = `
     <button type="button" id="pause" class="primary" aria-keyshortcuts="P">Pause</button>
     <button type="button" id="step" aria-keyshortcuts="N">Step</button>
     <button type="button" id="stop">Stop</button>
+    <button type="button" id="steer" aria-expanded="false" aria-controls="steering-card">Steer</button>
     <select id="pace" aria-label="Speed, in generations a second">
       <option value="">Full speed</option>
       <option value="30">30 a second</option>
@@ -29,21 +30,67 @@ export const MARKUP = `
     </select>
   </div>
   <input id="slider" type="range" aria-label="Generation shown">
+  <span id="slider-value" aria-hidden="true"></span>
   <div class="group">
     <button type="button" id="replay">Replay</button>
     <button type="button" id="latest">Latest</button>
   </div>
 </section>
 
+<p id="trouble" class="notices" role="alert"></p>
 <div id="main" hidden>
+  <section id="steering-card" class="card" aria-label="Steering" hidden>
+    <div class="steering">
+      <label>Steer <select id="steer-deme"></select></label>
+      <form id="restart-form"><button>Restart</button></form>
+      <form id="rate-form">
+        <select id="rate-name" aria-label="Rate to change">
+          <option value="mutationRate">Mutation rate</option>
+          <option value="crossoverRate">Crossover rate</option>
+        </select>
+        <input id="rate" type="number" min="0" max="1" step="any" value="0.5" required aria-label="New rate">
+        <button>Set</button>
+      </form>
+      <form id="reset-form"><button>Reset rates</button></form>
+      <form id="inject-form">
+        <textarea id="injected" rows="1" required spellcheck="false" placeholder="A program" aria-label="Program to inject"></textarea>
+        <button>Inject</button>
+      </form>
+    </div>
+    <p id="steering-answer" class="note" role="status"></p>
+  </section>
   <ul id="notices" class="notices" aria-live="polite"></ul>
+  <div class="heading">
   <dl class="figures">
     <div><dt>Generation</dt><dd><span id="generation"></span> <small id="generations"></small></dd></div>
-    <div><dt>Best so far</dt><dd><span id="best"></span> <small id="best-since"></small></dd></div>
+    <div><dt id="best-title"></dt><dd><span id="best"></span> <small id="best-since"></small></dd></div>
     <div><dt>Evaluations</dt><dd><span id="evaluations"></span> <small id="seconds"></small></dd></div>
   </dl>
+  <div class="tools">
+    <label id="demes-choice"><input type="checkbox" id="by-deme"> By deme</label>
+    <label id="overlay-choice"><input type="checkbox" id="overlay"> Overlay runs</label>
+    <button type="button" id="zoom-all"></button>
+    <button type="button" id="zoom-in" aria-label="Zoom in" aria-keyshortcuts="+">+</button>
+    <button type="button" id="zoom-out" aria-label="Zoom out" aria-keyshortcuts="-">−</button>
+  </div>
+  </div>
+  <ul id="key" class="key"></ul>
+  <p id="charts-note" class="note"></p>
+  <div id="enlarged"></div>
 
   <div class="stage">
+    <section id="formula-card" class="card answer">
+      <header><h2>The formula</h2></header>
+      <p id="formula"></p>
+      <p id="formula-note" class="note"></p>
+      <div id="formula-front" class="scroller">
+        <table>
+          <caption>The front: each formula fits better than all smaller ones</caption>
+          <thead><tr><th>Size</th><th>Training R²</th><th>Held-out R²</th><th>Formula</th></tr></thead>
+          <tbody id="formula-rows"></tbody>
+        </table>
+      </div>
+    </section>
     <section id="grid-card" class="card wide">
       <header>
         <h2>The grid</h2>
@@ -53,21 +100,26 @@ export const MARKUP = `
         </select>
       </header>
       <p id="grid-note" class="note"></p>
-      <div class="picture"><canvas id="heat-map" role="img" aria-label="Heat map of the grid"></canvas></div>
-      <div id="ramp-row" class="ramp">
-        <span id="ramp-low"></span><span id="ramp"></span><span id="ramp-high"></span>
-      </div>
-    </section>
-    <section id="islands-card" class="card">
-      <header><h2>The islands</h2></header>
-      <p id="islands-note" class="note"></p>
       <div class="picture">
-        <svg id="topology" viewBox="-200 -170 400 340" role="img" aria-label="Islands and their migrants"></svg>
-        <div id="migrants"></div>
+        <canvas id="heat-map" role="img" aria-label="Heat map of the grid"></canvas>
+        <button type="button" id="grid-nearest" hidden></button>
       </div>
+      <div id="grid-ramp" class="ramp"></div>
+    </section>
+    <section id="island-map-card" class="card wide">
+      <header>
+        <h2>Islands by generation</h2>
+        <select id="island-measure" aria-label="Colour the islands by"></select>
+      </header>
+      <p id="island-map-note" class="note"></p>
+      <div class="picture">
+        <canvas id="island-map" role="img" tabindex="0"
+          aria-label="A row of colours for each island. The arrow keys pick a generation and a deme."></canvas>
+      </div>
+      <div id="island-ramp" class="ramp"></div>
     </section>
     <section id="portrait-card" class="card">
-      <header><h2>What the best does</h2></header>
+      <header><h2 id="portrait-title"></h2></header>
       <p id="portrait-note" class="note"></p>
       <div class="picture"><canvas id="portrait" role="img" aria-labelledby="portrait-note"></canvas></div>
       <ul id="portrait-key" class="key"></ul>
@@ -75,18 +127,34 @@ export const MARKUP = `
     <div id="progress" class="progress"></div>
   </div>
 
-  <div class="heading">
-    <h2>Diversity</h2>
-    <ul id="key" class="key"></ul>
-    <label id="demes-choice"><input type="checkbox" id="by-deme" checked> By deme</label>
-    <label id="overlay-choice"><input type="checkbox" id="overlay" checked> Overlay runs</label>
-  </div>
-  <p id="charts-note" class="note"></p>
+  <h2 class="heading">Diversity</h2>
+  <p id="measures-note" class="note"></p>
   <div id="measures" class="measures"></div>
+
+  <div class="stage">
+    <section id="islands-card" class="card">
+      <header><h2>Migration</h2></header>
+      <p id="islands-note" class="note"></p>
+      <div class="picture">
+        <svg id="topology" viewBox="-200 -170 400 340" role="img" aria-label="Islands and their migrants"></svg>
+        <div id="migrants"></div>
+      </div>
+    </section>
+    <section id="commands-card" class="card">
+      <header><h2>Commands</h2></header>
+      <p id="commands-note" class="note"></p>
+      <ul id="commands" class="tiles scroller"></ul>
+    </section>
+    <section class="card wide">
+      <header><h2>Actors</h2></header>
+      <p id="actors-note" class="note"></p>
+      <ul id="actors" class="tiles scroller"></ul>
+    </section>
+  </div>
 
   <section id="program-card" class="card">
     <header>
-      <h2>The best program</h2>
+      <h2 id="program-title"></h2>
       <button type="button" id="unfold" class="quiet">Unfold more</button>
     </header>
     <p id="program-note" class="note"></p>
@@ -98,10 +166,9 @@ export const MARKUP = `
     </div>
   </section>
 
-  <section class="card">
-    <header><h2>Actors</h2></header>
-    <p id="actors-note" class="note"></p>
-    <ul id="actors" class="actors scroller"></ul>
-  </section>
+  <details class="card">
+    <summary>Settings</summary>
+    <ul id="settings" class="key"></ul>
+  </details>
 </div>
 `;

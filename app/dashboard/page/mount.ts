@@ -1,27 +1,48 @@
 import uPlotStyles from "uplot/dist/uPlot.min.css" with { type: "text" };
-import { History } from "../../../sinks/log/history.ts";
-import type { Source, Status } from "../source.ts";
+import type { Source } from "../source.ts";
 import { actorsRenderer } from "./cards/actors.ts";
-import { headlineRenderer, showState } from "./cards/headline.ts";
-import { heatMapRenderer } from "./cards/heat-map.ts";
+import { commandsRenderer } from "./cards/commands.ts";
+import { formulaRenderer } from "./cards/formula.ts";
+import { headlineRenderer } from "./cards/headline.ts";
 import { programRenderer } from "./cards/program.ts";
+import { showState } from "./cards/state.ts";
+import { steeringRenderer } from "./cards/steering.ts";
 import { topologyRenderer } from "./cards/topology.ts";
 import { chartsRenderer } from "./charts/charts.ts";
-import { elementsOf } from "./dom.ts";
-import { offerDataDownloads } from "./downloads.ts";
+import { changeDetector, elementsOf } from "./dom.ts";
+import { save } from "./downloads.ts";
+import { gridRenderer } from "./maps/grid.ts";
+import { islandMapRenderer } from "./maps/islands.ts";
 import { MARKUP } from "./markup.ts";
 import { controlsRenderer, timelineRenderer } from "./playback.ts";
 import { portraitRenderer } from "./portraits/portrait.ts";
+import { keepInAddress } from "./state/address.ts";
+import { csvFile, logFile } from "./state/exports.ts";
+import { Received } from "./state/received.ts";
+import { type Page, type Picked, viewOf } from "./state/view.ts";
 import baseStyles from "./styles/base.css" with { type: "text" };
 import cardStyles from "./styles/cards.css" with { type: "text" };
 import frameStyles from "./styles/frame.css" with { type: "text" };
 import { onThemeChange, readTheme } from "./theme.ts";
-import { type Picked, viewOf } from "./view-state.ts";
 
 /** New events are drawn after a rest of several times what the last drawing took, so the run keeps its cores. */
 const REST_PER_WORK = 10;
 const LEAST_REST_MS = 80;
 const LONGEST_REST_MS = 1500;
+
+const PANELS = [
+  headlineRenderer,
+  formulaRenderer,
+  gridRenderer,
+  islandMapRenderer,
+  topologyRenderer,
+  portraitRenderer,
+  chartsRenderer,
+  programRenderer,
+  actorsRenderer,
+  steeringRenderer,
+  commandsRenderer,
+];
 
 const styles = new CSSStyleSheet();
 styles.replaceSync(uPlotStyles + baseStyles + frameStyles + cardStyles);
@@ -44,42 +65,32 @@ export function mountDashboard(element: HTMLElement, source: Source, { ownsPage 
   host.append(...element.childNodes);
   element.append(host);
 
-  const elements = elementsOf(root);
-  const { byId } = elements;
+  const page: Page = { ...elementsOf(root), choose, send: (control) => source.send(received.forSource(control)) };
+  const { byId } = page;
   const mounted = new AbortController();
+  const received = new Received();
   const picked: Picked = {};
-  let history = new History();
-  let theme = readTheme();
-  let status: Status | undefined;
   let restMs = 0;
   let resting = false;
   let requested = false;
+  let writeAddress: (() => void) | undefined;
+  if (ownsPage) writeAddress = keepInAddress(picked, choose, mounted.signal);
+  let theme = readTheme();
 
-  const showControls = controlsRenderer(elements);
+  const showControls = controlsRenderer(page);
   const renderers = [
-    headlineRenderer(elements, choose),
-    timelineRenderer(
-      elements,
-      choose,
-      (control) => void source.send(control).catch(() => {}),
-      ownsPage ? document.body : host,
-    ),
-    heatMapRenderer(elements),
-    topologyRenderer(elements),
-    portraitRenderer(elements),
-    chartsRenderer(elements, choose),
-    programRenderer(elements),
-    actorsRenderer(elements),
+    timelineRenderer(page, ownsPage ? document.body : host, mounted.signal),
+    ...PANELS.map((renderer) => renderer(page)),
   ];
 
   function draw(): void {
     if (mounted.signal.aborted) return;
     const startedAt = performance.now();
-    const view = viewOf(history, picked, theme);
+    const view = viewOf(received, picked, theme);
     requested = false;
     byId("main").hidden = byId("playback").hidden = !view;
-    showState(elements, view, status);
-    showControls(status);
+    showState(page, received, view);
+    showControls(received.status);
     if (view) for (const render of renderers) render(view);
     if (view && ownsPage) document.title = `${view.run.start.settings.problem.name} · Skerry`;
     // A timer fires once the browser has painted too.
@@ -104,36 +115,34 @@ export function mountDashboard(element: HTMLElement, source: Source, { ownsPage 
 
   function choose(change: Picked): void {
     Object.assign(picked, change);
+    writeAddress?.();
     drawNow();
   }
 
   function restyle(): void {
     theme = readTheme();
-    drawNow();
+    choose({});
   }
 
+  const sourceChanged = changeDetector();
   const stopListening = source.listen((update) => {
-    if (update.type === "events") {
-      for (const event of update.events) history.add(event);
-      drawSoon();
-    } else if (update.type === "reset") {
-      history = new History();
-      choose({ run: undefined, generation: undefined });
-    } else {
-      const next = update.type === "status" ? update.status : undefined;
-      if (JSON.stringify(next) !== JSON.stringify(status)) drawNow();
-      status = next;
-    }
+    received.add(update);
+    if (sourceChanged(JSON.stringify(received.status), received.lost, received.earlierLogs)) drawNow();
+    else if (update.type === "events" && update.events.length > 0) drawSoon();
   });
 
   onThemeChange(restyle, mounted.signal);
   addEventListener("resize", restyle, { signal: mounted.signal });
   const pictures = new ResizeObserver(drawNow);
   for (const picture of root.querySelectorAll(".picture")) pictures.observe(picture);
-  for (const id of ["layer", "by-deme", "overlay"]) byId(id).addEventListener("change", drawNow);
   // So that the keyboard can scroll them.
   for (const scroller of root.querySelectorAll<HTMLElement>(".scroller")) scroller.tabIndex = 0;
-  offerDataDownloads(elements, () => history);
+  for (const [id, fileOf] of Object.entries({ "save-csv": csvFile, "save-log": logFile })) {
+    byId(id).addEventListener("click", () => {
+      const { name, lines } = fileOf(received.history);
+      save(name, new Blob(lines));
+    });
+  }
 
   return () => {
     mounted.abort();

@@ -1,46 +1,20 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { evolve, genotypes, openDashboard, regression } from "skerry";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { cellular, evolve, fit, genotypes, islands, logOf, parity, regression } from "skerry";
+import { describe, expect, test } from "vitest";
+import { fitEvent } from "../../../sinks/log/fit-event.ts";
 import { hasBrowser, launchBrowser } from "../../browser.ts";
 import { eventsOf, scratchFolder, skerry } from "../../command.ts";
+import { dashboardOf, downloaded, madeUpLog, mentions, pagesOf, press, shows, slideTo } from "./pages.ts";
 import { serving } from "./viewer.ts";
 
 describe.skipIf(!hasBrowser)("in Chromium", () => {
-  let browser: Awaited<ReturnType<typeof launchBrowser>>;
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser.close());
-
-  /** Any console message, script error or request to another origin fails the test. */
-  async function open(url, options = {}) {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
-    const complaints = [];
-    page.setDefaultTimeout(90_000);
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("pageerror", (error) => complaints.push(error.stack));
-    page.on("request", (request) => request.url().startsWith(url) || complaints.push(request.url()));
-    onTestFinished(async () => {
-      await page.close();
-      expect(complaints).toEqual([]);
-    });
-    await page.goto(url);
-    return page;
-  }
-
-  const shows = (page, selector, text) => page.locator(selector).getByText(text, { exact: true }).first().waitFor();
-  const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+  const open = pagesOf(launchBrowser);
   const settle = (page) =>
     page.evaluate(async () => {
       for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
     });
   const pictures = (page) => page.locator("canvas:visible").evaluateAll((all) => all.map((one) => one.toDataURL()));
-
-  async function downloaded(page, name) {
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("button", { name }).click()]);
-    return readFileSync(await download.path());
-  }
 
   async function replayOf(log, options) {
     const path = join(scratchFolder(), "run.jsonl");
@@ -134,11 +108,11 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     const flags = "--model cellular --grid 6x5 --generations 5 --measures genotypes --runs 3 --seed 1 --json";
     const { stdout } = await skerry(`run parity6 --preset folino ${flags}`);
     const page = await replayOf(stdout, { viewport: { width: 380, height: 800 }, colorScheme: "dark" });
-    await shows(page, "#key", "2: parity6, cellular, seed 3");
+    await shows(page, "#key", "run.jsonl, run 3: parity6, cellular, seed 3");
     expect(await page.locator("#key li").count()).toBe(3);
     expect(await page.textContent("#grid-note")).toContain("This log holds no heat maps");
     await page.selectOption("#run", "1");
-    await shows(page, "#subtitle", "30 individuals in a 6 × 5 grid, seed 2");
+    await shows(page, "#subtitle", "run.jsonl, run 2: 30 individuals in a 6 × 5 grid, seed 2");
     await shows(page, "#portrait-note", `It misses ${eventsOf(stdout, "result")[1].best.fitness} of 64 cases.`);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(380);
 
@@ -151,8 +125,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
   test("names with markup, quotes or a formula stay text", async () => {
     const [input, target, measure] = ['<img src=x onerror="alert(1)">', "</h1><b>y", "=1+'<i>'"];
     const column = (name) => ({ name, values: [1, 2, 3] });
-    const dashboard = await openDashboard({ port: 0 });
-    onTestFinished(() => dashboard.close());
+    const dashboard = await dashboardOf();
     const problem = regression({ inputs: [column(input)], target: column(target) });
     const measures = [{ ...genotypes(), name: measure, meaning: "<script>alert(2)</script>" }];
     dashboard.watch(evolve({ problem, preset: "folino", measures, population: 50, seed: 1, threads: 1 }));
@@ -160,10 +133,151 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await shows(page, "#state", "Solved");
     await shows(page, "h1", target);
     await shows(page, "#measures", measure);
-    await shows(page, "#measures", measures[0].meaning);
+    await mentions(page, "#measures", measures[0].meaning);
     expect(await page.textContent("#program-text")).toContain(JSON.stringify(input));
     expect(await page.textContent("#tree")).toContain("<img src=x");
     expect(await page.locator("#main :is(b, i, script, img), h1 *").count()).toBe(0);
     expect(String(await downloaded(page, "as CSV"))).toContain(`,"'${measure}"\n`);
+  });
+
+  test("every panel shows the generation picked, or says that it is not kept", async () => {
+    const dashboard = await dashboardOf(madeUpLog({ last: 5000 }));
+    const grid = { model: cellular({ grid: [5, 4] }), preset: "folino", measures: [], earlyStop: false, threads: 1 };
+    const run = evolve({ ...grid, problem: parity({ bits: 4 }), maxDepth: 6, generations: 1100, seed: 1 });
+    const log = [];
+    // Pictures that were taken by the clock are left out, so that the gaps are known.
+    logOf(run, { number: 1, details: true }).subscribe(
+      (event) => (event.type === "grids" && event.generation === 1050) || log.push(event),
+    );
+    await run.result;
+    for (const event of log) dashboard.next(event);
+    const page = await open(dashboard.url);
+    await shows(page, "#generation", "1,100");
+    await slideTo(page, 137);
+    await mentions(page, "#grid-note", "Generation 137. Brighter");
+    await mentions(page, "#actors-note", "in generation 137.");
+    await slideTo(page, 1050);
+    await mentions(page, "#grid-note", /^Generation 1,050 has no picture. Sampled: [\d,]+ of 1,101/);
+    await page.click("#grid-nearest");
+    await mentions(page, "#grid-note", "Brighter");
+    expect(await page.textContent("#grid-note")).toContain(`Generation ${await page.textContent("#generation")}.`);
+    await mentions(page, "#charts-note", "1 run of another problem");
+
+    await page.selectOption("#run", "0");
+    await mentions(page, "#charts-note", "of 5,001 generations are kept");
+    await slideTo(page, 4200);
+    await shows(page, "#best", "800");
+    await shows(page, "#program-text", "(made 4200)");
+  });
+
+  test("Latest follows later runs, and the runs outlast their process", async () => {
+    const first = await dashboardOf(madeUpLog());
+    const page = await open(first.url, { refusals: true });
+    await slideTo(page, 2);
+    for (const event of madeUpLog({ run: 1, elite: 4 })) first.next(event);
+    await shows(page, "#key", "run 2: made up, panmictic, elite 4, seed 1");
+    expect([await page.inputValue("#run"), await page.textContent("#generation")]).toEqual(["0", "2"]);
+    await press(page, "Latest");
+    for (const event of madeUpLog({ run: 2, ends: false })) first.next(event);
+    await mentions(page, "#subtitle", "run 3:");
+    first.warn("The NATS server is lost.");
+    await shows(page, "#trouble", "The NATS server is lost.");
+
+    await first.close();
+    await shows(page, "#state", "Disconnected");
+    await dashboardOf(madeUpLog({ name: "second" }), { port: Number(new URL(first.url).port) });
+    await mentions(page, "#subtitle", "process 2, run 1:");
+    await mentions(page, "#trouble", "Another process");
+    await page.selectOption("#run", "2");
+    await shows(page, "#state", "Broken off");
+    await shows(page, "#generation", "5");
+  });
+
+  test("islands are singled out, zoomed and enlarged by mouse and keyboard, and the address keeps it all", async () => {
+    const page = await open((await dashboardOf(madeUpLog({ last: 40, demes: 8 }))).url);
+    const chart = "[data-name=rootKinds]";
+    await mentions(page, chart, /Root kinds.*The whole population is off this scale/);
+    await slideTo(page, 20);
+    await press(page, "deme 2");
+    await shows(page, chart, "deme 2: 22");
+    await page.focus("#island-map");
+    for (const key of ["ArrowDown", "ArrowLeft", "+"]) await page.keyboard.press(key);
+    await shows(page, chart, "deme 3: 22");
+    await press(page, "Enlarge Root kinds");
+    const { x, y, width } = await page.locator("#enlarged .u-over").boundingBox();
+    await page.mouse.move(x + width / 4, y + 50);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 2, y + 50, { steps: 2 });
+    await page.mouse.up();
+    await shows(page, "#zoom-all", "14 to 19: show all");
+    await page.selectOption("#island-measure", "best");
+    await page.click("#theme");
+    await page.waitForURL(/theme=dark/);
+
+    await page.reload();
+    await shows(page, `#enlarged ${chart}`, "deme 3: 22");
+    await shows(page, "#zoom-all", "14 to 19: show all");
+    await shows(page, "#island-ramp", "21");
+    expect(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme)).toBe("dark");
+  });
+
+  test("seven tabs leave the controls working, and a run is steered by hand", async () => {
+    const dashboard = await dashboardOf([], { paused: true });
+    const run = evolve({
+      problem: parity({ bits: 6 }),
+      preset: "folino",
+      model: islands({ count: 2 }),
+      population: 20,
+      measures: [],
+      threads: 1,
+    });
+    const commands = [];
+    run.events$.subscribe((event) => event.type === "command" && commands.push(event.command));
+    dashboard.watch(run);
+    const page = await open(dashboard.url, { refusals: true });
+    const tabs = [];
+    for (let tab = 0; tab < 6; tab++) {
+      tabs.push(await page.context().newPage());
+      await tabs[tab].goto(dashboard.url);
+    }
+    await press(page, "Step");
+    await shows(page, "#generation", "1");
+    for (const tab of tabs) await tab.close();
+
+    await press(page, "Steer");
+    await page.selectOption("#steer-deme", "1");
+    await page.fill("#injected", "(<b>pn</b> d0)");
+    await press(page, "Inject");
+    await mentions(page, "#steering-answer", /^Refused: .*<b>pn<\/b>/);
+    await page.fill("#injected", "(and d0 d1)");
+    for (const name of ["Restart", "Set", "Inject"]) {
+      await press(page, name);
+      await mentions(page, "#steering-answer", "Sent.");
+    }
+    while (commands.length < 3) await run.step();
+    expect(commands).toEqual([
+      { type: "restart", deme: 1 },
+      { type: "set", deme: 1, options: { mutationRate: 0.5 } },
+      { type: "inject", deme: 1, programs: ["(and d0 d1)"] },
+    ]);
+    await mentions(page, "#commands", "by hand · programs (and d0 d1)");
+    await shows(page, "#key", "command");
+    expect(await page.locator("#main b").count()).toBe(0);
+    run.abort();
+  });
+
+  test("a fit shows the formula that it chose, in its last generation only", async () => {
+    const values = Array.from({ length: 30 }, (_, row) => row + 1);
+    const data = { inputs: [{ name: "x", values }], target: { name: "y", values: values.map((x) => 3 * x + (x % 2)) } };
+    const dashboard = await dashboardOf();
+    const result = await fit(data, { seed: 1, generations: 2, threads: 1, onStart: (run) => dashboard.watch(run) });
+    dashboard.next(fitEvent(result, data));
+    const page = await open(dashboard.url);
+    await shows(page, "#formula", String(result.formula));
+    await shows(page, "#best", (result.validation ?? result.training).r2.toFixed(6));
+    expect(await page.locator("#formula-rows tr").count()).toBe(result.front.length);
+    await slideTo(page, 1);
+    await mentions(page, "#formula-note", "chosen after the last generation");
+    expect(await page.textContent("#formula")).toBe("");
   });
 });

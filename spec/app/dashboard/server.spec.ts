@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { cellular, evolve, openDashboard, parity } from "skerry";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { knowsHost } from "../../../app/dashboard/guard.ts";
+import { Received } from "../../../app/dashboard/page/state/received.ts";
+import { offerSource, sourceAt } from "../../../app/dashboard/port-source.ts";
+import { RunSource } from "../../../app/dashboard/run-source.ts";
 import { eventsOf, scratchFolder, skerry } from "../../command.ts";
 import { ask, serving, view } from "./viewer.ts";
 
@@ -30,11 +33,11 @@ describe("the server", () => {
     expect((await ask(url)).headers["content-security-policy"]).toContain("default-src 'none'");
 
     for (const host of ["other.example", "localhost.other.example", "127.0.0.1.other.example", "a@localhost"]) {
-      for (const path of ["", "events", "metrics"]) expect(await status(path, { host })).toBe(403);
+      for (const path of ["", "events", "updates", "metrics"]) expect(await status(path, { host })).toBe(403);
       expect(await status("control/resume", { host, origin: `http://${host}` }, "POST")).toBe(403);
     }
     for (const origin of ["http://other.example", "http://127.0.0.1:1", "null"]) {
-      expect(await status("control/resume", { origin }, "POST")).toBe(403);
+      for (const path of ["resume", "command"]) expect(await status(`control/${path}`, { origin }, "POST")).toBe(403);
     }
     expect(await status("control/resume")).toBe(405);
     expect(await status("control/release", {}, "POST")).toBe(404);
@@ -45,6 +48,24 @@ describe("the server", () => {
     for (const host of ["localhost:9000", "[::1]:1", "Lab.example"]) expect(await status("", { host })).toBe(200);
     expect(await status("control/resume", { origin: url.slice(0, -1) }, "POST")).toBe(200);
     expect((await run.result).ending).toBe("finished");
+  });
+
+  test("takes a command only if it is one of the page's, and says why not", async () => {
+    const { url, run } = await watched({ paused: true });
+    await run.step();
+    const answer = async (body, query = "") => {
+      const response = await fetch(`${url}control/command${query}`, { method: "POST", body });
+      return `${response.status} ${await response.text()}`;
+    };
+    expect(await answer('{"type":"restart"}')).toBe("200 Done.\n");
+    expect(await answer('{"type":"restart"}', "?run=7")).toBe("400 the run has ended\n");
+    expect(await answer('{"type":"restart","deme":99}')).toMatch(/^400 .*deme/);
+    expect(await answer('{"type":"set","options":{"mutationRate":2}}')).toMatch(/^400 .*mutationRate/);
+    expect(await answer('{"type":"set","options":{"selection":{"$part":"tournament"}}}')).toMatch(/^400 .*selection/);
+    expect(await answer('{"type":"rewire"}')).toMatch(/^400 .*restart, reset, set and inject/);
+    expect(await answer("null")).toMatch(/^400 /);
+    expect(await answer("restart")).toMatch(/^400 a command is JSON/);
+    expect(await answer(" ".repeat(1e6 + 1))).toMatch(/^400 .*1 MB/);
   });
 
   test("opened to a network, it also answers to addresses and to the machine's name", () => {
@@ -171,4 +192,19 @@ describe("skerry watch", () => {
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(/^skerry: [^\n]*\n$/) });
     expect(stderr).toContain(cause);
   });
+});
+
+test("a source at the other end of a port gives its run's log, and answers its controls", async () => {
+  const { port1, port2 } = new MessageChannel();
+  onTestFinished(() => port1.close());
+  const [offered, source, received] = [new RunSource({ paused: true }), sourceAt(port1), new Received()];
+  offerSource(offered, port2);
+  const run = evolve({ problem: parity({ bits: 7 }), preset: "folino", population: 50, generations: 3, threads: 1 });
+  offered.watch(run);
+  source.listen((update) => received.add(update));
+  await vi.waitUntil(() => received.status?.paused, { timeout: 90_000 });
+  await expect(source.send({ type: "pace", rate: -1 })).rejects.toThrow("The rate must");
+  await source.send({ type: "resume" });
+  const result = await vi.waitUntil(() => received.history.runs.get(0)?.latest("result"), { timeout: 90_000 });
+  expect(result.best.program).toBe(String((await run.result).best.program));
 });

@@ -1,6 +1,8 @@
 import { count } from "../../../../core/numbers.ts";
-import { changeDetector, type Elements, html } from "../dom.ts";
-import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
+import { demeCount } from "../../../../sinks/log/layout.ts";
+import { changeDetector, html } from "../dom.ts";
+import { sentences } from "../state/sampling.ts";
+import { LACKS_DETAILS, type Page, type Renderer, shown } from "../state/view.ts";
 
 const MOST_SHOWN = 256;
 const TONES: Readonly<Record<string, string>> = {
@@ -13,28 +15,38 @@ const TONES: Readonly<Record<string, string>> = {
   failed: "bad",
 };
 
-export function actorsRenderer({ byId, say }: Elements): Renderer {
+/** A state belongs to a moment and not to a generation, so only the present has states. */
+export function actorsRenderer({ byId, say }: Page): Renderer {
   const changed = changeDetector();
-  return ({ run }) => {
-    const [placement, sample, result] = [run.latest("placement"), run.latest("actors"), run.latest("result")];
-    if (!changed(run, placement, sample, run.ended)) return;
+  return ({ run, generation, isLatest, isLive }) => {
+    const placement = run.placementAt(isLatest ? undefined : generation);
+    const sample = isLatest && isLive ? run.latest("actors") : undefined;
+    const isDone = isLatest && run.latest("result") !== undefined;
+    if (!changed(run, placement, sample, isDone, generation)) return;
     const actors = placement?.actors ?? [];
     const hosts = new Set(actors.map(({ host }) => host));
-    const some = actors.length > MOST_SHOWN ? ` The first ${MOST_SHOWN} are shown.` : "";
-    const lack = run.start.details || run.ended ? "" : ` This log holds no states. ${LACKS_DETAILS}`;
-    const summary = `${count(actors.length, "actor")} in ${count(hosts.size, "place")}, as last seen.${some}${lack}`;
-    say("actors-note", placement ? summary : "They have not been placed yet.");
+    const when = sample ? "now. They work ahead of the generation shown" : `in generation ${shown(generation)}`;
+    const summary = sentences(
+      `${count(actors.length, "actor")} in ${count(hosts.size, "place")} ${when}.`,
+      actors.length > MOST_SHOWN && `The first ${MOST_SHOWN} are shown.`,
+      isLatest && isLive && !run.start.details && `This log holds no states. ${LACKS_DETAILS}`,
+    );
+    say("actors-note", placement ? summary : "It is not known where they are.");
+    const hasDemes = demeCount(run.start.settings) > 1;
+    const demes = run.demes.at(generation);
     byId("actors").replaceChildren(
-      ...actors.slice(0, MOST_SHOWN).map(({ name, size, host }, actor) => {
-        const { state, generation } = result
-          ? { state: "done", generation: result.generation }
-          : (sample?.actors[actor] ?? { state: "unknown", generation: undefined });
+      ...actors.slice(0, MOST_SHOWN).map(({ name, deme, size, host }, actor) => {
+        const now = sample?.actors[actor];
+        const state = isDone ? "done" : now?.state;
+        const facts = [host, count(size, "individual")];
+        if (now) facts.push(`generation ${shown(now.generation)}`);
+        else if (hasDemes) facts.push(`its deme's best ${shown(demes[deme]?.best)}`);
         return html(
           "li",
           {},
           html("strong", {}, name),
-          html("span", { class: "pill", "data-tone": TONES[state] ?? "calm" }, state),
-          html("span", { class: "note" }, `${host} · ${count(size, "individual")} · generation ${shown(generation)}`),
+          state ? html("span", { class: "pill", "data-tone": TONES[state] ?? "calm" }, state) : "",
+          html("span", { class: "note" }, facts.join(" · ")),
         );
       }),
     );

@@ -1,9 +1,10 @@
 import { messageOf } from "../../../../core/input-error.ts";
 import { count } from "../../../../core/numbers.ts";
 import { type Expression, parseExpression } from "../../../../core/program/expression.ts";
-import { changeDetector, type Elements, html } from "../dom.ts";
+import { changeDetector, html } from "../dom.ts";
 import { save } from "../downloads.ts";
-import { bestOf, type Renderer, shown } from "../view-state.ts";
+import { isFit } from "../state/runs.ts";
+import { type Page, type Renderer, shown } from "../state/view.ts";
 import { drawTree } from "./tree.ts";
 
 const LONGEST_TEXT = 50_000;
@@ -11,7 +12,7 @@ const TEXT_WIDTH = 44;
 const FIRST_BUDGET = 75;
 const LARGEST_BUDGET = 2400;
 
-export function programRenderer({ byId, say }: Elements): Renderer {
+export function programRenderer({ byId, say }: Page): Renderer {
   const [unfold, frame] = [byId("unfold"), byId("tree-frame")];
   const changed = changeDetector();
   let budget = FIRST_BUDGET;
@@ -31,9 +32,10 @@ export function programRenderer({ byId, say }: Elements): Renderer {
   download.addEventListener("click", () => save("program.txt", new Blob([`${text}\n`], { type: "text/plain" })));
   unfold.after(download);
 
-  return (view) => {
-    const best = bestOf(view);
-    if (!changed(best)) return;
+  return ({ run, generation }) => {
+    const best = run.bestAt(generation);
+    if (!changed(run, best?.generation)) return;
+    say("program-title", isFit(run) ? "The search's best program, before it is simplified" : "The best program");
     byId("program-card").hidden = !best;
     if (!best) return;
     text = String(best.program);

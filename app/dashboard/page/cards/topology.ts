@@ -2,8 +2,9 @@ import { count } from "../../../../core/numbers.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { tickLabel } from "../charts/axis.ts";
-import { changeDetector, type Elements, html, svg } from "../dom.ts";
-import { type Renderer, shown } from "../view-state.ts";
+import { changeDetector, html, svg } from "../dom.ts";
+import { sampledMigrations, sentences } from "../state/sampling.ts";
+import { type Page, type Renderer, shown } from "../state/view.ts";
 
 const MOST_ROUTES = 300;
 const MOST_LABELLED = 16;
@@ -42,18 +43,24 @@ class Ring {
   }
 }
 
-export function topologyRenderer({ byId, say }: Elements): Renderer {
+export function topologyRenderer({ byId, say, choose }: Page): Renderer {
   const [routes, islands, sea] = [svg("g"), svg("g"), byId("migrants")];
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
   byId("topology").append(svg("marker", arrow, svg("path", { d: "M0 0 8 4 0 8z" })), routes, islands);
   const [routesChanged, islandsChanged] = [changeDetector(), changeDetector()];
 
-  return ({ run, generation, theme }) => {
+  let arrivals = "";
+  islands.addEventListener("click", ({ target }) => {
+    const island = (target as Element).closest<SVGElement>(".island");
+    if (island) choose({ deme: island.dataset.picked === "true" ? undefined : Number(island.dataset.deme) });
+  });
+
+  return ({ run, generation, theme, picked }) => {
     const total = demeCount(run.start.settings);
     byId("islands-card").hidden = total < 2;
     if (total < 2) return;
     const ring = new Ring(total);
-    const moves = run.migrations.at(generation);
+    const moves = run.migrations.upTo(generation)?.items.map(({ event }) => event) ?? [];
     const demes = run.demes.at(generation);
 
     // Left alone between migrations, so that the migrants keep moving.
@@ -80,10 +87,12 @@ export function topologyRenderer({ byId, say }: Elements): Renderer {
         "migrant",
       );
       const news = moves[0] ? `${moved} arrived in generation ${shown(moves[0].generation)}.` : "No migrants yet.";
-      say("islands-note", total > MOST_LABELLED ? news : `${news} Each island shows its best fitness.`);
+      arrivals = sentences(news, known.size > MOST_ROUTES && `The first ${MOST_ROUTES} routes are drawn.`);
     }
+    const bests = demes.length > 0 ? "Each island shows its best fitness." : "This generation's demes are not kept.";
+    say("islands-note", sentences(arrivals, total <= MOST_LABELLED && bests, sampledMigrations(run)));
 
-    if (!islandsChanged(run, demes.at(-1), theme)) return;
+    if (!islandsChanged(run, demes.at(-1), theme, picked.deme)) return;
     islands.replaceChildren(
       ...Array.from({ length: total }, (_, deme) => {
         const fitness = demes[deme]?.best;
@@ -95,7 +104,13 @@ export function topologyRenderer({ byId, say }: Elements): Renderer {
         ];
         return svg(
           "g",
-          { class: "island", color: theme.line(deme), transform: `translate(${ring.placeOf(deme)})` },
+          {
+            class: "island",
+            "data-deme": deme,
+            "data-picked": String(deme === picked.deme),
+            color: theme.line(deme),
+            transform: `translate(${ring.placeOf(deme)})`,
+          },
           svg("title", {}, `deme ${deme}: best ${best}`),
           svg("circle", { r: ring.radius }),
           ...(total > MOST_LABELLED ? [] : labels),

@@ -1,84 +1,108 @@
-import type { RunHistory } from "../../../../sinks/log/history.ts";
+import { count } from "../../../../core/numbers.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
-import { changeDetector, type Elements, type KeyEntry, showKey } from "../dom.ts";
-import { type Picked, type Renderer, shown, type ViewState } from "../view-state.ts";
-import { Chart, type Drawing, type Series } from "./chart.ts";
-import { linesOf } from "./lines.ts";
+import { changeDetector, html, type KeyEntry, swatchOf } from "../dom.ts";
+import { problemOf } from "../state/runs.ts";
+import { sampledDemes, sampledGenerations, sentences } from "../state/sampling.ts";
+import { atGeneration, type Page, type Picked, type Renderer, shown, type ViewState } from "../state/view.ts";
+import { Chart, type Drawing } from "./chart.ts";
+import { type Line, linesOf, singledOut } from "./lines.ts";
+import { measureSeries, progressSeries, type Series } from "./series.ts";
+import { zoomedBy } from "./zoom.ts";
 
 const MOST_LINES_IN_KEY = 12;
+const MOST_OVERLAID = 100;
 
-function progressSeries({ start }: RunHistory): Series[] {
-  const direction = start.settings.maximize ? "higher" : "lower";
-  return [
-    {
-      name: "best",
-      title: "Best fitness",
-      meaning: `The fittest program of each generation: ${direction} is better`,
-      read: ({ best }) => best,
-    },
-    {
-      name: "meanSize",
-      title: "Mean size",
-      meaning: "How many nodes a program has, on average",
-      read: ({ meanSize }) => meanSize,
-    },
-  ];
-}
-
-function measureSeries({ start: { settings } }: RunHistory): Series[] {
-  return settings.measures.map((name) => ({
-    name,
-    title: name,
-    meaning: String(settings.meanings?.[name] ?? ""),
-    read: ({ measures }) => (Object.hasOwn(measures, name) ? measures[name] : undefined),
-  }));
-}
-
-function drawingOf(view: ViewState, behind: Parameters<typeof linesOf>[1]): Drawing {
-  const { generations, lines } = linesOf(view, behind);
-  const migrations = view.run.migrations.entries.map(({ generation }) => generation);
-  const key: KeyEntry[] = [...lines.slice(-1), ...lines.slice(0, -1).slice(-MOST_LINES_IN_KEY)];
-  if (migrations.length > 0) key.push({ label: "migration", color: view.theme.muted, shape: "tick" });
-  return { generations, lines, migrations, key };
-}
-
-/** A chart each for fitness, size and the run's measures. */
-export function chartsRenderer({ byId, say }: Elements, choose: (picked: Picked) => void): Renderer {
+/** A chart each for fitness, size and the run's measures, and the key and switches that they share. */
+export function chartsRenderer({ byId, say, choose }: Page): Renderer {
   const [byDeme, overlay] = ["by-deme", "overlay"].map((id) => byId<HTMLInputElement>(id));
-  const [seriesChanged, dataChanged] = [changeDetector(), changeDetector()];
+  const [seriesChanged, dataChanged, keyChanged] = [changeDetector(), changeDetector(), changeDetector()];
   let charts: Chart[] = [];
   let drawing: Drawing;
   let latest: ViewState;
+  byDeme.addEventListener("change", () => choose({ hideDemes: !byDeme.checked }));
+  overlay.addEventListener("change", () => choose({ hideRuns: !overlay.checked }));
+  byId("zoom-in").addEventListener("click", () => choose(zoomedBy(latest, 0.5)));
+  byId("zoom-out").addEventListener("click", () => choose(zoomedBy(latest, 2)));
+  byId("zoom-all").addEventListener("click", () => choose({ zoom: undefined }));
 
   function chartsIn(id: string, allSeries: Series[]): Chart[] {
-    const pick = (generation: number): void => choose({ generation, run: latest.run.start.run });
-    const made = allSeries.map((series) => new Chart(series, pick));
-    byId(id).append(...made.map(({ card }) => card));
+    const pick = ({ generation, ...rest }: Picked): void =>
+      choose(generation === undefined ? rest : atGeneration(latest, generation));
+    const made = allSeries.map((series) => new Chart(series, pick, byId("enlarged")));
+    byId(id).append(...made.map(({ place }) => place));
     return made;
   }
 
-  return (view) => {
-    const { history, run, theme } = view;
-    const { settings } = run.start;
-    const overlaid = history.runs.size > 1 && overlay.checked;
-    const hasDemes = demeCount(settings) > 1 && !overlaid;
-    const behind = overlaid ? "runs" : hasDemes && byDeme.checked ? "demes" : "nothing";
-    latest = view;
-    byId("overlay-choice").hidden = history.runs.size < 2;
-    byId("demes-choice").hidden = !hasDemes;
+  /** The entry of a deme singles it out, and that of a run brings it into view. */
+  function keyItem(entry: KeyEntry & Partial<Line>): HTMLElement {
+    const { label, deme, run, weight } = entry;
+    if (deme === undefined && run === undefined) return html("li", {}, swatchOf(entry), label);
+    const pressed = weight === "leading";
+    const button = html("button", { type: "button", "aria-pressed": String(pressed) }, swatchOf(entry), label);
+    button.addEventListener("click", () => choose(deme === undefined ? { run } : { deme: pressed ? undefined : deme }));
+    return html("li", {}, button);
+  }
 
-    if (seriesChanged(settings.maximize, ...settings.measures)) {
+  function showKey({ key }: Drawing, view: ViewState): void {
+    if (!keyChanged(JSON.stringify(key), view.run, singledOut(view))) return;
+    const list = byId("key");
+    const focused = list.querySelector(":focus")?.textContent;
+    list.replaceChildren(...key.map(keyItem));
+    [...list.querySelectorAll("button")].find(({ textContent }) => textContent === focused)?.focus();
+  }
+
+  return (view) => {
+    const { history, run, theme, picked } = view;
+    const { settings } = run.start;
+    const others = [...history.runs.values()].filter((other) => other !== run);
+    const alike = others.filter((other) => problemOf(other) === problemOf(run));
+    const overlaid = picked.hideRuns || singledOut(view) !== undefined ? [] : alike.slice(-MOST_OVERLAID);
+    const hasDemes = demeCount(settings) > 1 && overlaid.length === 0;
+    const showsDemes = hasDemes && (!picked.hideDemes || singledOut(view) !== undefined);
+    latest = view;
+    byId("overlay-choice").hidden = alike.length === 0 || singledOut(view) !== undefined;
+    byId("demes-choice").hidden = !hasDemes;
+    [overlay.checked, byDeme.checked] = [!picked.hideRuns, showsDemes];
+    byId("zoom-all").hidden = !picked.zoom;
+    say("zoom-all", picked.zoom ? `${picked.zoom.map(shown).join(" to ")}: show all` : "");
+
+    const [progress, measures] = [progressSeries(run), measureSeries(run)];
+    if (seriesChanged(JSON.stringify([progress, measures]))) {
       for (const chart of charts) chart.remove();
-      charts = [...chartsIn("progress", progressSeries(run)), ...chartsIn("measures", measureSeries(run))];
+      charts = [...chartsIn("progress", progress), ...chartsIn("measures", measures)];
     }
-    if (dataChanged(run, behind, theme, ...Array.from(history.runs.values(), ({ generations }) => generations.last))) {
-      drawing = drawingOf(view, behind);
-      showKey(byId("key"), drawing.key);
+    const stamps = [run, ...overlaid].map(({ generations }) => generations.last);
+    if (dataChanged(run, showsDemes, picked.deme, picked.zoom, theme, ...stamps)) {
+      const { generations, lines } = linesOf(view, overlaid, showsDemes);
+      const [migrations, commands] = [run.migrations, run.commands].map(({ entries }) =>
+        entries.map(({ generation }) => generation),
+      );
+      const named = lines.slice(-MOST_LINES_IN_KEY).sort((a, b) => orderOf(a) - orderOf(b));
+      const key: KeyEntry[] = [...named];
+      if (named.length < lines.length)
+        key.push({ label: `and ${lines.length - named.length} more`, color: theme.rule });
+      if (migrations.length > 0) key.push({ label: "migration", color: theme.muted, shape: "tick" });
+      if (commands.length > 0) key.push({ label: "command", color: theme.ink, shape: "triangle" });
+      const isSampled = [run, ...overlaid].some(sampledGenerations) || (showsDemes && sampledDemes(run) !== "");
+      drawing = { generations, lines, migrations, commands, key, isSampled };
+      showKey(drawing, view);
     }
     for (const chart of charts) chart.show(view, drawing);
 
-    const { spacing } = run.generations;
-    const thinned = `This run is long, so the page keeps one generation in ${shown(spacing)}. --csv and --json keep all.`;
-    say("charts-note", settings.measures.length === 0 ? "This run has no measures." : spacing > 1 ? thinned : "");
+    const sampled = sampledGenerations(run) || sampledDemes(run);
+    const apart = others.length - alike.length;
+    say(
+      "charts-note",
+      sentences(
+        sampled && `${sampled} --csv and --json keep all.`,
+        overlaid.length > 0 && overlaid.length < alike.length && `The latest ${MOST_OVERLAID} other runs are overlaid.`,
+        apart > 0 && `Left off the charts: ${count(apart, "run")} of another problem.`,
+      ),
+    );
+    say("measures-note", measures.length === 0 ? "This run has no measures." : "");
   };
+}
+
+function orderOf({ deme, run, yields }: Line): number {
+  return yields ? -2 : (deme ?? run ?? -1);
 }

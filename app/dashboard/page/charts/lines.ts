@@ -1,21 +1,27 @@
-import type { RunHistory } from "../../../../sinks/log/history.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
-import type { Logged } from "../../../../sinks/log/log-event.ts";
-import type { ViewState } from "../view-state.ts";
-import { runLabel } from "../view-state.ts";
+import type { RunHistory } from "../../../../sinks/log/run-history.ts";
+import { runLabels, runName } from "../state/runs.ts";
+import type { ViewState } from "../state/view.ts";
+import type { Figures, Reading } from "./series.ts";
 
 const MOST_DEME_LINES = 8;
 
-export type Figures = Logged<"generation" | "deme">;
-export type Reading = (figures: Figures) => number | null | undefined;
+export type Values = (number | null | undefined)[];
 
 /** One line of every chart. */
 export interface Line {
   readonly label: string;
+  /** Short enough to stand beside a figure. */
+  readonly name: string;
   readonly color: string;
-  readonly leading: boolean;
+  readonly weight: "leading" | "plain" | "faint";
+  /** The deme or the run that it shows, if it shows just one. */
+  readonly deme?: number;
+  readonly run?: number;
+  /** Whether a chart may leave it out, where it would flatten the others. */
+  readonly yields?: boolean;
   /** Its value at each of the charts' generations: null if invalid, and undefined if it has none there. */
-  values(read: Reading): (number | null | undefined)[];
+  values(read: Reading): Values;
 }
 
 export interface Lines {
@@ -24,43 +30,60 @@ export interface Lines {
   readonly lines: Line[];
 }
 
-function eventsOf(series: RunHistory["generations" | "demes"]): Map<number, Figures[]> {
-  return new Map(series.entries.map(({ generation, items }) => [generation, items.map(({ event }) => event)]));
-}
+type Picker = (found: readonly Figures[], read: Reading) => ReturnType<Reading>;
 
-/** The run in view, and behind it either the other runs or its own demes. */
-export function linesOf({ history, run, theme }: ViewState, behind: "runs" | "demes" | "nothing"): Lines {
-  const runs = behind === "runs" ? [...[...history.runs.values()].filter((other) => other !== run), run] : [run];
+/** The run in view, and behind it either other runs or, if asked for, its own demes. */
+export function linesOf(view: ViewState, others: readonly RunHistory[], byDeme: boolean): Lines {
+  const { history, run, theme, picked } = view;
+  const [first, last] = picked.zoom ?? [0, Number.POSITIVE_INFINITY];
+  const eventsOf = ({ entries }: RunHistory["generations" | "demes"]): Map<number, Figures[]> =>
+    new Map(
+      entries
+        .filter(({ generation }) => generation >= first && generation <= last)
+        .map(({ generation, items }) => [generation, items.map(({ event }) => event)]),
+    );
+  const runs = [...others, run];
   const wholes = runs.map(({ generations }) => eventsOf(generations));
   const generations = [...new Set(wholes.flatMap((events) => [...events.keys()]))].sort((a, b) => a - b);
 
   function line(label: string, color: string, events: Map<number, Figures[]>, pick: Picker): Line {
     const aligned = generations.map((generation) => events.get(generation));
-    const values = (read: Reading): ReturnType<Line["values"]> => aligned.map((found) => found && pick(found, read));
-    return { label, color, leading: events === wholes.at(-1), values };
+    const values = (read: Reading): Values => aligned.map((found) => found && pick(found, read));
+    return { label, name: label, color, weight: "plain", values };
   }
 
-  if (behind === "runs") {
-    return {
-      generations,
-      lines: runs.map((one, at) => line(runLabel(one), theme.line(one.start.run), wholes[at], nth(0))),
-    };
+  if (others.length > 0) {
+    const labels = runLabels(history);
+    const lines = runs.map((one, at): Line => {
+      const drawn = line(labels.get(one) ?? "", theme.line(one.start.run), wholes[at], nth(0));
+      return { ...drawn, name: runName(one), run: one.start.run, weight: one === run ? "leading" : "plain" };
+    });
+    return { generations, lines };
   }
-  const whole = line("whole population", behind === "demes" ? theme.ink : theme.accent, wholes[0], nth(0));
-  if (behind === "nothing") return { generations, lines: [whole] };
+  const whole = line("whole population", byDeme ? theme.ink : theme.accent, wholes[0], nth(0));
+  if (!byDeme) return { generations, lines: [{ ...whole, weight: "leading" }] };
+
   const [demes, count] = [eventsOf(run.demes), demeCount(run.start.settings)];
+  const demeLine = (deme: number): Line => ({ ...line(`deme ${deme}`, theme.line(deme), demes, nth(deme)), deme });
   const parts =
     count <= MOST_DEME_LINES
-      ? Array.from({ length: count }, (_, deme) => line(`deme ${deme}`, theme.line(deme), demes, nth(deme)))
+      ? Array.from({ length: count }, (_, deme) => demeLine(deme))
       : [
           line("lowest deme", theme.line(0), demes, ranked(0)),
           line("median deme", theme.line(2), demes, ranked(0.5)),
           line("highest deme", theme.line(1), demes, ranked(1)),
         ];
-  return { generations, lines: [...parts, whole] };
+  const single = singledOut(view);
+  if (single === undefined) return { generations, lines: [...parts, { ...whole, weight: "leading", yields: true }] };
+  const faint = [...parts, { ...whole, yields: true }]
+    .filter(({ deme }) => deme !== single)
+    .map((other): Line => ({ ...other, weight: "faint" }));
+  return { generations, lines: [...faint, { ...demeLine(single), weight: "leading" }] };
 }
 
-type Picker = (found: readonly Figures[], read: Reading) => ReturnType<Reading>;
+export function singledOut({ run, picked: { deme } }: ViewState): number | undefined {
+  return deme !== undefined && deme < demeCount(run.start.settings) ? deme : undefined;
+}
 
 function nth(index: number): Picker {
   return (found, read) => found[index] && read(found[index]);

@@ -1,12 +1,13 @@
 import type { CasesPortrait, PathPortrait, Portrait } from "../../../../core/portrait.ts";
-import { changeDetector, type Elements, freshCanvas, showKey } from "../dom.ts";
+import { fitInView } from "../cards/formula.ts";
+import { changeDetector, freshCanvas, showKey } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
+import { LACKS_DETAILS, type Page, type Renderer, shown } from "../state/view.ts";
 import { translucent } from "../theme.ts";
-import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
 import { drawCurve } from "./curve.ts";
 import type { Drawn, Surface } from "./surface.ts";
 
-export function portraitRenderer({ byId, say }: Elements): Renderer {
+export function portraitRenderer({ byId, say }: Page): Renderer {
   const [card, canvas] = [byId("portrait-card"), byId<HTMLCanvasElement>("portrait")];
   const changed = changeDetector();
   let drawn: Drawn = { key: [] };
@@ -15,21 +16,23 @@ export function portraitRenderer({ byId, say }: Elements): Renderer {
     canvas.title = drawn.describe?.(offsetX, offsetY) ?? "";
   });
 
-  return ({ run, generation, theme }) => {
-    const [[event], [best]] = [run.portraits.at(generation), run.bests.at(generation)];
+  return (view) => {
+    const { run, generation, theme } = view;
+    const [best, nearest, fit] = [run.bestAt(generation), run.portraits.upTo(generation), fitInView(view)];
+    const portrait = fit?.portrait ?? (nearest?.generation === best?.generation ? nearest?.portrait : undefined);
+    // The problem has none to give.
+    card.hidden = !fit && run.start.details === true && run.portraits.size === 0;
     const { clientWidth: width, clientHeight: height } = canvas;
-    if (!changed(run, event, best, theme, width, height)) return;
+    if (card.hidden || !changed(run, portrait, run.portraits.size === 0, theme, width, height)) return;
     const surface = { context: freshCanvas(canvas), width, height, theme };
-    drawn = event ? draw(surface, event.portrait) : { key: [] };
+    drawn = portrait ? draw(surface, portrait) : { key: [] };
     showKey(byId("portrait-key"), drawn.key);
-    const lack = run.start.details
-      ? "A problem shows this through its portray or cases method."
-      : `This log holds no portraits. ${LACKS_DETAILS}`;
-    const older =
-      !best || event?.generation === best.generation
-        ? ""
-        : ` This is the best of generation ${shown(event?.generation)}.`;
-    say("portrait-note", event ? event.portrait.caption + older : best ? lack : "");
+    say("portrait-title", fit ? "What the formula does" : "What the best does");
+    const lack =
+      run.portraits.size > 0
+        ? "Sampled: there is no portrait of this generation's best."
+        : `This log holds no portraits. ${LACKS_DETAILS}`;
+    say("portrait-note", portrait?.caption ?? lack);
   };
 }
 

@@ -1,16 +1,13 @@
-import { decodeLayer, type HeatLayer } from "../../../../sinks/log/heat-layer.ts";
+import { decodeLayer } from "../../../../sinks/log/heat-layer.ts";
 import { hasGrid } from "../../../../sinks/log/layout.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
-import { changeDetector, type Elements, freshCanvas, type KeyEntry } from "../dom.ts";
+import { changeDetector, freshCanvas, type KeyEntry } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
-import { LACKS_DETAILS, type Renderer, shown } from "../view-state.ts";
+import { sampledGrids, sentences } from "../state/sampling.ts";
+import { atGeneration, LACKS_DETAILS, type Page, type Picked, type Renderer, shown } from "../state/view.ts";
+import { bitmapOf, colorAt, PLASMA, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
 
-/** Stops of the viridis and plasma colour maps, from light to dark. Both read the same without colour vision. */
-const RAMPS = {
-  fitness: ["#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154"],
-  genotype: ["#f0f921", "#fdb42f", "#ed7953", "#cc4778", "#9c179e", "#5c01a6", "#0d0887"],
-};
-const INVALID = [128, 128, 128];
+const RAMPS = { fitness: VIRIDIS, genotype: PLASMA };
 const GAP = 8;
 
 type Grid = Logged<"grids">["grids"][number];
@@ -25,7 +22,7 @@ interface Tile extends Grid {
   readonly offset: number;
 }
 
-export function heatMapRenderer({ byId, say }: Elements): Renderer {
+export function gridRenderer({ byId, say, choose }: Page): Renderer {
   const [card, canvas] = [byId("grid-card"), byId<HTMLCanvasElement>("heat-map")];
   const layerMenu = byId<HTMLSelectElement>("layer");
   const changed = changeDetector();
@@ -36,25 +33,42 @@ export function heatMapRenderer({ byId, say }: Elements): Renderer {
     canvas.title = describe(offsetX, offsetY);
   });
 
-  return ({ run, generation, theme }) => {
+  let nearest: Picked = {};
+  byId("grid-nearest").addEventListener("click", () => choose(nearest));
+  layerMenu.addEventListener("change", () => choose({ layer: layerMenu.value }));
+
+  return (view) => {
+    const { run, generation, theme, picked } = view;
     const { settings, details } = run.start;
     const [picture] = run.grids.at(generation);
-    const actors = run.latest("placement")?.actors ?? [];
+    const actors = run.placementAt(generation)?.actors ?? [];
+    const name = picked.layer === "genotype" ? "genotype" : "fitness";
+    const sampled = sampledGrids(run);
     card.hidden = !hasGrid(settings);
-    if (card.hidden || !changed(run, picture, layerMenu.value, actors, theme, canvas.clientWidth, canvas.clientHeight))
-      return;
+    const size = [canvas.clientWidth, canvas.clientHeight];
+    if (card.hidden || !changed(run, generation, picture, name, sampled, theme, ...size)) return;
     const context = freshCanvas(canvas);
-    byId("ramp-row").hidden = !picture;
+    const earlier = run.grids.entries.findLast(
+      (at) => at.generation < generation && run.generations.entryAt(at.generation),
+    );
+    layerMenu.value = name;
+    byId("grid-ramp").hidden = !picture;
+    byId("grid-nearest").hidden = picture !== undefined || !earlier;
     if (!picture) {
-      say("grid-note", details ? "No heat map yet." : `This log holds no heat maps. ${LACKS_DETAILS}`);
+      [key, describe] = [[], () => ""];
+      nearest = atGeneration(view, earlier?.generation ?? 0);
+      say("grid-nearest", `Go to generation ${shown(earlier?.generation)}`);
+      const lack = sentences(`Generation ${shown(generation)} has no picture.`, sampled);
+      say("grid-note", details ? lack : `This log holds no heat maps. ${LACKS_DETAILS}`);
       return;
     }
 
-    const name = layerMenu.value as keyof typeof RAMPS;
     const layer = picture[name];
     const cells = decodeLayer(layer);
     const flipped = name === "fitness" && settings.maximize;
-    const colors = shades(layer, cells).map((shade) => colorAt(RAMPS[name], flipped ? 1 - shade : shade));
+    const colors = shadesOf(layer.levels.length, cells).map((shade) =>
+      colorAt(RAMPS[name], flipped ? 1 - shade : shade),
+    );
     const tiles = arrange(picture.grids, canvas.clientWidth, canvas.clientHeight);
     const borders = actors.filter(({ first }) => first > 0);
     for (const tile of tiles) paint(context, tile, cells, colors);
@@ -63,17 +77,18 @@ export function heatMapRenderer({ byId, say }: Elements): Renderer {
 
     const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
     const [light, dark] = flipped ? ends.reverse() : ends;
-    key = [
-      { label: name === "fitness" ? `best ${light}` : light, color: RAMPS[name][0] },
-      { label: name === "fitness" ? `worst ${dark}` : dark, color: RAMPS[name][RAMPS[name].length - 1] },
-    ];
-    say("ramp-low", key[0].label);
-    say("ramp-high", key[1].label);
-    byId("ramp").style.background = `linear-gradient(to right, ${RAMPS[name]})`;
-    const meaning = name === "fitness" ? "Brighter cells are fitter." : "Programs with like roots have like colours.";
-    const blocks = borders.length > 0 ? " Lines part the actors' blocks." : "";
-    const sampled = tiles[0].stride > 1 ? ` One row and column in ${tiles[0].stride} is shown.` : "";
-    say("grid-note", `Generation ${shown(picture.generation)}. ${meaning}${blocks}${sampled}`);
+    const labels = name === "fitness" ? [`best ${light}`, `worst ${dark}`] : [light, dark];
+    key = showRamp(byId("grid-ramp"), RAMPS[name], labels[0], labels[1]);
+    say(
+      "grid-note",
+      sentences(
+        `Generation ${shown(generation)}.`,
+        name === "fitness" ? "Brighter cells are fitter." : "Programs with like roots have like colours.",
+        borders.length > 0 && "Lines part the actors' blocks.",
+        tiles[0].stride > 1 && `One row and column in ${tiles[0].stride} is shown.`,
+        sampled,
+      ),
+    );
 
     describe = (x, y) => {
       for (const { deme, left, top, cell, columns, rows, offset, stride } of tiles) {
@@ -85,25 +100,6 @@ export function heatMapRenderer({ byId, say }: Elements): Renderer {
       return "";
     };
   };
-}
-
-/** For each level, a shade from 0 to 1 by the rank of its cells, so that large niches differ most and no outlier rules. */
-function shades({ levels }: HeatLayer, cells: Uint8Array): number[] {
-  const counts = new Uint32Array(256);
-  for (let cell = 0; cell < cells.length; cell++) counts[cells[cell]]++;
-  let rank = 0;
-  const ranks = levels.map((_, level) => {
-    if (level > 0) rank += counts[level - 1] + counts[level];
-    return rank;
-  });
-  return ranks.map((own) => own / (rank || 1));
-}
-
-function colorAt(ramp: readonly string[], shade: number): number[] {
-  const place = shade * (ramp.length - 1);
-  const below = Math.min(Math.floor(place), ramp.length - 2);
-  const channel = (stop: number, at: number): number => Number.parseInt(ramp[stop].slice(at, at + 2), 16);
-  return [1, 3, 5].map((at) => channel(below, at) + (place - below) * (channel(below + 1, at) - channel(below, at)));
 }
 
 /** Lays the grids out in as many columns as makes them largest. */
@@ -133,15 +129,7 @@ function arrange(grids: readonly Grid[], width: number, height: number): Tile[] 
 
 function paint(context: CanvasRenderingContext2D, tile: Tile, cells: Uint8Array, colors: readonly number[][]): void {
   const { columns, rows, offset, left, top, cell } = tile;
-  const image = new ImageData(columns, rows);
-  const { data } = image;
-  data.fill(255);
-  for (let index = 0; index < columns * rows; index++) {
-    const color = colors[cells[offset + index]] ?? INVALID;
-    for (let channel = 0; channel < 3; channel++) data[4 * index + channel] = color[channel];
-  }
-  const bitmap = new OffscreenCanvas(columns, rows);
-  bitmap.getContext("2d")?.putImageData(image, 0, 0);
+  const bitmap = bitmapOf(columns, rows, cells.subarray(offset), colors);
   context.imageSmoothingEnabled = cell * devicePixelRatio < 1;
   context.drawImage(bitmap, left, top, columns * cell, rows * cell);
 }

@@ -1,0 +1,153 @@
+import { decodeLayer, encodeLayer } from "../../../../sinks/log/heat-layer.ts";
+import { demeCount } from "../../../../sinks/log/layout.ts";
+import { tickLabel, ticksBetween } from "../charts/axis.ts";
+import { singledOut } from "../charts/lines.ts";
+import { measureSeries, progressSeries, type Series } from "../charts/series.ts";
+import { changeDetector, drawTriangle, freshCanvas, type KeyEntry, showOptions } from "../dom.ts";
+import { pictureButton } from "../downloads.ts";
+import { sampledDemes, sentences } from "../state/sampling.ts";
+import { atGeneration, type Page, type Renderer, shown, type ViewState } from "../state/view.ts";
+import { bitmapOf, colorAt, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
+
+const MOST_COLUMNS = 1024;
+
+/** One figure of each deme, as a row of colours over the generations. */
+interface Strips {
+  readonly first: number;
+  readonly last: number;
+  readonly bitmap: OffscreenCanvas;
+}
+
+/** Where the strips lie on the canvas. */
+interface Frame {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The map of islands by generation. */
+export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
+  const [card, canvas] = [byId("island-map-card"), byId<HTMLCanvasElement>("island-map")];
+  const menu = byId<HTMLSelectElement>("island-measure");
+  const [dataChanged, viewChanged] = [changeDetector(), changeDetector()];
+  let key: KeyEntry[] = [];
+  let strips: Strips | undefined;
+  let placeAt = (_event: MouseEvent): { deme: number; generation: number } | undefined => undefined;
+  let latest: { view: ViewState; series: Series };
+  card.firstElementChild?.append(pictureButton(card, "islands", () => key));
+  menu.addEventListener("change", () => choose({ measure: menu.value }));
+  canvas.addEventListener("click", (event) => {
+    const place = placeAt(event);
+    if (place) choose({ ...atGeneration(latest.view, place.generation), deme: place.deme });
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const place = placeAt(event);
+    const figures = place && latest.view.run.demes.upTo(place.generation)?.items[place.deme]?.event;
+    canvas.title = figures
+      ? `deme ${figures.deme} at ${figures.generation}: ${shown(latest.series.read(figures))}`
+      : "";
+  });
+
+  function stripsOf({ run, picked }: ViewState, series: Series, rows: number): Strips | undefined {
+    const first = Math.max(run.demes.first?.generation ?? 0, picked.zoom?.[0] ?? 0);
+    const last = Math.min(run.demes.last?.generation ?? -1, picked.zoom?.[1] ?? Number.POSITIVE_INFINITY);
+    const columns = Math.min(last - first + 1, MOST_COLUMNS);
+    if (columns < 1) return undefined;
+    const values = new Float64Array(rows * columns).fill(Number.NaN);
+    for (let column = 0; column < columns; column++) {
+      const entry = run.demes.upTo(first + Math.floor((column * (last - first + 1)) / columns));
+      for (const { event } of entry?.items ?? [])
+        values[event.deme * columns + column] = series.read(event) ?? Number.NaN;
+    }
+    const layer = encodeLayer(values);
+    const cells = decodeLayer(layer);
+    // Light is fit, as on the grid, or else high: an island that loses its diversity goes dark.
+    const lowIsLight = series.name === "best" && !run.start.settings.maximize;
+    const colors = shadesOf(layer.levels.length, cells).map((shade) =>
+      colorAt(VIRIDIS, lowIsLight ? shade : 1 - shade),
+    );
+    const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
+    const [light, dark] = lowIsLight ? ends : ends.reverse();
+    key = showRamp(byId("island-ramp"), VIRIDIS, light, dark);
+    return { first, last, bitmap: bitmapOf(columns, rows, cells, colors) };
+  }
+
+  return (view) => {
+    const { run, picked, theme, generation } = view;
+    const rows = demeCount(run.start.settings);
+    card.hidden = rows < 2;
+    if (card.hidden) return;
+    const all = [...measureSeries(run), ...progressSeries(run)];
+    const series = all.find(({ name }) => name === picked.measure) ?? all[0];
+    latest = { view, series };
+    showOptions(
+      menu,
+      all.map(({ name, title }) => [name, title]),
+      series.name,
+    );
+    if (dataChanged(run, run.generations.last, series.name, picked.zoom)) strips = stripsOf(view, series, rows);
+    const meaning = series.meaning && `${series.title}: ${series.meaning[0].toLowerCase()}${series.meaning.slice(1)}.`;
+    say("island-map-note", sentences(meaning, "Colours go by rank.", sampledDemes(run)));
+    if (!viewChanged(strips, generation, picked.deme, theme, canvas.clientWidth, canvas.clientHeight)) return;
+
+    const context = freshCanvas(canvas);
+    if (!strips) return;
+    const { first, last } = strips;
+    const [left, top] = [(3.9 + 0.7 * String(rows - 1).length) * theme.fontSize, 0.6 * theme.fontSize];
+    const [width, height] = [
+      canvas.clientWidth - left - 5 * theme.fontSize,
+      canvas.clientHeight - top - 1.7 * theme.fontSize,
+    ];
+    draw(context, view, series, strips, { left, top, width, height });
+    placeAt = ({ offsetX, offsetY }) => {
+      const deme = Math.floor(((offsetY - top) / height) * rows);
+      const at = first + Math.floor(((offsetX - left) / width) * (last - first + 1));
+      return deme >= 0 && deme < rows ? { deme, generation: at < first || at > last ? generation : at } : undefined;
+    };
+  };
+}
+
+function draw(context: CanvasRenderingContext2D, view: ViewState, series: Series, strips: Strips, frame: Frame): void {
+  const { run, theme, generation } = view;
+  const { first, last, bitmap } = strips;
+  const { left, top, width, height } = frame;
+  const rowHeight = height / bitmap.height;
+  const xOf = (at: number): number => left + (width * (at - first + 0.5)) / (last - first + 1);
+  const isShown = (at: number): boolean => at >= first && at <= last;
+  const write = (text: string, x: number, y: number, textAlign: CanvasTextAlign, bold = false): void =>
+    Object.assign(context, {
+      fillStyle: bold ? theme.ink : theme.muted,
+      font: bold ? `bold ${theme.font}` : theme.font,
+      textAlign,
+    }).fillText(text, x, y);
+  Object.assign(context, { imageSmoothingEnabled: false, textBaseline: "middle" });
+  context.drawImage(bitmap, left, top, width, height);
+
+  const [figures, single] = [run.demes.at(generation), singledOut(view)];
+  const labelEvery = Math.ceil((1.15 * theme.fontSize) / rowHeight);
+  for (let deme = 0; deme < bitmap.height; deme++) {
+    const y = top + deme * rowHeight;
+    if (rowHeight > 6) Object.assign(context, { fillStyle: theme.card }).fillRect(left, y - 0.5, width, 1);
+    if ((deme - (single ?? 0)) % labelEvery !== 0) continue;
+    write(`deme ${deme}`, left - 5, y + rowHeight / 2, "right", deme === single);
+    const value = shown(figures[deme] && series.read(figures[deme]));
+    write(value, left + width + 5, y + rowHeight / 2, "left", deme === single);
+  }
+  for (const tick of ticksBetween(first, Math.max(last, first + 1))
+    .filter(Number.isInteger)
+    .filter(isShown)) {
+    write(tickLabel(tick), xOf(tick), top + height + theme.fontSize, "center");
+  }
+  for (const { items, generation: at } of run.commands.entries.filter((entry) => isShown(entry.generation))) {
+    Object.assign(context, { fillStyle: theme.card, strokeStyle: theme.ink, lineWidth: 1 });
+    for (const { event } of items) {
+      const { deme } = event.command;
+      drawTriangle(context, xOf(at), typeof deme === "number" ? top + deme * rowHeight : 0.5, 0.6 * theme.fontSize);
+    }
+  }
+  Object.assign(context, { strokeStyle: theme.ink, lineWidth: 2 });
+  if (single !== undefined) context.strokeRect(left, top + single * rowHeight, width, rowHeight);
+  if (view.isLatest || !isShown(generation)) return;
+  Object.assign(context, { fillStyle: theme.bad }).fillRect(xOf(generation) - 1, 0, 2, top + height + 3);
+}

@@ -1,0 +1,63 @@
+import type { SettingsSummary } from "../../../../actors/events.ts";
+import type { History } from "../../../../sinks/log/history.ts";
+import type { RunHistory } from "../../../../sinks/log/run-history.ts";
+
+const MOST_DIFFERENCES = 3;
+const LONGEST_DIFFERENCE = 40;
+const flattened = new WeakMap<SettingsSummary, Map<string, string>>();
+
+/** Each setting as text, by a path such as `model.migration.every`. */
+export function settingsOf({ start: { settings } }: RunHistory): Map<string, string> {
+  const { meanings, measures, ...rest } = settings;
+  const flat = flattened.get(settings) ?? new Map(Object.entries(rest).flatMap(([name, value]) => leaves(name, value)));
+  flattened.set(settings, flat);
+  return flat;
+}
+
+export function leaves(path: string, value: unknown, depth = 0): [string, string][] {
+  if (typeof value !== "object" || value === null || depth > 8) return [[path, String(value)]];
+  if (Array.isArray(value) && value.every((item) => typeof item !== "object")) return [[path, value.join(", ")]];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    leaves(key === "kind" ? path : `${path}.${key}`, inner, depth + 1),
+  );
+}
+
+/** Runs can share a fitness axis only if this is equal. */
+export function problemOf({ start: { settings } }: RunHistory): string {
+  return JSON.stringify([settings.problem, settings.maximize]);
+}
+
+/** Runs count from 1, as in the terminal, within the file or process that they come from. */
+export function runName({ start: { run, origin } }: RunHistory): string {
+  return origin ? `${origin.name}, run ${origin.run + 1}` : `run ${run + 1}`;
+}
+
+/** Each run's name, problem, model and seed, and the first settings in which runs of that problem and model differ. */
+export function runLabels({ runs }: History): Map<RunHistory, string> {
+  const groups = new Map<string, RunHistory[]>();
+  for (const run of runs.values()) {
+    const { problem, model } = run.start.settings;
+    const key = `${problem.name}, ${model.kind}`;
+    groups.set(key, [...(groups.get(key) ?? []), run]);
+  }
+  const labels = new Map<RunHistory, string>();
+  for (const [kind, group] of groups) {
+    const all = group.map(settingsOf);
+    const paths = [...new Set(all.flatMap((settings) => [...settings.keys()]))];
+    const differing = paths.filter((path) => all.some((settings) => settings.get(path) !== all[0].get(path)));
+    for (const [index, run] of group.entries()) {
+      const own = differing.filter((path) => all[index].has(path)).slice(0, MOST_DIFFERENCES);
+      const parts = own.map((path) => `${path.replace(/^model\./, "")} ${all[index].get(path)}`);
+      const short = parts.map((part) =>
+        part.length > LONGEST_DIFFERENCE ? `${part.slice(0, LONGEST_DIFFERENCE)}…` : part,
+      );
+      labels.set(run, `${runName(run)}: ${[kind, ...short, `seed ${run.start.seed}`].join(", ")}`);
+    }
+  }
+  return labels;
+}
+
+/** Whether it is the search of `fit`, whose best program is not yet the answer. */
+export function isFit(run: RunHistory): boolean {
+  return run.start.settings.problem.kind === "formulaSearch" || run.latest("fit") !== undefined;
+}
