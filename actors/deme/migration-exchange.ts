@@ -15,7 +15,7 @@ export interface Island {
   readonly state: { readonly breeding: Limits; readonly breeder: Breeder };
   /** The migration of a generation, as commands may change it. */
   inForce(generation: number): MigrationPlan;
-  /** The measureSet's values for the deme as it stands. */
+  /** These measures' values for the deme as it stands. */
   read(measureSet: MeasureSet): Record<string, number>;
 }
 
