@@ -52,9 +52,11 @@ export async function makeRuns(
       throw error;
     });
 
-  function make({ experiment, seed, group }: PlannedRun): Promise<RunRecord | undefined> {
+  async function make({ experiment, seed, group }: PlannedRun): Promise<RunRecord | undefined> {
     const notify = (message: string): void => onNotice(`${nameOf(group)}, seed ${seed}: ${message}`);
-    return record(evolveOn(placement, { ...experiment, seed }, signal), notify);
+    const made = await record(evolveOn(placement, { ...experiment, seed }, signal), notify);
+    // A run that is aborted while its best is shrunk still gives a result, but not its seed's.
+    return signal.aborted ? undefined : made;
   }
 
   // What a user's code depends on, such as a file or a variable, shows in no digest, and neither does

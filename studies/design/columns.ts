@@ -15,6 +15,15 @@ export function seriesOf(groups: readonly Group[]): string[] {
   return [...new Set([...BASIC_SERIES, ...measures, ...ofIslands.flatMap((group) => group.measures.map(withinDemes))])];
 }
 
+/** A budget of `evaluations` must not share a column with the evaluations that were spent. */
+function columnOf(setting: string): string {
+  return BASIC_SERIES.includes(setting) ? `settings.${setting}` : setting;
+}
+
+export function factorColumnsOf({ factors }: Design): string[] {
+  return factors.map(columnOf);
+}
+
 /** The settings by their paths, less the measures, which have columns of their own. */
 export function plainSettingsOf({ settings: { measures, meanings, ...settings } }: Setup): [string, Scalar][] {
   return flatten(settings);
@@ -23,7 +32,7 @@ export function plainSettingsOf({ settings: { measures, meanings, ...settings } 
 /** A run's settings by column. A factor's own column holds its label, so a value that differs goes beside it. */
 export function settingCellsOf({ factors }: Design, { labels }: Group, setup: Setup): Map<string, Scalar> {
   const shown = plainSettingsOf(setup).filter(([name, value]) => labels[name] !== value);
-  return new Map(shown.map(([name, value]) => [factors.includes(name) ? `${name}.value` : name, value]));
+  return new Map(shown.map(([name, value]) => [factors.includes(name) ? `${name}.value` : columnOf(name), value]));
 }
 
 export function settingColumnsOf(design: Design): string[] {

@@ -176,6 +176,8 @@ function planWithMeasures({ measures = [...paperMeasures(), ...gridMeasures()], 
   const { demes } = planOf(experiment);
   if ((experiment.generations ?? 0) > MAX_GENERATIONS)
     throw new InputError(`a study's run has at most ${MAX_GENERATIONS} generations`);
+  if ("seconds" in experiment && experiment.seconds !== undefined)
+    throw new InputError("a study's runs must come out the same on any machine; give evaluations, not seconds");
   const keepsAll = !Array.isArray(measures) || demes.some(({ grid }) => grid);
   return planOf({
     ...experiment,

@@ -5,7 +5,14 @@ import { summarize } from "../../metrics/statistics/summary.ts";
 import { compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
 import type { FinishedRun } from "../analysis/finished-run.ts";
-import { RUN_COLUMNS, SIZE_COLUMN, seriesOf, settingCellsOf, settingColumnsOf } from "../design/columns.ts";
+import {
+  factorColumnsOf,
+  RUN_COLUMNS,
+  SIZE_COLUMN,
+  seriesOf,
+  settingCellsOf,
+  settingColumnsOf,
+} from "../design/columns.ts";
 import { type Design, type Group, plannedRunOf } from "../design/design.ts";
 import type { Scalar } from "../design/flatten.ts";
 import type { RunFailure } from "../make-runs.ts";
@@ -53,7 +60,7 @@ async function* runRows(findings: Findings, failures: readonly RunFailure[]): As
   const series = seriesOf(design.groups);
   const settings = settingColumnsOf(design);
   const errors = new Map(failures.map(({ group, run, message }) => [`${group} ${run}`, message]));
-  yield [...design.factors, ...RUN_COLUMNS, ...series, SIZE_COLUMN, ...settings, "error"];
+  yield [...factorColumnsOf(design), ...RUN_COLUMNS, ...series, SIZE_COLUMN, ...settings, "error"];
 
   for (const group of design.groups) {
     for (let number = 0; number < design.runs; number++) {
@@ -81,7 +88,7 @@ async function* runRows(findings: Findings, failures: readonly RunFailure[]): As
 async function* generationRows(findings: Findings): AsyncGenerator<Row> {
   const { design } = findings;
   const series = seriesOf(design.groups);
-  yield [...design.factors, "run", "seed", "generation", ...series];
+  yield [...factorColumnsOf(design), "run", "seed", "generation", ...series];
   for await (const run of findings.runs()) {
     const lead = [...labelCells(design, run.group), run.run, run.seed];
     const columns = series.map((name) => run.series(name));
@@ -94,7 +101,7 @@ async function* generationRows(findings: Findings): AsyncGenerator<Row> {
 async function* curveRows(findings: Findings): AsyncGenerator<Row> {
   const { design } = findings;
   const figures = "runs mean meanLow meanHigh sd min median max spearman spearmanLow spearmanHigh".split(" ");
-  yield [...design.factors, "generation", "series", ...figures];
+  yield [...factorColumnsOf(design), "generation", "series", ...figures];
   for (const group of design.groups) {
     const series = seriesOf([group]);
     const generations = Array.from(

@@ -70,7 +70,7 @@ async function* sections(
     yield markup`<h2>Conclusion</h2>`;
     yield* rankings.map(conclusionOf).map(conclusionSection);
     yield* rankings.map(rankingTable).map(tableSection);
-    yield markup`<p class="caption">Of two runs, the one that reaches the target in fewer evaluations wins; if neither reaches it, the fitter one does, and a tie counts half. Groups are ranked by their runs' mean rank. Significant means p &lt; 0.05 in Mann and Whitney's test, with Holm's correction for all pairs on the problem. Brackets hold 95% intervals, which are not corrected. Evaluations per solution include those of the runs that missed. Size is the number of nodes in a run's best program.</p>`;
+    yield markup`<p class="caption">Of two runs, the one that reaches the target in fewer evaluations wins; if neither reaches it, the fitter one does, and a tie counts half. Groups are ranked by their runs' mean rank. Significant means p &lt; 0.05 in Mann and Whitney's test, with Holm's correction for all pairs on the problem. Brackets hold 95% intervals, which are not corrected. Evaluations per solution include those of the runs that missed. Size is the number of nodes in a run's best program, after any shrinking, whose evaluations are not counted.</p>`;
   }
   if (claims.length > 0) {
     yield markup`<h2>Claims</h2><p class="caption">A case holds if its whole 95% interval lies where the claim puts it, does not hold if none of it does, and is otherwise undecided. A claim holds if all its cases do; one case against it refutes it. Unless a claim says so, its intervals are not corrected for their number. Each claim unfolds to its evidence.</p>`;

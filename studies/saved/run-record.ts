@@ -57,6 +57,8 @@ export async function record(run: Run, notify: (message: string) => void): Promi
 
   const { ending, best } = await run.result;
   if (ending === "aborted") return undefined;
+  // Shrinking the best program, after the last generation, may also improve it.
+  series.get("bestOfRun")?.splice(-1, 1, best.fitness);
   return {
     program: String(best.program),
     series: Object.fromEntries(Array.from(series, ([name, values]) => [name, Float64Array.from(values)])),
