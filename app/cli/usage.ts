@@ -1,6 +1,7 @@
 import { USUAL_PORT } from "../dashboard/port.ts";
 import { type FlagGroup, number, text } from "./flags/flag.ts";
 import { addressFlags, outputFlags } from "./flags/output.ts";
+import { fileFlags } from "./flags/table-flags.ts";
 
 /** What needs the engine is loaded only for the command that is called, so that --help is quick. */
 interface Usage {
@@ -15,6 +16,10 @@ interface Usage {
 const placement = () => import("./flags/placement.ts");
 const problem = () => import("./flags/problem.ts");
 const MODEL_FILE = "a file from skerry fit --save";
+const sizeFlags = {
+  calls: ["loadModel"],
+  flags: { size: { ...number, help: "use the largest saved formula of at most n nodes", default: "the choice" } },
+};
 const checkpoint = { ...text("<dir>"), help: "keep a checkpoint there, for skerry resume" };
 const checkpointEvery = { ...number, help: "generations between checkpoints", default: "every few seconds" };
 
@@ -70,10 +75,10 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
   "fit <table>": {
     summary: "find a short formula for one column of a table",
     examples: [
-      "fit planets.csv --target period --save kepler.json",
+      "fit planets.csv --target period --save kepler.json --report kepler.html",
       "fit sales.csv --target revenue --seconds 60 --max-size 20 --functions +,-,*,/,log",
     ],
-    about: ["a file of values separated by commas, semicolons or tabs, with a header"],
+    about: ["separated values with a header, the same as .gz, or an .xlsx workbook"],
     flags: async () => (await import("./flags/fit.ts")).fitFlags,
     action: async () => (await import("./commands/fit.ts")).fitCommand,
   },
@@ -81,20 +86,18 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
     summary: "print a saved formula's prediction for each row of a table",
     examples: ["predict kepler.json asteroids.csv > periods.csv"],
     about: [MODEL_FILE, "with the columns that the formula reads, in any order"],
+    flags: async () => [sizeFlags, fileFlags],
     action: async () => (await import("./commands/predict.ts")).predictCommand,
   },
   "export <model>": {
-    summary: "print a saved formula as JavaScript, Python or LaTeX",
+    summary: "print a saved formula as code, for a spreadsheet or in LaTeX",
     examples: ["export kepler.json --to python > kepler.py"],
     about: [MODEL_FILE],
     async flags() {
       const { EXPORT_LANGUAGES: choices } = await import("../../fit/export/export.ts");
-      return [{ flags: { to: { ...text("<language>"), choices, required: true, help: "one of" } } }];
+      return [{ flags: { to: { ...text("<language>"), choices, required: true, help: "one of" } } }, sizeFlags];
     },
-    async action() {
-      const { exportCommand } = await import("./commands/export.ts");
-      return (model: string, { to }: { to: string }) => exportCommand(model, to);
-    },
+    action: async () => (await import("./commands/export.ts")).exportCommand,
   },
   "study <study>": {
     summary: "make many runs and report their statistics: either paper's, or a sweep of your own",

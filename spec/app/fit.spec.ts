@@ -31,12 +31,15 @@ describe("skerry fit", () => {
   it("saves the formula that it scored, and predict and both exports agree with that score", async () => {
     const where = folderWith({ "t.csv": CSV });
     const fitted = await skerry(
-      "fit t.csv --target Y --seed 1 --generations 4 --save m.json --json --csv g.csv",
+      "fit t.csv --target Y --seed 1 --generations 4 --save m.json --json --csv g.csv --report r.html",
       where,
     );
     const { training, validation, rows: counts, front, formula } = JSON.parse(fitted.stdout);
     expect(front.filter(({ chosen }) => chosen).map((candidate) => candidate.formula)).toEqual([formula]);
     expect(readFileSync(join(where.cwd, "g.csv"), "utf8")).toContain("genotypes");
+    const page = readFileSync(join(where.cwd, "r.html"), "utf8");
+    expect([/<math/g, /<svg/g, /class="chosen"/g].map((part) => page.match(part).length)).toEqual([1, 3, 1]);
+    expect(page).not.toMatch(/<script|src=|href="(?!data:)/);
 
     const commands = ["predict m.json t.csv", "export m.json --to js", "export m.json --to Python"];
     const [predicted, js, python] = await Promise.all(commands.map(async (args) => (await skerry(args, where)).stdout));
@@ -102,6 +105,8 @@ describe("skerry fit", () => {
     const refusals = {
       "fit t.csv --target y --save link.csv": "--save cannot write link.csv",
       "fit t.csv --target y --max-size 0": "--max-size must be a whole number",
+      "fit t.csv --target y --target N": '--target takes one value, but was given "y" and "N"',
+      "fit t.csv --target y --report one.csv": "one.csv is not a report of skerry fit",
       "fit one.csv --target y": "only one row",
       "predict t.csv t.csv": "is not a Skerry model",
     };

@@ -1,9 +1,11 @@
+import { basename } from "node:path";
 import type { Run } from "../../../actors/run.ts";
 import { count } from "../../../core/numbers.ts";
 import { MODEL, saveModel } from "../../../fit/export/model-file.ts";
 import { checkedFitOptions, fit } from "../../../fit/fit.ts";
 import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
 import { fitEvent } from "../../../sinks/log/fit-event.ts";
+import { FIT_PAGE, savePage } from "../../fit-page/save-page.ts";
 import { type FitFlags, searchFlags } from "../flags/fit.ts";
 import { optionsFrom } from "../flags/flag.ts";
 import { placementFrom } from "../flags/placement.ts";
@@ -16,17 +18,21 @@ import { print, reportUnwritten } from "../output/standard-output.ts";
 import { csvOutput, openWatchers } from "./watchers.ts";
 
 export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
-  const { seconds, save, csv, force } = flags;
+  const { seconds, save, report, csv, force } = flags;
   // A wrong flag is refused before a large table is read.
   const options = checkedFitOptions({ ...optionsFrom(searchFlags, flags), ...placementFrom(flags) });
-  await checkOutputs([{ flag: "--save", path: save, kind: MODEL }, csvOutput(flags)], [path], force);
-  const data = await loadTrainingData(path, flags.target);
+  await checkOutputs(
+    [{ flag: "--save", path: save, kind: MODEL }, { flag: "--report", path: report, kind: FIT_PAGE }, csvOutput(flags)],
+    [path],
+    force,
+  );
+  const data = await loadTrainingData(path, flags);
 
   const { signal } = interruption();
   const watchers = await openWatchers(flags, { signal });
   const measures = csv === undefined && flags.dashboard === undefined ? [] : paperMeasures();
   const progress = new Progress();
-  const columns = `${JSON.stringify(data.target.name)} from ${count(data.inputs.length, "column")}`;
+  const columns = `${JSON.stringify(data.target.name)} from ${count(new Set(data.inputs.map(({ source }) => source?.column)).size, "column")}`;
   progress.say(`fitting ${columns} in ${count(data.target.values.length, "row")}, seed ${options.seed}`);
   const onStart = (run: Run): void => {
     watchers.attach(run, 0);
@@ -37,12 +43,18 @@ export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
     watchers.next(fitEvent(result, data));
     // Saving comes first, as a reader that stalls can hold the printing up for good.
     if (save !== undefined) {
-      await saveModel(save, result.formula, { force }).then(
-        () => progress.say(`saved the choice in ${save}`),
+      await saveModel(save, result, { force }).then(
+        () => progress.say(`saved the choice and the front in ${save}`),
         (error) => reportUnwritten(save, error),
       );
     }
-    await print([flags.json ? fitJson(result, data) : fitReport(result)]);
+    if (report !== undefined) {
+      await savePage(report, { result, data, tableName: basename(path) }, force).then(
+        () => progress.say(`wrote the report ${report}`),
+        (error) => reportUnwritten(report, error),
+      );
+    }
+    await print([flags.json ? fitJson(result, data) : fitReport(result, data)]);
   } catch (error) {
     if (error !== signal.reason) throw error;
   } finally {

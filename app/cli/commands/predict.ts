@@ -1,17 +1,21 @@
 import { count } from "../../../core/numbers.ts";
 import { loadModel } from "../../../fit/export/model-file.ts";
-import { readTable } from "../../../platform/node/read-table.ts";
-import { reportFooter } from "../flags/table.ts";
+import { loadTable } from "../flags/table.ts";
+import type { FileFlags } from "../flags/table-flags.ts";
 import { print } from "../output/standard-output.ts";
 
 const ROWS_PER_WRITE = 4096;
 
 /** A row without a prediction says NaN, as readers of CSV would skip an empty line. */
-export async function predictCommand(modelPath: string, tablePath: string): Promise<void> {
-  const formula = await loadModel(modelPath);
-  const table = await readTable(tablePath);
+export async function predictCommand(
+  modelPath: string,
+  tablePath: string,
+  flags: FileFlags & { size?: number },
+): Promise<void> {
+  const formula = await loadModel(modelPath, { size: flags.size });
+  const table = await loadTable(tablePath, flags);
   const columns = formula.columnsIn(table);
-  const predictions = formula.predictTable(table);
+  const predictions = formula.predictColumns(columns, table.lines.length);
 
   const isIncomplete = (row: number): boolean => columns.some((values) => Number.isNaN(values[row]));
   const isOutside = (row: number): boolean =>
@@ -22,7 +26,6 @@ export async function predictCommand(modelPath: string, tablePath: string): Prom
     if (lines.length > 0)
       console.error(`${tablePath}: ${what} in ${count(lines.length, "row")}, first on line ${lines[0]}`);
   }
-  reportFooter(table);
   if (table.blankRows > 0) console.error(`${tablePath}: skipped ${count(table.blankRows, "blank row")} amid the data`);
   note("an input is missing, so the prediction is NaN,", isIncomplete);
   note("the formula has no value, so the prediction is NaN,", (row) => !hasValue(row) && !isIncomplete(row));

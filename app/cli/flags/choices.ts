@@ -26,7 +26,7 @@ export function namesAmong<Name extends string>(what: string, choices: readonly 
 /** A flag that would change nothing is a mistake worth hearing about. */
 export function refuseFlags<Flags>(flags: Flags, names: readonly (keyof Flags & string)[], reason: string): void {
   const given = names.find((name) => flags[name] !== undefined);
-  if (given) throw new InputError(`${flagFor(given)} ${reason}`);
+  if (given) throw new InputError(`${flagFor(flags[given] === false ? `no-${given}` : given)} ${reason}`);
 }
 
 /** `base`, with those of the changes that were given. */

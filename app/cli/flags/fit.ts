@@ -4,11 +4,14 @@ import { namesAmong } from "./choices.ts";
 import { flagGroup, type GivenIn, number, text } from "./flag.ts";
 import { watchFlags } from "./output.ts";
 import { placementFlags } from "./placement.ts";
+import { columnFlags, fileFlags } from "./table-flags.ts";
 
 const files = flagGroup({
   flags: {
-    target: { ...text("<column>"), help: "the column to predict" },
-    save: { ...text("<file>"), help: "write the chosen formula there, for skerry predict and skerry export" },
+    ...columnFlags.flags,
+    ...fileFlags.flags,
+    save: { ...text("<file>"), help: "write the choice and the front there, for skerry predict and skerry export" },
+    report: { ...text("<file>"), help: "write a page there with the formula, the front, predictions and residuals" },
     json: { help: "print the result as one line of JSON" },
   },
 });

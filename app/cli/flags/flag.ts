@@ -6,6 +6,8 @@ export interface Reader<Value> {
   /** Such as `<n>`, or `[port]` where it may be left out. A switch has none. */
   readonly placeholder?: string;
   read?(text: string, earlier?: Value): Value;
+  /** It may be given several times, and `read` gathers the values. */
+  readonly repeatable?: boolean;
   readonly choices?: readonly string[];
   /** The text that stands for a value. */
   write?(value: unknown): string;
@@ -76,8 +78,27 @@ export function addFlags(command: Command, { heading, defaults = {}, flags }: Fl
     const shown = flag.default ?? (usual === undefined ? undefined : write(usual));
     const help = `${flag.help}${choices ? `: ${choices.join(", ")}` : ""}${shown ? ` (default: ${shown})` : ""}`;
     const option = new Option(`${flagFor(negated ? `no-${name}` : name)} ${placeholder}`.trim(), help);
-    command.addOption((read ? option.argParser(read) : option).makeOptionMandatory(flag.required === true));
+    command.addOption(
+      (read ? option.argParser(flag.repeatable ? read : once(flagFor(name), read)) : option).makeOptionMandatory(
+        flag.required === true,
+      ),
+    );
+    // Commander would make it true, as if it had been typed.
+    if (negated) command.setOptionValue(name, undefined);
   }
+}
+
+/** A second value would silently replace the first. */
+function once(flag: string, read: (text: string) => unknown): (text: string) => unknown {
+  let first: string | undefined;
+  return (typed) => {
+    first ??= typed;
+    if (typed !== first)
+      throw new InputError(
+        `${flag} takes one value, but was given ${JSON.stringify(first)} and ${JSON.stringify(typed)}`,
+      );
+    return read(typed);
+  };
 }
 
 /** The error's message, with the flag that was typed in place of the library's option. */
@@ -103,6 +124,15 @@ export function blaming<Part>(subject: string, build: () => Part): Part {
 
 export function text<const Placeholder extends string>(placeholder: Placeholder) {
   return { placeholder, read: (typed: string): string => typed };
+}
+
+/** Gives each text that was typed for the flag. */
+export function texts<const Placeholder extends string>(placeholder: Placeholder) {
+  return {
+    placeholder,
+    repeatable: true,
+    read: (typed: string, earlier: string[] = []): string[] => [...earlier, typed],
+  };
 }
 
 export const number = {

@@ -26,6 +26,7 @@ export const measureFlags = flagGroup({
     measures: { ...list, choices: Object.keys(CHOICES), help: "any of", default: "papers" },
     schema: {
       placeholder: "<pattern>",
+      repeatable: true,
       read: (pattern: string, earlier: string[] = []) => [...earlier, pattern],
       help: 'also count the programs that contain this, with _ for any subtree, as in "(progn2 move _)"; may be repeated',
     },

@@ -11,6 +11,7 @@ import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts"
 import { namesAmong, refuseFlags } from "./choices.ts";
 import { blaming, flagGroup, type GivenIn, namesIn, number, optionsFrom, text } from "./flag.ts";
 import { choicesOf } from "./parts.ts";
+import { columnFlags, fileFlags } from "./table-flags.ts";
 
 const MAX_TRAIL_BYTES = 8_000_000;
 
@@ -29,7 +30,8 @@ const tableFlags = flagGroup({
   calls: ["regression"],
   defaults: defaultsOf(regression.schema),
   flags: {
-    target: { ...text("<column>"), help: "the column to predict" },
+    ...columnFlags.flags,
+    ...fileFlags.flags,
     functions: { ...namesAmong("function", FUNCTION_NAMES), help: "any of" },
     constants: { help: "allow random constants from -1 to 1" },
   },
@@ -82,6 +84,6 @@ async function readTrail(path: string): Promise<string> {
 
 async function tableProblem(path: string, flags: ProblemFlags): Promise<Problem> {
   const { loadTrainingData } = await import("./table.ts");
-  const { inputs, target } = await loadTrainingData(path, flags.target);
-  return regression({ ...optionsFrom(tableFlags, flags), inputs, target });
+  const { inputs, target } = await loadTrainingData(path, flags);
+  return regression({ inputs, target, functions: flags.functions, constants: flags.constants });
 }

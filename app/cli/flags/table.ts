@@ -1,24 +1,55 @@
 import { InputError } from "../../../core/input-error.ts";
 import { count } from "../../../core/numbers.ts";
 import { readTable } from "../../../platform/node/read-table.ts";
-import type { Table } from "../../../problems/table/table.ts";
-import { type TrainingData, trainingData } from "../../../problems/table/training-data.ts";
+import { quote, type Table } from "../../../problems/table/table.ts";
+import { namesListedIn, type TrainingData, testData, trainingData } from "../../../problems/table/training-data.ts";
+import type { FileFlags, TableFlags } from "./table-flags.ts";
+
+/** Reads a table, and says on standard error what it skips. */
+export async function loadTable(path: string, { encoding, header, sheet }: FileFlags): Promise<Table> {
+  const table = await readTable(path, { encoding, header, sheet });
+  const [read, ...others] = table.sheets ?? [];
+  if (sheet === undefined && others.length > 0)
+    console.error(`${path}: read the sheet ${quote(read)}; --sheet chooses ${others.map(quote).join(" or ")}`);
+  for (const line of table.footerLines) console.error(`${table.name}: skipped line ${line}, a total or a note`);
+  return table;
+}
 
 /** Reads a table to learn from, and says on standard error what it leaves out. */
-export async function loadTrainingData(path: string, target: string | undefined): Promise<TrainingData> {
-  const table = await readTable(path);
+export async function loadTrainingData(path: string, flags: TableFlags): Promise<TrainingData> {
+  const { target, weights } = flags;
+  const table = await loadTable(path, flags);
   if (target === undefined) {
     const columns = table.columns.map(({ name }) => JSON.stringify(name)).join(", ");
     throw new InputError(`say with --target which column of ${path} to predict: ${columns}`);
   }
-  const data = trainingData(table, { target });
-  for (const { name, reason } of data.setAside)
-    console.error(`${path}: set aside the column ${JSON.stringify(name)} (${reason})`);
-  if (data.droppedRows > 0) console.error(`${path}: dropped ${count(data.droppedRows, "row")} with missing values`);
-  reportFooter(table);
+  const [columns, ignore] = [flags.columns, flags.ignore].map((lists) =>
+    lists?.flatMap((list) => namesListedIn(table, list)),
+  );
+  const data = trainingData(table, { target, columns, ignore, weights });
+  for (const { name, reason } of data.setAside) {
+    const remedy = reason === "identifier" ? "; to use it, name it in --columns" : "";
+    console.error(`${path}: set aside the column ${JSON.stringify(name)} (${reason})${remedy}`);
+  }
+  const categories = new Map(
+    [data.target, ...data.inputs].map(({ source }) => [source?.column, source?.category?.among]),
+  );
+  for (const [name = "", among] of categories)
+    if (among)
+      console.error(
+        `${path}: the column ${quote(name)} holds the categories ${among.map((label) => (label ? quote(label) : "blank")).join(", ")}`,
+      );
+  reportDropped(path, data);
   return data;
 }
 
-export function reportFooter({ name, footerLines }: Table): void {
-  for (const line of footerLines) console.error(`${name}: skipped line ${line}, a total or a note`);
+export async function loadTestData(path: string, training: TrainingData, flags: FileFlags): Promise<TrainingData> {
+  // The sheet that was named is one of the other file.
+  const data = testData(await loadTable(path, { ...flags, sheet: undefined }), training);
+  reportDropped(path, data);
+  return data;
+}
+
+function reportDropped(path: string, { droppedRows }: TrainingData): void {
+  if (droppedRows > 0) console.error(`${path}: dropped ${count(droppedRows, "row")} with missing values`);
 }

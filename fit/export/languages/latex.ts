@@ -31,7 +31,7 @@ export function latexOf(formula: Formula): string[] {
   const input = (name: string): string => {
     const { column = name, category } = formula.inputs.find((other) => other.name === name)?.source ?? {};
     if (!category) return LATEX.input(name);
-    return `\\left[${LATEX.input(column)} = ${LATEX.input(category.is || "blank")}\\right]`;
+    return `[${LATEX.input(column)} = ${LATEX.input(category.is || "blank")}]`;
   };
   return [`${LATEX.input(formula.target)} = ${formula.writtenIn({ ...LATEX, input })}`];
 }

@@ -62,7 +62,7 @@ function opening(formula: Formula, from: string, library?: string): string[] {
 function dictionary({ inputs }: Formula, name: string, entry: (helper: string, rest: string) => string): string[] {
   const entries = inputs.map((input) => {
     const [helper, rest] = readerOf(input);
-    const cells = `_column(${name === "row" ? "cells" : "data"}, ${literal(sourceFor(input).column)})`;
+    const cells = `_column(${name === "row" ? name : "data"}, ${literal(sourceFor(input).column)})`;
     return `        ${literal(input.name)}: ${entry(`_${helper}`, `${cells}, ${rest}`)},`;
   });
   return [`    ${name} = {`, ...entries, "    }"];
@@ -70,7 +70,7 @@ function dictionary({ inputs }: Formula, name: string, entry: (helper: string, r
 
 function rowFunction(formula: Formula, result: string): string[] {
   return [
-    "def predict(cells):",
+    "def predict(row):",
     ...dictionary(formula, "row", (helper, rest) => `${helper}(${rest})`),
     "    if any(map(math.isnan, row.values())):",
     "        return math.nan",

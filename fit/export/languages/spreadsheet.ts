@@ -1,5 +1,5 @@
 import { columnLetters } from "../../../problems/table/source.ts";
-import { type Formula, sourceFor } from "../../formula.ts";
+import { type Formula, type Input, sourceFor } from "../../formula.ts";
 import { type Notation, PLAIN } from "../notation.ts";
 
 /** The cell of each column that the formula reads: where the fitted file had it, or else A2, B2 and so on. */
@@ -8,29 +8,29 @@ export function cellsOf({ inputs }: Formula): Map<string, string> {
   return new Map(Array.from(cells, ([column, cell], place) => [column, cell ?? `${columnLetters(place)}2`]));
 }
 
-const text = (label: string): string => `"${label.replaceAll('"', '""').replace(/\p{Cc}/gu, " ")}"`;
+/** Spreadsheets disagree on how to escape a quote, and on whether a backslash needs it. */
+const text = (label: string): string => `"${label.replace(/["\\\p{Cc}]/gu, (sign) => `"&CHAR(${sign.charCodeAt(0)})&"`)}"`;
+
+/** How to get an input's number from its cell, and whether there is one. */
+function readerOf(input: Input, cell: string): { value: string; isGiven: string } {
+  const { category, boolean } = sourceFor(input);
+  if (category) {
+    const label = category.among.includes("") ? `IFERROR(TRIM(${cell}),"")` : `TRIM(${cell})`;
+    const isBlank = `ISNUMBER(FIND("|"&UPPER(${label})&"|","||NA|N/A|<NA>|NAN|NULL|?|"))`;
+    const says = (wanted: string): string => (wanted === "" ? isBlank : `EXACT(${label},${text(wanted)})`);
+    return { value: `IF(${says(category.is)},1,0)`, isGiven: `OR(${category.among.map(says)})` };
+  }
+  if (!boolean) return { value: cell, isGiven: `ISNUMBER(${cell})` };
+  const isAny = (...values: string[]): string => values.map((value) => `${cell}=${value}`).join(",");
+  const [yes, no] = [isAny("TRUE", "1", '"true"', '"yes"'), isAny("FALSE", "0", '"false"', '"no"')];
+  return { value: `IF(OR(${yes}),1,0)`, isGiven: `${cell}<>"",OR(${yes},${no})` };
+}
 
 /** A formula for the first row of data, to be filled down. It gives #N/A for a missing value or an unknown category. */
 export function spreadsheetOf(formula: Formula): string[] {
   const cells = cellsOf(formula);
   const readers = new Map(
-    formula.inputs.map((input) => {
-      const { column, category, boolean } = sourceFor(input);
-      const cell = cells.get(column) as string;
-      const says = (label: string): string =>
-        label === ""
-          ? `IF(ISNA(${cell}),TRUE,OR(UPPER(TRIM(${cell}))={"","NA","N/A","NAN","NULL","?"}))`
-          : `IFERROR(EXACT(TRIM(${cell}),${text(label)}),FALSE)`;
-      const saysAny = (...values: string[]): string => `OR(${values.map((value) => `${cell}=${value}`).join(",")})`;
-      const [yes, no] = [saysAny("TRUE", "1", '"true"', '"yes"'), saysAny("FALSE", "0", '"false"', '"no"')];
-      if (category)
-        return [
-          input.name,
-          { value: `IF(${says(category.is)},1,0)`, isGiven: `OR(${category.among.map(says).join(",")})` },
-        ];
-      if (boolean) return [input.name, { value: `IF(${yes},1,0)`, isGiven: `${cell}<>"",OR(${yes},${no})` }];
-      return [input.name, { value: cell, isGiven: `ISNUMBER(${cell})` }];
-    }),
+    formula.inputs.map((input) => [input.name, readerOf(input, cells.get(sourceFor(input).column) as string)]),
   );
   const notation: Notation = {
     ...PLAIN,

@@ -78,6 +78,10 @@ describe("a table in any dialect", () => {
     ["totals and a footnote", "x,y\n1,2\n3,4\nTotal,6\nMean,3\n* rounded,"],
     ["an empty margin", ",x,y\n,1,2\n,3,4"],
     ["pipes at both ends", "| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |"],
+    ["runs of spaces", "  x   y\n  1   2\n# half way\n  3 \t 4\n"],
+    ["NumPy's header", "# made today\n# x y\n1.0e+00 2.0e+00\n3.0e+00 4.0e+00"],
+    ["NumPy's header and commas", "# x,y\n1,2\n3,4"],
+    ["spaces and decimal commas", "x y\n1,0 2,0\n3,0 4,0"],
     ["spaces before quotes", '"x", "y"\n"1", "2"\n"3", "4"'],
   ])("is the same with %s", (_, text) => {
     expect(read(text)).toEqual({ x: [1, 3], y: [2, 4] });
@@ -86,6 +90,39 @@ describe("a table in any dialect", () => {
   it("tells one column with decimal commas from two columns", () => {
     expect(read("x\n1,5\n2,5")).toEqual({ x: [1.5, 2.5] });
     expect(read("x,y\n1,5\n2,5")).toEqual({ x: [1, 2], y: [5, 5] });
+  });
+
+  it("takes R's row names for a column without a name", () => {
+    expect(read('"x" "y"\n"Mazda RX4" 1 2\n"Valiant" 3 4')).toEqual({ "column 1": "text", x: [1, 3], y: [2, 4] });
+    expect(read('"x","y"\n"7",1,2\n"9",3,4')).toEqual({ "column 1": [7, 9], x: [1, 3], y: [2, 4] });
+  });
+
+  it("does not part one column at the spaces in it", () => {
+    expect(read("net pay\n1 200\n2 300")).toEqual({ "net pay": [1200, 2300] });
+  });
+
+  it("may have no header", () => {
+    for (const text of ["1,2\n1,2\n3,4", "# a note\n1 2\n1 2\n3 4"])
+      expect(contents(parseTable(text, "t", { header: false }))).toEqual([
+        ["x1", [1, 1, 3]],
+        ["x2", [2, 2, 4]],
+      ]);
+  });
+
+  it("reads percentages as shares, and yes and no as 1 and 0", () => {
+    expect(read("p,a,b\n0.7%,True,no\n0,FALSE,YES\n150 %,NA,1")).toEqual({
+      p: [0.007, 0, 1.5],
+      a: [1, 0, NaN],
+      b: [0, 1, 1],
+    });
+  });
+
+  it("takes a row called Total for data unless it holds a sum or has a gap", () => {
+    const firms = "firm,x,y\nBP,1,9\nEni,2,5\n";
+    expect(column(`${firms}Total,7,6`, "y")).toEqual([9, 5, 6]);
+    expect(column(`${firms}Total,7,6\nShell,4,4`, "y")).toEqual([9, 5, 6, 4]);
+    for (const total of ["Total,3,6", "Total,,6"]) expect(column(firms + total, "y")).toEqual([9, 5]);
+    expect(column('firm,y\nBP,900.5\nEni,"1,200"\nTotal,"2,100.5"', "y")).toEqual([900.5, 1200]);
   });
 
   it("keeps a last row whose label only sounds like a footer", () => {

@@ -1,8 +1,9 @@
 import { expect, it } from "vitest";
 import { parseTable } from "../../../problems/table/parse-table.ts";
-import { trainingData } from "../../../problems/table/training-data.ts";
+import { testData, trainingData } from "../../../problems/table/training-data.ts";
 
-const train = (text, target) => trainingData(parseTable(text, "t.csv"), { target });
+const train = (text, target, options) => trainingData(parseTable(text, "t.csv"), { target, ...options });
+const valuesOf = (variables) => Object.fromEntries(variables.map(({ name, values }) => [name, [...values]]));
 
 it("sets columns aside by name, and drops only rows that lack a number in use", () => {
   const text = `,site,day,g,blank,late,x,y
@@ -30,6 +31,51 @@ it("sets columns aside by name, and drops only rows that lack a number in use", 
 it.each(['""', "Unnamed: 0", "...1"])("takes a first column called %s for a row index", (name) => {
   const { setAside } = train(`${name},x,y\n"1",5,6\n"2",7,8`, "y");
   expect(setAside.map(({ reason }) => reason)).toEqual(["row index"]);
+});
+
+it("gives each category a column, or one to a pair, and drops no row for a blank", () => {
+  const { inputs, target } = train("dose,sex,end\nNone,m,won\nlow,f,lost\nNA,m,won\n low,f,won\nNone,f,lost", "end");
+  expect(valuesOf([...inputs, target])).toEqual({
+    "dose=blank": [0, 0, 1, 0, 0],
+    "dose=None": [1, 0, 0, 0, 1],
+    "dose=low": [0, 1, 0, 1, 0],
+    "sex=m": [1, 0, 1, 0, 0],
+    "end=won": [1, 0, 1, 1, 0],
+  });
+});
+
+it("reads test rows as it read the training rows, and knows no category that was only in dropped rows", () => {
+  const data = train("c,y\na,1\nb,2\nd,\na,3\nb,5\nd,", "y");
+  const { inputs, target } = testData(parseTable("y,c\n7,b\n,a"), data);
+  expect(valuesOf([...inputs, target])).toEqual({ "c=a": [0], "c=b": [1], y: [7] });
+  expect(() => testData(parseTable("y,c\n7,d"), data)).toThrow('"d" is not among the categories');
+});
+
+it.each([
+  ["sample_id", [7, 7, 40], true],
+  ["userId", [9, 2, 4], true],
+  ["No.", [3, 1, 2], true],
+  ["index", [1, 4, 9], false],
+  ["Id", [0.1, 0.5, 2], false],
+  ["acid", [1, 2, 3], false],
+  ["atomic number", [1, 2, 3], false],
+  ["s", [1, 2, 3], false],
+])("takes %s with %j for an identifier: %s", (name, values, isIdentifier) => {
+  const text = `${name},x,y\n${values.map((value, row) => [value, row * row, row]).join("\n")}`;
+  expect(train(text, "y").setAside).toEqual(isIdentifier ? [{ name, reason: "identifier" }] : []);
+  expect(train(text, "y", { columns: [name] }).inputs).toMatchObject([{ name }]);
+  expect(train(text, "y", { ignore: ["x"] }).inputs).toMatchObject([{ name }]);
+});
+
+it("gives each column one role, and drops no row for a column that is ignored", () => {
+  const text = "a,b,w,y\n1,,2,5\n2,oops,1,6\n3,4,,8";
+  expect(train(text, "y", { ignore: ["B"], weights: "w" })).toMatchObject({
+    inputs: [{ name: "a" }],
+    weights: Float64Array.of(2, 1),
+    droppedRows: 1,
+  });
+  expect(() => train(text, "y", { columns: ["a", "y"] })).toThrow('"y" cannot be both the target and an input');
+  expect(() => train(text, "y", { ignore: ["c"] })).toThrow('no column "c"');
 });
 
 it("finds the target in another letter case or Unicode form, preferring the exact name", () => {

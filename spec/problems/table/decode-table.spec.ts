@@ -1,0 +1,97 @@
+import { randomBytes } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { strToU8, zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { decodeTable } from "../../../problems/table/decode-table.ts";
+
+const read = async (bytes, options) => {
+  const { columns } = await decodeTable(bytes, "t", options);
+  return Object.fromEntries(columns.map(({ name, kind, values }) => [name, values ? [...values] : kind]));
+};
+
+/** A workbook with the sheets given by name, each as its cells by place. */
+function workbook(sheets) {
+  const cell = (place, value) =>
+    typeof value === "string"
+      ? `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`
+      : `<c r="${place}" t="${typeof value === "number" ? "n" : "b"}"><v>${Number(value)}</v></c>`;
+  const sheet = (cells) => {
+    const rows = [];
+    for (const [place, value] of Object.entries(cells)) {
+      const [row] = place.match(/\d+/);
+      rows[row] = (rows[row] ?? "") + cell(place, value);
+    }
+    return `<worksheet><sheetData>${rows.map((row, at) => `<row r="${at}">${row}</row>`).join("")}</sheetData></worksheet>`;
+  };
+  const each = (write) => Object.keys(sheets).map(write).join("");
+  const relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const files = {
+    "xl/workbook.xml": `<workbook xmlns:r="${relations}"><sheets>${each((name, at) => `<sheet name="${name}" r:id="r${at}"/>`)}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${each((_, at) => `<Relationship Id="r${at}" Type="${relations}/worksheet" Target="worksheets/${at}.xml"/>`)}</Relationships>`,
+    ...Object.fromEntries(Object.values(sheets).map((cells, at) => [`xl/worksheets/${at}.xml`, sheet(cells)])),
+  };
+  return zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)])));
+}
+
+describe("a workbook", () => {
+  const book = workbook({
+    Empty: {},
+    Trial: {
+      A1: "Trial 3",
+      B3: "mass\n(kg)",
+      C3: "ok",
+      D3: "text",
+      B4: 1.234,
+      C4: true,
+      D4: "0,5",
+      B5: 2,
+      C5: false,
+      D5: "1,5",
+    },
+    Other: { A1: "x", A2: 7 },
+  });
+
+  it("is read from its first sheet with data, by the rules for text, with its rows as lines", async () => {
+    expect(await read(book)).toEqual({ "mass (kg)": [1.234, 2], ok: [1, 0], text: [0.5, 1.5] });
+    const { lines, sheets } = await decodeTable(book);
+    expect([[...lines], sheets]).toEqual([
+      [4, 5],
+      ["Trial", "Other"],
+    ]);
+    expect(await read(book, { sheet: "other" })).toEqual({ x: [7] });
+    await expect(read(book, { sheet: "Third" })).rejects.toThrow('no sheet "Third" with data. It has "Trial", "Other"');
+  });
+
+  it("is refused before it unpacks to more than the limits", async () => {
+    await expect(read(workbook({ Far: { A1: "x", XFD9000: 1 } }))).rejects.toThrow("more than 50,000,000 cells");
+    const swollen = Buffer.from(zipSync({ "xl/workbook.xml": randomBytes(400_000) }));
+    // The unpacked size of the first file, in the archive's directory.
+    swollen.writeUInt32LE(3e8, swollen.indexOf("PK\x01\x02") + 24);
+    await expect(read(swollen)).rejects.toThrow("t, unpacked, has more than 250,000,000 bytes");
+  });
+});
+
+it("reads gzip, and any encoding that is named", async () => {
+  const text = "€ größe,y\n1,2\n";
+  const wanted = { "€ größe": [1], y: [2] };
+  expect(await read(gzipSync(text))).toEqual(wanted);
+  expect(await read(Buffer.from(text.replace("€", "\x80"), "latin1"), { encoding: "windows-1252" })).toEqual(wanted);
+  expect(await read(gzipSync(Buffer.from(`\uFEFF${text}`, "utf16le")), { encoding: "UTF-16" })).toEqual(wanted);
+});
+
+it.each([
+  ["cut gzip", gzipSync("x,y\n1,2\n").subarray(0, -6), {}, "t is cut short or damaged"],
+  [
+    "a bad row within gzip",
+    gzipSync(`x,y\n1,2\n3\n${`4,${"5".repeat(9999)}\n`.repeat(150)}`),
+    {},
+    "t, line 3: the header on line 1 has 2 columns",
+  ],
+  ["another zip archive", zipSync({ "t.csv": strToU8("x\n1") }), {}, "a zip archive but no .xlsx"],
+  ["an old workbook", Buffer.from("d0cf11e0a1b11ae1", "hex"), {}, "an .xls workbook"],
+  ["UTF-16", Buffer.from("\uFEFFx\n1", "utf16le"), {}, "name its encoding with --encoding"],
+  ["an unknown encoding", strToU8("x\n1"), { encoding: "ansi" }, 'no encoding "ansi"'],
+  ["a sheet of text", strToU8("x\n1"), { sheet: "one" }, "no workbook"],
+])("names the cause for %s", async (_, bytes, options, cause) => {
+  await expect(read(bytes, options)).rejects.toThrow(cause);
+});
