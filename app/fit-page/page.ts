@@ -23,9 +23,7 @@ th:last-child, td:last-child { text-align: left; white-space: normal; width: 100
 
 function typeset(formula: Formula): Markup {
   // Temml lets only a formula within a line of text wrap.
-  return new Markup(
-    temml.renderToString(exportFormula(formula, "latex"), { wrap: "tex", throwOnError: true }),
-  );
+  return new Markup(temml.renderToString(exportFormula(formula, "latex"), { wrap: "tex", throwOnError: true }));
 }
 
 /** One page that needs no script, font or other file. */

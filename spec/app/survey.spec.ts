@@ -22,7 +22,7 @@ async function experimentOf(line) {
   return experimentFrom(
     problem,
     command()
-      .parse(["--preset", "folino", ...flags], { from: "user" })
+      .parse(flags.includes("--preset") ? flags : ["--preset", "folino", ...flags], { from: "user" })
       .opts(),
   );
 }

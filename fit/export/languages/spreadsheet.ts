@@ -9,7 +9,8 @@ export function cellsOf({ inputs }: Formula): Map<string, string> {
 }
 
 /** Spreadsheets disagree on how to escape a quote, and on whether a backslash needs it. */
-const text = (label: string): string => `"${label.replace(/["\\\p{Cc}]/gu, (sign) => `"&CHAR(${sign.charCodeAt(0)})&"`)}"`;
+const text = (label: string): string =>
+  `"${label.replace(/["\\\p{Cc}]/gu, (sign) => `"&CHAR(${sign.charCodeAt(0)})&"`)}"`;
 
 /** How to get an input's number from its cell, and whether there is one. */
 function readerOf(input: Input, cell: string): { value: string; isGiven: string } {
