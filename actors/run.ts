@@ -40,6 +40,11 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
     return this.supervisor.gate.paused;
   }
 
+  /** How long it has been paused in all. */
+  get pausedSeconds(): number {
+    return this.supervisor.gate.pausedSeconds;
+  }
+
   /** How the run ends, from the moment that its last generation is published. An abort is not foreseen. */
   get ending(): Ending | undefined {
     return this.supervisor.ending;

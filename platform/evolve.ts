@@ -1,7 +1,7 @@
 import { finalize } from "rxjs";
 import { type InspectionEvent, type Observer, toObserver } from "xstate";
 import { z } from "zod";
-import { Checkpoints, loadModule, OwnCluster } from "#platform/services";
+import { Checkpoints, holdsCheckpoint, loadModule, OwnCluster } from "#platform/services";
 import { availableParallelism } from "#platform/workers";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
@@ -22,7 +22,7 @@ import type { RunConfig } from "../actors/supervisor/run-config.ts";
 import { Supervisor } from "../actors/supervisor/supervisor.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
 import type { Inspector, Placement } from "../actors/transport/placement.ts";
-import { OptionError } from "../core/input-error.ts";
+import { InputError, OptionError } from "../core/input-error.ts";
 import { callable, parseOptions, shaped, wholeNumber } from "../core/parts/options.ts";
 import type { NatsOptions } from "./nats/connection.ts";
 import { threadsWorthStarting } from "./threads/automatic.ts";
@@ -117,6 +117,35 @@ export async function resumeWith(catalogue: Catalogue, folder: string, options: 
     { plan, serialized: () => serialize(experimentForHosts(plan), module), checkpoints, resumed: progress },
     placing,
   );
+}
+
+/** The seed of the run whose checkpoint the folder holds, if it holds one. */
+export async function seedOfCheckpoint(folder: string): Promise<number | undefined> {
+  if (!holdsCheckpoint(folder)) return undefined;
+  return Object((await Checkpoints.read(folder)).checkpoints.serialized.experiment).seed;
+}
+
+/**
+ * Gives a function that starts the run, so that its caller misses no event. If the folder holds this experiment's
+ * checkpoint, the run goes on from there, also past its old end.
+ */
+export async function launcherFor(options: EvolveOptions): Promise<() => Run> {
+  const { threads, nats, signal, checkpoint, ...experiment } = options;
+  if (checkpoint === undefined || !holdsCheckpoint(checkpoint)) return () => evolve(options);
+  const { checkpoints, progress } = await Checkpoints.read(checkpoint);
+  const state = progress?.snapshot.state;
+  const generations = Math.max(experiment.generations ?? 0, state ? state.generation + Number(!state.ending) : 0);
+  const { plan, serialized } = prepare({ ...experiment, generations });
+  const [given, stored] = [serialize(plan.experiment), checkpoints.serialized].map((own) =>
+    JSON.stringify({ ...Object(own.experiment), generations: 0 }),
+  );
+  if (given !== stored)
+    throw new InputError(`${checkpoint} holds a search with other rows or options: give the same, or another folder`);
+  const goesOn = progress && state?.ending === "finished" && generations > state.generation;
+  const resumed = goesOn
+    ? { ...progress, snapshot: { ...progress.snapshot, state: { ...state, ending: undefined } } }
+    : progress;
+  return () => start({ plan, serialized, checkpoints, resumed }, { threads, nats, signal });
 }
 
 function start<Name extends string>(given: Omit<RunConfig, "placement">, options: RunOptions): Run<Name> {

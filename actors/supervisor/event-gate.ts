@@ -12,9 +12,19 @@ export class EventGate {
   private readonly machine: Actor<typeof gateMachine>;
   private readonly steppers: ((event?: GenerationEvent) => void)[] = [];
   private closed = false;
+  private pausedMs = 0;
+  private pausedSince: number | undefined;
 
   constructor(inspect?: Inspector) {
     this.machine = createActor(gateMachine, { id: "gate", inspect }).start();
+    this.machine.subscribe(() => {
+      this.pausedMs = 1000 * this.pausedSeconds;
+      this.pausedSince = this.paused ? performance.now() : undefined;
+    });
+  }
+
+  get pausedSeconds(): number {
+    return (this.pausedMs + (this.pausedSince === undefined ? 0 : performance.now() - this.pausedSince)) / 1000;
   }
 
   get paused(): boolean {

@@ -1,37 +1,24 @@
-import { logarithm } from "../../problems/regression/kernel/exp-log.ts";
-import { applied } from "../../problems/regression/kernel/kernel.ts";
-import { EXACT } from "../tuning/tuner.ts";
-import type { Candidate, Score } from "./scores.ts";
+/** With many rows and no law in sight, a longer formula predicts better well before it pays its full price. */
+const LEAST_SHARE_OF_PRICE = 0.3;
+const ROWS_AT_FULL_PRICE = 60;
+/** In nats: by how much it must then beat the formula that is best at full price. */
+const MARGIN = 6;
+/** However many rows there are, a nat of price must remove this share of the error. */
+const LEAST_GAIN = 0.0004;
 
-/** A held-out row counts as this many training rows. Alone, so few rows would often choose by luck. */
-const HELD_OUT_WEIGHT = 3;
-/** The rows' worth of error that a node must remove. */
-const PRICE_OF_A_NODE = 1.5;
-/** A formula with this many nodes for each row could fit anything. */
-const NODES_PER_ROW = 2;
-/** However many rows there are, a node must remove this share of the error. */
-const LEAST_SHARE_FOR_A_NODE = 0.001;
-
-export interface RowCounts {
-  readonly training: number;
-  readonly validation: number;
-  /** In a large table, the search sees only this many of the training rows. */
-  readonly searched: number;
+export interface Described {
+  /** What the formula costs to write down. */
+  readonly price: number;
+  /** What the rows then cost. */
+  readonly misfit: number;
 }
 
-/**
- * The formula with the least error on the held-out and training rows together, once its nodes are paid for.
- * @param span From the target's least value to its greatest.
- */
-export function chosenFrom(front: readonly Candidate[], rows: RowCounts, span: number): Candidate {
-  // As in the corrected Akaike criterion, nodes grow dearer as they use the rows up.
-  const spareRows = (size: number): number => Math.max(0, rows.training + rows.validation - size / NODES_PER_ROW);
-  const price = (size: number): number => size * Math.max(PRICE_OF_A_NODE / spareRows(size), LEAST_SHARE_FOR_A_NODE);
-  const heldOut = (HELD_OUT_WEIGHT * rows.validation) / (HELD_OUT_WEIGHT * rows.validation + rows.training);
-  const share = ({ rmse }: Score): number => (rmse / span) * (rmse / span);
-  const costs = front.map(({ size, training, validation = training }) => {
-    const error = heldOut * share(validation) + (1 - heldOut) * share(training);
-    return applied(logarithm, error + EXACT) + price(size);
-  });
-  return front[costs.reduce((best, cost, place) => (cost < costs[best] ? place : best), 0)];
+/** The one with the least description length. */
+export function chosenFrom<Option extends Described>(options: readonly Option[], rows: number): Option {
+  const least = (LEAST_GAIN * rows) / 2;
+  const cost = ({ price, misfit }: Option, share: number): number => misfit + Math.max(share, least) * price;
+  const bestAt = (share: number): Option => options.reduce((a, b) => (cost(b, share) < cost(a, share) ? b : a));
+  const share = Math.max(LEAST_SHARE_OF_PRICE, Math.min(1, ROWS_AT_FULL_PRICE / rows));
+  const [plain, accurate] = [bestAt(1), bestAt(share)];
+  return cost(accurate, share) + MARGIN < cost(plain, share) ? accurate : plain;
 }

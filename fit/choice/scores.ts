@@ -1,8 +1,5 @@
-import { frontOf } from "../../core/population/front.ts";
-import type { Program } from "../../core/program/program.ts";
-import type { TrainingData } from "../../problems/table/training-data.ts";
 import type { Formula } from "../formula.ts";
-import type { Split } from "../search/split.ts";
+import type { LossName } from "../tuning/loss.ts";
 
 export interface Score {
   /** NaN if the target is the same in all the rows. */
@@ -19,6 +16,8 @@ export interface Constant {
   readonly value: number;
   /** Infinite if the rows cannot tell it apart from the formula's other numbers. */
   readonly standardError: number;
+  /** If it is exactly such a number as `1/3` or `1/(4π)`. */
+  readonly form?: string;
 }
 
 export interface Candidate {
@@ -29,45 +28,43 @@ export interface Candidate {
   readonly validation?: Score;
   /** On the rows of the option `test`. */
   readonly test?: Score;
-  /** In the order in which the formula is written. */
+  /** Those that were fitted, in the order in which the formula is written. */
   readonly constants?: readonly Constant[];
 }
 
-/** Scores each program's own predictions on the whole table, and keeps those that beat all smaller ones. */
-export function scoredFront(
-  programs: readonly Program[],
-  { inputs, target }: Pick<TrainingData, "inputs" | "target">,
-  formulaOf: (program: Program) => Formula,
-  split: Split,
-): Candidate[] {
-  const columns = new Map(inputs.map(({ name, values }) => [name, values]));
-  const onTraining = scorerOn(target.values, split.training);
-  const onValidation = split.validation.length > 0 ? scorerOn(target.values, split.validation) : undefined;
-  const points = programs.map((program) => {
-    const formula = formulaOf(program);
-    const { size } = formula;
-    const read = formula.inputs.map(({ name }) => columns.get(name) as Float64Array);
-    const predictions = formula.predictColumns(read, target.values.length);
-    const candidate = { formula, size, training: onTraining(predictions), validation: onValidation?.(predictions) };
-    // A gain that does not show in three digits earns no place on the front.
-    return { candidate, size, fitness: Number(candidate.training.rmse.toPrecision(3)) };
-  });
-  return frontOf(points).map(({ candidate }) => candidate);
+export interface RowCounts {
+  readonly training: number;
+  readonly validation: number;
+  /** In a large table, the search sees only this many of the training rows. */
+  readonly searched: number;
 }
 
-/** Gives the means to score predictions for all of a table on some of its rows. */
-function scorerOn(target: Float64Array, rows: Uint32Array): (predictions: Float64Array) => Score {
+/**
+ * Gives the means to score predictions for all of a table on some of its rows.
+ * @param scales The roots of the weights that the user gave.
+ */
+export function scorerOn(
+  { target, scales }: { readonly target: Float64Array; readonly scales?: Float64Array },
+  rows: Uint32Array,
+  loss: LossName,
+): (predictions: Float64Array) => Score {
   const ordered = rows.toSorted();
-  const total = (summand: (row: number) => number): number => ordered.reduce((sum, row) => sum + summand(row), 0);
-  const mean = total((row) => target[row]) / rows.length;
-  const variation = total((row) => (target[row] - mean) * (target[row] - mean));
+  const total = (summand: (row: number) => number): number => {
+    let sum = 0;
+    for (const row of ordered) sum += scales ? scales[row] * scales[row] * summand(row) : summand(row);
+    return sum;
+  };
+  const squares = (miss: (row: number) => number): number => total((row) => miss(row) * miss(row));
+  const weight = total(() => 1);
+  const mean = total((row) => target[row]) / weight;
+  const variation = squares((row) => target[row] - mean);
   const varies = ordered.some((row) => target[row] !== target[ordered[0]]);
   return (predictions) => {
-    let error = 0;
-    for (let index = 0; index < ordered.length; index++) {
-      const miss = target[ordered[index]] - predictions[ordered[index]];
-      error += miss * miss;
-    }
-    return { r2: varies ? 1 - error / variation : Number.NaN, rmse: Math.sqrt(error / rows.length) };
+    const error = squares((row) => target[row] - predictions[row]);
+    const score = { r2: varies ? 1 - error / variation : Number.NaN, rmse: Math.sqrt(error / weight) };
+    if (loss === "relative")
+      return { ...score, relativeError: Math.sqrt(squares((row) => predictions[row] / target[row] - 1) / weight) };
+    if (loss !== "logistic") return score;
+    return { ...score, accuracy: total((row) => Number(Number(predictions[row] > 0.5) === target[row])) / weight };
   };
 }

@@ -1,69 +1,82 @@
 import { z } from "zod";
-import { wholeNumber } from "../../core/parts/options.ts";
+import { oneOf, wholeNumber } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
-import type { Forest } from "../../core/program/forest.ts";
-import type { Interval } from "../../problems/regression/interval.ts";
 import { regressionOptions } from "../../problems/regression/regression.ts";
 import { leastSquaresProblem } from "../../problems/regression/squared-error.ts";
-import { Bounds } from "../algebra/bounds.ts";
-import { type Effort, EXACT, sampleOf, Tuner } from "../tuning/tuner.ts";
-import { formulaPrimitives, MAX_FORMULA_SIZE } from "./primitives.ts";
+import { baselineOf, LOSS_NAMES, LOSSES, lossesOf, tunedUnder } from "../tuning/loss.ts";
+import { EXACT, sampleOf } from "../tuning/sample.ts";
+import { MAX_FORMULA_SIZE } from "./primitives.ts";
+import { constrainedPrimitives, spaceOf } from "./space.ts";
 
-const EFFORT: Effort = { passes: 3, leastGain: 0.01 };
+const EFFORT = { passes: 3, leastGain: 0.01, rounds: 3 };
 /** These children get less room than the limit, so that the small end of the front gains from large formulas. */
 const SQUEEZED_SHARE = 0.1;
 /** Those of a weight and an intercept. */
 const SCALING_NODES = 4;
+/** The rows by which poles are judged during the search. The result is checked on more. */
+const PROBED_ROWS = 512;
 
-/** One interval for each input, within which a formula must have a value everywhere. */
-export const rangesSchema = z.array(z.tuple([z.number(), z.number()]).readonly()).readonly();
+const dimension = z.array(z.number()).readonly();
+const schema = z
+  .strictObject({
+    table: regressionOptions,
+    scales: z.custom<Float64Array>((scales) => scales instanceof Float64Array).optional(),
+    loss: oneOf(LOSS_NAMES),
+    ranges: z.array(z.tuple([z.number(), z.number()]).readonly()).readonly(),
+    levels: z.array(z.number()).readonly(),
+    dimensions: z.strictObject({ inputs: z.array(dimension).readonly(), target: dimension }).optional(),
+    maxSize: wholeNumber(1, MAX_FORMULA_SIZE),
+  })
+  .refine(({ table, ranges }) => ranges.length === table.inputs.length, {
+    path: ["ranges"],
+    error: "must hold one range for each input",
+  });
 
-/** The problem and its operators share one memory of bounds. */
-export function boundsIn(forest: Forest, ranges: readonly Interval[]): Bounds {
-  return forest.cached(`bounds ${ranges}`, () => new Bounds(forest, ranges));
-}
+export type SearchedTable = z.input<typeof schema>;
 
 /**
- * The problem that `fit` evolves. Fitness is 1 − R², and invalid for a formula that is too large or not safe within
- * the ranges. Each new formula is simplified and tuned.
+ * The problem that `fit` evolves. Fitness is the loss as a share of a constant's, which for squares is 1 − R². It is
+ * invalid for a formula that is too large or breaks a constraint. Each new formula is simplified and tuned.
  */
 export const formulaSearch = definePart({
   role: "problem",
   name: "formulaSearch",
   description: "A short formula for one column of a table",
-  schema: z
-    .strictObject({ table: regressionOptions, ranges: rangesSchema, maxSize: wholeNumber(1, MAX_FORMULA_SIZE) })
-    .refine(({ table, ranges }) => ranges.length === table.inputs.length, {
-      path: ["ranges"],
-      error: "must hold one range for each input",
-    }),
-  create: ({ table: { inputs, target, functions }, ranges, maxSize }): Problem => {
-    const primitives = formulaPrimitives(
-      functions,
-      inputs.map(({ name }) => name),
-    );
-    const sample = sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values });
-    const leastSquares = leastSquaresProblem(target.name, primitives, () => sample);
+  schema,
+  create: ({
+    table: { inputs, target, functions },
+    scales,
+    loss: name,
+    ranges,
+    levels,
+    dimensions,
+    maxSize,
+  }): Problem => {
+    const sample = sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values, scales });
+    const rows = sample.inputs.map((column) => column.subarray(0, PROBED_ROWS));
+    const names = inputs.map((input) => input.name);
+    const primitives = constrainedPrimitives(functions, names, { domain: { ranges, levels, rows }, dimensions });
+    const loss = LOSSES[name];
+    const baseline = baselineOf(loss, sample) || 1;
+    const exact = name === "absolute" ? Math.sqrt(EXACT) : EXACT;
     return {
-      ...leastSquares,
-      evaluator(forest, seed) {
-        const bounds = boundsIn(forest, ranges);
-        const sumSquaredErrors = leastSquares.evaluator(forest, seed);
+      ...leastSquaresProblem(target.name, primitives, () => sample),
+      evaluator(forest) {
+        const space = spaceOf(forest);
         return ({ roots, fitness }) => {
-          sumSquaredErrors({ roots, fitness });
-          roots.forEach((root, index) => {
-            const unexplained = fitness[index] / (sample.variation || 1);
-            if (forest.size(root) > maxSize || !bounds.isSafe(root)) fitness[index] = Number.NaN;
-            else fitness[index] = unexplained < EXACT ? 0 : unexplained;
+          lossesOf(space, loss, sample, Array.from(roots)).forEach((total, index) => {
+            const isValid = forest.size(roots[index]) <= maxSize && space.allows(roots[index]);
+            fitness[index] = !isValid ? Number.NaN : total < exact * baseline ? 0 : total / baseline;
           });
         };
       },
       refiner(forest) {
-        const tuner = new Tuner(forest, primitives, boundsIn(forest, ranges), sample);
+        const space = spaceOf(forest);
         return (random, root) => {
           const room = random.chance(SQUEEZED_SHARE) ? 1 + random.int(forest.size(root) + SCALING_NODES) : maxSize;
-          return tuner.tuned(root, Math.min(room, maxSize), EFFORT);
+          const start = space.units?.repaired(root) ?? root;
+          return tunedUnder(space, loss, sample, start, { ...EFFORT, maxSize: Math.min(room, maxSize) })[0];
         };
       },
     };

@@ -1,4 +1,3 @@
-import type { z } from "zod";
 import type { Experiment } from "../../actors/experiment/experiment.ts";
 import { islands } from "../../actors/experiment/models.ts";
 import { ring } from "../../core/migration/topologies.ts";
@@ -11,10 +10,8 @@ import { hoistMutation, shrinkMutation } from "../../core/variation/mutations/pr
 import { subtreeMutation } from "../../core/variation/mutations/subtree.ts";
 import type { Mutation } from "../../core/variation/variation.ts";
 import type { StopRule } from "../../metrics/observers/stop-rule.ts";
-import type { Interval } from "../../problems/regression/interval.ts";
-import type { regressionOptions } from "../../problems/regression/regression.ts";
-import { formulaSearch } from "./problem.ts";
-import { insertMutation, newTermMutation, termCrossover, termMutation } from "./variation.ts";
+import { formulaSearch, type SearchedTable } from "./problem.ts";
+import { insertMutation, knownFormulaMutation, newTermMutation, termCrossover, termMutation } from "./variation.ts";
 
 /** The first exact formula is seldom the shortest, so the search goes on for this many generations. */
 const GENERATIONS_TO_SHORTEN = 30;
@@ -31,16 +28,16 @@ export const stopOnceShortened = definePart({
   }),
 });
 
-/** The settings of `fit`'s search, which were chosen by measuring. */
-export function searchFor(
-  table: z.output<typeof regressionOptions>,
-  ranges: readonly Interval[],
-  maxSize: number,
-): Experiment<never> {
-  const insertion = insertMutation({ ranges });
+/**
+ * The settings of `fit`'s search, which were chosen by measuring.
+ * @param known Programs to build on.
+ */
+export function searchFor(table: SearchedTable, known: readonly string[]): Experiment<never> {
+  const { maxSize } = table;
+  const insertion = insertMutation();
   const inTerm = (mutation: Mutation): Mutation => termMutation({ mutation, keep: 0.3 });
   return {
-    problem: formulaSearch({ table, ranges, maxSize }),
+    problem: formulaSearch(table),
     preset: "folino",
     model: islands({ count: 4, topology: ring(), migration: { every: 20, rate: 0.05 } }),
     population: 200,
@@ -58,11 +55,12 @@ export function searchFor(
     mutation: mixedMutation([
       { operator: inTerm(insertion), weight: 8 },
       { operator: insertion, weight: 2 },
-      { operator: newTermMutation({ ranges }), weight: 3 },
+      { operator: newTermMutation(), weight: 3 },
       { operator: inTerm(pointMutation()), weight: 2 },
       { operator: inTerm(hoistMutation()), weight: 3 },
       { operator: inTerm(shrinkMutation()), weight: 1 },
       { operator: inTerm(subtreeMutation({ depth: 2 })), weight: 1 },
+      ...(known.length > 0 ? [{ operator: knownFormulaMutation({ programs: known }), weight: 0.4 }] : []),
     ]),
     earlyStop: false,
     stop: [stopOnceShortened()],

@@ -1,6 +1,6 @@
 import { Random } from "../../core/random.ts";
 
-const VALIDATION_SHARE = 0.2;
+export const HELD_OUT_SHARE = 0.2;
 /** A smaller table has no rows to spare. */
 const FEWEST_ROWS_TO_SPLIT = 8;
 
@@ -10,8 +10,8 @@ export interface Split {
   readonly validation: Uint32Array;
 }
 
-/** Holds a fifth of the rows out, drawn by the seed. */
-export function splitRows(rows: number, seed: number): Split {
+/** Holds a share of the rows out, drawn by the seed. */
+export function splitRows(rows: number, seed: number, share = HELD_OUT_SHARE): Split {
   const random = new Random({ seed, purpose: "validation rows" });
   const order = new Uint32Array(rows);
   for (let row = 0; row < rows; row++) {
@@ -19,10 +19,6 @@ export function splitRows(rows: number, seed: number): Split {
     order[row] = order[place];
     order[place] = row;
   }
-  const heldOut = rows < FEWEST_ROWS_TO_SPLIT ? 0 : Math.round(VALIDATION_SHARE * rows);
+  const heldOut = rows < FEWEST_ROWS_TO_SPLIT ? 0 : Math.min(Math.round(share * rows), rows - 2);
   return { training: order.subarray(heldOut), validation: order.subarray(0, heldOut) };
-}
-
-export function gathered(column: Float64Array, rows: Uint32Array): Float64Array {
-  return new Float64Array(rows.length).map((_, index) => column[rows[index]]);
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { callable, probability } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Forest, Node } from "../../core/program/forest.ts";
+import { parseInto } from "../../core/program/text-form.ts";
 import type { Random } from "../../core/random.ts";
 import { Cursor } from "../../core/variation/cursor.ts";
 import { Points } from "../../core/variation/points.ts";
@@ -10,7 +11,10 @@ import type { RegressionFunction } from "../../problems/regression/regression-fu
 import { Algebra } from "../algebra/algebra.ts";
 import type { Bounds } from "../algebra/bounds.ts";
 import type { Syntax } from "../algebra/syntax.ts";
-import { boundsIn, rangesSchema } from "./problem.ts";
+import { spaceOf } from "./space.ts";
+
+/** How often a function of two arguments is inserted, beside the weights of those of one. */
+const BINARY_WEIGHT = 2;
 
 // These leave out the terms' weights, which `formulaSearch` finds anew for every child.
 
@@ -58,25 +62,18 @@ export const termMutation = definePart({
     },
 });
 
-const scaleAware = z.strictObject({ ranges: rangesSchema });
-
 /** Builds on one subtree: multiplies or divides it by something, adds to it, or applies a function to it. */
 export const insertMutation = definePart({
   role: "mutation",
   name: "insertMutation",
   description: "Builds on one subtree of a formula",
-  schema: scaleAware,
-  create:
-    ({ ranges }): Mutation =>
-    (forest) => {
-      const generator = new TermGenerator(forest, boundsIn(forest, ranges));
-      const points = new Points(forest, (node) => forest.symbol(node) !== forest.primitives.constant);
-      const point = new Cursor(forest);
-      return (random, parent) =>
-        points.draw(random, point, parent)
-          ? point.graft(generator.extended(random, point.node))
-          : generator.term(random);
-    },
+  create: (): Mutation => (forest) => {
+    const generator = new TermGenerator(forest, spaceOf(forest).bounds);
+    const points = new Points(forest, (node) => forest.symbol(node) !== forest.primitives.constant);
+    const point = new Cursor(forest);
+    return (random, parent) =>
+      points.draw(random, point, parent) ? point.graft(generator.extended(random, point.node)) : generator.term(random);
+  },
 });
 
 /** Adds a small random term to a sum. */
@@ -84,12 +81,24 @@ export const newTermMutation = definePart({
   role: "mutation",
   name: "newTermMutation",
   description: "Adds a small random term to a sum",
-  schema: scaleAware,
+  create: (): Mutation => (forest) => {
+    const generator = new TermGenerator(forest, spaceOf(forest).bounds);
+    return (random, parent) => Algebra.of(forest).syntax.apply("+", parent, generator.term(random));
+  },
+});
+
+/** Brings in a formula that was known before the search: in place of the parent, or as further terms of it. */
+export const knownFormulaMutation = definePart({
+  role: "mutation",
+  name: "knownFormulaMutation",
+  description: "Brings in a formula that was known before the search",
+  schema: z.strictObject({ programs: z.array(z.string()).min(1).readonly() }),
   create:
-    ({ ranges }): Mutation =>
-    (forest) => {
-      const generator = new TermGenerator(forest, boundsIn(forest, ranges));
-      return (random, parent) => Algebra.of(forest).syntax.apply("+", parent, generator.term(random));
+    ({ programs }): Mutation =>
+    (forest) =>
+    (random, parent) => {
+      const known = parseInto(forest, random.pick(programs));
+      return random.chance(0.7) ? known : Algebra.of(forest).syntax.apply("+", parent, known);
     },
 });
 
@@ -98,12 +107,15 @@ class TermGenerator {
   private readonly forest: Forest;
   private readonly syntax: Syntax;
   private readonly bounds: Bounds;
+  /** Those beyond arithmetic, such as `pow`, `min` and `max`. */
+  private readonly binary: readonly string[];
   private readonly unary: readonly RegressionFunction[];
 
   constructor(forest: Forest, bounds: Bounds) {
     this.forest = forest;
     this.syntax = Algebra.of(forest).syntax;
     this.bounds = bounds;
+    this.binary = this.syntax.records.flatMap(({ name, arity, expand }) => (arity === 2 && !expand ? [name] : []));
     // In an order of their own, so that a seed's draws do not depend on the order of the primitives.
     const weightOf = ({ insertion }: RegressionFunction): number => insertion?.weight ?? 0;
     this.unary = this.syntax.records
@@ -159,15 +171,28 @@ class TermGenerator {
   }
 
   private wrapped(random: Random, node: Node): Node {
-    if (this.unary.length === 0) return this.shifted(random, node);
-    const { syntax } = this;
-    const { name, insertion } = random.pick(this.unary);
+    const { syntax, unary, binary } = this;
+    if (unary.length + binary.length === 0) return this.shifted(random, node);
+    const draw = random.int(unary.length + BINARY_WEIGHT * binary.length);
+    if (draw >= unary.length) return this.paired(random, random.pick(binary), node);
+    const { name, insertion } = unary[draw];
     if (insertion?.argument === "any") return syntax.apply(name, node);
     const [low, high] = this.bounds.of(node);
     if (insertion?.argument === "nonnegative" && low >= 0) return syntax.apply(name, node);
     if (insertion?.argument !== "scaled") return syntax.apply(name, this.positive(random, node));
     if (high - low < 10 && random.chance(0.4)) return syntax.apply(name, node);
     return syntax.apply(name, this.times((6 * signed(random)) / (high - low), node));
+  }
+
+  private paired(random: Random, name: string, node: Node): Node {
+    const { syntax } = this;
+    if (name === "pow") {
+      const exponent = random.chance(0.1) ? this.input(random) : this.constant(4 * random.float() - 1.5);
+      return syntax.apply(name, this.bounds.of(node)[0] === 0 ? node : this.positive(random, node), exponent);
+    }
+    const [low, high] = this.bounds.of(node);
+    const other = random.chance(0.5) ? this.constant(low + random.float() * (high - low)) : this.factor(random);
+    return random.chance(0.5) ? syntax.apply(name, node, other) : syntax.apply(name, other, node);
   }
 
   /** The node, moved clear of 0 if it may reach that. */

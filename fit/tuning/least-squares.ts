@@ -48,6 +48,21 @@ export class LeastSquares {
     return (weight / Math.abs(this.cells[column * (this.size + 1)])) * weight;
   }
 
+  /** The weights for another target, given its inner product with each column. */
+  weightsFor(products: readonly number[]): number[] {
+    return products.map((_, column) => {
+      let weight = 0;
+      for (let other = 0; this.entered[column] && other < products.length; other++)
+        if (this.entered[other]) weight -= this.cells[column * this.size + other] * products[other];
+      return weight;
+    });
+  }
+
+  /** That of an entered column's weight, for noise of variance 1. */
+  varianceOf(column: number): number {
+    return Math.abs(this.cells[column * (this.size + 1)]);
+  }
+
   /** Fits the column too, unless it adds nothing new. Damping shrinks its weight, as Marquardt's method does. */
   enter(column: number, damping = 0, reference: LeastSquares = this): void {
     const diagonal = column * (this.size + 1);

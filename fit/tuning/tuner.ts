@@ -1,38 +1,20 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { normalEquations, type Parameter } from "../../problems/regression/jacobian.ts";
 import type { RegressionPrimitives } from "../../problems/regression/primitives.ts";
-import type { Dataset } from "../../problems/regression/run-tape.ts";
 import { Algebra } from "../algebra/algebra.ts";
 import type { Bounds } from "../algebra/bounds.ts";
 import { LeastSquares } from "./least-squares.ts";
-
-/** An error under this share of the target's variation is rounding: the formula is exact. */
-export const EXACT = 1e-14;
+import { EXACT, type Sample } from "./sample.ts";
 
 const INTERCEPT = 0;
 /** A term stays only if each of its nodes removes this many rows' worth of error. */
 const NODE_COST = 0.5;
-const ROWS_PER_CONSTANT = 2;
+export const ROWS_PER_CONSTANT = 2;
 const LEAST_RELATIVE_SPAN = 1e-3;
 const FIRST_DAMPING = 1e-3;
 const MOST_DAMPING = 100;
 /** As a multiple of the constant. Where a term is flat, a free step would fling its constant to 1e13. */
 const LONGEST_STEP = 4;
-
-/** Rows to tune on. */
-export interface Sample extends Dataset {
-  readonly mean: number;
-  /** The target less its mean, which keeps the sums exact when it lies far from 0. */
-  readonly deviations: Float64Array;
-  /** The deviations' summed squares. */
-  readonly variation: number;
-}
-
-export function sampleOf({ inputs, target }: Dataset): Sample {
-  const mean = target.reduce((sum, value) => sum + value, 0) / target.length;
-  const deviations = target.map((value) => value - mean);
-  return { inputs, target, mean, deviations, variation: deviations.reduce((sum, value) => sum + value * value, 0) };
-}
 
 export interface Effort {
   /** The most passes over the rows. */
@@ -59,13 +41,15 @@ export class Tuner {
   private readonly primitives: RegressionPrimitives;
   private readonly bounds: Bounds;
   private readonly sample: Sample;
+  private readonly hasIntercept: boolean;
 
-  constructor(forest: Forest, primitives: RegressionPrimitives, bounds: Bounds, sample: Sample) {
+  constructor(forest: Forest, primitives: RegressionPrimitives, bounds: Bounds, sample: Sample, hasIntercept = true) {
     this.forest = forest;
     this.algebra = Algebra.of(forest);
     this.primitives = primitives;
     this.bounds = bounds;
     this.sample = sample;
+    this.hasIntercept = hasIntercept;
   }
 
   tuned(formula: Node, maxSize: number, effort: Effort): Node {
@@ -81,17 +65,19 @@ export class Tuner {
   /** Rounding would not tell a term that barely varies, such as a timestamp, from the intercept. */
   private nearZero(term: Node): Node {
     const [low, high] = this.bounds.of(term);
-    const isFar = high - low < LEAST_RELATIVE_SPAN * Math.abs(low);
+    const isFar = this.hasIntercept && high - low < LEAST_RELATIVE_SPAN * Math.abs(low);
     return isFar ? this.algebra.syntax.apply("+", term, this.forest.addConstant(-low)) : term;
   }
 
   private weighted(terms: readonly Node[]): WeightedTerms {
-    const { inputs, deviations, variation } = this.sample;
-    const equations = normalEquations(this.forest, this.primitives, terms, { inputs, target: deviations });
+    const { inputs, scales, mean, deviations, variation, scaledTarget } = this.sample;
+    const { hasIntercept } = this;
+    const target = hasIntercept ? deviations : scaledTarget;
+    const equations = normalEquations(this.forest, this.primitives, terms, { inputs, target, scales });
     const { parameters, columns, products } = equations;
-    products[products.length - 1] = variation;
+    products[products.length - 1] = hasIntercept ? variation : variation + mean * mean * products[0];
     const solution = new LeastSquares(columns, products);
-    for (let column = INTERCEPT; column <= terms.length; column++) solution.enter(column);
+    for (let column = hasIntercept ? INTERCEPT : 1; column <= terms.length; column++) solution.enter(column);
     return { terms, parameters, solution };
   }
 
@@ -125,7 +111,7 @@ export class Tuner {
   private pruned({ terms, parameters, solution }: WeightedTerms, maxSize: number): Node | undefined {
     const { forest } = this;
     const { mean, variation, target } = this.sample;
-    solution.shiftTarget(INTERCEPT, mean);
+    if (this.hasIntercept) solution.shiftTarget(INTERCEPT, mean);
     // Each column brings a weight, a product and a plus sign, but a weight takes the place of the 1 in 1/x.
     const nodes = [2, ...terms.map((term) => forest.size(term) + (this.isReciprocal(term) ? 1 : 3))];
     const constants = [1, ...terms.map((term) => (this.isReciprocal(term) ? 0 : 1))];

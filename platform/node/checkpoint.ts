@@ -16,6 +16,8 @@ export function checkpointFiles(folder: string): [run: string, progress: string]
   return [join(folder, RUN.file), join(folder, PROGRESS.file)];
 }
 
+export const holdsCheckpoint = (folder: string): boolean => checkpointFiles(folder).some(existsSync);
+
 /** The part of a checkpoint that says what is being run. */
 export async function readRun(folder: string): Promise<z.output<typeof RUN.schema>> {
   const [path] = checkpointFiles(folder);
@@ -61,7 +63,7 @@ export class Checkpoints implements CheckpointStore {
   async open(): Promise<void> {
     const { folder, id, serialized, every } = this;
     if (!this.isNew) return removeDrafts(folder, [RUN.file, PROGRESS.file]);
-    if (checkpointFiles(folder).some(existsSync)) {
+    if (holdsCheckpoint(folder)) {
       throw new InputError(
         `${folder} already holds a checkpoint; continue it with "skerry resume", or name another folder`,
       );

@@ -1,4 +1,4 @@
 // What a run asks of Node beyond threads: storage, a module loader and a connection to NATS.
 export { OwnCluster } from "../nats/supervisor/own-cluster.ts";
-export { Checkpoints } from "./checkpoint.ts";
+export { Checkpoints, holdsCheckpoint } from "./checkpoint.ts";
 export { loadModule } from "./experiment-module.ts";

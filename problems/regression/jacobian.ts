@@ -51,7 +51,7 @@ export function normalEquations(
 
   function write(tape: Tape): void {
     const placeOf = (node: Node): number => tape.placeOf(forest, node, codes);
-    const unit = placeOf(one);
+    const unit = dataset.scales ? undefined : placeOf(one);
     const operations: Operations = {
       forest,
       placeOf,
@@ -71,19 +71,23 @@ export function normalEquations(
       for (let slot = 0; slot < forest.arity(node); slot++) {
         const argument = forest.child(node, slot);
         if (!holdsConstant(argument)) continue;
-        const [scale, column] = derivatives[slot](call);
-        descend(term, argument, column, scale * factor);
+        const [multiple, column] = derivatives[slot](call);
+        descend(term, argument, column, multiple * factor);
       }
     }
 
-    places.push(unit, ...terms.map(placeOf));
+    const scale = unit ?? tape.scales();
+    places.push(scale, ...terms.map((term) => operations.times(scale, placeOf(term))));
     terms.forEach((term, index) => {
-      if (holdsConstant(term)) descend(index, term, unit, 1);
+      if (holdsConstant(term)) descend(index, term, scale, 1);
     });
     // The kernel takes a uniform column only on the left, so such a one is spread over the rows first.
-    const everyRow = placeOf(anyInput);
-    const zeros = tape.apply(subtract.kernel, everyRow, everyRow);
-    const columns = places.map((place) => (tape.isUniform(place) ? tape.apply(add.kernel, place, zeros) : place));
+    let zeros: number | undefined;
+    const columns = places.map((place) => {
+      if (!tape.isUniform(place)) return place;
+      zeros ??= tape.apply(subtract.kernel, placeOf(anyInput), placeOf(anyInput));
+      return tape.apply(add.kernel, place, zeros);
+    });
     columns.forEach((column, index) => {
       for (let other = 0; other <= index; other++) tape.drain(PRODUCT, columns[other], column);
       tape.drain(PRODUCT, column);

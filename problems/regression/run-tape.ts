@@ -3,12 +3,14 @@ import type { Forest } from "../../core/program/forest.ts";
 import { codeOf, kernelWith } from "./kernel/kernel.ts";
 import { BLOCK_BYTES, BLOCK_ROWS, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
 import type { RegressionPrimitives } from "./primitives.ts";
-import { TARGET_SLOT, Tape } from "./tape.ts";
+import { SCALES, TARGET_SLOT, Tape } from "./tape.ts";
 
 export interface Dataset {
   /** One column for each input. */
   readonly inputs: readonly Float64Array[];
   readonly target: Float64Array;
+  /** For weighted least squares: what `normalEquations` multiplies each row by. The target must be scaled already. */
+  readonly scales?: Float64Array;
   /** An absolute error under this counts as 0. @default 0 */
   readonly tolerance?: number;
 }
@@ -120,7 +122,8 @@ function runTape(
     const end = Math.min(start + tileRows, target.length);
     doubles.set(target.subarray(start, end), slotsAt / 8 + TARGET_SLOT * tileRows);
     for (let pair = 0; pair < tape.inputs.length; pair += 2) {
-      const column = inputs[tape.inputs[pair] - firstInput];
+      const symbol = tape.inputs[pair];
+      const column = symbol === SCALES ? (dataset.scales as Float64Array) : inputs[symbol - firstInput];
       doubles.set(column.subarray(start, end), slotsAt / 8 + tape.inputs[pair + 1] * tileRows);
     }
     run(tapeAt, tapeEnd, resultsAt, slotsAt, slotBytes, 8 * (end - start), tolerance);

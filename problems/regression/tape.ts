@@ -10,6 +10,8 @@ const NO_SLOT = -1;
 /** In place of a node, these mark a sink and a value that no node stands for. */
 const SINK = -1;
 const INTERMEDIATE = -2;
+/** In place of a node, and of a symbol: the column by which the rows are weighted. */
+export const SCALES = -3;
 
 /** The place of the target, which is only ever a sink's operand. */
 const TARGET = -1;
@@ -60,6 +62,11 @@ export class Tape {
     return this.append(node, code, left, right);
   }
 
+  /** The place of the rows' scales, which something must go on to use. */
+  scales(): number {
+    return this.append(SCALES, INPUT, 0, 0);
+  }
+
   /** The place of an operator's result, which something must go on to use. */
   apply(operator: number, left: number, right = left): number {
     return this.append(INTERMEDIATE, operator | this.flagsOf(left, right), left, right);
@@ -98,7 +105,7 @@ export class Tape {
         words[at + RIGHT] = words[at + RIGHT] === TARGET ? TARGET_SLOT : slotOf(words[at + RIGHT]);
       } else if (code === INPUT) {
         // Inputs are filled in before the tape runs, so no earlier instruction may have the slot.
-        inputs.push(forest.symbol(nodes[place]), words[at + OUT]);
+        inputs.push(nodes[place] === SCALES ? SCALES : forest.symbol(nodes[place]), words[at + OUT]);
       } else if (code === (CONSTANT | UNIFORM)) {
         freeSlots[free++] = words[at + OUT];
       } else {

@@ -11,7 +11,7 @@ describe("interval arithmetic", () => {
     fc.assert(
       fc.property(formulas, range, range, (text, a, b) => {
         const { forest, root } = plantedOne(text);
-        const bounds = new Bounds(forest, [a, b]);
+        const bounds = new Bounds(forest, { ranges: [a, b] });
         if (!bounds.isSafe(root)) return;
         safe++;
         const columns = columnsIn([a, b], 60);
@@ -41,10 +41,12 @@ describe("interval arithmetic", () => {
   ])("with a from −1 to 1 and b from 1 to 2, finds %s safe: %s", (text, verdict) => {
     const { forest, root } = plantedOne(text);
     expect(
-      new Bounds(forest, [
-        [-1, 1],
-        [1, 2],
-      ]).isSafe(root),
+      new Bounds(forest, {
+        ranges: [
+          [-1, 1],
+          [1, 2],
+        ],
+      }).isSafe(root),
     ).toBe(verdict);
   });
 });

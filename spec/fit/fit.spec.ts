@@ -52,7 +52,14 @@ describe("fit", () => {
   it("never lets the held-out targets into the search", async () => {
     const values = noisy.target.values.slice();
     for (const row of splitRows(values.length, 1).validation) values[row] *= -1;
-    const formulasFor = async (data) => (await fit(data, quick)).front.map(({ formula }) => String(formula));
+    async function formulasFor(data) {
+      const found = [];
+      const onStart = (run) =>
+        run.events$.subscribe(({ type, program }) => type === "best" && found.push(String(program)));
+      await fit(data, { ...quick, generations: 2, onStart });
+      expect(found).not.toEqual([]);
+      return found;
+    }
     expect(await formulasFor({ ...noisy, target: { name: "y", values } })).toEqual(await formulasFor(noisy));
   });
 

@@ -3,7 +3,8 @@ import { Program } from "../../core/program/program.ts";
 import { Algebra } from "../../fit/algebra/algebra.ts";
 import { Bounds } from "../../fit/algebra/bounds.ts";
 import { PLAIN, written } from "../../fit/export/notation.ts";
-import { sampleOf, Tuner } from "../../fit/tuning/tuner.ts";
+import { sampleOf } from "../../fit/tuning/sample.ts";
+import { Tuner } from "../../fit/tuning/tuner.ts";
 import { FUNCTION_NAMES, functionsNamed } from "../../problems/regression/functions/index.ts";
 import { applied, defineOperator } from "../../problems/regression/kernel/kernel.ts";
 import { elementwise } from "../../problems/regression/kernel/loops.ts";
@@ -42,7 +43,7 @@ it("computes, simplifies, tunes and writes a new function from its record alone"
   const { forest, root } = plantedOne("(hypot a 1)", primitives);
   const inputs = columnsIn([[0, 5]], 50);
   const sample = sampleOf({ inputs, target: inputs[0].map((a) => 3 * Math.hypot(a, 2)) });
-  const tuner = new Tuner(forest, primitives, new Bounds(forest, [[0, 5]]), sample);
+  const tuner = new Tuner(forest, primitives, new Bounds(forest, { ranges: [[0, 5]] }), sample);
   const tuned = tuner.tuned(root, 5, { passes: 40, leastGain: 1e-9 });
   expect(Algebra.of(forest).syntax.constantsIn(tuned)).toEqual([expect.closeTo(3, 5), expect.closeTo(2, 5)]);
 });

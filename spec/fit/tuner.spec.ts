@@ -3,7 +3,8 @@ import { describe, expect, it } from "vitest";
 import { Program } from "../../core/program/program.ts";
 import { Bounds } from "../../fit/algebra/bounds.ts";
 import { Syntax } from "../../fit/algebra/syntax.ts";
-import { sampleOf, Tuner } from "../../fit/tuning/tuner.ts";
+import { sampleOf } from "../../fit/tuning/sample.ts";
+import { Tuner } from "../../fit/tuning/tuner.ts";
 import { normalEquations } from "../../problems/regression/jacobian.ts";
 import { columnsIn, formulas, plantedOne, primitives, valuesOf } from "./formulas.ts";
 
@@ -17,7 +18,7 @@ function tuned(text, law, { maxSize = 50, rows = 200 } = {}) {
   const { forest, root } = plantedOne(text);
   const [a, b, noise] = columnsIn([...RANGES, [-1, 1]], rows);
   const sample = sampleOf({ inputs: [a, b], target: a.map((_, row) => law(a[row], b[row], noise[row])) });
-  const bounds = new Bounds(forest, RANGES);
+  const bounds = new Bounds(forest, { ranges: RANGES });
   const result = new Tuner(forest, primitives, bounds, sample).tuned(root, maxSize, { passes: 40, leastGain: 1e-9 });
   const misses = valuesOf(forest, result, [a, b]).map((value, row) => value - sample.target[row]);
   return {
@@ -52,7 +53,7 @@ describe("the normal equations", () => {
         };
         const isKinked = text.includes("sqrt") && values.includes(0);
         if (
-          !new Bounds(forest, RANGES).isSafe(root) ||
+          !new Bounds(forest, { ranges: RANGES }).isSafe(root) ||
           isKinked ||
           !isTame(outputs) ||
           ![...values.keys()].every(isSmooth)

@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { seedSchema } from "../actors/experiment/experiment.ts";
+import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
+import { drawSeed } from "../actors/experiment/plan.ts";
+import type { Run } from "../actors/run.ts";
+import { OptionError } from "../core/input-error.ts";
+import { callable, numberBetween, oneOf, parseOptions, wholeNumber } from "../core/parts/options.ts";
+import type { Measure } from "../metrics/measure.ts";
+import { type RunOptions, seedOfCheckpoint } from "../platform/evolve.ts";
+import { COMMON_FUNCTIONS, type FunctionChoice, ownAmong } from "../problems/regression/functions/index.ts";
+import type { GivenColumn } from "../problems/regression/regression.ts";
+import { MAX_FORMULA_SIZE } from "./search/primitives.ts";
+import { HELD_OUT_SHARE } from "./search/split.ts";
+import { LOSS_NAMES, type LossName } from "./tuning/loss.ts";
+
+export const DEFAULT_GENERATIONS = 300;
+const DEFAULT_FUNCTIONS: readonly FunctionChoice[] = [...COMMON_FUNCTIONS, "pow", "tanh", "asin", "atan"];
+
+/** Columns of finite numbers, as `trainingData` gives them. */
+export interface FitData {
+  readonly inputs: readonly GivenColumn[];
+  readonly target: GivenColumn;
+  /** How much each row counts, as 1/σ² would say. None is negative. @default all the same */
+  readonly weights?: GivenColumn["values"];
+}
+
+export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signal"> {
+  /** Fixes the held-out rows and the search. @default drawn at random, and given in the result */
+  readonly seed?: number;
+  /** @default 300, unless `seconds` is given */
+  readonly generations?: number;
+  /** Searches for this long. The result's `seed` and `generations` then repeat it exactly. */
+  readonly seconds?: number;
+  /** The most nodes in a formula, its weights and intercept included. @default 50 */
+  readonly maxSize?: number;
+  /** `+` and `*` are always there. @default + - * / square sqrt exp log sin cos pow tanh asin atan */
+  readonly functions?: readonly FunctionChoice[];
+  /** `"auto"` is logistic for a target of 0 and 1, else squared or relative, without outliers. @default "auto" */
+  readonly loss?: LossName | "auto";
+  /** The share of the rows that the search never sees. @default 0.2 */
+  readonly holdOut?: number;
+  /** Other rows, with the same columns. They are scored, and decide nothing. */
+  readonly test?: FitData;
+  /** Formulas to start from, written as `fit` prints them. */
+  readonly start?: readonly string[];
+  /** Allows only formulas whose units agree. `true` reads them from names such as `v [m/s]`. @default false */
+  readonly units?: boolean | Readonly<Record<string, string>>;
+  /** A folder for the search's checkpoint. If it holds one, the search goes on from there. */
+  readonly checkpoint?: string;
+  /** Measured in each generation, for whoever watches the run. @default none */
+  readonly measures?: readonly Measure[];
+  /** Gets the search's run before its first event. Its fitness is the loss as a share of a constant's. */
+  onStart?(run: Run): void;
+}
+
+const fitOptions = z.strictObject({
+  seed: seedSchema.default(drawSeed),
+  generations: wholeNumber(0, MAX_GENERATIONS).optional(),
+  seconds: numberBetween(0.001, 1_000_000).optional(),
+  maxSize: wholeNumber(1, MAX_FORMULA_SIZE).default(50),
+  loss: oneOf(["auto", ...LOSS_NAMES]).default("auto"),
+  holdOut: numberBetween(0, 0.9).default(HELD_OUT_SHARE),
+  start: z
+    .array(z.string({ error: "must be a formula, as text" }), { error: "must be a list of formulas" })
+    .readonly()
+    .default([]),
+  units: z
+    .union([z.boolean(), z.record(z.string(), z.string()).readonly()], {
+      error: "must be true, or a unit for each column's name",
+    })
+    .default(false),
+  checkpoint: z.string({ error: "must be a folder" }).min(1).optional(),
+  onStart: callable<(run: Run) => void>("(run) => run.generations$.subscribe(console.log)").optional(),
+  // These are checked where they are used.
+  functions: z.custom<readonly FunctionChoice[]>().default(DEFAULT_FUNCTIONS),
+  test: z.custom<FitData>().optional(),
+  threads: z.custom<FitOptions["threads"]>().optional(),
+  nats: z.custom<FitOptions["nats"]>().optional(),
+  signal: z.custom<FitOptions["signal"]>().optional(),
+  measures: z.custom<FitOptions["measures"]>().optional(),
+});
+
+export type CheckedFitOptions = z.output<typeof fitOptions>;
+
+/** With the defaults filled in, and the seed drawn. */
+export function checkedFitOptions(given: FitOptions): CheckedFitOptions {
+  const options = parseOptions("fit", fitOptions, given);
+  if (options.seconds !== undefined && options.generations !== undefined)
+    throw new OptionError("fit", "seconds", "cannot go with a number of generations: give one or the other");
+  if (
+    (options.nats !== undefined || Number(options.threads) > 1) &&
+    Array.isArray(options.functions) &&
+    ownAmong(options.functions).length > 0
+  )
+    throw new OptionError(
+      "fit",
+      "functions",
+      "holds one of your own, which runs only in this process: leave out threads and nats",
+    );
+  return options;
+}
+
+/** The same, but a search that goes on from a checkpoint keeps its seed unless one is given. */
+export async function seededFitOptions(given: FitOptions): Promise<CheckedFitOptions> {
+  const options = checkedFitOptions(given);
+  if (given.seed !== undefined || options.checkpoint === undefined) return options;
+  return { ...options, seed: (await seedOfCheckpoint(options.checkpoint)) ?? options.seed };
+}

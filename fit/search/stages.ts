@@ -1,0 +1,100 @@
+import { MAX_GENERATIONS } from "../../actors/experiment/models.ts";
+import { Forest } from "../../core/program/forest.ts";
+import type { Program } from "../../core/program/program.ts";
+import { evolve, launcherFor } from "../../platform/evolve.ts";
+import { spansOrders } from "../choice/noise.ts";
+import { type CheckedFitOptions, DEFAULT_GENERATIONS } from "../options.ts";
+import { SEARCH_ROWS, type Task } from "../task.ts";
+import { MOST_COLUMNS, TemplateSearch } from "../templates/template-search.ts";
+import type { LossName } from "../tuning/loss.ts";
+import { someRows } from "../tuning/sample.ts";
+import { searchFor } from "./search.ts";
+import { constrainedPrimitives, spaceOf } from "./space.ts";
+import { startingFormulas } from "./start.ts";
+
+const PILOT = { rows: 400, generations: 4, population: 120, work: 8e6 };
+const TEMPLATE_ROWS = 1000;
+/** The templates' work for each generation, which is about as much as evolution's own. */
+const WORK_PER_GENERATION = 5e6;
+/** A longer formula that is exact within the search's tolerance may be an approximation, so templates get their turn. */
+const LONGEST_BELIEVED = 14;
+
+export interface Findings {
+  /** Over the searched columns. */
+  readonly programs: readonly Program[];
+  readonly generations: number;
+  /** By the caller. */
+  readonly wasAborted: boolean;
+}
+
+/** Takes a first look at the noise, and then lets evolution and the templates search side by side. */
+export async function searched(task: Task, options: CheckedFitOptions): Promise<Findings> {
+  const { seed, seconds, checkpoint, threads, nats, signal, measures, onStart } = options;
+  const startedAt = performance.now();
+  const primitives = constrainedPrimitives(task.functions, task.names, task.constraints(true));
+  const templatesFor = (loss: LossName, rows: Uint32Array): TemplateSearch | undefined =>
+    loss === "logistic" || task.names.length > MOST_COLUMNS
+      ? undefined
+      : new TemplateSearch(primitives, someRows(task.rowsUnder(loss), rows.subarray(0, TEMPLATE_ROWS)), seed);
+
+  const given = startingFormulas(task, primitives, options.start);
+  const glimpsed = [...given];
+  const losses = task.loss !== "auto" ? [] : spansOrders(task.rows.target) ? ["squared", "relative"] : ["squared"];
+  for (const loss of losses as LossName[]) {
+    const rows = task.split.training.subarray(0, PILOT.rows);
+    const templates = templatesFor(loss, rows);
+    templates?.advanceTo(PILOT.work);
+    glimpsed.push(...(templates?.formulas.slice(0, 4) ?? []));
+    if (templates?.isSolved) break;
+    const { generations, population } = PILOT;
+    const search = searchFor(task.searchedTable(loss, rows), given.map(String));
+    const { front = [] } = await evolve({ ...search, seed, generations, population, threads: 1 }).result;
+    glimpsed.push(...front.map(({ program }) => program));
+  }
+  const space = spaceOf(new Forest(primitives));
+  const roots = [space.forest.addConstant(1), ...glimpsed.map((program) => program.addTo(space.forest))];
+  const { loss, outliers } = task.noiseIn(space, roots);
+
+  const rows = task.splitWithout(outliers).training.subarray(0, SEARCH_ROWS);
+  const templates = templatesFor(loss, rows);
+  const known = [...given, ...given, ...glimpsed.slice(given.length, given.length + 4)].map(String);
+  const generations = options.generations ?? (seconds === undefined ? DEFAULT_GENERATIONS : MAX_GENERATIONS);
+  const launch = await launcherFor({
+    ...searchFor(task.searchedTable(loss, rows), known),
+    checkpoint,
+    threads,
+    nats,
+    signal,
+    measures,
+    seed,
+    generations,
+  });
+  const run = launch();
+  const elapsed = (): number => (performance.now() - startedAt) / 1000 - run.pausedSeconds;
+  let hasEnded = false;
+  run.generations$.subscribe(({ generation }) => {
+    templates?.advanceTo(WORK_PER_GENERATION * (generation + 1));
+    if (signal?.aborted || !(templates?.isDone || elapsed() >= (seconds ?? Number.POSITIVE_INFINITY))) return;
+    hasEnded = true;
+    run.abort();
+  });
+  try {
+    onStart?.(run);
+  } catch (error) {
+    // The run has no generation yet, so its result rejects with this.
+    run.abort(error);
+  }
+  const result = await run.result;
+  const isDoubtful = result.ending === "stopped" && result.best.program.size > LONGEST_BELIEVED;
+  templates?.advanceTo(WORK_PER_GENERATION * (isDoubtful ? DEFAULT_GENERATIONS : result.generation + 1));
+  return {
+    programs: [
+      ...(result.front ?? []).map(({ program }) => program),
+      ...(templates?.formulas ?? []),
+      ...given,
+      ...glimpsed.slice(0, 4),
+    ],
+    generations: result.generation,
+    wasAborted: result.ending === "aborted" && !hasEnded,
+  };
+}

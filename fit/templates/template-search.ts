@@ -1,0 +1,295 @@
+import { log } from "../../core/math.ts";
+import { Forest, type Node } from "../../core/program/forest.ts";
+import { Program } from "../../core/program/program.ts";
+import { Random } from "../../core/random.ts";
+import type { RegressionPrimitives } from "../../problems/regression/primitives.ts";
+import { Syntax } from "../algebra/syntax.ts";
+import type { Sample } from "../tuning/sample.ts";
+import { type Effort, Fitter } from "./fitter.ts";
+import { Moves, wholeDirectionOf } from "./moves.ts";
+import { roundExponents } from "./rounding.ts";
+import { firstRows, rowsOf } from "./rows.ts";
+import { SHAPES, type Shape } from "./shapes.ts";
+import { Sweep } from "./sweep.ts";
+import { type Pair, pairsIn } from "./symmetry.ts";
+import { copyOf, exponentsIn, outlineOf, powerLawsIn, type Template } from "./template.ts";
+import { formulaOf } from "./writing.ts";
+
+/** A table with more is left to evolution alone. */
+export const MOST_COLUMNS = 16;
+const EXPLORED_ROWS = 128;
+const MOST_POWER_LAWS = 6;
+const GLANCE: Effort = { steps: 10, leastGain: 0.03 };
+const PURSUIT: Effort = { steps: 60, leastGain: 0.01 };
+/** A child is pursued if a glance brings it within this multiple of the least error for its size. */
+const PROMISING = 4;
+const KEPT_FORMULAS = 24;
+const PATIENCE = 150e6;
+const SHORTENING_WORK = 20e6;
+const SHORT_LAW = 16;
+/** As a share of the target's variation. */
+const NO_LAW_IN_SIGHT = 0.05;
+const SWEEP_SHARE = 0.5;
+const SWEPT_CHILDREN = 6;
+const MOST_REAL_EXPONENTS = 2;
+/** As a share of the target's variation. A long approximation may come near to `EXACT`, but not to this. */
+const SOLVED = 1e-22;
+
+interface Fitted {
+  readonly template: Template;
+  readonly error: number;
+}
+
+interface Found {
+  readonly root: Node;
+  /** Roughly its description length. */
+  readonly cost: number;
+}
+
+/** The table's columns, or the same with some pairs of them joined, and the templates that fit them best. */
+interface View {
+  readonly columns: readonly Node[];
+  readonly few: Fitter;
+  readonly all: Fitter;
+  readonly moves: Moves;
+  readonly swept: Set<string>;
+  /** For each count of power laws, the best template of each outline. */
+  readonly archive: Map<string, Fitted>[];
+}
+
+/**
+ * Looks for laws by growing templates from a single power law. It is rationed by its work and not by the clock, and
+ * how the ration is handed out changes nothing.
+ */
+export class TemplateSearch {
+  /** Whether it has a formula that is exact on its rows. */
+  isSolved = false;
+  private readonly syntax: Syntax;
+  private readonly random: Random;
+  private readonly shapes: readonly Shape[];
+  private sweepWork = 0;
+  private best = { cost: Number.POSITIVE_INFINITY, size: 0, unexplained: 1, foundAt: 0 };
+  private readonly views: View[];
+  private readonly found = new Map<string, Found>();
+
+  constructor(primitives: RegressionPrimitives, sample: Sample, seed: number) {
+    this.syntax = new Syntax(new Forest(primitives));
+    this.random = new Random({ seed, purpose: "templates" });
+    this.shapes = SHAPES.filter(({ needs }) => needs.every((name) => this.syntax.has(name)));
+    const pairs = pairsIn(sample.inputs, sample.target).filter(({ sign }) => this.syntax.has(sign));
+    const differences = pairs.filter(({ sign }) => sign === "-");
+    const joinings = new Map([[], pairs, differences, pairs.slice(0, 1)].map((some) => [JSON.stringify(some), some]));
+    this.views = Array.from(joinings.values(), (some) => this.viewOf(sample, some));
+    for (const view of this.views) {
+      const template = view.moves.first();
+      // Fitting may lead a law that changes its sign astray, so it is also kept as it came.
+      view.archive[0].set("", { template: copyOf(template), error: view.few.errorOf(template) });
+      this.consider(view, template);
+    }
+  }
+
+  get work(): number {
+    return this.views.reduce((sum, { few, all }) => sum + few.work + (all === few ? 0 : all.work), 0);
+  }
+
+  /** The least share of the target's variation that a template leaves unexplained. */
+  get unexplained(): number {
+    return Math.min(...this.views.map((view) => leastError(view.archive) / view.few.rows.variation));
+  }
+
+  /** The most promising first. */
+  get formulas(): Program[] {
+    const best = [...this.found.values()].sort((a, b) => a.cost - b.cost).slice(0, KEPT_FORMULAS);
+    return Program.detach(
+      this.syntax.forest,
+      best.map(({ root }) => root),
+    );
+  }
+
+  /** Goes on until it has done this much work in all. */
+  advanceTo(work: number): void {
+    const { random, views } = this;
+    while (this.work < work && !this.isSpent()) {
+      const [a, b] = [random.pick(views), random.pick(views)];
+      const view = leastError(a.archive) <= leastError(b.archive) ? a : b;
+      view.few.charge(100);
+      const levels = view.archive.filter(({ size }) => size > 0);
+      const level = levels[Math.min(random.int(levels.length), random.int(levels.length + 2))];
+      const ranked = [...level.values()].sort((x, y) => x.error - y.error);
+      let rank = 0;
+      while (random.chance(0.6)) rank++;
+      const parent = ranked[rank % ranked.length].template;
+      if (this.sweepWork < SWEEP_SHARE * this.work && random.chance(0.5)) this.sweep(view, parent);
+      else this.consider(view, view.moves.childOf(parent));
+    }
+  }
+
+  /** Whether more work is unlikely to find a better law. */
+  private isSpent(): boolean {
+    const { work, best, unexplained } = this;
+    if (this.isSolved) return best.size <= SHORT_LAW || work > 1.5 * best.foundAt + SHORTENING_WORK;
+    if (unexplained > NO_LAW_IN_SIGHT) return work > PATIENCE;
+    // The best formula fits as well as any template, however large, so what is left is noise.
+    return best.unexplained < 2 * unexplained && work > PATIENCE + 2 * best.foundAt;
+  }
+
+  /** Whether it has an exact formula, and has done with looking for a shorter one. */
+  get isDone(): boolean {
+    return this.isSolved && this.isSpent();
+  }
+
+  /** Puts the best of all factors into an outermost product, perhaps in place of one that it has. */
+  private sweep(view: View, parent: Template): void {
+    const { random, shapes } = this;
+    const { few, all } = view;
+    const startedAt = this.work;
+    let base = copyOf(parent);
+    let place = random.int(base.length);
+    const { factors, powers } = base[place];
+    if (powers.length === 0) return;
+    const inner = powerLawsIn(base).filter((product) => product !== base[place]);
+    let direction: number[];
+    if (inner.length > 0 && random.chance(0.6)) {
+      const source = random.pick(inner);
+      const isTerm = base.includes(source);
+      direction = source.powers.map(({ value }, column) => value - (isTerm ? powers[column].value : 0));
+      const holder = factors.findIndex(({ argument }) => powerLawsIn(argument).includes(source));
+      if (random.chance(0.3)) [base, place] = [view.moves.first(), 0];
+      else if (holder >= 0) factors.splice(holder, 1);
+      else if (isTerm) {
+        const kept = base[place];
+        base = base.filter((product) => product !== source);
+        place = base.indexOf(kept);
+      }
+    } else direction = view.moves.directionFor(base, base[place]);
+    direction = wholeDirectionOf(direction);
+    const context = powerLawsIn(base).filter((product) => product !== base[place]);
+    const key = `${direction} ${outlineOf(base)} ${context.map(({ powers }) => wholeDirectionOf(powers.map(({ value }) => value)))}`;
+    if (direction.every((exponent) => exponent === 0) || context.length > 2 || view.swept.has(key)) return;
+    view.swept.add(key);
+    let children = new Sweep(few, base, place).best(shapes, direction, SWEPT_CHILDREN);
+    // Where several shapes fit about as well as anything does, the rest is noise, and more rows must tell them apart.
+    const isTie =
+      children.length > 2 && children[2][1] < 1.15 * Math.min(children[0][1], 1.3 * leastError(view.archive));
+    if (isTie && all !== few) children = new Sweep(all, base, place).best(shapes, direction, SWEPT_CHILDREN);
+    for (const [child] of children) {
+      if (this.isDone) break;
+      if (isTie) this.offer(view, withSimpleExponentsFixed(child));
+      this.consider(view, child);
+    }
+    this.sweepWork += this.work - startedAt;
+  }
+
+  private viewOf(sample: Sample, pairs: readonly Pair[]): View {
+    const { syntax } = this;
+    const input = (column: number): Node => syntax.forest.add(syntax.inputs[column]);
+    const single = [...sample.inputs.keys()].filter((column) =>
+      pairs.every(({ left, right }) => column !== left && column !== right),
+    );
+    const joined = pairs.map(({ left, sign, right }) => {
+      const join = (a: number, b: number): Float64Array =>
+        sample.inputs[a].map((value, row) => value + (sign === "+" ? 1 : -1) * sample.inputs[b][row]);
+      const [a, b] = sign === "-" && join(left, right).every((value) => value <= 0) ? [right, left] : [left, right];
+      return { node: syntax.apply(sign, input(a), input(b)), values: join(a, b) };
+    });
+    const rows = rowsOf(
+      [...single.map((column) => sample.inputs[column]), ...joined.map(({ values }) => values)],
+      sample,
+    );
+    const all = new Fitter(rows);
+    const few = rows.count > EXPLORED_ROWS ? new Fitter(firstRows(rows, EXPLORED_ROWS)) : all;
+    return {
+      columns: [...single.map(input), ...joined.map(({ node }) => node)],
+      few,
+      all,
+      moves: new Moves(few, this.shapes, this.random),
+      swept: new Set(),
+      archive: Array.from({ length: MOST_POWER_LAWS + 1 }, () => new Map()),
+    };
+  }
+
+  private consider(view: View, template: Template): void {
+    const { few, archive } = view;
+    const level = powerLawsIn(template).length;
+    // A template with nearly as many numbers as there are rows would fit anything.
+    if (level > MOST_POWER_LAWS || (level > 1 && exponentsIn(template).length + level > 0.7 * few.rows.count)) return;
+    const record = leastError(archive.slice(0, level + 1));
+    let error = few.fit(template, GLANCE);
+    if (error < PROMISING * record) error = few.fit(template, PURSUIT);
+    if (!this.keep(view, { template, error })) return;
+    // Under noise many outlines fit alike, and only their rounded forms tell them apart.
+    const isClose = error < record * (1 + 12 / few.rows.count);
+    if (isClose && (level === 1 || error < 30 * leastError(archive) || error < 0.5 * record))
+      this.round(view, template, error);
+  }
+
+  /** Whether it is the best of its outline by some margin. */
+  private keep({ archive }: View, fitted: Fitted): boolean {
+    const level = archive[powerLawsIn(fitted.template).length];
+    const outline = outlineOf(fitted.template);
+    const isBetter = fitted.error < 0.99 * (level.get(outline)?.error ?? Number.POSITIVE_INFINITY);
+    if (isBetter) level.set(outline, fitted);
+    return isBetter;
+  }
+
+  /** Whether the largest templates do little better than smaller ones. */
+  private isNoisy({ archive }: View): boolean {
+    const top = archive.findLastIndex(({ size }) => size > 0);
+    return leastError(archive.slice(0, top)) < 1.5 * leastError(archive);
+  }
+
+  /** Rounds the exponents that all the rows allow, and keeps the formula. */
+  private offer({ all, columns }: View, template: Template): void {
+    const { syntax } = this;
+    const error = roundExponents(all, template, false);
+    const free = exponentsIn(template).filter(({ isFree }) => isFree).length;
+    if (!(error < Number.POSITIVE_INFINITY) || free > MOST_REAL_EXPONENTS + all.rows.logs.length) return;
+    const root = formulaOf(syntax, columns, all, template);
+    if (root === undefined) return;
+    const { count, variation } = all.rows;
+    const cost = (count / 2) * log(error / variation + SOLVED) + 1.5 * syntax.forest.size(root) + 3 * free;
+    const key = `${columns} ${outlineOf(template)} ${exponentsIn(template).map(({ value, isFree }) => (isFree ? "?" : value))}`;
+    const foundAt = cost < this.best.cost - 3 && !this.isSolved ? this.work : this.best.foundAt;
+    if (cost < this.best.cost)
+      this.best = { cost, size: syntax.forest.size(root), unexplained: error / variation, foundAt };
+    if (cost < (this.found.get(key)?.cost ?? Number.POSITIVE_INFINITY)) this.found.set(key, { root, cost });
+    if (error < SOLVED * variation && (free <= MOST_REAL_EXPONENTS || powerLawsIn(template).length === 1))
+      this.isSolved = true;
+  }
+
+  private round(view: View, fitted: Template, fewError: number): void {
+    const { few, all } = view;
+    const isExact = (fitter: Fitter, error: number): boolean => error < SOLVED * fitter.rows.variation;
+    let template = copyOf(fitted);
+    for (let shrinks = isExact(few, fewError); shrinks; ) {
+      const smaller = view.moves.partsRemoved(template).find((other) => isExact(few, few.fit(other, PURSUIT)));
+      shrinks = smaller !== undefined;
+      template = smaller ?? template;
+    }
+    const isShort = powerLawsIn(template).length <= 2;
+    if (isShort || isExact(few, fewError)) this.offer(view, copyOf(template));
+    if (this.isDone) return;
+    const fitter = this.isNoisy(view) ? all : few;
+    const before = fitter === few ? fewError : (fewError * all.rows.count) / few.rows.count;
+    if (roundExponents(fitter, template, true) < 3 * before) this.offer(view, copyOf(template));
+    // Rounding often leads out of a poor minimum.
+    for (const exponent of exponentsIn(template)) exponent.isFree = true;
+    const error = few.fit(template, PURSUIT);
+    if (this.keep(view, { template, error }) && error < 0.5 * fewError) this.round(view, template, error);
+  }
+}
+
+function leastError(levels: readonly ReadonlyMap<string, Fitted>[]): number {
+  let least = Number.POSITIVE_INFINITY;
+  for (const level of levels) for (const { error } of level.values()) least = Math.min(least, error);
+  return least;
+}
+
+function withSimpleExponentsFixed(template: Template): Template {
+  const copy = copyOf(template);
+  for (const exponent of exponentsIn(copy)) {
+    const half = Math.round(2 * exponent.value) / 2 + 0;
+    if (Math.abs(half - exponent.value) < 1e-9) Object.assign(exponent, { value: half, isFree: false });
+  }
+  return copy;
+}
