@@ -108,6 +108,10 @@ class NatsSink extends Sink {
 function fitted(event: LogEvent, mostBytes: number): { event: LogEvent; json: Buffer } {
   const json = Buffer.from(JSON.stringify(event));
   if (json.length <= mostBytes) return { event, json };
+  // Without its result, a viewer would take the run for lost.
+  if (event.type === "result" && (event.archive || event.paretoFront)) {
+    return fitted({ ...event, archive: undefined, paretoFront: undefined }, mostBytes);
+  }
   const message = `a ${event.type} event of ${json.length} bytes is too large for this NATS server`;
   return fitted({ type: "notice", run: event.run, message }, Number.POSITIVE_INFINITY);
 }

@@ -16,3 +16,11 @@ export function describePopulation(settings: SettingsSummary): string {
   const where = settings.model.kind === "islands" ? `on ${count(demeCount(settings), "island")}` : `in ${shape}`;
   return `${count(settings.population, "individual")} ${where}`;
 }
+
+/** How much there is to look at in one generation: the individuals, or an archive's cells if they are more. */
+export function picturedCells({ population, descriptors = {} }: SettingsSummary): number {
+  return Math.max(
+    population,
+    Object.values(descriptors).reduce((cells, { bins }) => cells * bins, 1),
+  );
+}

@@ -40,6 +40,10 @@ const settings = shaped<SettingsSummary>(
     population: natural,
     generations: natural,
     measures: z.array(z.string()),
+    objectives: z.record(z.string(), z.string()).optional(),
+    descriptors: z
+      .record(z.string(), z.object({ range: z.tuple([z.number(), z.number()]), bins: natural.min(1) }))
+      .optional(),
   },
   "a run's settings",
 );
@@ -74,6 +78,14 @@ const EVENTS = {
     ending: z.enum(["solved", "finished", "stopped", "aborted"]),
     stoppedBy: z.string().optional(),
     best: z.object({ fitness: figure, program }),
+    paretoFront: z
+      .array(z.object({ program, objectives: figures.measures }))
+      .readonly()
+      .optional(),
+    archive: z
+      .array(z.object({ fitness: figure, program, cell: z.array(natural).readonly() }))
+      .readonly()
+      .optional(),
     seconds: z.number(),
   }),
   fit: event("fit", {
@@ -85,6 +97,8 @@ const EVENTS = {
   failure: event("failure", { message: z.string() }),
   actors: event("actors", { actors: z.array(z.object({ state: z.string(), generation: natural })).readonly() }),
   portrait: event("portrait", { generation: natural, portrait }),
+  front: event("front", { generation: natural, size: natural, points: z.array(z.array(figure)) }),
+  archive: event("archive", { generation: natural, occupied: natural, fitness: layer }),
   grids: event("grids", {
     generation: natural,
     grids: z.array(z.object({ deme, width: natural, height: natural, stride: natural.min(1) })).readonly(),

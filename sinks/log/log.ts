@@ -4,9 +4,8 @@ import type { Run } from "../../actors/run.ts";
 import { ShieldedObservable } from "../../actors/shielded-observable.ts";
 import { messageOf } from "../../core/input-error.ts";
 import { numbered } from "../sink.ts";
-import { heatMaps } from "./heat-maps.ts";
-import { hasGrid } from "./layout.ts";
 import type { LogEvent, Logged } from "./log-event.ts";
+import { hasPictures, pictures } from "./pictures.ts";
 import { PortraitSampler } from "./portrait-sampler.ts";
 
 const ACTORS_EVERY_MS = 200;
@@ -14,7 +13,7 @@ const ACTORS_EVERY_MS = 200;
 export interface LogOptions {
   /** Tells the run's events from those of other runs. @default 0 */
   readonly number?: number;
-  /** Adds heat maps, portraits of the best programs, and the actors' states. @default false */
+  /** Adds heat maps, fronts, archives, portraits of the best programs, and the actors' states. @default false */
   readonly details?: boolean;
 }
 
@@ -28,7 +27,7 @@ export function logOf(run: Run, { number = 0, details = false }: LogOptions = {}
     function beginDetails({ seed, settings }: StartEvent): void {
       portraits = new PortraitSampler(run.problem, seed);
       subscriber.add(actorStates(run, number).subscribe(emit));
-      if (hasGrid(settings)) subscriber.add(heatMaps(run, number, settings.population).subscribe(emit));
+      if (hasPictures(settings)) subscriber.add(pictures(run, number, settings).subscribe(emit));
     }
 
     return run.events$.subscribe({

@@ -1,5 +1,5 @@
 import { MOST_CELLS } from "./heat-layer.ts";
-import { demeCount } from "./layout.ts";
+import { demeCount, picturedCells } from "./layout.ts";
 import type { LogEvent, Logged } from "./log-event.ts";
 import { Steps } from "./steps.ts";
 import { type Stamped, Thinned } from "./thinned.ts";
@@ -12,6 +12,7 @@ const SPARE_BESTS = 256;
 const MOST_NOTICES = 20;
 const MOST_PLACEMENTS = 20;
 const BYTES_PER_EVENT = 400;
+const BYTES_PER_POINT = 80;
 
 type Replaced = "actors" | "result" | "failure" | "fit";
 
@@ -23,6 +24,8 @@ export class RunHistory {
   readonly migrations: Thinned<Logged<"migration">>;
   readonly commands: Thinned<Logged<"command">>;
   readonly grids: Thinned<Logged<"grids">>;
+  readonly archives: Thinned<Logged<"archive">>;
+  readonly fronts: Thinned<Logged<"front">>;
   readonly bests = new Steps<Logged<"best">>();
   readonly portraits = new Steps<Logged<"portrait">>();
   readonly notices: Stamped<Logged<"notice">>[] = [];
@@ -33,7 +36,7 @@ export class RunHistory {
 
   constructor(stamp: number, start: Logged<"start">) {
     const demes = demeCount(start.settings);
-    const cells = Math.min(start.settings.population, MOST_CELLS);
+    const cells = Math.min(picturedCells(start.settings), MOST_CELLS);
     const rows = Math.max(16, Math.min(MOST_GENERATIONS, MOST_DEME_EVENTS / demes));
     const pictures = Math.min(MOST_GENERATIONS, MOST_PICTURED_CELLS / cells);
     this.start = start;
@@ -42,7 +45,10 @@ export class RunHistory {
     this.demes = new Thinned(rows, Math.ceil(rows / 64), demes);
     this.migrations = new Thinned(rows / 4, Math.ceil(rows / 64), Math.max(256, 8 * demes));
     this.commands = new Thinned(rows, Math.ceil(rows / 8), Math.max(32, 2 * demes));
-    this.grids = new Thinned(pictures, Math.min(64, Math.ceil(pictures / 6)));
+    const ends = Math.min(64, Math.ceil(pictures / 6));
+    this.grids = new Thinned(pictures, ends);
+    this.archives = new Thinned(pictures, ends);
+    this.fronts = new Thinned(pictures, ends);
   }
 
   get ended(): boolean {
@@ -51,9 +57,12 @@ export class RunHistory {
 
   /** A rough measure of the memory that it takes. */
   get bytes(): number {
-    const { generations, demes, bests, portraits, grids, start } = this;
+    const { generations, demes, bests, portraits, grids, archives, fronts, start } = this;
     const figures = generations.size + demes.size * demeCount(start.settings);
-    const pictured = 2 * grids.size * (grids.last?.fitness.cells.length ?? 0);
+    const pictured =
+      2 * grids.size * (grids.last?.fitness.cells.length ?? 0) +
+      archives.size * (archives.last?.fitness.cells.length ?? 0) +
+      BYTES_PER_POINT * fronts.size * (fronts.last?.points.length ?? 0);
     return BYTES_PER_EVENT * figures + bests.bytes + portraits.bytes + pictured;
   }
 
@@ -88,6 +97,8 @@ export class RunHistory {
     else if (event.type === "migration") this.migrations.add({ stamp, event });
     else if (event.type === "command") this.commands.add({ stamp, event });
     else if (event.type === "grids") this.grids.add({ stamp, event });
+    else if (event.type === "archive") this.archives.add({ stamp, event });
+    else if (event.type === "front") this.fronts.add({ stamp, event });
     else if (event.type === "best") this.addBest({ stamp, event });
     else if (event.type === "portrait") this.portraits.add({ stamp, event });
     else if (event.type === "notice") pushLatest(this.notices, { stamp, event }, MOST_NOTICES);
@@ -97,8 +108,8 @@ export class RunHistory {
 
   since(stamp: number): Stamped<LogEvent>[] {
     if (stamp >= this.stamp) return [];
-    const { generations, demes, migrations, commands, bests, portraits, grids } = this;
-    const series = [generations, demes, migrations, commands, bests, portraits, grids];
+    const { generations, demes, migrations, commands, bests, portraits, grids, archives, fronts } = this;
+    const series = [generations, demes, migrations, commands, bests, portraits, grids, archives, fronts];
     const others = [...this.singles.values(), ...this.notices, ...this.placements].filter((item) => item.stamp > stamp);
     return others.concat(...series.map((events) => events.since(stamp)));
   }

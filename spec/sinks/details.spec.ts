@@ -3,9 +3,12 @@ import { lastValueFrom, toArray } from "rxjs";
 import {
   ant,
   cellular,
+  defineProblem,
   evolve,
+  islands,
   koza1,
   logOf,
+  mapElites,
   multiplexer,
   Program,
   panmictic,
@@ -55,6 +58,33 @@ describe("a log with details", () => {
     const log = logged(run);
     run.generations$.subscribe(({ generation }) => generation === 9 && run.abort());
     expect(ofType(await log, "grids").at(-1).generation).toBe(9);
+  });
+
+  test("pictures an archive and a front over all islands as the result has them", async () => {
+    const problem = defineProblem({
+      terminals: { one: () => 1 },
+      functions: { plus: (a, b) => a + b },
+      objectives: { reach: "maximize", sum: "minimize" },
+      simulate: (run) => ({ reach: Math.min(9, run()), sum: run() }),
+    });
+    const descriptors = {
+      sum: { range: [0, 12], bins: 3 },
+      depth: { range: [0, 6], bins: 2 },
+      size: { range: [0, 20], bins: 4 },
+    };
+    const model = islands({ count: 2, each: { model: mapElites({ descriptors }) } });
+    const log = await logged(evolve({ problem, model, population: 20, generations: 4, seed: 1, threads: 1 }));
+    const { archive, paretoFront } = log.at(-1);
+    const [picture, front] = ["archive", "front"].map((type) => ofType(log, type).at(-1));
+    const bestIn = (x, y) =>
+      Math.max(...archive.filter(({ cell }) => cell[0] === x && cell[1] === y).map(({ fitness }) => fitness));
+    const squares = Array.from(
+      decodeLayer(picture.fitness),
+      (level) => picture.fitness.levels[level] ?? Number.NEGATIVE_INFINITY,
+    );
+    expect(squares).toEqual([1, 0].flatMap((y) => [0, 1, 2].map((x) => bestIn(x, y))));
+    expect(picture.occupied).toBe(archive.length);
+    expect(front.points).toEqual(paretoFront.map(({ objectives }) => [objectives.reach, objectives.sum]).reverse());
   });
 
   test("portrays every best, however long the first portrait takes", async () => {

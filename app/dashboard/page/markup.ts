@@ -83,13 +83,34 @@ export const MARKUP = `
       <header><h2>The formula</h2></header>
       <p id="formula"></p>
       <p id="formula-note" class="note"></p>
-      <div id="formula-front" class="scroller">
+      <div id="formula-front" class="scroller listing">
         <table>
           <caption>The front: each formula fits better than all smaller ones</caption>
           <thead><tr><th>Size</th><th>Training R²</th><th>Held-out R²</th><th>Formula</th></tr></thead>
           <tbody id="formula-rows"></tbody>
         </table>
       </div>
+    </section>
+    <section id="front-card" class="card wide answer">
+      <header>
+        <h2>The Pareto front</h2>
+        <select id="front-x" aria-label="The objective across"></select>
+        <select id="front-y" aria-label="The objective upwards"></select>
+      </header>
+      <p id="front-note" class="note"></p>
+      <div class="picture"><canvas id="front" role="img" aria-labelledby="front-note"></canvas></div>
+    </section>
+    <section id="members-card" class="card wide">
+      <header><h2>The front's programs</h2></header>
+      <p id="members-note" class="note"></p>
+      <div class="scroller listing"><table id="members"></table></div>
+    </section>
+    <section id="archive-card" class="card wide answer">
+      <header><h2>The archive</h2></header>
+      <p id="archive-note" class="note"></p>
+      <div class="picture"><canvas id="archive" role="img" aria-labelledby="archive-note"></canvas></div>
+      <div id="archive-ramp" class="ramp"></div>
+      <p id="elite" class="note" role="status"></p>
     </section>
     <section id="grid-card" class="card wide">
       <header>

@@ -3,6 +3,7 @@ import type { Source } from "../source.ts";
 import { actorsRenderer } from "./cards/actors.ts";
 import { commandsRenderer } from "./cards/commands.ts";
 import { formulaRenderer } from "./cards/formula.ts";
+import { frontRenderer } from "./cards/front.ts";
 import { headlineRenderer } from "./cards/headline.ts";
 import { programRenderer } from "./cards/program.ts";
 import { showState } from "./cards/state.ts";
@@ -11,6 +12,7 @@ import { topologyRenderer } from "./cards/topology.ts";
 import { chartsRenderer } from "./charts/charts.ts";
 import { changeDetector, elementsOf } from "./dom.ts";
 import { save } from "./downloads.ts";
+import { archiveRenderer } from "./maps/archive.ts";
 import { gridRenderer } from "./maps/grid.ts";
 import { islandMapRenderer } from "./maps/islands.ts";
 import { MARKUP } from "./markup.ts";
@@ -33,6 +35,8 @@ const LONGEST_REST_MS = 1500;
 const PANELS = [
   headlineRenderer,
   formulaRenderer,
+  frontRenderer,
+  archiveRenderer,
   gridRenderer,
   islandMapRenderer,
   topologyRenderer,

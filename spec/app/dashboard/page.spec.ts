@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cellular, evolve, fit, genotypes, islands, logOf, parity, regression } from "skerry";
+import { cellular, defineProblem, evolve, fit, genotypes, islands, logOf, mapElites, parity, regression } from "skerry";
 import { describe, expect, test } from "vitest";
 import { fitEvent } from "../../../sinks/log/fit-event.ts";
 import { hasBrowser, launchBrowser } from "../../browser.ts";
@@ -279,5 +279,31 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await slideTo(page, 1);
     await mentions(page, "#formula-note", "chosen after the last generation");
     expect(await page.textContent("#formula")).toBe("");
+  });
+
+  test("the archive and the Pareto front follow the slider, and a plain log has their last generation", async () => {
+    const axis = { range: [0, 4], bins: 4 };
+    const problem = defineProblem({
+      terminals: { one: () => 1 },
+      functions: { plus: (a, b) => a + b },
+      objectives: { miss: "minimize", sum: "minimize" },
+      simulate: (run) => ({ miss: Math.abs(9 - run()), sum: run() }),
+    });
+    const model = mapElites({ descriptors: { sum: { range: [0, 10], bins: 5 }, depth: axis } });
+    const run = evolve({ problem, model, population: 10, generations: 4, measures: [], seed: 1, threads: 1 });
+    const dashboard = await dashboardOf();
+    dashboard.watch(run);
+    logOf(run, { number: 1 }).subscribe(dashboard.next);
+    const { archive, paretoFront } = await run.result;
+    const page = await open(dashboard.url);
+    for (const number of ["1", "0"]) {
+      await page.selectOption("#run", number);
+      await mentions(page, "#archive-note", `Generation 4: ${archive.length} of 20 cells`);
+      await mentions(page, "#front-note", `Generation 4: ${paretoFront.length} points`);
+      await shows(page, "#members", String(paretoFront[0].program));
+      await slideTo(page, 1);
+      await mentions(page, "#archive-note", number === "0" ? "Generation 1:" : "no earlier archives");
+      expect(await page.isVisible("#members")).toBe(false);
+    }
   });
 });

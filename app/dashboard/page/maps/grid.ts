@@ -3,8 +3,8 @@ import { hasGrid } from "../../../../sinks/log/layout.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { changeDetector, freshCanvas, type KeyEntry } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
-import { sampledGrids, sentences } from "../state/sampling.ts";
-import { atGeneration, LACKS_DETAILS, type Page, type Picked, type Renderer, shown } from "../state/view.ts";
+import { lackOf, sampledPictures, sentences } from "../state/sampling.ts";
+import { atGeneration, type Page, type Picked, type Renderer, shown } from "../state/view.ts";
 import { bitmapOf, colorAt, PLASMA, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
 
 const RAMPS = { fitness: VIRIDIS, genotype: PLASMA };
@@ -39,11 +39,11 @@ export function gridRenderer({ byId, say, choose }: Page): Renderer {
 
   return (view) => {
     const { run, generation, theme, picked } = view;
-    const { settings, details } = run.start;
+    const { settings } = run.start;
     const [picture] = run.grids.at(generation);
     const actors = run.placementAt(generation)?.actors ?? [];
     const name = picked.layer === "genotype" ? "genotype" : "fitness";
-    const sampled = sampledGrids(run);
+    const sampled = sampledPictures(run);
     card.hidden = !hasGrid(settings);
     const size = [canvas.clientWidth, canvas.clientHeight];
     if (card.hidden || !changed(run, generation, picture, name, sampled, theme, ...size)) return;
@@ -58,8 +58,7 @@ export function gridRenderer({ byId, say, choose }: Page): Renderer {
       [key, describe] = [[], () => ""];
       nearest = atGeneration(view, earlier?.generation ?? 0);
       say("grid-nearest", `Go to generation ${shown(earlier?.generation)}`);
-      const lack = sentences(`Generation ${shown(generation)} has no picture.`, sampled);
-      say("grid-note", details ? lack : `This log holds no heat maps. ${LACKS_DETAILS}`);
+      say("grid-note", lackOf(view, "grids"));
       return;
     }
 

@@ -7,7 +7,7 @@ import { changeDetector, drawTriangle, freshCanvas, type KeyEntry, showOptions }
 import { pictureButton } from "../downloads.ts";
 import { sampledDemes, sentences } from "../state/sampling.ts";
 import { atGeneration, type Page, type Renderer, shown, type ViewState } from "../state/view.ts";
-import { bitmapOf, colorAt, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
+import { bitmapOf, colorAt, type Frame, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
 
 const MOST_COLUMNS = 1024;
 
@@ -16,14 +16,6 @@ interface Strips {
   readonly first: number;
   readonly last: number;
   readonly bitmap: OffscreenCanvas;
-}
-
-/** Where the strips lie on the canvas. */
-interface Frame {
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
 }
 
 /** The map of islands by generation. */

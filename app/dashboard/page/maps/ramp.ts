@@ -3,7 +3,15 @@ import { html, type KeyEntry } from "../dom.ts";
 /** Stops of the viridis and plasma colour maps, from light to dark. Both read the same without colour vision. */
 export const VIRIDIS = ["#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154"];
 export const PLASMA = ["#f0f921", "#fdb42f", "#ed7953", "#cc4778", "#9c179e", "#5c01a6", "#0d0887"];
-export const INVALID = [128, 128, 128];
+const GREY = [128, 128, 128];
+
+/** Where a map lies on its canvas. */
+export interface Frame {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
 
 /** Red, green and blue, for a shade from 0 (light) to 1 (dark). */
 export function colorAt(ramp: readonly string[], shade: number): number[] {
@@ -31,13 +39,14 @@ export function bitmapOf(
   rows: number,
   cells: Uint8Array,
   colors: readonly number[][],
+  invalid = GREY,
 ): OffscreenCanvas {
   const image = new ImageData(columns, rows);
   const { data } = image;
   data.fill(255);
   for (let index = 0; index < columns * rows; index++) {
-    const color = colors[cells[index]] ?? INVALID;
-    for (let channel = 0; channel < 3; channel++) data[4 * index + channel] = color[channel];
+    const color = colors[cells[index]] ?? invalid;
+    for (let channel = 0; channel < color.length; channel++) data[4 * index + channel] = color[channel];
   }
   const bitmap = new OffscreenCanvas(columns, rows);
   bitmap.getContext("2d")?.putImageData(image, 0, 0);

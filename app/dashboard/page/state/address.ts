@@ -3,7 +3,7 @@ import type { Picked } from "./view.ts";
 /** Browsers refuse a page that rewrites its address many times a second. */
 const WRITE_AFTER_MS = 350;
 const NUMBERS = ["generation", "deme"] as const;
-const NAMES = ["layer", "measure", "chart"] as const;
+const NAMES = ["layer", "measure", "chart", "x", "y"] as const;
 const FLAGS = ["hideDemes", "hideRuns"] as const;
 
 /** The address's fragment holds what is picked and the theme. Its runs count from 1, as the page's do. */

@@ -7,8 +7,8 @@ import {
   sampledCommands,
   sampledDemes,
   sampledGenerations,
-  sampledGrids,
   sampledMigrations,
+  sampledPictures,
   sentences,
 } from "./sampling.ts";
 
@@ -19,7 +19,7 @@ export interface Saved {
 
 /** A run of which something is missing has a notice after its start. */
 export function logFile(history: History): Saved {
-  const all = [sampledGenerations, sampledDemes, sampledGrids, sampledMigrations, sampledCommands];
+  const all = [sampledGenerations, sampledDemes, sampledPictures, sampledMigrations, sampledCommands];
   const notes = notesOf(history, all);
   const events = history.since(0).flatMap(({ event }): LogEvent[] => {
     const note = event.type === "start" && notes.get(event.run);

@@ -2,9 +2,12 @@
 import { grouped } from "../../../../core/numbers.ts";
 import type { History } from "../../../../sinks/log/history.ts";
 import type { RunHistory } from "../../../../sinks/log/run-history.ts";
+import { LACKS_DETAILS, type ViewState } from "./view.ts";
 
-function shareKept({ generations, demes, grids }: RunHistory, series: "generations" | "demes" | "grids"): string {
-  const { first, last, size } = { generations, demes, grids }[series];
+type Pictures = "grids" | "fronts" | "archives";
+
+function shareKept(run: RunHistory, series: "generations" | "demes" | Pictures): string {
+  const { first, last, size } = run[series];
   const span = first && last ? last.generation - first.generation + 1 : 0;
   return size < span ? `${grouped(size)} of ${grouped(span)} generations` : "";
 }
@@ -19,9 +22,16 @@ export function sampledDemes(run: RunHistory): string {
   return share && `Sampled: each deme's figures are kept for ${share}.`;
 }
 
-export function sampledGrids(run: RunHistory): string {
-  const share = shareKept(run, "grids");
+export function sampledPictures(run: RunHistory): string {
+  const share = shareKept(run, "grids") || shareKept(run, "fronts") || shareKept(run, "archives");
   return share && `Sampled: ${share} are pictured.`;
+}
+
+/** Why the generation shown has no picture. */
+export function lackOf({ run, generation }: ViewState, pictures: Pictures): string {
+  const name = { grids: "heat maps", fronts: "earlier fronts", archives: "earlier archives" }[pictures];
+  if (!run.start.details) return `This log holds no ${name}. ${LACKS_DETAILS}`;
+  return sentences(`Generation ${grouped(generation)} has no picture.`, sampledPictures(run));
 }
 
 export function sampledMigrations({ migrations, start }: RunHistory): string {

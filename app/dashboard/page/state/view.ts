@@ -1,5 +1,6 @@
 import { figure } from "../../../../core/numbers.ts";
 import type { History } from "../../../../sinks/log/history.ts";
+import type { Logged } from "../../../../sinks/log/log-event.ts";
 import type { RunHistory } from "../../../../sinks/log/run-history.ts";
 import type { Control } from "../../controls.ts";
 import type { Status } from "../../source.ts";
@@ -14,6 +15,9 @@ export interface Picked {
   /** What colours the grid, and the map of islands. */
   layer?: string;
   measure?: string;
+  /** The objectives on the axes of the front. */
+  x?: string;
+  y?: string;
   /** The one that is singled out. */
   deme?: number;
   /** The name of the chart that is enlarged. */
@@ -65,8 +69,16 @@ export function viewOf({ history, status }: Received, picked: Picked, theme: The
 }
 
 /** A picture comes a little after its generation, so the page waits for it rather than show a gap. */
-function latestPictured({ grids, generations }: RunHistory): number | undefined {
-  return grids.entries.findLast(({ generation }) => generations.entryAt(generation))?.generation;
+function latestPictured({ grids, fronts, archives, generations }: RunHistory): number | undefined {
+  const entries: readonly { generation: number }[] =
+    [grids, fronts, archives].find(({ size }) => size > 0)?.entries ?? [];
+  return entries.findLast(({ generation }) => generations.entryAt(generation))?.generation;
+}
+
+/** The result, if the generation shown is its own. */
+export function resultInView({ run, generation }: ViewState): Logged<"result"> | undefined {
+  const result = run.latest("result");
+  return result?.generation === generation ? result : undefined;
 }
 
 /** Picking a generation also picks its run, so that it stays in view when another begins. */

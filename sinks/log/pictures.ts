@@ -1,7 +1,12 @@
 import { Observable } from "rxjs";
+import type { SettingsSummary } from "../../actors/events.ts";
 import type { Run } from "../../actors/run.ts";
 import type { DemeView } from "../../actors/supervisor/views.ts";
+import { type Descriptors, NO_CELL } from "../../core/archive/descriptors.ts";
+import { archivePicture } from "./archive-picture.ts";
+import { frontPicture } from "./front-picture.ts";
 import { encodeLayer, MOST_CELLS } from "./heat-layer.ts";
+import { hasGrid, picturedCells } from "./layout.ts";
 import type { Logged } from "./log-event.ts";
 
 /** Up to this size, every generation is pictured. */
@@ -10,15 +15,24 @@ const IN_FULL = { cells: 10_000, generations: 1024 };
 const WAIT_MS_PER_CELL = 0.02;
 const LEAST_WAIT_MS = 90;
 
-/** Pictures of a run's grids: of every generation of a usual run, and else of as many as cost it little. */
-export function heatMaps(run: Run, number: number, population: number): Observable<Logged<"grids">> {
-  const waitMs = Math.max(LEAST_WAIT_MS, WAIT_MS_PER_CELL * population);
+type Picture = Logged<"grids" | "front" | "archive">;
+
+export function hasPictures(settings: SettingsSummary): boolean {
+  return hasGrid(settings) || settings.objectives !== undefined || settings.descriptors !== undefined;
+}
+
+/** A run's grids, front and archive: in every generation of a usual run, and else in as many as cost it little. */
+export function pictures(run: Run, number: number, settings: SettingsSummary): Observable<Picture> {
+  const cells = picturedCells(settings);
+  const waitMs = Math.max(LEAST_WAIT_MS, WAIT_MS_PER_CELL * cells);
   return new Observable((subscriber) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     function take(): void {
       clearTimeout(timer);
       timer = undefined;
-      run.inspect().then((views) => views && subscriber.next(gridsEvent(views, number)));
+      void run.inspect().then((views) => {
+        for (const picture of views ? picturesOf(views, number, settings) : []) subscriber.next(picture);
+      });
     }
     subscriber.add(() => clearTimeout(timer));
     let aborted = false;
@@ -29,7 +43,7 @@ export function heatMaps(run: Run, number: number, population: number): Observab
       }),
     );
     return run.generations$.subscribe(({ generation }) => {
-      if (isDue(generation, population) || run.paused || run.ending || aborted) take();
+      if (isDue(generation, cells) || run.paused || run.ending || aborted) take();
       else timer ??= setTimeout(take, waitMs);
     });
   });
@@ -40,6 +54,41 @@ function isDue(generation: number, cells: number): boolean {
   if (cells <= IN_FULL.cells && generation < IN_FULL.generations) return true;
   const spacing = 1 << Math.max(0, 29 - Math.clz32(generation));
   return generation % spacing === 0;
+}
+
+function* picturesOf(views: readonly DemeView[], run: number, settings: SettingsSummary): Generator<Picture> {
+  const { objectives, descriptors } = settings;
+  const [{ generation }] = views;
+  if (hasGrid(settings)) yield gridsEvent(views, run);
+  if (objectives) {
+    const points = views.flatMap(({ onFront = [], columns }) =>
+      [...onFront.keys()]
+        .filter((place) => onFront[place])
+        .map((place) => Object.keys(objectives).map((name) => columns[name][place])),
+    );
+    yield { type: "front", run, generation, ...frontPicture(points) };
+  }
+  if (descriptors) {
+    const elites = views.flatMap(({ cells = [], fitness }) =>
+      [...cells.keys()]
+        .filter((place) => cells[place] !== NO_CELL)
+        .map((place) => ({ cell: binsOf(descriptors, cells[place]), fitness: fitness[place] })),
+    );
+    yield { type: "archive", run, generation, ...archivePicture(settings, elites) };
+  }
+}
+
+/** A cell's bin on each axis. The last axis runs fastest. */
+function binsOf(descriptors: Descriptors, cell: number): number[] {
+  let rest = cell;
+  const backwards = Object.values(descriptors)
+    .reverse()
+    .map(({ bins }) => {
+      const bin = rest % bins;
+      rest = (rest - bin) / bins;
+      return bin;
+    });
+  return backwards.reverse();
 }
 
 /** All grids share one scale, so each layer holds their cells one grid after another. */
