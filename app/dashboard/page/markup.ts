@@ -100,17 +100,12 @@ export const MARKUP = `
       <p id="front-note" class="note"></p>
       <div class="picture"><canvas id="front" role="img" aria-labelledby="front-note"></canvas></div>
     </section>
-    <section id="members-card" class="card wide">
-      <header><h2>The front's programs</h2></header>
-      <p id="members-note" class="note"></p>
-      <div class="scroller listing"><table id="members"></table></div>
-    </section>
     <section id="archive-card" class="card wide answer">
       <header><h2>The archive</h2></header>
       <p id="archive-note" class="note"></p>
       <div class="picture"><canvas id="archive" role="img" aria-labelledby="archive-note"></canvas></div>
       <div id="archive-ramp" class="ramp"></div>
-      <p id="elite" class="note" role="status"></p>
+      <p id="elite" class="note scroller" role="status"></p>
     </section>
     <section id="grid-card" class="card wide">
       <header>
@@ -147,6 +142,12 @@ export const MARKUP = `
     </section>
     <div id="progress" class="progress"></div>
   </div>
+
+  <section id="members-card" class="card">
+    <header><h2>The front's programs</h2></header>
+    <p id="members-note" class="note"></p>
+    <div class="scroller listing"><table id="members"></table></div>
+  </section>
 
   <h2 class="heading">Diversity</h2>
   <p id="measures-note" class="note"></p>

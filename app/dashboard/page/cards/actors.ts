@@ -25,7 +25,7 @@ export function actorsRenderer({ byId, say }: Page): Renderer {
     if (!changed(run, placement, sample, isDone, generation)) return;
     const actors = placement?.actors ?? [];
     const hosts = new Set(actors.map(({ host }) => host));
-    const when = sample ? "now. They work ahead of the generation shown" : `in generation ${shown(generation)}`;
+    const when = sample ? "now. They may be ahead of the generation shown" : `in generation ${shown(generation)}`;
     const summary = sentences(
       `${count(actors.length, "actor")} in ${count(hosts.size, "place")} ${when}.`,
       actors.length > MOST_SHOWN && `The first ${MOST_SHOWN} are shown.`,

@@ -21,7 +21,10 @@ export function steeringRenderer({ byId, say, send, choose }: Page): Renderer {
       say("steering-answer", "");
       const refusal = await send({ type: "command", run: view.run.start.run, command }).then(() => "", messageOf);
       byId("steering-answer").dataset.tone = refusal ? "bad" : "good";
-      say("steering-answer", refusal ? `Refused: ${refusal}` : "Sent. It takes effect in the next generation.");
+      say(
+        "steering-answer",
+        refusal ? `Refused: ${refusal}` : "Sent. It is marked on the charts once it has taken effect.",
+      );
     });
   }
 

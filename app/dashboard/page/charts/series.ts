@@ -44,6 +44,7 @@ export function titleOf(name: string): string {
   const words = name
     .replace(/[A-Z]|\d+/g, (start) => ` ${start.toLowerCase()}`)
     .replace(/ sd\b/, " deviation")
-    .replace("pseudo ", "pseudo-");
+    .replace("pseudo ", "pseudo-")
+    .replace(/^qd /, "QD ");
   return words[0].toUpperCase() + words.slice(1);
 }

@@ -15,7 +15,7 @@ const EMPTY = [0, 0, 0, 0];
 /** The archive of MAP-Elites. */
 export function archiveRenderer({ byId, say }: Page): Renderer {
   const [card, canvas] = [byId("archive-card"), byId<HTMLCanvasElement>("archive")];
-  const changed = changeDetector();
+  const [changed, generationChanged] = [changeDetector(), changeDetector()];
   let key: KeyEntry[] = [];
   let describe = (_event: MouseEvent): string => "";
   card.firstElementChild?.append(pictureButton(card, "archive", () => key));
@@ -35,7 +35,8 @@ export function archiveRenderer({ byId, say }: Page): Renderer {
     const picture = taken ?? (elites && archivePicture(settings, elites));
     const surface = { context: freshCanvas(canvas), width, height, theme };
     byId("archive-ramp").hidden = !picture;
-    say("elite", "");
+    if (generationChanged(run, generation, elites))
+      say("elite", `Click a cell for its ${elites ? "program" : "fitness"}.`);
     [key, describe] = [[], () => ""];
     if (!picture) return say("archive-note", lackOf(view, "archives"));
 
