@@ -30,5 +30,5 @@ export function evenParity(definedFunctions?: Record<string, { arity: number }>)
 export default defineExperiment({
   problem: evenParity({ adf0: { arity: 2 }, adf1: { arity: 3 } }),
   preset: "burke",
-  population: 4000,
+  population: 1000,
 });

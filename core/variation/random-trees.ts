@@ -1,4 +1,4 @@
-import { OptionError } from "../input-error.ts";
+import { InputError, OptionError } from "../input-error.ts";
 import { grouped } from "../numbers.ts";
 import { wholeNumber } from "../parts/options.ts";
 import { expansionFault } from "../program/calls.ts";
@@ -50,7 +50,10 @@ export function foundingTree(forest: Forest, random: Random, [min, deepest]: Dep
     const root = rampedHalfAndHalf(forest, random, [Math.min(min, max), max]);
     if (withinLimits(forest, root, limits) && !expansionFault(forest, root)) return root;
   }
-  return sprout(forest, random, smallest, forest.primitives.types.root, limits.maxDepth);
+  const root = sprout(forest, random, smallest, forest.primitives.types.root, limits.maxDepth);
+  const fault = expansionFault(forest, root);
+  if (fault) throw new InputError(`even the smallest program is too large: ${fault}`);
+  return root;
 }
 
 /** How many nodes FULL gives a program on average, for each depth from 0 to `deepest`. */

@@ -192,6 +192,12 @@ describe("several trees", () => {
     expect(() => score(bounded, doubling)).toThrow("expand to 69 nodes, past the maxExpandedSize of 40");
   });
 
+  it("are refused where no program keeps to maxExpandedSize", async () => {
+    const cramped = defineProblem({ ...DEFINITIONS["trees and defined functions"], maxExpandedSize: 1 });
+    const run = async () => evolve({ problem: cramped, preset: "burke", seed: 1 }).result;
+    await expect(run).rejects.toThrow("expand to 2 nodes, past the maxExpandedSize of 1");
+  });
+
   it("run in order or one by one under simulate, and a call works each argument out once", () => {
     const counter = defineProblem({
       terminals: { tick: (clock) => ++clock.time },
