@@ -63,7 +63,7 @@ const RUNS: Record<string, (population: number) => skerry.Experiment> = {
   },
 };
 
-const GENERATIONS = 20;
+const GENERATIONS = 10;
 const runs: Record<string, Record<number, number>> = {};
 for (const [name, experimentOf] of Object.entries(RUNS)) {
   runs[name] = {};

@@ -26,10 +26,37 @@ function gains(points: Points, corner: readonly number[]): (place: number) => nu
   let unbeaten: number[] = [];
   return (place) => {
     const box = points.reduce((volume, row, axis) => volume * (corner[axis] - row[place]), 1);
-    const clipped = pointsAt(points, unbeaten).map((row, axis) =>
+    const clipped = pointsAt(points, nearby(points, unbeaten, place)).map((row, axis) =>
       row.map((value) => Math.max(value, points[axis][place])),
     );
-    unbeaten = [...unbeaten.filter((other) => points.some((row) => row[other] < row[place])), place];
+    unbeaten = unbeaten.filter((other) => worseIn(points, place, other) !== NOWHERE);
+    unbeaten.push(place);
     return box - dominatedVolume(clipped, corner);
   };
+}
+
+const [NOWHERE, SEVERAL] = [-1, -2];
+
+/** The one objective in which a point is worse than another, or `NOWHERE`, or `SEVERAL`. */
+function worseIn(points: Points, place: number, other: number): number {
+  let found = NOWHERE;
+  for (let axis = 0; axis < points.length; axis++) {
+    if (points[axis][place] <= points[axis][other]) continue;
+    if (found !== NOWHERE) return SEVERAL;
+    found = axis;
+  }
+  return found;
+}
+
+/** One that is worse in just one objective cuts a point's box off there, so those beyond the cut need no sorting. */
+function nearby(points: Points, others: readonly number[], place: number): number[] {
+  const cuts = points.map(() => Number.POSITIVE_INFINITY);
+  for (const other of others) {
+    const axis = worseIn(points, other, place);
+    if (axis >= 0) cuts[axis] = Math.min(cuts[axis], points[axis][other]);
+  }
+  return others.filter((other) => {
+    for (let axis = 0; axis < cuts.length; axis++) if (points[axis][other] > cuts[axis]) return false;
+    return true;
+  });
 }

@@ -1,6 +1,6 @@
 import type { Described, Result, SettingsSummary } from "../../../actors/events.ts";
 import { cellCount } from "../../../core/archive/descriptors.ts";
-import { count, figure } from "../../../core/numbers.ts";
+import { count, figure, grouped } from "../../../core/numbers.ts";
 import { evenlySpread } from "../../../core/ranks.ts";
 
 const ROWS = 10;
@@ -33,7 +33,7 @@ export function listingsOf(
   { descriptors = {} }: Partial<SettingsSummary>,
 ): Listing[] {
   const front = `The Pareto front has ${count(paretoFront?.length ?? 0, "program")}`;
-  const filled = `The archive fills ${count(archive?.length ?? 0, "cell")} of ${cellCount(descriptors)}`;
+  const filled = `The archive fills ${count(archive?.length ?? 0, "cell")} of ${grouped(cellCount(descriptors))}`;
   return [
     ...(paretoFront ? listing(front, paretoFront, ({ objectives }) => objectives) : []),
     ...(archive ? listing(filled, archive, ({ fitness, descriptors }) => ({ ...descriptors, fitness })) : []),

@@ -53,7 +53,15 @@ export function runSummary(): Reporter {
     const table =
       rows.length > 0 ? `\n${columns([["generation", `${firstGeneration}`, `${generation}`, ""], ...rows], 2)}` : "";
     const listings = listingsOf(result, settings).map(
-      ({ title, rows }) => `\n${title}\n${rows.length > 0 ? columns(rows, rows[0].length - 2) : ""}`,
+      ({ title, rows }) =>
+        `\n${title}\n${
+          rows.length > 0
+            ? columns(
+                rows.map((row) => ["", ...row]),
+                rows[0].length - 1,
+              )
+            : ""
+        }`,
     );
     const reason = result.stoppedBy ? `, by the rule ${result.stoppedBy}` : "";
     const outcome = `${ENDINGS[ending]} generation ${generation}, after ${count(individuals, "individual")} and ${seconds.toFixed(2)} s${reason}.`;
