@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.ts";
 import type { LayoutOptions } from "./layout.ts";
-import { notText, TableParser } from "./parse-table.ts";
+import { TableParser } from "./parse-table.ts";
 import { pastLimit, quote, type Table, tableLimits } from "./table.ts";
 
 export interface TableOptions extends LayoutOptions {
@@ -22,6 +22,10 @@ const OTHER_FILES: Readonly<Record<string, string>> = {
   BZh9: "packed with bzip2. Unpack it first",
   "PAR1\x15": "a Parquet file. Save it as CSV",
   "\x93NUMPY": "a NumPy array. Save it with savetxt",
+  ...Object.fromEntries(['{"', '[{"', "{\n ", "[\n "].map((start) => [start, "JSON. Save its table as CSV"])),
+  ...Object.fromEntries(
+    ["<!DOCTYP", "<!doctyp", "<html", "<?xml"].map((start) => [start, "HTML or XML. Save its table as CSV"]),
+  ),
   "%PDF-": "a PDF. Save its table as CSV",
 };
 
@@ -65,6 +69,13 @@ async function readText(bytes: Pieces, name: string, { encoding = "utf-8", heade
   for await (const piece of bytes) parser.write(decoded(piece));
   parser.write(decoded());
   return parser.end();
+}
+
+function notText(file: string, encoding: string): InputError {
+  return new InputError(
+    `${file} is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding with --encoding ({ encoding }): ` +
+      'a spreadsheet\'s plain CSV is often windows-1252, and its "Unicode text" is utf-16.',
+  );
 }
 
 function orElse<Value>(attempt: () => Value, refusal: () => InputError): Value {

@@ -59,12 +59,13 @@ export function findLayout(
   const [isTable, inNumbers] = plausibility(reading);
   if (!known && !isTable) {
     const spaced = readingBy(SPACES);
-    if (
-      spaced.usualExtent > 1 &&
-      plausibility(spaced)[1] > inNumbers &&
-      (spaced.headerFits || reading.usualExtent === 1)
-    )
-      reading = spaced;
+    const gain = plausibility(spaced)[1] - inNumbers;
+    // Rows such as "1 273" are two numbers or one, and only the file's name can tell.
+    const isBetter =
+      gain > 0
+        ? spaced.headerFits || reading.usualExtent === 1
+        : gain === 0 && inNumbers > 0 && spaced.headerFits && !/\.csv\b/i.test(file);
+    if (spaced.usualExtent > 1 && isBetter) reading = spaced;
   }
   const { separator, header, rows, usualExtent } = reading;
   if (rows.length === 0) throw overlongRow(file, 1);
@@ -84,7 +85,7 @@ export function findLayout(
   }
   const names = header.cells.slice(0, Math.max(header.extent, usualExtent)).map(tidyName);
   if (names.length > tableLimits.columns) throw pastLimit(file, tableLimits.columns, "columns");
-  names[0] = withoutCommentMark(names[0]);
+  names[0] = withoutCommentMark(separator === SPACES ? names[0].replace(/^#(?=\p{L})/u, "# ") : names[0]);
   if (reading.hasRowNames) names.unshift("");
   return { separator, header, names, dataAfterLine: (unitsRow(reading, header, file) ?? header).line };
 }

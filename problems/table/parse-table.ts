@@ -33,7 +33,11 @@ export class TableParser {
   }
 
   #writePiece(piece: string): void {
-    if (piece.includes("\0")) throw notText(this.#file);
+    if (piece.includes("\0")) {
+      throw new InputError(
+        `${this.#file} holds NUL characters, so it is not UTF-8 text. If it is UTF-16, give --encoding utf-16 ({ encoding }).`,
+      );
+    }
     const halfOfLineEnd = this.#endedInReturn && piece.startsWith("\n");
     this.#endedInReturn = piece.endsWith("\r");
     this.#unread += piece.slice(Number(halfOfLineEnd)).replace(/\r\n?/g, "\n");
@@ -55,11 +59,4 @@ export class TableParser {
     this.#line = nextLine;
     return this.#builder;
   }
-}
-
-export function notText(file: string, encoding = "utf-8"): InputError {
-  return new InputError(
-    `${file} is not ${encoding.toUpperCase()} text. Save it as UTF-8, or name its encoding with --encoding ({ encoding }): ` +
-      'a spreadsheet\'s plain CSV is often windows-1252, and its "Unicode text" is utf-16.',
-  );
 }

@@ -16,8 +16,8 @@ export const sourceSchema = z.object({
   boolean: z.boolean().optional(),
   /** `5%` is 5, as it was for the models of version 1. */
   dropsPercent: z.boolean().optional(),
-  /** The variable is 1 where the column says `is`, and 0 where it says another of `among`. A blank cell says "". */
-  category: z.object({ is: z.string(), among: z.array(z.string()) }).optional(),
+  /** The variable is 1 where the column says one of `is`, and 0 where it says another of `among`. A blank cell says "". */
+  category: z.object({ is: z.array(z.string()).min(1), among: z.array(z.string()) }).optional(),
 });
 
 export type Source = z.output<typeof sourceSchema>;
@@ -55,7 +55,7 @@ export function valuesFrom(table: Table, { column: name, category, dropsPercent 
 
 /** 1 or 0. A blank is a missing value, unless the fitted rows had blanks. */
 export function indicatorOf({ is, among }: Category, label: string, where: () => string): number {
-  if (among.includes(label)) return Number(label === is);
+  if (among.includes(label)) return Number(is.includes(label));
   if (label === "") return Number.NaN;
   const known = among.map(quote).join(", ");
   throw new InputError(`${where()}: ${quote(label)} is not among the categories that were fitted, which are ${known}.`);

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
-import { type Source, valuesFrom } from "./source.ts";
+import { valuesFrom } from "./source.ts";
 import { type Column, columnNamed, columnsLike, listColumns, quote, type Table } from "./table.ts";
-import { isConstant, type Reason, reasonToSetAside, type Variable, variablesOf } from "./variables.ts";
+import { isConstant, type Reason, reasonToSetAside, targetOf, type Variable, variablesOf } from "./variables.ts";
 
 export type { Variable };
 
@@ -126,20 +126,6 @@ function inputColumns(
   );
 }
 
-/** A target of two categories is 1 for the one that sorts last. A blank is no category here, but a missing value. */
-function targetOf(table: Table, column: Column): Variable {
-  const [first] = variablesOf(table, column);
-  if (!first.source?.category) return first;
-  const among = first.source.category.among.filter((label) => label !== "");
-  if (among.length > 2) {
-    throw new InputError(
-      `${table.name}: the target ${quote(column.name)} holds ${among.length} categories, but a formula predicts a number, or one of two.`,
-    );
-  }
-  const source: Source = { ...first.source, category: { is: among[among.length - 1], among } };
-  return { name: `${column.name}=${source.category?.is}`, values: valuesFrom(table, source), source };
-}
-
 function weightsOf(table: Table, column: Column): Variable {
   const values = valuesFrom(table, { column: column.name });
   const row = values.findIndex((weight) => weight < 0);
@@ -156,7 +142,7 @@ function withCategoriesSeen(variables: readonly Variable[]): Variable[] {
     const { source } = variable;
     if (!source?.category) return variable;
     const isAbsent = (label: string): boolean =>
-      absent.some((other) => other.source?.column === source.column && other.source.category?.is === label);
+      absent.some((other) => other.source?.column === source.column && other.source.category?.is.includes(label));
     const among = source.category.among.filter((label) => !isAbsent(label));
     return { ...variable, source: { ...source, category: { ...source.category, among } } };
   });

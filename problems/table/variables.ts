@@ -1,5 +1,7 @@
-import { type Source, sourceOf, valuesFrom } from "./source.ts";
-import { type Column, numbersOf, type Table } from "./table.ts";
+import { InputError } from "../../core/input-error.ts";
+import { categoriesOf } from "./labels.ts";
+import { type Category, type Source, sourceOf, valuesFrom } from "./source.ts";
+import { type Column, numbersOf, quote, type Table } from "./table.ts";
 
 export interface Variable {
   readonly name: string;
@@ -9,8 +11,6 @@ export interface Variable {
 }
 
 export type Reason = "text" | "dates" | "empty" | "constant" | "row index" | "unnamed" | "identifier";
-
-const MOST_CATEGORIES = 20;
 
 /** What pandas and readr call a row index that they have read back and saved again. */
 const INDEX_NAME = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/;
@@ -25,29 +25,32 @@ export function reasonToSetAside(table: Table, column: Column): Reason | undefin
   if (column.unnamed) return column === table.columns[0] ? "row index" : "unnamed";
   if (column.kind === "numbers")
     return isConstant(column.values) ? "constant" : isIdentifier(column.name, column.values) ? "identifier" : undefined;
-  return column.kind === "faulty" || categoriesOf(table, column) ? undefined : column.kind;
+  return column.kind === "faulty" || categoriesOf(column, table.lines.length) ? undefined : column.kind;
 }
 
 /** A column's numbers, or a 0 or 1 for each of its categories. Of two categories, the second says it all. */
 export function variablesOf(table: Table, column: Column): Variable[] {
-  const source = sourceOf(table, column);
-  const among = categoriesOf(table, column);
-  if (!among)
-    return [
-      { name: column.name, values: column.kind === "empty" ? numbersOf(column) : valuesFrom(table, source), source },
-    ];
-  return (among.length === 2 ? among.slice(1) : among).map((is) => {
-    const indicator = { ...source, category: { is, among } };
-    return { name: `${column.name}=${is || "blank"}`, values: valuesFrom(table, indicator), source: indicator };
-  });
+  const categories = categoriesOf(column, table.lines.length);
+  if (!categories) return [{ name: column.name, values: numbersOf(column), source: sourceOf(table, column) }];
+  return categories
+    .slice(categories.length === 2 ? 1 : 0)
+    .map((is) => indicator(table, column, { is, among: categories.flat() }));
 }
 
-/** Sorted, so that the order of the rows makes no difference. A column that names single rows has none. */
-function categoriesOf({ lines }: Table, { kind, labels: { texts, codes } }: Column): string[] | undefined {
-  if (kind !== "text" || codes.length < lines.length) return undefined;
-  const filled = codes.reduce((count, code) => count + Math.sign(code), 0);
-  const among = texts.slice(filled < codes.length ? 0 : 1).sort();
-  return among.length <= MOST_CATEGORIES && 2 * (texts.length - 1) <= filled ? among : undefined;
+/** A target of two categories is 1 for the one that sorts last. A blank is no category here, but a missing value. */
+export function targetOf(table: Table, column: Column): Variable {
+  const categories = categoriesOf(column, table.lines.length)?.filter(([label]) => label !== "");
+  if (!categories) return variablesOf(table, column)[0];
+  if (categories.length <= 2)
+    return indicator(table, column, { is: categories[categories.length - 1], among: categories.flat() });
+  throw new InputError(
+    `${table.name}: the target ${quote(column.name)} holds ${categories.length} categories, but a formula predicts a number, or one of two.`,
+  );
+}
+
+function indicator(table: Table, column: Column, category: Category): Variable {
+  const source = { ...sourceOf(table, column), category };
+  return { name: `${column.name}=${category.is[0] || "blank"}`, values: valuesFrom(table, source), source };
 }
 
 function isIdentifier(name: string, values: Float64Array): boolean {

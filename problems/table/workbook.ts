@@ -1,6 +1,6 @@
 import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
-import readSheets from "read-excel-file/universal";
+import readSheets, { type Sheet } from "read-excel-file/universal";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { LayoutOptions } from "./layout.ts";
 import { TableParser } from "./parse-table.ts";
@@ -8,6 +8,8 @@ import { pastLimit, quote, type Table, tableLimits, tidyName } from "./table.ts"
 
 /** A cell that holds something, with the letters and the number of its place. */
 const FILLED_CELL = /<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!\/)>/g;
+/** As a program leaves it that writes formulas but cannot compute them. */
+const UNCOMPUTED = /<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
 /** Reads one sheet of an .xlsx file by the rules for text, in which a line is a row of the sheet. */
 export async function readWorkbook(
@@ -17,7 +19,7 @@ export async function readWorkbook(
 ): Promise<Table> {
   const parts: BlobPart[] = [];
   for await (const piece of pieces) parts.push(piece);
-  const sheets = (await sheetsOf(new Blob(parts), name)).filter(({ data }) => data.length > 0);
+  const { sheets, isUncomputed } = await unpacked(new Blob(parts), name);
   if (sheets.length === 0) throw new InputError(`${name} is empty.`);
   const names = sheets.map(({ sheet }) => sheet);
   const chosen = sheets.find(({ sheet }) => wanted === undefined || sheet.toLowerCase() === wanted.toLowerCase());
@@ -31,14 +33,19 @@ export async function readWorkbook(
     separator: ",",
   });
   for (const row of chosen.data) parser.write(`${Papa.unparse([row.map(textOf)])}\n`);
-  return { ...parser.end(), sheets: [chosen.sheet, ...names.filter((other) => other !== chosen.sheet)] };
+  const table = parser.end();
+  const advice = " The workbook has formulas without their results: open it in a spreadsheet, and save it again.";
+  const columns = table.columns.map((column) =>
+    column.kind === "empty" && isUncomputed ? { ...column, problem: column.problem + advice } : column,
+  );
+  return { ...table, columns, sheets: [chosen.sheet, ...names.filter((other) => other !== chosen.sheet)] };
 }
 
-async function sheetsOf(file: Blob, name: string): ReturnType<typeof readSheets<number>> {
+async function unpacked(file: Blob, name: string): Promise<{ sheets: Sheet[]; isUncomputed: boolean }> {
   try {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    checkContents(bytes, name);
-    return await readSheets(bytes);
+    const isUncomputed = checkedXml(bytes, name).some((xml) => UNCOMPUTED.test(xml));
+    return { sheets: (await readSheets(bytes)).filter(({ data }) => data.length > 0), isUncomputed };
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${name} is a workbook that is cut short or damaged (${messageOf(cause)}).`, { cause });
@@ -46,25 +53,25 @@ async function sheetsOf(file: Blob, name: string): ReturnType<typeof readSheets<
 }
 
 /** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
-function checkContents(bytes: Uint8Array, name: string): void {
-  let unpacked = 0;
+function checkedXml(bytes: Uint8Array, name: string): string[] {
+  let total = 0;
   const files = unzipSync(bytes, {
     filter({ name: path, originalSize }) {
-      if (/\.(?:xml|rels)$/.test(path)) unpacked += originalSize;
-      if (unpacked > tableLimits.workbookBytes)
-        throw pastLimit(`${name}, unpacked,`, tableLimits.workbookBytes, "bytes");
+      if (/\.(?:xml|rels)$/.test(path)) total += originalSize;
+      if (total > tableLimits.workbookBytes) throw pastLimit(`${name}, unpacked,`, tableLimits.workbookBytes, "bytes");
       return /^xl\/(?:workbook|worksheets\/[^/]+)\.xml$/.test(path);
     },
   });
-  if (Object.keys(files).length === 0) {
+  const texts = Object.values(files).map((file) => strFromU8(file));
+  if (texts.length === 0) {
     throw new InputError(
       `${name} is a zip archive but no .xlsx workbook. Unpack it, or save its table as .xlsx or CSV.`,
     );
   }
   let cells = 0;
-  for (const file of Object.values(files)) {
+  for (const xml of texts) {
     let [columns, rows] = [0, 0];
-    for (const [, letters, row] of strFromU8(file).matchAll(FILLED_CELL)) {
+    for (const [, letters, row] of xml.matchAll(FILLED_CELL)) {
       let column = 0;
       for (const letter of letters) column = 26 * column + Number.parseInt(letter, 36) - 9;
       [columns, rows] = [Math.max(columns, column), Math.max(rows, Number(row))];
@@ -72,6 +79,7 @@ function checkContents(bytes: Uint8Array, name: string): void {
     cells += columns * rows;
   }
   if (cells > tableLimits.cells) throw pastLimit(name, tableLimits.cells, "cells up to the last that is filled");
+  return texts;
 }
 
 function textOf(cell: unknown): string {

@@ -16,7 +16,7 @@ const FILE = `\uFEFF# x,"mass
 (kg)", rate ,cost,ok,alloy,y
 0.5,2,5%,"$1,200.50",True,zinc,1
 0.25,3,12.5%,($30),False,"the ""best""",2
-0.75,5,0%,$7,yes, zinc,4
+0.75,5,0%,$7,yes, zinc.,4
 0.5,7,1%,"$2,000",FALSE,,3
 0.1,4,2%,$1,True,"the ""best""",7
 ,1,3%,$5,False,NA,5

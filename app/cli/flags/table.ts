@@ -31,14 +31,7 @@ export async function loadTrainingData(path: string, flags: TableFlags): Promise
     const remedy = reason === "identifier" ? "; to use it, name it in --columns" : "";
     console.error(`${path}: set aside the column ${JSON.stringify(name)} (${reason})${remedy}`);
   }
-  const categories = new Map(
-    [data.target, ...data.inputs].map(({ source }) => [source?.column, source?.category?.among]),
-  );
-  for (const [name = "", among] of categories)
-    if (among)
-      console.error(
-        `${path}: the column ${quote(name)} holds the categories ${among.map((label) => (label ? quote(label) : "blank")).join(", ")}`,
-      );
+  reportCategories(path, data);
   reportDropped(path, data);
   return data;
 }
@@ -48,6 +41,17 @@ export async function loadTestData(path: string, training: TrainingData, flags: 
   const data = testData(await loadTable(path, { ...flags, sheet: undefined }), training);
   reportDropped(path, data);
   return data;
+}
+
+function reportCategories(path: string, { target, inputs }: TrainingData): void {
+  const sources = [target, ...inputs].flatMap(({ source }) => source ?? []);
+  for (const [column, among] of new Map(sources.map(({ column, category }) => [column, category?.among]))) {
+    const labels = among?.map((label) => (label ? quote(label) : "blank")).join(", ");
+    if (labels) console.error(`${path}: the column ${quote(column)} holds the categories ${labels}`);
+  }
+  for (const { category } of sources)
+    if (category && category.is.length > 1)
+      console.error(`${path}: took ${category.is.map(quote).join(" and ")} for one category`);
 }
 
 function reportDropped(path: string, { droppedRows }: TrainingData): void {

@@ -28,7 +28,10 @@ export function comment({ target, inputs }: Formula, mark: string, from: string)
 export function readerOf(input: Input): [helper: "number" | "category", rest: string] {
   const { column, category, decimalComma, dropsPercent } = sourceFor(input);
   if (category)
-    return ["category", `${literal(column)}, ${literal(category.is)}, [${category.among.map(literal).join(", ")}]`];
+    return [
+      "category",
+      `${literal(column)}, [${category.is.map(literal).join(", ")}], [${category.among.map(literal).join(", ")}]`,
+    ];
   const options = dropsPercent ? `, "${decimalComma ? "," : "."}", 1` : decimalComma ? ', ","' : "";
   return ["number", literal(column) + options];
 }

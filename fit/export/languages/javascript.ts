@@ -8,7 +8,7 @@ const HELPERS = {
 // Finds a column, even if its name is padded, wrapped or follows a #.
 function column(row, name) {
   if (row[name] !== undefined) return row[name];
-  const key = Object.keys(row).find((other) => tidy(other).replace(/^# /, "") === name.replace(/^# /, ""));
+  const key = Object.keys(row).find((other) => tidy(other).replace(/^# ?/, "") === name.replace(/^# ?/, ""));
   if (key === undefined) throw new Error("there is no column " + JSON.stringify(name));
   return row[key];
 }
@@ -32,7 +32,7 @@ function number(cell, name, decimalMark = ".", percent = 100) {
 // 1 if the cell holds this category, and 0 if it holds another.
 function category(cell, name, wanted, known) {
   const label = tidy(cell).replace(${BLANK_LABEL}, "");
-  if (known.includes(label)) return Number(label === wanted);
+  if (known.includes(label)) return Number(wanted.includes(label));
   if (label === "") return NaN;
   throw new Error(name + ": " + JSON.stringify(label) + " is not among the categories that were fitted");
 }`,

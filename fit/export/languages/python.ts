@@ -12,7 +12,7 @@ def _column(data, name):
         return data[name]
     except (KeyError, ValueError):
         for key in data.keys() if hasattr(data, "keys") else data.dtype.names:
-            if re.sub("^# ", "", _tidy(key)) == re.sub("^# ", "", name):
+            if re.sub("^# ?", "", _tidy(key)) == re.sub("^# ?", "", name):
                 return data[key]
         raise
 
@@ -44,7 +44,7 @@ def _category(cell, name, wanted, known):
     """1 if the cell holds this category, and 0 if it holds another."""
     label = re.sub(r"(?i)${BLANK_LABEL.source}", "", _tidy(cell))
     if label in known:
-        return float(label == wanted)
+        return float(label in wanted)
     if label == "":
         return math.nan
     raise ValueError(f"{name}: {label!r} is not among the categories that were fitted")`,

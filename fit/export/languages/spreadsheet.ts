@@ -19,7 +19,7 @@ function readerOf(input: Input, cell: string): { value: string; isGiven: string 
     const label = category.among.includes("") ? `IFERROR(TRIM(${cell}),"")` : `TRIM(${cell})`;
     const isBlank = `ISNUMBER(FIND("|"&UPPER(${label})&"|","||NA|N/A|<NA>|NAN|NULL|?|"))`;
     const says = (wanted: string): string => (wanted === "" ? isBlank : `EXACT(${label},${text(wanted)})`);
-    return { value: `IF(${says(category.is)},1,0)`, isGiven: `OR(${category.among.map(says)})` };
+    return { value: `IF(OR(${category.is.map(says)}),1,0)`, isGiven: `OR(${category.among.map(says)})` };
   }
   if (!boolean) return { value: cell, isGiven: `ISNUMBER(${cell})` };
   const isAny = (...values: string[]): string => values.map((value) => `${cell}=${value}`).join(",");

@@ -97,8 +97,9 @@ describe("a table in any dialect", () => {
     expect(read('"x","y"\n"7",1,2\n"9",3,4')).toEqual({ "column 1": [7, 9], x: [1, 3], y: [2, 4] });
   });
 
-  it("does not part one column at the spaces in it", () => {
-    expect(read("net pay\n1 200\n2 300")).toEqual({ "net pay": [1200, 2300] });
+  it("parts numbers that may be thousands at their spaces, except in a .csv file", () => {
+    expect(column("net pay\n1 200\n2 300", "net pay")).toEqual([1200, 2300]);
+    expect(read("#t T\n1 273\n2 280")).toEqual({ t: [1, 2], T: [273, 280] });
   });
 
   it("may have no header", () => {

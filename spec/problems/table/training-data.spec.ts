@@ -44,6 +44,11 @@ it("gives each category a column, or one to a pair, and drops no row for a blank
   });
 });
 
+it("takes slips of letter case for one category, but not genotypes", () => {
+  const { inputs } = train("metal,gene,y\nzinc,AA,1\nZinc.,aa,2\nzinc,AA,3\nTIN,aa,4\ntin,AA,9", "y");
+  expect(valuesOf(inputs)).toEqual({ "metal=zinc": [1, 1, 1, 0, 0], "gene=aa": [0, 1, 0, 1, 0] });
+});
+
 it("reads test rows as it read the training rows, and knows no category that was only in dropped rows", () => {
   const data = train("c,y\na,1\nb,2\nd,\na,3\nb,5\nd,", "y");
   const { inputs, target } = testData(parseTable("y,c\n7,b\n,a"), data);
