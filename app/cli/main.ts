@@ -2,7 +2,8 @@
 import { Command, CommanderError } from "commander";
 import { InputError, WriteError } from "../../core/input-error.ts";
 import { VERSION } from "../../core/version.ts";
-import { addFlags, explain, type FlagGroup } from "./flags/flag.ts";
+import { addFlags } from "./add-flags.ts";
+import { explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
 import { COMMANDS } from "./usage.ts";
 

@@ -35,9 +35,11 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
       "run mux11 --population 4000 --islands 8 --topology ring --threads 4",
       "run experiment.ts --checkpoint saved",
     ],
-    about: [async () => `${(await problem()).PROBLEM_NAMES}, a table.csv, or an experiment.ts`],
+    about: [
+      async () => `${(await import("./flags/built-in-problem.ts")).PROBLEM_NAMES}, a table.csv, or an experiment.ts`,
+    ],
     flags: async () => [
-      ...(await import("./flags/experiment.ts")).experimentFlags,
+      ...(await problem()).experimentFlags,
       ...(await placement()).placementFlags,
       { heading: "Checkpoints", calls: ["evolve"], flags: { checkpoint, checkpointEvery } },
       ...outputFlags,

@@ -7,9 +7,9 @@ import type { LogEvent } from "../../../sinks/log/log-event.ts";
 import { readLog } from "../../dashboard/saved-log.ts";
 import { spareCheckpoint } from "../flags/checkpoint.ts";
 import { overridden, refuseFlags } from "../flags/choices.ts";
-import { type ExperimentFlags, experimentFrom } from "../flags/experiment.ts";
 import type { OutputFlags } from "../flags/output.ts";
 import { type PlacementFlags, placementFrom } from "../flags/placement.ts";
+import { type ExperimentFlags, experimentFrom } from "../flags/problem.ts";
 import { batchRunFactory } from "./batch.ts";
 import { runAndReport } from "./run-and-report.ts";
 

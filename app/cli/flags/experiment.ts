@@ -1,4 +1,3 @@
-import { InvalidArgumentError } from "commander";
 import { type Experiment, experimentSchema } from "../../../actors/experiment/experiment.ts";
 import { planOf } from "../../../actors/experiment/plan.ts";
 import { PRESET_NAMES, PRESETS } from "../../../actors/experiment/presets.ts";
@@ -8,11 +7,10 @@ import { configurationOf } from "../../../core/parts/part.ts";
 import { type Selection, usualTournamentSize } from "../../../core/selection/selection.ts";
 import { mixedCrossover, mixedMutation, stopOnCollapse, stopOnStagnation, tournament } from "../../../parts.ts";
 import { nameAmong, overridden, refuseFlags } from "./choices.ts";
-import { blaming, flagGroup, type GivenIn, number, optionsFrom, pair, share, text } from "./flag.ts";
+import { blaming, flagGroup, type GivenIn, number, optionsFrom, pair, share, text, UnreadableValue } from "./flag.ts";
 import { measureFlags, measureNamed, measuresFrom } from "./measures.ts";
 import { modelFlags, modelFrom } from "./model.ts";
 import { choicesOf, mixNamed, optionSchema, partNamed, partWithOptions } from "./parts.ts";
-import { experimentNamed, problemFlags } from "./problem.ts";
 
 const usualPreset = experimentSchema.shape.preset.parse(undefined);
 const usual = PRESETS[usualPreset];
@@ -71,7 +69,7 @@ const stopFlags = flagGroup({
       placeholder: "<measure[:share]>",
       read(typed: string) {
         const [name, part, ...rest] = typed.split(":");
-        if (rest.length > 0) throw new InvalidArgumentError("It must look like genotypes:0.5.");
+        if (rest.length > 0) throw new UnreadableValue("It must look like genotypes:0.5.");
         const options = { measure: measureNamed(name), share: part === undefined ? undefined : share.read(part) };
         return blaming("the share in --stop-collapsed", () => stopOnCollapse(options));
       },
@@ -92,20 +90,11 @@ const steeringFlags = flagGroup({
   },
 });
 
-export const experimentFlags = [
-  ...problemFlags,
-  runFlags,
-  measureFlags,
-  breedingFlags,
-  ...modelFlags,
-  stopFlags,
-  steeringFlags,
-] as const;
-export type ExperimentFlags = GivenIn<typeof experimentFlags>;
+export const settingFlags = [runFlags, measureFlags, breedingFlags, ...modelFlags, stopFlags, steeringFlags] as const;
+export type SettingFlags = GivenIn<typeof settingFlags>;
 
-/** The experiment that the argument names, with the flags laid over it. */
-export async function experimentFrom(argument: string, flags: ExperimentFlags): Promise<Experiment> {
-  const own = await experimentNamed(argument, flags);
+/** An experiment with the flags laid over it. The playground calls this too, so it must not need Node. */
+export function withSettings(own: Experiment, flags: SettingFlags): Experiment {
   const { runs, ...settings } = optionsFrom(runFlags, flags);
   const { size, ...breeding } = optionsFrom(breedingFlags, flags);
   const experiment = overridden(own, {
@@ -128,7 +117,7 @@ export async function experimentFrom(argument: string, flags: ExperimentFlags): 
 }
 
 /** A method that holds tournaments of the usual size takes that of the preset's. */
-function selectionFrom(flags: ExperimentFlags, presetTournament: Selection): Selection | undefined {
+function selectionFrom(flags: SettingFlags, presetTournament: Selection): Selection | undefined {
   const { tournament: size } = flags;
   const sized = size === undefined ? undefined : blaming("--tournament", () => tournament({ size }));
   if (flags.selection === undefined) return sized;

@@ -1,5 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError, OptionError } from "../../../core/input-error.ts";
+
+/** What was typed cannot be read at all. Its message is a sentence, and does not name the flag. */
+export class UnreadableValue extends InputError {}
 
 /** How a flag's text is read. Whether the value makes sense is for the library to say, as it would to any caller. */
 export interface Reader<Value> {
@@ -70,37 +72,6 @@ export function flagFor(name: string): string {
   return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
-export function addFlags(command: Command, { heading, defaults = {}, flags }: FlagGroup): void {
-  if (heading) command.optionsGroup(`${heading}:`);
-  for (const [name, flag] of Object.entries(flags)) {
-    const { placeholder = "", read, choices, write = String, negated } = flag;
-    const usual: unknown = negated || !read ? undefined : Reflect.get(defaults, flag.option ?? name);
-    const shown = flag.default ?? (usual === undefined ? undefined : write(usual));
-    const help = `${flag.help}${choices ? `: ${choices.join(", ")}` : ""}${shown ? ` (default: ${shown})` : ""}`;
-    const option = new Option(`${flagFor(negated ? `no-${name}` : name)} ${placeholder}`.trim(), help);
-    command.addOption(
-      (read ? option.argParser(flag.repeatable ? read : once(flagFor(name), read)) : option).makeOptionMandatory(
-        flag.required === true,
-      ),
-    );
-    // Commander would make it true, as if it had been typed.
-    if (negated) command.setOptionValue(name, undefined);
-  }
-}
-
-/** A second value would silently replace the first. */
-function once(flag: string, read: (text: string) => unknown): (text: string) => unknown {
-  let first: string | undefined;
-  return (typed) => {
-    first ??= typed;
-    if (typed !== first)
-      throw new InputError(
-        `${flag} takes one value, but was given ${JSON.stringify(first)} and ${JSON.stringify(typed)}`,
-      );
-    return read(typed);
-  };
-}
-
 /** The error's message, with the flag that was typed in place of the library's option. */
 export function explain(error: InputError, groups: readonly FlagGroup[]): string {
   if (!(error instanceof OptionError) || error.complaint === "is not an option") return error.message;
@@ -138,8 +109,7 @@ export function texts<const Placeholder extends string>(placeholder: Placeholder
 export const number = {
   placeholder: "<n>",
   read(typed: string): number {
-    if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim()))
-      throw new InvalidArgumentError("It must be a number.");
+    if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim())) throw new UnreadableValue("It must be a number.");
     return Number(typed);
   },
 };
@@ -150,7 +120,7 @@ export const list = {
   placeholder: "<list>",
   read(typed: string): string[] {
     const items = typed.split(/[\s,]+/).filter(Boolean);
-    if (items.length === 0) throw new InvalidArgumentError("It must list at least one name.");
+    if (items.length === 0) throw new UnreadableValue("It must list at least one name.");
     return items;
   },
 };
@@ -158,7 +128,7 @@ export const list = {
 export function pair(placeholder: string, pattern: RegExp, example: string) {
   const read = (typed: string): [number, number] => {
     const [, first, second = first] = pattern.exec(typed.trim()) ?? [];
-    if (first === undefined) throw new InvalidArgumentError(`It must look like ${example}.`);
+    if (first === undefined) throw new UnreadableValue(`It must look like ${example}.`);
     return [Number(first), Number(second)];
   };
   return { placeholder, read, write: (value: readonly number[]): string => value.join(example.replace(/\d/g, "")) };

@@ -4,26 +4,17 @@ import type { Experiment } from "../../../actors/experiment/experiment.ts";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { defaultsOf } from "../../../core/parts/options.ts";
 import type { Problem } from "../../../core/problem.ts";
-import { ant, multiplexer, parity, regression } from "../../../parts.ts";
+import { regression } from "../../../parts.ts";
 import { loadExperiment } from "../../../platform/node/experiment-module.ts";
 import { parseTrail } from "../../../problems/ant/trail.ts";
 import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
+import { antFlags, builtInProblem, PROBLEM_NAMES } from "./built-in-problem.ts";
 import { namesAmong, refuseFlags } from "./choices.ts";
-import { blaming, flagGroup, type GivenIn, namesIn, number, optionsFrom, text } from "./flag.ts";
-import { choicesOf } from "./parts.ts";
+import { settingFlags, withSettings } from "./experiment.ts";
+import { flagGroup, type GivenIn, namesIn } from "./flag.ts";
 import { columnFlags, fileFlags } from "./table-flags.ts";
 
 const MAX_TRAIL_BYTES = 8_000_000;
-
-const antFlags = flagGroup({
-  heading: "The ant",
-  calls: ["ant"],
-  defaults: defaultsOf(ant.schema),
-  flags: {
-    steps: { ...number, help: "its budget of moves and turns" },
-    trail: { ...text("<file>"), help: "a picture of # and .", default: "Santa Fe" },
-  },
-});
 
 const tableFlags = flagGroup({
   heading: "A table",
@@ -40,34 +31,30 @@ const tableFlags = flagGroup({
 export const problemFlags = [antFlags, tableFlags] as const;
 export type ProblemFlags = GivenIn<typeof problemFlags>;
 
-const NAMED: Readonly<Record<string, () => Problem>> = {
-  ...choicesOf<Problem>("problem"),
-  mux6: () => multiplexer({ addressBits: 2 }),
-  mux11: () => multiplexer({ addressBits: 3 }),
-  mux20: () => multiplexer({ addressBits: 4 }),
-};
-
-export const PROBLEM_NAMES = [...Object.keys(NAMED), "parityN"].join(", ");
+export const experimentFlags = [...problemFlags, ...settingFlags] as const;
+export type ExperimentFlags = GivenIn<typeof experimentFlags>;
 
 /** The experiment that the command's argument names: a built-in problem, a table or a module. */
 export async function experimentNamed(argument: string, flags: ProblemFlags): Promise<Experiment> {
   const name = argument.toLowerCase();
-  const bits = /^parity(\d+)$/.exec(name)?.[1];
-  const isBuiltIn = bits !== undefined || Object.hasOwn(NAMED, name);
+  const builtIn = builtInProblem(name);
   const isModule = /\.[cm]?[jt]s$/.test(name);
-  if (!isBuiltIn && !existsSync(argument)) {
+  if (!builtIn && !existsSync(argument)) {
     const cause = /[./\\]/.test(name) ? `there is no file ${argument}` : `unknown problem "${argument}"`;
     throw new InputError(`${cause}; name one of ${PROBLEM_NAMES}, a table or an experiment module`);
   }
   if (name !== "ant") refuseFlags(flags, namesIn(antFlags), "is only for the ant");
-  if (isBuiltIn || isModule) refuseFlags(flags, namesIn(tableFlags), "is only for a table");
+  if (builtIn || isModule) refuseFlags(flags, namesIn(tableFlags), "is only for a table");
 
   if (isModule) return loadExperiment(argument);
-  if (!isBuiltIn) return { problem: await tableProblem(argument, flags) };
-  if (bits) return { problem: blaming("the N of parityN", () => parity({ bits: Number(bits) })) };
-  if (name !== "ant") return { problem: NAMED[name]() };
+  if (!builtIn) return { problem: await tableProblem(argument, flags) };
   const trail = flags.trail === undefined ? undefined : await readTrail(flags.trail);
-  return { problem: ant({ ...optionsFrom(antFlags, flags), trail }) };
+  return { problem: builtIn({ steps: flags.steps, trail }) };
+}
+
+/** The experiment that the argument names, with the flags laid over it. */
+export async function experimentFrom(argument: string, flags: ExperimentFlags): Promise<Experiment> {
+  return withSettings(await experimentNamed(argument, flags), flags);
 }
 
 async function readTrail(path: string): Promise<string> {
