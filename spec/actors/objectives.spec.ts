@@ -215,7 +215,7 @@ describe("MAP-Elites", () => {
   it("counts a maximized fitness from 0, and waits for a first valid program", async () => {
     const simulate = async (run) => (run(2) < 5 ? Number.NaN : { fitness: Math.min(run(1), 9), rest: run(2) % 4 });
     const model = mapElites({ descriptors: { rest: { range: [0, 3], bins: 4 } } });
-    const settings = { model, measures: [qdScore()], initialDepth: [2, 2], generations: 15 };
+    const settings = { model, measures: [qdScore()], initialDepth: [2, 2], crossoverRate: 0, mutationRate: 1 };
     const started = run({ ...language, simulate, descriptors: ["rest"], maximize: true }, settings);
     const events = collect(started.generations$);
     const { archive, measures } = await started.result;
