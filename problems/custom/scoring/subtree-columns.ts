@@ -16,10 +16,10 @@ interface Call extends Key {
 
 const NO_KEY: Key = { hashLow: 0x243f6a88, hashHigh: 0x13198a2e };
 
-/** The key of a list that has one more item. */
+/** The key of a list that has one more item. It is scrambled last, or two equal keys would cancel when applied in turn. */
 function extended(key: Key, hashLow: number, hashHigh: number): Key {
   const low = scramble(key.hashLow ^ scramble(key.hashHigh));
-  return { hashLow: low ^ hashLow, hashHigh: scramble(key.hashHigh + low) ^ hashHigh };
+  return { hashLow: scramble(low ^ hashLow), hashHigh: scramble(scramble(key.hashHigh + low) ^ hashHigh) };
 }
 
 function callWith(values: readonly Entry[]): Call {
