@@ -78,6 +78,7 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
     summary: "find a short formula for one column of a table",
     examples: [
       "fit planets.csv --target period --save kepler.json --report kepler.html",
+      "fit trial.xlsx --target cured --ignore ward,notes --test later.csv",
       "fit sales.csv --target revenue --seconds 60 --max-size 20 --functions +,-,*,/,log",
     ],
     about: ["separated values with a header, the same as .gz, or an .xlsx workbook"],

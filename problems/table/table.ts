@@ -79,7 +79,7 @@ export function listColumns({ columns, sheets = [] }: Table): string {
   const names = columns.map((column) => quote(column.name));
   const others =
     sheets.length > 1 ? ` Choose the sheet ${sheets.slice(1).map(quote).join(" or ")} with --sheet ({ sheet }).` : "";
-  if (names.length === 1)
+  if (names.length === 1 && sheets.length === 0)
     return `Its only column is ${names[0]}. Separate columns with commas, semicolons, tabs or spaces.`;
   const more = names.length > 50 ? ` and ${names.length - 50} more` : "";
   return `Its columns are ${names.slice(0, 50).join(", ")}${more}.${others}`;

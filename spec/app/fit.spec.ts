@@ -57,6 +57,22 @@ describe("skerry fit", () => {
     }
   });
 
+  it("passes its columns and settings on, and names an outlier by its line", async () => {
+    const line = (x) => [x, x % 7, 1 + (x % 2), (2 * x + 1 + ((x * x) % 5) / 10) * (x === 9 ? 10 : 1)].join(" ");
+    const lines = (from) => Array.from({ length: 30 }, (_, row) => line(from + row)).join("\n");
+    const where = folderWith({ "t.txt": `# a note\n${lines(1)}`, "later.txt": lines(31) });
+    const { stdout } = await skerry(
+      "fit t.txt --no-header --target x4 --ignore x2 --weights x3 --test later.txt --hold-out 0 --start 2*x1 --seed 1 --generations 0 --threads 1 --json",
+      where,
+    );
+    expect(JSON.parse(stdout)).toMatchObject({
+      outliers: [{ line: 10 }],
+      rows: { training: 29, validation: 0 },
+      test: { r2: expect.closeTo(1, 2) },
+      constants: expect.arrayContaining([{ value: expect.closeTo(2, 1), standardError: expect.closeTo(0, 1) }]),
+    });
+  });
+
   it("prints and saves the best so far on Ctrl-C, with the flags that repeat it", async () => {
     const where = folderWith({ "t.csv": CSV });
     const { child, printed, done } = startSkerry("fit t.csv --target y --seconds 600 --save m.json", where);

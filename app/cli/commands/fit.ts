@@ -1,18 +1,19 @@
 import { basename } from "node:path";
 import type { Run } from "../../../actors/run.ts";
-import { count } from "../../../core/numbers.ts";
+import { count, figure } from "../../../core/numbers.ts";
 import { MODEL, saveModel } from "../../../fit/export/model-file.ts";
-import { checkedFitOptions, fit } from "../../../fit/fit.ts";
+import { fit } from "../../../fit/fit.ts";
+import { seededFitOptions } from "../../../fit/options.ts";
 import { paperMeasures } from "../../../metrics/measures/paper-measures.ts";
 import { fitEvent } from "../../../sinks/log/fit-event.ts";
 import { FIT_PAGE, savePage } from "../../fit-page/save-page.ts";
 import { type FitFlags, searchFlags } from "../flags/fit.ts";
 import { optionsFrom } from "../flags/flag.ts";
 import { placementFrom } from "../flags/placement.ts";
-import { loadTrainingData } from "../flags/table.ts";
+import { loadTestData, loadTrainingData } from "../flags/table.ts";
 import { interruption } from "../interrupt.ts";
 import { checkOutputs } from "../output/check-outputs.ts";
-import { fitJson, fitReport, rSquared } from "../output/fit-report.ts";
+import { fitJson, fitReport } from "../output/fit-report.ts";
 import { Progress } from "../output/progress.ts";
 import { print, reportUnwritten } from "../output/standard-output.ts";
 import { csvOutput, openWatchers } from "./watchers.ts";
@@ -20,13 +21,14 @@ import { csvOutput, openWatchers } from "./watchers.ts";
 export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
   const { seconds, save, report, csv, force } = flags;
   // A wrong flag is refused before a large table is read.
-  const options = checkedFitOptions({ ...optionsFrom(searchFlags, flags), ...placementFrom(flags) });
+  const options = await seededFitOptions({ ...optionsFrom(searchFlags, flags), ...placementFrom(flags) });
   await checkOutputs(
     [{ flag: "--save", path: save, kind: MODEL }, { flag: "--report", path: report, kind: FIT_PAGE }, csvOutput(flags)],
-    [path],
+    [path, flags.test],
     force,
   );
   const data = await loadTrainingData(path, flags);
+  const test = flags.test === undefined ? undefined : await loadTestData(flags.test, data, flags);
 
   const { signal } = interruption();
   const watchers = await openWatchers(flags, { signal });
@@ -39,7 +41,7 @@ export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
     showProgress(run, progress, seconds);
   };
   try {
-    const result = await fit(data, { ...options, measures, signal, onStart }).finally(() => progress.clear());
+    const result = await fit(data, { ...options, test, measures, signal, onStart }).finally(() => progress.clear());
     watchers.next(fitEvent(result, data));
     // Saving comes first, as a reader that stalls can hold the printing up for good.
     if (save !== undefined) {
@@ -49,7 +51,7 @@ export async function fitCommand(path: string, flags: FitFlags): Promise<void> {
       );
     }
     if (report !== undefined) {
-      await savePage(report, { result, data, tableName: basename(path) }, force).then(
+      await savePage(report, { result, data, test, tableName: basename(path) }, force).then(
         () => progress.say(`wrote the report ${report}`),
         (error) => reportUnwritten(report, error),
       );
@@ -69,10 +71,11 @@ function showProgress(run: Run, progress: Progress, seconds?: number): void {
   run.events$.subscribe((event) => {
     if (event.type === "start") generations = event.settings.generations;
     if (event.type === "notice") progress.say(event.message);
-    if (event.type === "best") best = `R² ${rSquared(1 - event.fitness)} with ${count(event.program.size, "node")}`;
+    if (event.type === "best")
+      best = `, best loss ${figure(event.fitness)} of a constant's, with ${count(event.program.size, "node")}`;
     if (event.type !== "generation") return;
     const done = seconds ? (performance.now() - startedAt) / 1000 : event.generation;
-    const status = (): string => `generation ${event.generation}${seconds ? "" : ` of ${generations}`}, best ${best}`;
+    const status = (): string => `generation ${event.generation}${seconds ? "" : ` of ${generations}`}${best}`;
     if (event.generation === 0) progress.say(status());
     progress.update(done, seconds ?? generations, status);
   });

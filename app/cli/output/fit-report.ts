@@ -1,5 +1,6 @@
 import { count, figure } from "../../../core/numbers.ts";
 import type { Candidate, Score } from "../../../fit/choice/scores.ts";
+import { PLAIN } from "../../../fit/export/notation.ts";
 import type { Fit } from "../../../fit/fit.ts";
 import type { TrainingData } from "../../../problems/table/training-data.ts";
 
@@ -19,7 +20,7 @@ const LOSS_NOTES: Readonly<Partial<Record<Fit["loss"], string>>> = {
 const LISTED_OUTLIERS = 20;
 
 /** Enough decimals to tell 0.99991 from 0.9999991. */
-export function rSquared(value: number): string {
+function rSquared(value: number): string {
   if (!Number.isFinite(value) || value < -10) return figure(value);
   return value.toFixed(value > 0.9999 ? 8 : 4);
 }
@@ -51,17 +52,23 @@ function scoreColumns(rows: string, score?: Score): [title: string, cell: string
 
 /** What a reader must know before trusting the choice, in whole sentences. */
 export function fitNotes(
-  { formula, constants = [], loss, outliers, beatsMean }: Fit,
+  { formula, constants = [], loss, outliers, beatsMean, ending }: Fit,
   { lines }: TrainingData,
 ): string[] {
-  const errors = constants.map(
+  // Their signs are those between the formula's terms.
+  const written = (value: number): string => PLAIN.number(Math.abs(value));
+  const errors = (ending === "solved" ? [] : constants).map(
     ({ value, standardError }) =>
-      `${Math.abs(value)} ± ${Number.isFinite(standardError) ? Number(standardError.toPrecision(2)) : "unknown"}`,
+      `${written(value)} ± ${Number.isFinite(standardError) ? written(Number(standardError.toPrecision(2))) : "unknown"}`,
+  );
+  const forms = new Set(
+    constants.flatMap(({ value, form }) => (form ? `${written(value)} is ${form.replace(/^[-−]/, "")}` : [])),
   );
   const shown = outliers.slice(0, LISTED_OUTLIERS).map((row) => lines[row]);
   const more = outliers.length > shown.length ? ` and ${outliers.length - shown.length} more` : "";
   return [
     errors.length > 0 && `Its numbers, with their standard errors: ${errors.join(", ")}.`,
+    forms.size > 0 && `In it, ${[...forms].join(", and ")}.`,
     !beatsMean &&
       `No formula predicts ${JSON.stringify(formula.target)} well enough to beat a constant, such as its mean.`,
     LOSS_NOTES[loss],
@@ -92,9 +99,7 @@ export function fitReport(result: Fit, data: TrainingData): string {
       ].join("  "),
     ),
     "",
-    rows.validation > 0
-      ? `* Chosen on ${count(rows.validation, "held-out row")}:`
-      : "* Chosen on the training rows, as there are too few to hold any out:",
+    `* The choice, which best weighs error against length, with ${rows.validation > 0 ? count(rows.validation, "row") : "no rows"} held out:`,
     `  ${formula}`,
     "",
     ...(notes.length > 0 ? [...notes, ""] : []),
