@@ -28,6 +28,11 @@ async function experimentOf(line) {
   );
 }
 
+it("stops early unless --no-early-stop is given", async () => {
+  expect((await experimentOf("ant")).earlyStop).not.toBe(false);
+  expect((await experimentOf("ant --no-early-stop")).earlyStop).toBe(false);
+});
+
 const selectionOf = async (flags) => configurationOf((await experimentOf(`ant ${flags}`)).selection);
 const measuresOf = async (line) => (await experimentOf(line)).measures.map(({ name }) => name);
 

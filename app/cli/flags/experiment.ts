@@ -101,7 +101,7 @@ export function withSettings(own: Experiment, flags: SettingFlags): Experiment {
     ...settings,
     ...breeding,
     // Commander gives true unless --no-early-stop was typed.
-    earlyStop: flags.earlyStop ? undefined : false,
+    earlyStop: flags.earlyStop,
     model: modelFrom(flags, own.model),
     selection: selectionFrom(flags, PRESETS[flags.preset ?? own.preset ?? usualPreset].breeding.selection),
     controllers: flags.controllers && [...(own.controllers ?? []), ...flags.controllers],
