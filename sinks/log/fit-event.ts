@@ -18,6 +18,7 @@ export function fitEvent(fit: Fit, data: FitData, run = 0): Logged<"fit"> {
     type: "fit",
     run,
     ending,
+    outliers: fit.outliers.length,
     choice: describe(fit),
     front: front.map(describe),
     portrait: portraitOf(fit, data),

@@ -90,6 +90,7 @@ const EVENTS = {
   }),
   fit: event("fit", {
     ending: z.enum(["solved", "finished", "aborted"]),
+    outliers: natural,
     choice: candidate,
     front: z.array(candidate),
     portrait,

@@ -4,7 +4,8 @@ import type { Problem } from "../../core/problem.ts";
 import { Program } from "../../core/program/program.ts";
 import { checkPortrait, type LogEvent, type Logged } from "./log-event.ts";
 
-const ALLOWANCE_MS = 1000;
+/** Enough for every best of a usual run, unless the problem is slow to portray. */
+const ALLOWANCE = { ms: 1000, msEach: 50, portraits: 300 };
 const SHARE_OF_TIME = 0.05;
 
 /** Adds portraits of a run's best programs to its log: of every one while that is cheap, and always of the last. */
@@ -13,7 +14,7 @@ export class PortraitSampler {
   private readonly seed: number;
   private readonly startedAt = performance.now();
   private spentMs = 0;
-  private hasPortrayed = false;
+  private made = 0;
   private pending?: Logged<"best">;
   private broken = false;
 
@@ -26,9 +27,10 @@ export class PortraitSampler {
   before(event: LogEvent): LogEvent[] {
     if (event.type === "best") this.pending = event;
     // A resumed run may have found its best before its log began.
-    if (event.type === "result" && !this.hasPortrayed) this.pending ??= { ...event, ...event.best, type: "best" };
+    if (event.type === "result" && this.made === 0) this.pending ??= { ...event, ...event.best, type: "best" };
     if (!this.pending || this.broken) return [];
-    const affordable = this.spentMs < ALLOWANCE_MS + SHARE_OF_TIME * (performance.now() - this.startedAt);
+    const allowedMs = ALLOWANCE.ms + ALLOWANCE.msEach * Math.min(this.made, ALLOWANCE.portraits);
+    const affordable = this.spentMs < allowedMs + SHARE_OF_TIME * (performance.now() - this.startedAt);
     return event.type === "result" || (event.type === "generation" && affordable) ? this.portray(this.pending) : [];
   }
 
@@ -47,8 +49,7 @@ export class PortraitSampler {
       return [{ type: "notice", run, message: `the best program cannot be portrayed: ${messageOf(error)}` }];
     } finally {
       // The first pays for loading and compiling, which says nothing of the next.
-      if (this.hasPortrayed) this.spentMs += performance.now() - begunAt;
-      this.hasPortrayed = true;
+      if (this.made++ > 0) this.spentMs += performance.now() - begunAt;
     }
   }
 }

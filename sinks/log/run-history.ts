@@ -82,9 +82,12 @@ export class RunHistory {
     const [best, result] = [this.bests.upTo(generation), this.latest("result")];
     const { improvedAt = best?.generation } = figures ?? {};
     if (!figures || improvedAt === undefined) return undefined;
-    if (best?.generation === improvedAt) return best;
+    // The result has the last word, since it may have shortened the program.
+    if (best?.generation === improvedAt && result?.generation !== generation) return best;
     // A resumed run may have found its best before its log began, so that only its result tells of it.
-    const isFinal = result && this.generations.at(result.generation)[0]?.improvedAt === improvedAt;
+    const isFinal =
+      result &&
+      (result.generation === generation || this.generations.at(result.generation)[0]?.improvedAt === improvedAt);
     return isFinal ? { ...result.best, generation: improvedAt } : undefined;
   }
 

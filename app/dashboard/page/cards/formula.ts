@@ -20,7 +20,7 @@ export function formulaRenderer({ byId, say }: Page): Renderer {
     if (!changed(fit)) return;
     byId("formula-front").hidden = !fit;
     say("formula", fit?.choice.formula ?? "");
-    say("formula-note", fit ? describe(fit.choice) : "It is simplified, tuned and chosen after the last generation.");
+    say("formula-note", fit ? describe(fit) : "It is simplified, tuned and chosen after the last generation.");
     byId("formula-rows").replaceChildren(
       ...(fit?.front ?? []).map(({ formula, size, training, validation }) => {
         const isChosen = formula === fit?.choice.formula;
@@ -31,10 +31,11 @@ export function formulaRenderer({ byId, say }: Page): Renderer {
   };
 }
 
-function describe({ size, training, validation }: Candidate): string {
+function describe({ choice: { size, training, validation }, outliers }: Logged<"fit">): string {
   const scores = ({ r2, rmse }: Candidate["training"]): string => `R² ${rSquared(r2)} and RMSE ${shown(rmse)}`;
   const heldOut = validation ? `${scores(validation)} on the held-out rows; ` : "";
-  return `${heldOut}${scores(training)} on the training rows. ${count(size, "node")}.`;
+  const without = outliers > 0 ? ` These leave out ${count(outliers, "outlier")}.` : "";
+  return `${heldOut}${scores(training)} on the training rows.${without} ${count(size, "node")}.`;
 }
 
 /** Only a perfect fit shows as 1. */

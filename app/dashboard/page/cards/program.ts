@@ -34,7 +34,7 @@ export function programRenderer({ byId, say }: Page): Renderer {
 
   return ({ run, generation }) => {
     const best = run.bestAt(generation);
-    if (!changed(run, best?.generation)) return;
+    if (!changed(run, best?.program, best?.fitness)) return;
     say("program-title", isFit(run) ? "The search's best program, before it is simplified" : "The best program");
     byId("program-card").hidden = !best;
     if (!best) return;

@@ -16,7 +16,7 @@ export interface Series {
 export function progressSeries(run: RunHistory): Series[] {
   const direction = run.start.settings.maximize ? "higher" : "lower";
   const best = isFit(run)
-    ? { title: "The search's error", meaning: "The lowest of each generation, on the rows searched" }
+    ? { title: "The search's error", meaning: "Each generation's lowest loss, as a share of a constant's" }
     : { title: "Best fitness", meaning: `The fittest program of each generation: ${direction} is better` };
   return [
     { name: "best", ...best, read: (figures) => figures.best },
