@@ -1,4 +1,4 @@
-// Koza's result: defined functions cut the computational effort of even-6-parity. It takes about three CPU minutes.
+// Koza's result: defined functions cut the computational effort of even-6-parity. It takes about four CPU minutes.
 
 import * as skerry from "skerry";
 import { evenParity } from "../../examples/defined-functions.ts";
