@@ -192,6 +192,16 @@ describe("several trees", () => {
     expect(() => score(bounded, doubling)).toThrow("expand to 69 nodes, past the maxExpandedSize of 40");
   });
 
+  it("keep apart the values of one body under other arguments, also in a call within a call", async () => {
+    const nested = problemNamed("defined functions");
+    const texts = [1, 2, 3].map((digit) => `(trees (join arg0 arg1) (adf0 arg0 x) x (adf1 digit:${digit}))`);
+    const forest = new Forest(nested.primitives);
+    const roots = Int32Array.from(texts, (text) => Program.parse(nested.primitives, text).addTo(forest));
+    const fitness = new Float64Array(roots.length);
+    await nested.evaluator(forest, 0)({ roots, fitness });
+    expect([...fitness]).toEqual(texts.map((text) => score(nested, text)));
+  });
+
   it("are refused where no program keeps to maxExpandedSize", async () => {
     const cramped = defineProblem({ ...DEFINITIONS["trees and defined functions"], maxExpandedSize: 1 });
     const run = async () => evolve({ problem: cramped, preset: "burke", seed: 1 }).result;
