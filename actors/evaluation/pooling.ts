@@ -12,6 +12,11 @@ const DOMINANT_SHARE = 0.6;
 /** Starting and warming threads costs about half a second of work. */
 export const LEAST_REMAINING_MS = 2500;
 
+/** Whether the probes took so long that they may be slow, or so little that they may only have been cold. */
+export function costIsUnclear({ awaited, leastMs = 0 }: LocalHost): boolean {
+  return !awaited && leastMs >= WORTH_SENDING_MS && leastMs < 2 * DOMINANT_MS;
+}
+
 /** For a run that was given threads or workers, from what its probes cost. */
 export async function needsPool(
   plan: Plan,

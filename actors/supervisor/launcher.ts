@@ -1,12 +1,14 @@
 import { filter, take } from "rxjs";
 import { type HostSupply, runPool } from "../evaluation/pool.ts";
-import { needsPool, overworked } from "../evaluation/pooling.ts";
+import { costIsUnclear, needsPool, overworked } from "../evaluation/pooling.ts";
 import { inProcess } from "../transport/in-process.ts";
 import type { Placement, PlacementRequest } from "../transport/placement.ts";
 import { Launch, type LaunchContext } from "./launch.ts";
 import { ProblemMismatch } from "./problem-checks.ts";
 import type { RunConfig } from "./run-config.ts";
 import type { RunState } from "./run-state.ts";
+
+const WARM_UP_ROUNDS = 3;
 
 export interface LauncherListener {
   notify(message: string): void;
@@ -62,7 +64,8 @@ export class Launcher {
       service.worked.pipe(filter(overworked(plan, service.local)), take(1)).subscribe(startPool);
       return placement;
     }
-    await checks.probes();
+    const { programs } = await checks.probes();
+    for (let round = 0; round < WARM_UP_ROUNDS && costIsUnclear(service.local); round++) await service.afresh(programs);
     if (!(await needsPool(plan, service.local, () => supply.capacity(this.request(this.closed.signal)))))
       return placement;
     service.useHosts([]);
