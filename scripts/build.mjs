@@ -93,13 +93,22 @@ const thread = await bundle({
   write: false,
   output: { format: "iife", codeSplitting: false, minify: { compress: false } },
 });
+const withThread = { target: "es2023", define: { THREAD_SOURCE: JSON.stringify(thread.output[0].code) } };
 await bundle({
   input: { index: "browser.ts" },
   platform: "browser",
   external: Object.keys(PEERS),
-  transform: { target: "es2023", define: { THREAD_SOURCE: JSON.stringify(thread.output[0].code) } },
+  transform: withThread,
   // Vite builds a user's Web Worker as one script, and some of its versions refuse to split that.
   output: { dir: "dist/browser", codeSplitting: false },
+});
+
+await bundle({
+  input: { engine: "app/playground/engine/worker.ts" },
+  platform: "browser",
+  transform: withThread,
+  // Names without a hash, so that a site which is written again keeps no stale file.
+  output: { dir: "dist/playground", chunkFileNames: "engine-[name].js", minify: { compress: false } },
 });
 
 await import("./build-page.mjs");

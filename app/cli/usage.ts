@@ -1,4 +1,5 @@
 import { USUAL_PORT } from "../dashboard/port.ts";
+import { PLAYGROUND_PORT } from "../playground/port.ts";
 import { type FlagGroup, number, text } from "./flags/flag.ts";
 import { addressFlags, outputFlags } from "./flags/output.ts";
 import { fileFlags } from "./flags/table-flags.ts";
@@ -126,6 +127,18 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
       return [{ flags: { port } }, addressFlags, (await placement()).natsFlags];
     },
     action: async () => (await import("./commands/watch.ts")).watchCommand,
+  },
+  playground: {
+    summary: "try Skerry on a page, where it runs in the browser itself",
+    examples: ["playground", "playground --out site"],
+    about: [],
+    async flags() {
+      const port = { ...number, help: "0 takes any free one", default: `${PLAYGROUND_PORT}` };
+      const out = { ...text("<dir>"), help: "write it there as a static site, and serve nothing" };
+      const force = { help: "replace files there that have the name of one of its own and hold something else" };
+      return [{ calls: ["playground"], flags: { port, out, force } }];
+    },
+    action: async () => (await import("./commands/playground.ts")).playgroundCommand,
   },
   "worker [modules...]": {
     summary: "lend this machine's cores to the runs on a NATS server",

@@ -1,0 +1,100 @@
+import type { Experiment } from "../../../actors/experiment/experiment.ts";
+import { type Plan, planOf } from "../../../actors/experiment/plan.ts";
+import { refuseUnusedSettings } from "../../../actors/experiment/unused-settings.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { configurationOf } from "../../../core/parts/part.ts";
+import type { Problem } from "../../../core/problem.ts";
+import { withSettings } from "../../cli/flags/experiment.ts";
+import { commandLine, flagsFrom, inEffect, type Refusal, refusalOf, type Settings, wordsFor } from "./field.ts";
+import { RUN_FIELDS, RUN_GROUPS } from "./run-fields.ts";
+
+/** The experiment that `skerry run` makes of these flags. */
+export function experimentOf(settings: Settings): Experiment {
+  const { problem, steps, ...flags } = flagsFrom(RUN_FIELDS, settings);
+  return withSettings({ problem: (problem as (options: object) => Problem)({ steps }) }, flags);
+}
+
+export function runCommandLine(settings: Settings): string {
+  const [, problem, ...flags] = wordsFor(RUN_FIELDS, settings);
+  return commandLine(["run", problem, ...flags]);
+}
+
+/** What `evolve` would plan, or why it would refuse. */
+export function check(settings: Settings): { plan?: Plan; refusal?: Refusal } {
+  const outcome = attempt(settings);
+  if (!(outcome instanceof InputError)) return { plan: outcome };
+  const { field, message } = refusalOf(outcome, RUN_FIELDS, RUN_GROUPS);
+  // A message that names no flag belongs to the most particular setting without which all is well.
+  const isCulprit = (name: string): boolean =>
+    name !== "problem" && !(attempt({ ...settings, [name]: "" }) instanceof InputError);
+  const set = inEffect(RUN_FIELDS, settings);
+  return {
+    refusal: { field: field && field in set ? field : (Object.keys(set).findLast(isCulprit) ?? field), message },
+  };
+}
+
+function attempt(settings: Settings): Plan | InputError {
+  try {
+    const plan = planOf(experimentOf(settings));
+    refuseUnusedSettings("evolve", [plan]);
+    return plan;
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+/** What the plan has for each setting, and for each option of a part as `selection.size`. Empty fields show it. */
+export function usualValues({ experiment, problem, model, demes, population, generations, migration }: Plan): Settings {
+  const ofDemes = (of: (deme: Plan["demes"][number]) => unknown): unknown => {
+    const [value, ...others] = new Set(demes.map(of));
+    return others.length > 0 ? "by island" : value;
+  };
+  const { grid } = demes[0];
+  const parts = {
+    topology: model.kind === "islands" ? model.topology : undefined,
+    send: migration?.send,
+    replace: migration?.replace,
+    replacement: grid?.replacement,
+    selection: demes[0].breeding.selection,
+    controllers: experiment.controllers?.[0],
+  };
+  const ofParts = Object.entries(parts).flatMap(([name, part]) => [
+    [name, nameOf(part)],
+    ...Object.entries(Object(configurationOf(Object(part))?.options)).map(([key, value]) => [
+      `${name}.${key}`,
+      nameOf(value) ?? value,
+    ]),
+  ]);
+  const values: Record<string, unknown> = {
+    ...Object.fromEntries(ofParts),
+    preset: experiment.preset,
+    steps: Reflect.get(Object(configurationOf(problem)?.options), "steps"),
+    population,
+    generations,
+    seed: "drawn",
+    model: model.kind,
+    islands: demes.length,
+    migrateEvery: migration?.every,
+    migrationRate: migration?.rate,
+    grid: grid && `${grid.width}x${grid.height}`,
+    neighborhood: grid?.neighborhood,
+    selection: ofDemes(({ breeding }) => nameOf(breeding.selection)),
+    crossoverKind: ofDemes(({ breeding }) => nameOf(breeding.crossover)),
+    mutationKind: ofDemes(({ breeding }) => nameOf(breeding.mutation)),
+    crossover: ofDemes(({ breeding }) => Number(breeding.crossoverRate.toPrecision(12))),
+    mutation: ofDemes(({ breeding }) => Number(breeding.mutationRate.toPrecision(12))),
+    maxDepth: ofDemes(({ breeding }) => breeding.maxDepth),
+    maxSize: ofDemes(({ breeding }) => breeding.maxSize),
+    initialDepth: ofDemes(({ breeding }) => breeding.initialDepth.join("-")),
+    elite: ofDemes(({ breeding }) => breeding.elite),
+    controllers: "none",
+    stopStagnant: "never",
+    measures: "papers",
+  };
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value?.toString()]));
+}
+
+function nameOf(part: unknown): string | undefined {
+  return configurationOf(Object(part))?.factory.shortName;
+}
