@@ -3,7 +3,7 @@ import { type EvolveOptions, evolve } from "skerry";
 import { SUPERVISOR } from "../actors/transport/transport.ts";
 import { evolveOn } from "../platform/evolve.ts";
 import { answerHeartbeats } from "../platform/nats/heartbeat.ts";
-import { newId, subjects } from "../platform/nats/protocol.ts";
+import { newDeployment, subjects } from "../platform/nats/protocol.ts";
 import { Server } from "../platform/nats/server.ts";
 import { Channel } from "../platform/nats/stream/channel.ts";
 import { createStream, deleteStream } from "../platform/nats/stream/deployment-stream.ts";
@@ -74,16 +74,16 @@ export function measureShortRun(url: string): Promise<number> {
 /** Messages per second through one stream, with this one process as both ends. */
 export async function measureStream(url: string, bytes: number, count: number): Promise<number> {
   const server = await Server.open(url);
-  const deployment = newId();
+  const deployment = newDeployment(server.id);
   answerHeartbeats(server, subjects.heartbeat(deployment, SUPERVISOR));
-  await createStream(server, deployment);
+  const window = await createStream(server, deployment);
   const channel = new Channel(server, deployment, 0);
   const serialized = { version: "", experiment: new Uint8Array(bytes) };
   let sent = 0;
   const sendNext = (): unknown => sent++ < count && channel.send([0], { type: "serialized", serialized });
   const last = firstValueFrom(channel.received("serialized").pipe(skip(count - 1)));
   channel.received("serialized").subscribe(sendNext);
-  await channel.open();
+  await channel.open(window);
   const start = performance.now();
   for (let onTheirWay = 0; onTheirWay < 100; onTheirWay++) sendNext();
   await last;

@@ -3,6 +3,7 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -49,6 +50,8 @@ export interface NatsServer {
   readonly port: number;
   /** Kills it, as a crash would. */
   kill(): Promise<void>;
+  /** SIGSTOP freezes it with its connections open, and SIGCONT wakes it. */
+  signal(signal: NodeJS.Signals): void;
   /** Kills it, and starts it again on the same port. */
   restart(options?: { readonly keepStore?: boolean }): Promise<void>;
   /** Kills it and removes its files. */
@@ -91,6 +94,7 @@ export async function startNatsServer({ config = "", jetStream = true } = {}): P
     url: `nats://127.0.0.1:${port}`,
     port,
     kill,
+    signal: (signal) => void child.kill(signal),
     async restart({ keepStore = true } = {}) {
       await kill();
       if (!keepStore) rmSync(store, { recursive: true, force: true });
@@ -102,4 +106,20 @@ export async function startNatsServer({ config = "", jetStream = true } = {}): P
       rmSync(folder, { recursive: true, force: true });
     },
   };
+}
+
+/** Starts three servers as one cluster. They are still electing their leader when this resolves. */
+export async function startNatsCluster(): Promise<NatsServer[]> {
+  const listeners = [0, 1, 2].map(() => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(listeners.map((listener) => once(listener, "listening")));
+  const addresses = listeners.map((listener) => `127.0.0.1:${(listener.address() as AddressInfo).port}`);
+  await Promise.all(listeners.map((listener) => once(listener.close(), "close")));
+  const routes = addresses.map((address) => `"nats://${address}"`);
+  return Promise.all(
+    addresses.map((address, index) =>
+      startNatsServer({
+        config: `server_name: s${index}\ncluster { name: test, listen: "${address}", routes: [${routes}] }`,
+      }),
+    ),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Msg, NatsConnection } from "@nats-io/transport-node";
 import { messageOf } from "../../core/input-error.ts";
+import { INBOX_PREFIX } from "../../platform/nats/connection.ts";
 import { parseLogEvent } from "../../sinks/log/log-event.ts";
 import { HEADERS, SUBJECTS } from "../../sinks/nats.ts";
 import type { LogInput, LogMerger } from "./log-merger.ts";
@@ -30,7 +31,7 @@ export async function followNats(
   troubled: (trouble?: string) => void,
   silenceMs = SILENCE_MS,
 ): Promise<void> {
-  const inbox = (await import("@nats-io/transport-node")).createInbox();
+  const inbox = (await import("@nats-io/transport-node")).createInbox(INBOX_PREFIX);
   const publishers = new Map<string, Publisher>();
 
   function admit(id: string): Publisher | undefined {

@@ -20,7 +20,9 @@ export interface NatsOptions extends Login {
 const CONNECT_TIMEOUT_MS = 5000;
 const RECONNECT_WAIT_MS = 250;
 /** Two unanswered pings end a connection, so a server that vanished without a word is noticed. */
-const PING_EVERY_MS = 5000;
+const PING_EVERY_MS = 2500;
+/** In place of `_INBOX`, which an account may deny. */
+export const INBOX_PREFIX = "skerry.inbox";
 
 const text = z.string({ error: "must be text" }).optional();
 const optionsSchema = z.strictObject(
@@ -51,22 +53,39 @@ export async function openConnection(nats: string | NatsOptions): Promise<NatsCo
   const { address, ...options } = checkNats(nats);
   const { connect } = await import("@nats-io/transport-node");
   const authenticator = await authenticatorsOf({ ...address.login, ...definedIn(options) });
-  const tls = await tlsOf(options.tls ?? (address.tls || undefined), address);
-  try {
-    return await connect({
+  const tls = await tlsOf(options.tls ?? true, address);
+  const dial = (tls?: TlsOptions): Promise<NatsConnection> =>
+    connect({
       name: "skerry",
       servers: [...address.hosts],
       authenticator,
       tls,
+      inboxPrefix: INBOX_PREFIX,
       timeout: CONNECT_TIMEOUT_MS,
       maxReconnectAttempts: -1,
       reconnectTimeWait: RECONNECT_WAIT_MS,
       pingInterval: PING_EVERY_MS,
       noAsyncTraces: true,
     });
+  try {
+    return await dial(options.tls || address.tls ? tls : undefined).catch((error) => {
+      // The client library takes options for TLS, such as the check of an IP address, only if it may insist on TLS.
+      if (error?.code === "ERR_TLS_CERT_ALTNAME_INVALID") return dial(tls);
+      // A server with `handshake_first` does not greet, but waits for TLS and then hangs up.
+      if (!saidNothing(error)) throw error;
+      return dial({ ...tls, handshakeFirst: true }).catch((second) => {
+        throw saidNothing(second) || second.code === "ERR_SSL_WRONG_VERSION_NUMBER" ? error : second;
+      });
+    });
   } catch (error) {
     throw connectionError(address.hosts.join(", "), error);
   }
+}
+
+function saidNothing(error?: NodeJS.ErrnoException): boolean {
+  return (
+    !error || error.name === "TimeoutError" || error.code === "ECONNRESET" || /undefined error/.test(error.message)
+  );
 }
 
 export function connectionError(server: string, error: unknown): InputError {
@@ -103,8 +122,7 @@ async function authenticatorsOf(options: Partial<NatsOptions>): Promise<Authenti
   ];
 }
 
-async function tlsOf(tls: NatsOptions["tls"], { hosts }: Address): Promise<TlsOptions | undefined> {
-  if (!tls) return undefined;
+async function tlsOf(tls: NonNullable<NatsOptions["tls"]>, { hosts }: Address): Promise<TlsOptions> {
   const { caFile, certFile, keyFile } = tls === true ? {} : tls;
   if (!certFile !== !keyFile) throw new InputError("a NATS client certificate and its key must be given together");
   const { checkServerIdentity } = await import("node:tls");

@@ -13,20 +13,30 @@ export const MAX_HOSTS = 4096;
 export const idSchema = z.string().regex(/^[\da-f]{24}$/);
 export const newId = (): string => randomBytes(12).toString("hex");
 
+/** A deployment's name begins with the id of its supervisor's connection. */
+export const deploymentSchema = z.string().regex(/^[\da-f]{24}-[\da-f]{24}$/);
+export const newDeployment = (client: string): string => `${client}-${newId()}`;
+export const clientOf = (deployment: string): string => deployment.split("-")[0];
+
 export const hostToken = (host: number): string => (host === SUPERVISOR ? "supervisor" : String(host));
+
+/** One subscription takes all that is addressed to a connection, however many runs it has, since servers limit them. */
+const to = (connection: string, rest: string): string => `skerry.to.${connection}.${rest}`;
 
 export const subjects = {
   discovery: "skerry.workers",
   discoveryReply: (client: string): string => `skerry.roster.${client}`,
-  jobRequest: (worker: string): string => `skerry.workers.${worker}`,
+  to,
+  jobRequest: (worker: string): string => to(worker, "job"),
   /** Answered for as long as that host is part of the deployment. */
-  heartbeat: (deployment: string, host: number): string =>
-    `skerry.deployment.${deployment}.heartbeat.${hostToken(host)}`,
-  stop: (deployment: string): string => `skerry.deployment.${deployment}.stop`,
-  jobError: (deployment: string): string => `skerry.deployment.${deployment}.error`,
+  heartbeat: (deployment: string, host: number, connection = clientOf(deployment)): string =>
+    to(connection, `${deployment}.heartbeat.${hostToken(host)}`),
+  stop: (deployment: string, worker: string): string => to(worker, `${deployment}.stop`),
+  jobError: (deployment: string): string => to(clientOf(deployment), `${deployment}.error`),
   /** The only ones that JetStream keeps. */
   stream: (deployment: string, to: string): string => `skerry.deployment.${deployment}.stream.${to}`,
-  delivery: (deployment: string, host: number): string => `skerry.deployment.${deployment}.delivery.${hostToken(host)}`,
+  /** JetStream pushes only to a subscription without wildcards. What it delivers keeps its subject in the stream. */
+  delivery: (connection: string): string => `skerry.delivery.${connection}`,
 };
 
 /** Text from elsewhere that will be shown on a terminal. */
@@ -49,7 +59,15 @@ export const workerInfoSchema = z.object({
 });
 
 export const jobRequestSchema = z
-  .object({ client: idSchema, deployment: idSchema, here: host, hostCount: z.int().max(MAX_HOSTS) })
+  .object({
+    deployment: deploymentSchema,
+    here: host,
+    hostCount: z.int().max(MAX_HOSTS),
+    /** The same in all of a run's deployments. A worker that does not have it yet asks for it. */
+    experiment: idSchema,
+    /** Each host's share of the frames that the stream can hold. */
+    window: z.int().min(1),
+  })
   .refine(({ here, hostCount }) => here < hostCount);
 
 export const stopSchema = z.object({ stop: z.literal(true) });
@@ -61,6 +79,7 @@ const envelope = z.object({ subject: z.int().min(SUPERVISOR), message: messageSc
 
 export const streamMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("serialized"), serialized: serializedExperimentSchema }),
+  z.object({ type: z.literal("fetch"), host }),
   z.object({ type: z.literal("ready"), host }),
   z.object({ type: z.literal("envelopes"), envelopes: z.array(envelope).readonly() }),
 ]);

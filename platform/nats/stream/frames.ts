@@ -1,6 +1,8 @@
 // A server limits the size of a message, so a long one travels in frames: four 32-bit numbers, then a piece of it.
 
 export const HEADER_BYTES = 16;
+/** Small, so that a small stream holds many, and heartbeats never queue for long behind a table. */
+export const FRAME_BYTES = 16 * 1024;
 /** For one message, and for all that a host holds unfinished. */
 export const MAX_MESSAGE_BYTES = 2 ** 30;
 /** What keeping a frame costs beyond its bytes, so that a flood of empty ones meets the limit too. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { filter, interval, map, pairwise, take } from "rxjs";
+import type { Plan } from "../../../actors/experiment/plan.ts";
 import { usefulHosts } from "../../../actors/transport/partitions.ts";
 import type { Placement, PlacementRequest } from "../../../actors/transport/placement.ts";
 import { InputError } from "../../../core/input-error.ts";
@@ -8,9 +9,9 @@ import type { NatsOptions } from "../connection.ts";
 import { HEARTBEAT_MS } from "../heartbeat.ts";
 import { MAX_HOSTS, type WorkerInfo } from "../protocol.ts";
 import { Server } from "../server.ts";
-import { sweepStreams } from "../stream/deployment-stream.ts";
+import { deploymentsOn, type Limits, limitsOf, orNoLimit, sweepStreams } from "../stream/deployment-stream.ts";
 import { incompatibility, type Requirements } from "../suitability.ts";
-import { TransientError } from "../transient-error.ts";
+import { LimitReached, TransientError } from "../transient-error.ts";
 import { NatsDeployment } from "./deployment.ts";
 import { Discovery } from "./discovery.ts";
 
@@ -19,6 +20,7 @@ const LOOK_EVERY_MS = 25;
 const QUIET_LOOKS = 40;
 /** How long every worker may refuse a new run before it fails. The right ones may only be starting. */
 const REFUSAL_MS = 5000;
+const RETRY_MS = { least: 100, most: 2000 };
 
 export interface PlacementOptions {
   /** The most hosts that a deployment may have. They are the least busy ones. @default all that it can keep busy */
@@ -40,6 +42,9 @@ export async function connectCluster(nats: string | NatsOptions): Promise<Cluste
   return new NatsCluster(await Server.open(nats));
 }
 
+/** Each host has a consumer, and so has the supervisor. The server counts them for each stream. */
+const mostHostsOf = (limits: Limits): number => orNoLimit(limits.max_consumers) - 1;
+
 class NatsCluster implements Cluster {
   private readonly server: Server;
   private readonly discovery: Discovery;
@@ -48,6 +53,10 @@ class NatsCluster implements Cluster {
   /** The digests of the modules that workers have run, and undefined for a run without one. */
   private readonly served = new Set<string | undefined>();
   private readonly refusedSince = new Map<string | undefined, number>();
+  /** Those that a larger deployment is to take over from. */
+  private readonly outgrown = new WeakSet<NatsDeployment>();
+  /** By run, the obstacle that it was last told of. A pool's hosts all meet the same one. */
+  private readonly obstacles = new WeakMap<Plan, string>();
   private readonly closing = new AbortController();
 
   constructor(server: Server) {
@@ -60,7 +69,8 @@ class NatsCluster implements Cluster {
     return async (request) => {
       const most = Math.min(hosts, usefulHosts(request.plan), MAX_HOSTS);
       const deployment = await this.deploy(request, most);
-      if (!outgrown || deployment.hosts.length === most) return deployment;
+      if (!outgrown || deployment.hosts.length === Math.min(most, mostHostsOf(deployment.config.limits)))
+        return deployment;
       // Seen twice, so that workers that start together are taken on together.
       const growth = interval(HEARTBEAT_MS).pipe(
         map(() => this.discovery.threadsFor(request.serialized()).length),
@@ -68,7 +78,12 @@ class NatsCluster implements Cluster {
         filter(([before, now]) => now === before && now > deployment.hosts.length),
         take(1),
       );
-      deployment.running.add(growth.subscribe(outgrown));
+      deployment.running.add(
+        growth.subscribe(() => {
+          this.outgrown.add(deployment);
+          outgrown();
+        }),
+      );
       return deployment;
     };
   }
@@ -89,31 +104,65 @@ class NatsCluster implements Cluster {
   }
 
   private async deploy(request: PlacementRequest, most: number): Promise<NatsDeployment> {
-    const { server, discovery, silences, deployments } = this;
     const { plan, signal, notify } = request;
-    const serialized = request.serialized();
-    for (let said: string | undefined; ; ) {
-      const deployment = await this.withThreads(serialized, request, (threads) => {
-        const workers = threads.slice(0, most).sort((a, b) => a.id.localeCompare(b.id));
-        return new NatsDeployment({ server, discovery, plan, workers, silences });
-      });
-      deployments.add(deployment);
-      deployment.running.add(() =>
-        queueMicrotask(() => deployment.dismiss().then(() => deployments.delete(deployment))),
-      );
+    for (let tries = 0, triesAlone = 0; ; tries++) {
       try {
-        signal.throwIfAborted();
-        await deployment.start(serialized, signal);
-        this.served.add(serialized.module?.digest);
-        return deployment;
+        return await this.tryToDeploy(request, most);
       } catch (error) {
-        await deployment.dismiss();
         if (!(error instanceof TransientError)) throw error;
-        if (error.message !== said) notify(`${error.message}; trying again`);
-        said = error.message;
-        await sleep(4 * LOOK_EVERY_MS);
+        const full = error instanceof LimitReached;
+        if (full && this.giveWay(plan, error)) throw error;
+        // Twice, since the last other run may have ended just after the refusal.
+        triesAlone = full && !(await this.mayGetRoom()) ? triesAlone + 1 : 0;
+        if (triesAlone === 2) throw new InputError(error.message);
+        const news = `${error.message}; ${full ? "waiting for other runs to end" : "trying again"}`;
+        if (triesAlone === 0 && news !== this.obstacles.get(plan)) {
+          this.obstacles.set(plan, news);
+          notify(news);
+        }
+        await sleep(Math.min(RETRY_MS.least * 2 ** (tries / 2), RETRY_MS.most), undefined, { signal }).catch(() => {});
       }
     }
+  }
+
+  private async tryToDeploy(request: PlacementRequest, most: number): Promise<NatsDeployment> {
+    const { server, discovery, silences, deployments } = this;
+    const { plan, signal } = request;
+    const serialized = request.serialized();
+    await this.withThreads(serialized, request, () => {});
+    const limits = await limitsOf(server);
+    if (mostHostsOf(limits) < 1)
+      throw new InputError("the NATS account allows one consumer (max_consumers), and a run needs two or more");
+    const deployment = await this.withThreads(serialized, request, (threads) => {
+      const workers = threads.slice(0, Math.min(most, mostHostsOf(limits))).sort((a, b) => a.id.localeCompare(b.id));
+      return new NatsDeployment({ server, discovery, plan, limits, workers, silences });
+    });
+    deployments.add(deployment);
+    deployment.running.add(() => queueMicrotask(() => deployment.dismiss().then(() => deployments.delete(deployment))));
+    try {
+      signal.throwIfAborted();
+      await deployment.start(serialized, signal);
+      this.served.add(serialized.module?.digest);
+      return deployment;
+    } catch (error) {
+      await deployment.dismiss();
+      throw error;
+    }
+  }
+
+  /** With no room for both, a run's deployment ends before the larger one begins, as if it had been lost. */
+  private giveWay(plan: Plan, { message }: LimitReached): boolean {
+    const smaller = [...this.deployments].find(
+      (one) => one.config.plan === plan && this.outgrown.has(one) && !one.running.closed,
+    );
+    smaller?.report(new TransientError(`more workers have come, and ${message}`));
+    return smaller !== undefined;
+  }
+
+  /** Whether there was room once, or other runs hold some. */
+  private async mayGetRoom(): Promise<boolean> {
+    void sweepStreams(this.server);
+    return this.served.size > 0 || (await deploymentsOn(this.server).catch(() => undefined))?.length !== 0;
   }
 
   /** Waits until there are threads. `use` is called at once, so that runs that start together see each other's jobs. */

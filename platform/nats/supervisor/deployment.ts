@@ -9,11 +9,11 @@ import { TaskQueue } from "../../../actors/transport/task-queue.ts";
 import { SUPERVISOR } from "../../../actors/transport/transport.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { answerHeartbeats, HEARTBEAT_MS, whenGone } from "../heartbeat.ts";
-import { type JobRequest, jobErrorSchema, newId, subjects, type WorkerInfo } from "../protocol.ts";
+import { type JobRequest, jobErrorSchema, newDeployment, newId, subjects, type WorkerInfo } from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { Channel } from "../stream/channel.ts";
 import { channelLink } from "../stream/channel-link.ts";
-import { createStream, deleteStream } from "../stream/deployment-stream.ts";
+import { createStream, deleteStream, type Limits } from "../stream/deployment-stream.ts";
 import { TransientError } from "../transient-error.ts";
 import type { Discovery } from "./discovery.ts";
 
@@ -23,10 +23,14 @@ const MAX_MISSED_HEARTBEATS = 7;
 const RUN_AHEAD = { individuals: 200_000, least: 3, most: 512 };
 const CLEAN_UP_MS = 1000;
 
+/** By run, the name under which workers keep its experiment. */
+const experimentIds = new WeakMap<Plan, string>();
+
 export interface DeploymentConfig {
   readonly server: Server;
   readonly discovery: Discovery;
   readonly plan: Plan;
+  readonly limits: Limits;
   /** The worker of each host. */
   readonly workers: readonly WorkerInfo[];
   /** By worker, how often it was given up for its silence. One that comes back was only slow, and gets longer. */
@@ -43,17 +47,18 @@ export class NatsDeployment implements Deployment {
   readonly losses: Deployment["losses"];
   /** Closed when it is stopped. */
   readonly running = new Subscription();
-  private readonly id = newId();
-  private readonly config: DeploymentConfig;
+  readonly config: DeploymentConfig;
+  private readonly id: string;
   private readonly channel: Channel;
   private readonly errors = new ReplaySubject<Error>(1);
-  private streamCreated?: Promise<void>;
+  private streamCreated?: Promise<number>;
   private stopping?: Promise<void>;
 
   constructor(config: DeploymentConfig) {
     const { server, discovery, plan, workers } = config;
     const tasks = new TaskQueue();
     this.config = config;
+    this.id = newDeployment(server.id);
     this.channel = new Channel(server, this.id, SUPERVISOR);
     this.partitions = partitionsOf(plan, workers.length);
     this.hosts = workers.map(({ id, name }, host) => {
@@ -92,7 +97,7 @@ export class NatsDeployment implements Deployment {
 
   private async startJobs(serialized: SerializedExperiment): Promise<void> {
     const { id, running, channel } = this;
-    const { server, workers } = this.config;
+    const { server, workers, limits } = this.config;
     running.add(answerHeartbeats(server, subjects.heartbeat(id, SUPERVISOR)));
     running.add(
       server.notes(subjects.jobError(id), jobErrorSchema).subscribe(({ note: { host, kind, reason } }) => {
@@ -102,29 +107,34 @@ export class NatsDeployment implements Deployment {
         else this.report(new (kind === "input" ? InputError : Error)(`the worker ${worker.name} ${reason}`));
       }),
     );
-    this.streamCreated = createStream(server, id);
-    await this.streamCreated;
+    this.streamCreated = createStream(server, id, workers.length + 1, limits);
+    const window = await this.streamCreated;
     if (running.closed) return;
-    channel.send([...workers.keys()], { type: "serialized", serialized });
+    channel
+      .received("fetch")
+      .pipe(distinct(({ host }) => host))
+      .subscribe(({ host }) => workers[host] && channel.send([host], { type: "serialized", serialized }));
     // An empty envelope now and then shows that the stream is still there, even while every host waits.
     running.add(
-      interval(4 * HEARTBEAT_MS).subscribe(() => channel.send([SUPERVISOR], { type: "envelopes", envelopes: [] })),
+      interval(2 * HEARTBEAT_MS).subscribe(() => channel.send([SUPERVISOR], { type: "envelopes", envelopes: [] })),
     );
-    await Promise.all([channel.open(), ...workers.map((worker, host) => this.startJob(worker, host))]);
+    await Promise.all([channel.open(window), ...workers.map((worker, host) => this.startJob(worker, host, window))]);
   }
 
-  private async startJob(worker: WorkerInfo, here: number): Promise<void> {
-    const { server, discovery, workers, silences } = this.config;
+  private async startJob(worker: WorkerInfo, here: number, window: number): Promise<void> {
+    const { server, plan, workers, silences } = this.config;
     const wasSilent = silences.get(worker.id) ?? 0;
     const maxMissed = MAX_MISSED_HEARTBEATS * (1 + wasSilent);
     const giveUp = (answer: string): void => {
       if (answer === "silent") silences.set(worker.id, wasSilent + 1);
       this.lose(worker, answer === "silent" ? "has stopped answering" : "is gone");
     };
-    const request: JobRequest = { client: discovery.client, deployment: this.id, here, hostCount: workers.length };
+    const experiment = experimentIds.get(plan) ?? newId();
+    experimentIds.set(plan, experiment);
+    const request: JobRequest = { deployment: this.id, here, hostCount: workers.length, experiment, window };
     const answer = await server.request(subjects.jobRequest(worker.id), maxMissed * HEARTBEAT_MS, request);
     if (answer !== "answered") giveUp(answer);
-    else this.running.add(whenGone(server, subjects.heartbeat(this.id, here), maxMissed).subscribe(giveUp));
+    else this.running.add(whenGone(server, subjects.heartbeat(this.id, here, worker.id), maxMissed).subscribe(giveUp));
   }
 
   private lose(worker: WorkerInfo, reason: string): void {
@@ -134,16 +144,17 @@ export class NatsDeployment implements Deployment {
   }
 
   /** Only the first error counts: the rest follows from it. */
-  private report(error: Error): void {
+  report(error: Error): void {
     this.errors.next(error);
     this.errors.complete();
   }
 
   private async cleanUp(): Promise<void> {
-    const { server } = this.config;
+    const { server, workers } = this.config;
     this.running.unsubscribe();
     this.report(new Error("the connection to NATS is closed"));
-    server.publish(subjects.stop(this.id), { stop: true });
+    for (const worker of new Set(workers.map(({ id }) => id)))
+      server.publish(subjects.stop(this.id, worker), { stop: true });
     const remove = (): Promise<void> => deleteStream(server, this.id);
     await Promise.race([this.streamCreated?.then(remove, remove), sleep(CLEAN_UP_MS, undefined, { ref: false })]);
   }

@@ -1,6 +1,6 @@
 import { interval, Subscription, startWith } from "rxjs";
 import { HEARTBEAT_MS } from "../heartbeat.ts";
-import { MAX_HOSTS, newId, subjects, type WorkerInfo, workerInfoSchema } from "../protocol.ts";
+import { MAX_HOSTS, subjects, type WorkerInfo, workerInfoSchema } from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { incompatibility, jobLimit, type Requirements } from "../suitability.ts";
 
@@ -10,8 +10,6 @@ const MAX_MISSED_REPLIES = 4;
 
 /** The workers on a server, kept up to date by a discovery request at every heartbeat. */
 export class Discovery {
-  /** Tells this client's jobs from the others'. */
-  readonly client = newId();
   private readonly present = new Map<string, { readonly worker: WorkerInfo; missed: number }>();
   /** By worker. They are counted here because short runs come and go between two requests. */
   private readonly ownJobs = new Map<string, number>();
@@ -19,7 +17,8 @@ export class Discovery {
   private lastNewcomerAt = 0;
 
   constructor(server: Server) {
-    const { client, present, running } = this;
+    const { present, running } = this;
+    const client = server.id;
     running.add(
       server.notes(subjects.discoveryReply(client), workerInfoSchema).subscribe(({ note: worker }) => {
         if (!present.has(worker.id)) {

@@ -1,4 +1,4 @@
-import { Subscription, take } from "rxjs";
+import { defer, map, Subscription } from "rxjs";
 import type { SerializedExperiment } from "../../../actors/experiment/serialization.ts";
 import type { UserModule } from "../../../actors/experiment/user-module.ts";
 import { SUPERVISOR } from "../../../actors/transport/transport.ts";
@@ -14,9 +14,11 @@ import { channelLink } from "../stream/channel-link.ts";
 import { deleteStream } from "../stream/deployment-stream.ts";
 import { incompatibility } from "../suitability.ts";
 import { TransientError } from "../transient-error.ts";
+import type { ExperimentCache } from "./experiment-cache.ts";
 
 /** Two minutes. Waiting for a stalled supervisor costs only memory, and a dead one is known at once. */
 const MAX_MISSED_HEARTBEATS = 240;
+const CLEAN_UP_AFTER_MS = 2000;
 /** So that an error fits in the smallest message that a server is likely to allow. */
 const MAX_REASON_LENGTH = 400;
 
@@ -42,13 +44,13 @@ export class Job {
     this.notify = notify;
   }
 
-  start(): void {
+  start(experiments: ExperimentCache): void {
     const { server, running } = this;
-    const { deployment, here } = this.request;
+    const { deployment, here, experiment, window } = this.request;
     const channel = new Channel(server, deployment, here);
     running.add(() => channel.close());
-    running.add(answerHeartbeats(server, subjects.heartbeat(deployment, here)));
-    running.add(server.notes(subjects.stop(deployment), stopSchema).subscribe(() => running.unsubscribe()));
+    running.add(answerHeartbeats(server, subjects.heartbeat(deployment, here, server.id)));
+    running.add(server.notes(subjects.stop(deployment, server.id), stopSchema).subscribe(() => running.unsubscribe()));
     running.add(
       whenGone(server, subjects.heartbeat(deployment, SUPERVISOR), MAX_MISSED_HEARTBEATS).subscribe(() => {
         running.unsubscribe();
@@ -56,6 +58,8 @@ export class Job {
         void deleteStream(server, deployment);
       }),
     );
+    // The supervisor deletes the stream, unless it ends during an outage.
+    if (here === 0) running.add(() => setTimeout(() => deleteStream(server, deployment), CLEAN_UP_AFTER_MS).unref());
     running.add(channel.broken.subscribe((error) => this.quit(prefixed("gave up:", error))));
 
     const { port1: near, port2: far } = new MessageChannel();
@@ -69,14 +73,19 @@ export class Job {
         // Nested too deeply to copy, so it did not come out of a thread and no actor waits for it.
       }
     });
-    const experiments = channel.received("serialized").pipe(take(1));
-    experiments.subscribe(({ serialized }) =>
-      this.startThread(serialized, far).then(
-        () => channel.send([SUPERVISOR], { type: "ready", host: here }),
-        (error) => this.quit(prefixed("refused the run:", error)),
+    const fetched = defer(() => {
+      channel.send([SUPERVISOR], { type: "fetch", host: here });
+      return channel.received("serialized").pipe(map(({ serialized }) => serialized));
+    });
+    running.add(
+      experiments.use(experiment, fetched).subscribe((serialized) =>
+        this.startThread(serialized, far).then(
+          () => channel.send([SUPERVISOR], { type: "ready", host: here }),
+          (error) => this.quit(prefixed("refused the run:", error)),
+        ),
       ),
     );
-    void channel.open();
+    void channel.open(window);
   }
 
   /** Ends the job, and tells its supervisor why. */

@@ -10,11 +10,12 @@ import { VERSION } from "../../../core/version.ts";
 import { loadModule } from "../../node/experiment-module.ts";
 import { MAX_THREADS } from "../../threads/threads.ts";
 import type { NatsOptions } from "../connection.ts";
-import { discoverySchema, jobRequestSchema, newId, subjects, type WorkerInfo } from "../protocol.ts";
+import { clientOf, discoverySchema, jobRequestSchema, subjects, type WorkerInfo } from "../protocol.ts";
 import { Server } from "../server.ts";
 import { sweepStreams } from "../stream/deployment-stream.ts";
 import { jobLimit } from "../suitability.ts";
 import { TransientError } from "../transient-error.ts";
+import { ExperimentCache } from "./experiment-cache.ts";
 import { Job, sendJobError } from "./job.ts";
 
 export interface WorkerOptions {
@@ -58,8 +59,9 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const server = await Server.open(nats);
   const running = new Subscription();
   const jobs = new Set<Job>();
+  const experiments = new ExperimentCache();
   const self: Omit<WorkerInfo, "jobs"> = {
-    id: newId(),
+    id: server.id,
     name,
     version: VERSION,
     modules: modules.map(({ digest }) => digest),
@@ -68,7 +70,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
 
   running.add(
     server.notes(subjects.discovery, discoverySchema).subscribe(({ note: { client } }) => {
-      const others = [...jobs].filter(({ request }) => request.client !== client);
+      const others = [...jobs].filter(({ request }) => clientOf(request.deployment) !== client);
       server.publish(subjects.discoveryReply(client), { ...self, jobs: others.length } satisfies WorkerInfo);
     }),
   );
@@ -81,7 +83,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       const job = new Job(server, request, modules, notify);
       jobs.add(job);
       job.running.add(() => jobs.delete(job));
-      job.start();
+      job.start(experiments);
       confirm();
     }),
   );
@@ -102,7 +104,10 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   };
   running.add(
     server.online.pipe(skip(1)).subscribe({
-      next: (online) => notify(online ? "connected again" : `lost the NATS server at ${server.name}; reconnecting`),
+      next: (online) => {
+        notify(online ? "connected again" : `lost the NATS server at ${server.name}; reconnecting`);
+        if (online) void sweepStreams(server);
+      },
       error: (error) => {
         failure = error;
         void stop();
@@ -110,7 +115,8 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     }),
   );
   // After this round trip the server knows the subscriptions, so a run that starts next finds this worker.
-  await sweepStreams(server);
+  await server.connection.flush().catch(() => {});
+  await Promise.race([sweepStreams(server), sleep(FLUSH_MS, undefined, { ref: false })]);
   if (failure) await stopped;
   return { name, server: server.name, stopped, stop };
 }

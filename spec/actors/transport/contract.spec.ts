@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { linkedTransport } from "../../../actors/transport/linked-transport.ts";
 import { TaskQueue } from "../../../actors/transport/task-queue.ts";
 import { memoryTransport, SUPERVISOR } from "../../../actors/transport/transport.ts";
-import { newId } from "../../../platform/nats/protocol.ts";
+import { newDeployment } from "../../../platform/nats/protocol.ts";
 import { Server } from "../../../platform/nats/server.ts";
 import { Channel } from "../../../platform/nats/stream/channel.ts";
 import { channelLink } from "../../../platform/nats/stream/channel-link.ts";
@@ -45,13 +45,13 @@ const overNats = (config) => async () => {
   const servers = await Promise.all(HOSTS.map(() => Server.open(url)));
   onTestFinished(() => Promise.all(servers.map(({ connection }) => connection.close())));
   return async () => {
-    const deployment = newId();
-    await createStream(servers[0], deployment);
+    const deployment = newDeployment(servers[0].id);
+    const window = await createStream(servers[0], deployment, HOSTS.length);
     return HOSTS.map((here, index) => {
       const channel = new Channel(servers[index], deployment, here);
       const transport = linkedTransport(new TaskQueue(), channelLink(channel), { here, hosts });
       // Not awaited: what is sent to a host that is not listening yet must wait for it.
-      void channel.open();
+      void channel.open(window);
       return transport;
     });
   };

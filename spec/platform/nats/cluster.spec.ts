@@ -10,7 +10,14 @@ import { VERSION } from "../../../core/version.ts";
 import { decode, encode } from "../../../platform/cbor.ts";
 import { evolveOn } from "../../../platform/evolve.ts";
 import { answerHeartbeats } from "../../../platform/nats/heartbeat.ts";
-import { discoverySchema, jobErrorSchema, newId, subjects, workerInfoSchema } from "../../../platform/nats/protocol.ts";
+import {
+  discoverySchema,
+  jobErrorSchema,
+  newDeployment,
+  newId,
+  subjects,
+  workerInfoSchema,
+} from "../../../platform/nats/protocol.ts";
 import { Channel } from "../../../platform/nats/stream/channel.ts";
 import { createStream, streamOf } from "../../../platform/nats/stream/deployment-stream.ts";
 import { framesOf } from "../../../platform/nats/stream/frames.ts";
@@ -66,7 +73,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     await eventually(async () => (await workerInfoOn(server)).jobs === 0);
   });
 
-  test("get a table once a thread, through a server with a small limit, which keeps nothing once it is delivered", async () => {
+  test("get a table once, for all their threads and after a recovery, through a server with a small limit", async () => {
     const { url } = await serverForTest({ config: "max_payload: 4096" });
     await workerInProcess(url, { name: "a", threads: 2 });
     const x = Float64Array.from({ length: 40_000 }, (_, row) => row / 7);
@@ -83,10 +90,12 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const { run, outcome, paused, deployments } = follow({ ...experiment, nats: url }, 1);
     await paused();
     await eventually(async () => (await server.manager.streams.info(streamOf(deployment))).state.bytes === 0);
+    await server.manager.streams.delete(streamOf(deployment));
+    await eventually(() => deployments.length === 2);
     run.resume();
     expect(await outcome).toEqual(await inProcess(experiment));
-    expect(deployments).toEqual([["a, thread 1", "a, thread 2"]]);
-    expect(Math.floor(bytes / (2 * x.byteLength))).toBe(2);
+    expect(deployments).toEqual(Array(2).fill(["a, thread 1", "a, thread 2"]));
+    expect(Math.floor(bytes / (2 * x.byteLength))).toBe(1);
   });
 
   test("each take their share of runs that ask for one host", async () => {
@@ -135,7 +144,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const folder = scratchFolder();
     const [path, trace] = [join(folder, "named.mjs"), join(folder, "trace")];
     writeFileSync(path, `import fs from "node:fs"; fs.writeFileSync(${JSON.stringify(trace)}, "");`);
-    const deployment = newId();
+    const deployment = newDeployment(server.id);
     const jobErrors = [];
     answerHeartbeats(server, subjects.heartbeat(deployment, -1));
     server
@@ -146,8 +155,9 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const serialized = { version: VERSION, module: { path, digest: "" }, experiment: { $module: 0 } };
     new Channel(server, deployment, -1).send([0], { type: "serialized", serialized });
     server.publish(subjects.jobRequest((await workerInfoOn(server)).id), {
-      client: deployment,
       deployment,
+      experiment: newId(),
+      window: 1,
       here: 0,
       hostCount: 1,
     });
@@ -172,6 +182,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     const { url } = await serverForTest();
     await workerInProcess(url);
     const server = await onlooker(url);
+    const worker = await workerInfoOn(server);
     const inUse = new Set();
     const tap = server.messages("skerry.>").subscribe(({ subject }) => inUse.add(subject));
     await server.connection.flush();
@@ -194,8 +205,8 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     for (const subject of [
       ...inUse,
       subjects.jobError(deployment),
-      subjects.stop(deployment),
-      subjects.delivery(deployment, 0),
+      subjects.stop(deployment, worker.id),
+      subjects.delivery(worker.id),
     ]) {
       for (const bytes of [...junk, ...framed]) server.connection.publish(subject, bytes);
     }

@@ -1,10 +1,14 @@
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
+import { createServer as createTlsServer } from "node:tls";
 import { inspect } from "node:util";
 import { nkeys } from "@nats-io/transport-node";
 import { ant, evolve } from "skerry";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { natsFrom, placementFrom } from "../../../app/cli/flags/placement.ts";
 import { parseAddress } from "../../../platform/nats/address.ts";
 import { openConnection } from "../../../platform/nats/connection.ts";
@@ -25,6 +29,14 @@ function fileWith(content) {
   const path = join(scratchFolder(), "file");
   writeFileSync(path, content);
   return path;
+}
+
+function certificate() {
+  const folder = scratchFolder();
+  const [certFile, keyFile] = [join(folder, "cert.pem"), join(folder, "key.pem")];
+  const request = "req -x509 -nodes -newkey ec -pkeyopt group:P-256 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...request.split(" "), "-out", certFile, "-keyout", keyFile], { stdio: "ignore" });
+  return { certFile, keyFile };
 }
 
 describe("a URL", () => {
@@ -74,7 +86,7 @@ describe("the flags", () => {
 
 describe.skipIf(!hasNatsServer)("a server", () => {
   test("with a password serves a run, and no output or checkpoint holds the password", async () => {
-    const documented = `publish: ["skerry.>", "_INBOX.>", "$JS.API.>", "$JS.ACK.>"], subscribe: ["skerry.>", "_INBOX.>"]`;
+    const documented = `publish: ["skerry.>", "$JS.API.>", "$JS.ACK.>"], subscribe: ["skerry.>"]`;
     const config = `authorization { users: [{ user: ann, password: "${SECRET}", permissions: { ${documented} } }] }`;
     const { port } = await serverForTest({ config });
     const env = { ...process.env, NATS_URL: `127.0.0.1:${port}`, NATS_USER: "ann", NATS_PASSWORD: SECRET };
@@ -144,10 +156,7 @@ describe.skipIf(!hasNatsServer)("a server", () => {
   });
 
   test("with TLS is checked by its address, and may ask for the client's certificate", async () => {
-    const folder = scratchFolder();
-    const [certFile, keyFile] = [join(folder, "cert.pem"), join(folder, "key.pem")];
-    const request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
-    execFileSync("openssl", [...request.split(" "), "-out", certFile, "-keyout", keyFile], { stdio: "ignore" });
+    const { certFile, keyFile } = certificate();
     const config = `tls { cert_file: "${certFile}", key_file: "${keyFile}", ca_file: "${certFile}", verify: true, timeout: 30 }`;
     const { url, port } = await serverForTest({ config });
     const tls = { caFile: certFile, certFile, keyFile };
@@ -155,6 +164,35 @@ describe.skipIf(!hasNatsServer)("a server", () => {
     expect(await tryToEnter({ servers: `localhost:${port}`, tls })).toContain("cannot connect");
     expect(await tryToEnter({ servers: url, tls: { certFile, keyFile } })).toMatch(/self.signed certificate/);
     expect(await tryToEnter({ servers: url, tls: { caFile: certFile, certFile } })).toContain("must be given together");
+  });
+
+  test("that offers TLS to a nats:// URL is checked by its address too", async () => {
+    const { certFile, keyFile } = certificate();
+    const { url, port } = await serverForTest({
+      config: `tls { cert_file: "${certFile}", key_file: "${keyFile}", timeout: 30 }`,
+    });
+    const env = { ...process.env, NODE_EXTRA_CA_CERTS: certFile };
+    await startSkerry(`worker --nats ${url}`, { env }).printed(/is ready/);
+    expect((await skerry(`worker --nats localhost:${port}`, { env })).stderr).toMatch(/does not match/);
+  });
+
+  test("that wants the TLS handshake first gets it", async () => {
+    const { certFile, keyFile } = certificate();
+    const files = `cert_file: "${certFile}", key_file: "${keyFile}"`;
+    // Servers before 2.10.4 lack the setting, so there a TLS proxy in front does the same.
+    const { port } = await serverForTest({ config: `tls { ${files}, handshake_first: true }` }).catch(async () => {
+      const behind = await serverForTest({ config: `allow_non_tls: true\ntls { ${files} }` });
+      const options = { cert: readFileSync(certFile), key: readFileSync(keyFile), handshakeTimeout: 1000 };
+      const proxy = createTlsServer(options, (client) =>
+        pipeline(client, connect(behind.port, "127.0.0.1"), client, () => {}),
+      ).on("tlsClientError", (_, client) => client.destroy());
+      onTestFinished(() => void proxy.close());
+      await once(proxy.listen(0, "127.0.0.1"), "listening");
+      return proxy.address();
+    });
+    const servers = `127.0.0.1:${port}`;
+    const entries = [tryToEnter({ servers, tls: { caFile: certFile } }), tryToEnter(servers)];
+    expect(await Promise.all(entries)).toEqual(["in", expect.stringMatching(/self.signed certificate/)]);
   });
 
   test("without TLS, without JetStream or not there at all is named as such", async () => {
