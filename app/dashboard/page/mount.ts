@@ -69,9 +69,14 @@ export function mountDashboard(element: HTMLElement, source: Source, { ownsPage 
   host.append(...element.childNodes);
   element.append(host);
 
-  const page: Page = { ...elementsOf(root), choose, send: (control) => source.send(received.forSource(control)) };
-  const { byId } = page;
   const mounted = new AbortController();
+  const page: Page = {
+    ...elementsOf(root),
+    signal: mounted.signal,
+    choose,
+    send: (control) => source.send(received.forSource(control)),
+  };
+  const { byId } = page;
   const received = new Received();
   const picked: Picked = {};
   let restMs = 0;
@@ -83,7 +88,7 @@ export function mountDashboard(element: HTMLElement, source: Source, { ownsPage 
 
   const showControls = controlsRenderer(page);
   const renderers = [
-    timelineRenderer(page, ownsPage ? document.body : host, mounted.signal),
+    timelineRenderer(page, ownsPage ? document.body : host),
     ...PANELS.map((renderer) => renderer(page)),
   ];
 

@@ -24,8 +24,8 @@ export function controlsRenderer({ byId, say }: Page): (status: Status | undefin
 }
 
 /** The buttons that act on the run, the slider through its past, and the keys that are pressed within an element. */
-export function timelineRenderer(page: Page, keyboard: HTMLElement, signal: AbortSignal): Renderer {
-  const { byId, say, choose } = page;
+export function timelineRenderer(page: Page, keyboard: HTMLElement): Renderer {
+  const { byId, say, choose, signal } = page;
   const [pause, step, stop] = ["pause", "step", "stop"].map((id) => byId(id));
   const [pace, slider] = [byId<HTMLSelectElement>("pace"), byId<HTMLInputElement>("slider")];
   let view: ViewState;

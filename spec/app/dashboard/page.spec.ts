@@ -185,12 +185,15 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
 
     await first.close();
     await shows(page, "#state", "Disconnected");
-    await dashboardOf(madeUpLog({ name: "second" }), { port: Number(new URL(first.url).port) });
+    const second = await dashboardOf(madeUpLog({ name: "second" }), { port: Number(new URL(first.url).port) });
     await mentions(page, "#subtitle", "process 2, run 1:");
     await mentions(page, "#trouble", "Another process");
     await page.selectOption("#run", "2");
     await shows(page, "#state", "Broken off");
     await shows(page, "#generation", "5");
+    for (let run = 1; run <= 9; run++) for (const event of madeUpLog({ run, name: "second" })) second.next(event);
+    await press(page, "Latest");
+    await shows(page, "#key", "process 2: second, panmictic, 9 runs");
   });
 
   test("islands are singled out, zoomed and enlarged by mouse and keyboard, and the address keeps it all", async () => {

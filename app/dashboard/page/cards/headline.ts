@@ -1,6 +1,6 @@
 import { describePopulation } from "../../../../sinks/log/layout.ts";
 import { changeDetector, html, showOptions } from "../dom.ts";
-import { isFit, runLabels, runName, settingsOf } from "../state/runs.ts";
+import { isFit, runLabel, runName, settingsOf, setupsOf } from "../state/runs.ts";
 import { type Page, type Renderer, shown, type ViewState } from "../state/view.ts";
 import { fitInView, rSquared } from "./formula.ts";
 
@@ -48,8 +48,8 @@ export function headlineRenderer({ byId, say, choose }: Page): Renderer {
       );
     }
     if (runsChanged(...history.runs.values())) {
-      const labels = runLabels(history);
-      options = Array.from(history.runs, ([number, other]) => [String(number), labels.get(other) ?? ""]);
+      const setups = setupsOf(history);
+      options = Array.from(history.runs, ([number, other]) => [String(number), runLabel(other, setups)]);
     }
     showOptions(menu, [["", "the latest"], ...options], picked.run === run.start.run ? String(picked.run) : "");
     byId("run-choice").hidden = options.length < 2;

@@ -13,12 +13,16 @@ const MOST_LINES_IN_KEY = 12;
 const MOST_OVERLAID = 100;
 
 /** A chart each for fitness, size and the run's measures, and the key and switches that they share. */
-export function chartsRenderer({ byId, say, choose }: Page): Renderer {
+export function chartsRenderer({ byId, say, choose, signal }: Page): Renderer {
   const [byDeme, overlay] = ["by-deme", "overlay"].map((id) => byId<HTMLInputElement>(id));
   const [seriesChanged, dataChanged, keyChanged] = [changeDetector(), changeDetector(), changeDetector()];
   let charts: Chart[] = [];
   let drawing: Drawing;
   let latest: ViewState;
+  const removeCharts = (): void => {
+    for (const chart of charts) chart.remove();
+  };
+  signal.addEventListener("abort", removeCharts);
   byDeme.addEventListener("change", () => choose({ hideDemes: !byDeme.checked }));
   overlay.addEventListener("change", () => choose({ hideRuns: !overlay.checked }));
   byId("zoom-in").addEventListener("click", () => choose(zoomedBy(latest, 0.5)));
@@ -68,7 +72,7 @@ export function chartsRenderer({ byId, say, choose }: Page): Renderer {
 
     const [progress, measures] = [progressSeries(run), measureSeries(run)];
     if (seriesChanged(JSON.stringify([progress, measures]))) {
-      for (const chart of charts) chart.remove();
+      removeCharts();
       charts = [...chartsIn("progress", progress), ...chartsIn("measures", measures)];
     }
     const stamps = [run, ...overlaid].map(({ generations }) => generations.last);
@@ -77,10 +81,11 @@ export function chartsRenderer({ byId, say, choose }: Page): Renderer {
       const [migrations, commands] = [run.migrations, run.commands].map(({ entries }) =>
         entries.map(({ generation }) => generation),
       );
-      const named = lines.slice(-MOST_LINES_IN_KEY).sort((a, b) => orderOf(a) - orderOf(b));
+      const distinct = [...new Map(lines.map((line) => [line.label, line])).values()];
+      const named = distinct.slice(-MOST_LINES_IN_KEY).sort((a, b) => orderOf(a) - orderOf(b));
       const key: KeyEntry[] = [...named];
-      if (named.length < lines.length)
-        key.push({ label: `and ${lines.length - named.length} more`, color: theme.rule });
+      if (named.length < distinct.length)
+        key.push({ label: `and ${distinct.length - named.length} more`, color: theme.rule });
       if (migrations.length > 0) key.push({ label: "migration", color: theme.muted, shape: "tick" });
       if (commands.length > 0) key.push({ label: "command", color: theme.ink, shape: "triangle" });
       const isSampled = [run, ...overlaid].some(sampledGenerations) || (showsDemes && sampledDemes(run) !== "");

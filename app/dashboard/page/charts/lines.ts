@@ -1,10 +1,12 @@
+import { count } from "../../../../core/numbers.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
 import type { RunHistory } from "../../../../sinks/log/run-history.ts";
-import { runLabels, runName } from "../state/runs.ts";
+import { runLabel, runName, setupsOf } from "../state/runs.ts";
 import type { ViewState } from "../state/view.ts";
 import type { Figures, Reading } from "./series.ts";
 
-const MOST_DEME_LINES = 8;
+/** The palette has this many colours. */
+const MOST_COLORS = 8;
 
 export type Values = (number | null | undefined)[];
 
@@ -34,7 +36,7 @@ type Picker = (found: readonly Figures[], read: Reading) => ReturnType<Reading>;
 
 /** The run in view, and behind it either other runs or, if asked for, its own demes. */
 export function linesOf(view: ViewState, others: readonly RunHistory[], byDeme: boolean): Lines {
-  const { history, run, theme, picked } = view;
+  const { run, theme, picked } = view;
   const [first, last] = picked.zoom ?? [0, Number.POSITIVE_INFINITY];
   const eventsOf = ({ entries }: RunHistory["generations" | "demes"]): Map<number, Figures[]> =>
     new Map(
@@ -53,21 +55,21 @@ export function linesOf(view: ViewState, others: readonly RunHistory[], byDeme: 
   }
 
   if (others.length > 0) {
-    const labels = runLabels(history);
+    const styles = runStyles(view, runs);
     const lines = runs.map((one, at): Line => {
-      const drawn = line(labels.get(one) ?? "", theme.line(one.start.run), wholes[at], nth(0));
-      return { ...drawn, name: runName(one), run: one.start.run, weight: one === run ? "leading" : "plain" };
+      const drawn = line(styles[at].label, styles[at].color, wholes[at], nth(0));
+      return { ...drawn, ...styles[at], name: runName(one), weight: one === run ? "leading" : "plain" };
     });
     return { generations, lines };
   }
   const whole = line("whole population", byDeme ? theme.ink : theme.accent, wholes[0], nth(0));
   if (!byDeme) return { generations, lines: [{ ...whole, weight: "leading" }] };
 
-  const [demes, count] = [eventsOf(run.demes), demeCount(run.start.settings)];
+  const [demes, total] = [eventsOf(run.demes), demeCount(run.start.settings)];
   const demeLine = (deme: number): Line => ({ ...line(`deme ${deme}`, theme.line(deme), demes, nth(deme)), deme });
   const parts =
-    count <= MOST_DEME_LINES
-      ? Array.from({ length: count }, (_, deme) => demeLine(deme))
+    total <= MOST_COLORS
+      ? Array.from({ length: total }, (_, deme) => demeLine(deme))
       : [
           line("lowest deme", theme.line(0), demes, ranked(0)),
           line("median deme", theme.line(2), demes, ranked(0.5)),
@@ -79,6 +81,22 @@ export function linesOf(view: ViewState, others: readonly RunHistory[], byDeme: 
     .filter(({ deme }) => deme !== single)
     .map((other): Line => ({ ...other, weight: "faint" }));
   return { generations, lines: [...faint, { ...demeLine(single), weight: "leading" }] };
+}
+
+/** A few runs have a colour each. Of more, those that differ only in their seeds share a colour and a label. */
+function runStyles({ history, run, theme }: ViewState, runs: RunHistory[]): Pick<Line, "label" | "color" | "run">[] {
+  const setups = setupsOf(history);
+  const inOrder = runs.toSorted((a, b) => a.start.run - b.start.run);
+  const groupOf = (one: RunHistory): string => [one.start.origin?.name, setups.get(one)].filter(Boolean).join(": ");
+  const groups = inOrder.filter((one) => one !== run).map(groupOf);
+  return runs.map((one) => {
+    const own = { label: runLabel(one, setups), run: one.start.run };
+    if (runs.length <= MOST_COLORS) return { ...own, color: theme.line(inOrder.indexOf(one)) };
+    if (one === run) return { ...own, color: theme.ink };
+    const group = groupOf(one);
+    const label = `${group}, ${count(groups.filter((other) => other === group).length, "run")}`;
+    return { label, color: theme.line([...new Set(groups)].indexOf(group)) };
+  });
 }
 
 export function singledOut({ run, picked: { deme } }: ViewState): number | undefined {

@@ -32,15 +32,19 @@ export function runName({ start: { run, origin } }: RunHistory): string {
   return origin ? `${origin.name}, run ${origin.run + 1}` : `run ${run + 1}`;
 }
 
-/** Each run's name, problem, model and seed, and the first settings in which runs of that problem and model differ. */
-export function runLabels({ runs }: History): Map<RunHistory, string> {
+export function runLabel(run: RunHistory, setups: ReadonlyMap<RunHistory, string>): string {
+  return `${runName(run)}: ${setups.get(run)}, seed ${run.start.seed}`;
+}
+
+/** Each run's problem and model, and the first settings in which runs of that problem and model differ. */
+export function setupsOf({ runs }: History): Map<RunHistory, string> {
   const groups = new Map<string, RunHistory[]>();
   for (const run of runs.values()) {
     const { problem, model } = run.start.settings;
     const key = `${problem.name}, ${model.kind}`;
     groups.set(key, [...(groups.get(key) ?? []), run]);
   }
-  const labels = new Map<RunHistory, string>();
+  const setups = new Map<RunHistory, string>();
   for (const [kind, group] of groups) {
     const all = group.map(settingsOf);
     const paths = [...new Set(all.flatMap((settings) => [...settings.keys()]))];
@@ -51,10 +55,10 @@ export function runLabels({ runs }: History): Map<RunHistory, string> {
       const short = parts.map((part) =>
         part.length > LONGEST_DIFFERENCE ? `${part.slice(0, LONGEST_DIFFERENCE)}…` : part,
       );
-      labels.set(run, `${runName(run)}: ${[kind, ...short, `seed ${run.start.seed}`].join(", ")}`);
+      setups.set(run, [kind, ...short].join(", "));
     }
   }
-  return labels;
+  return setups;
 }
 
 /** Whether it is the search of `fit`, whose best program is not yet the answer. */

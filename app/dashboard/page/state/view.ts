@@ -47,15 +47,19 @@ export interface ViewState {
 
 /** What each panel is given. */
 export interface Page extends Elements {
+  /** Aborted when the dashboard is taken off the page. */
+  readonly signal: AbortSignal;
   choose(change: Picked): void;
   send(control: Control): Promise<void>;
 }
 
 export type Renderer = (view: ViewState) => void;
 
+/** Of runs that overlap, one that is still going on comes before a later one that is over. */
 export function latestRun({ runs }: History): RunHistory | undefined {
   const all = [...runs.values()];
-  return all.findLast(({ generations }) => generations.last) ?? all.at(-1);
+  const begun = all.filter(({ generations }) => generations.last);
+  return begun.findLast(({ ended }) => !ended) ?? begun.at(-1) ?? all.at(-1);
 }
 
 export function viewOf({ history, status }: Received, picked: Picked, theme: Theme): ViewState | undefined {
