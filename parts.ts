@@ -26,6 +26,8 @@ export {
 } from "./core/migration/topologies.ts";
 export { direct, greedy, probabilistic } from "./core/population/replacement.ts";
 export { depthWeightedDistance, ekartNemethDistance, overlapDistance } from "./core/program/distances.ts";
+export { guidedMutation } from "./core/search/guided-mutation.ts";
+export { restartingBreeder } from "./core/search/restarting-breeder.ts";
 export * from "./core/selection/parts.ts";
 export * from "./core/variation/parts.ts";
 export { editDistance1, editDistance2 } from "./metrics/measures/edit-distance.ts";

@@ -31,6 +31,7 @@ export type { ActorState, DemeView } from "./actors/supervisor/views.ts";
 export type { Descriptors } from "./core/archive/descriptors.ts";
 export type { Cases } from "./core/evaluation/cases.ts";
 export { score } from "./core/evaluation/scorer.ts";
+export type { Subtrees } from "./core/evaluation/subtrees.ts";
 export { InputError } from "./core/input-error.ts";
 export { portableMath } from "./core/math.ts";
 // Parts of your own
@@ -52,10 +53,12 @@ export type { Portrait } from "./core/portrait.ts";
 export type { Problem } from "./core/problem.ts";
 export type { Distance } from "./core/program/distances.ts";
 export type { Forest, Node } from "./core/program/forest.ts";
+export { indented } from "./core/program/indent.ts";
 export { type Primitive, PrimitiveSet } from "./core/program/primitives.ts";
 // Programs and tables
 export { Program } from "./core/program/program.ts";
 export { Random } from "./core/random.ts";
+export { shrink } from "./core/search/shrink.ts";
 export { type Contender, defineSelection } from "./core/selection/define-selection.ts";
 export type { Contest, Selection, SelectionContext, Selector } from "./core/selection/selection.ts";
 export { Cursor } from "./core/variation/cursor.ts";

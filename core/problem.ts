@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Awaitable } from "./awaitable.ts";
+import type { Subtrees } from "./evaluation/subtrees.ts";
 import { shaped } from "./parts/options.ts";
 import type { ColumnHeading } from "./population/columns.ts";
 import type { Portrait } from "./portrait.ts";
@@ -56,6 +57,8 @@ export interface CaseEvaluator {
   errors(roots: Int32Array): Float64Array[];
   /** What the program answers. @default its errors */
   outputs?(roots: Int32Array): Float64Array[];
+  /** Lets a search compare subtrees by their values, and work out which one a program lacks. */
+  readonly subtrees?: Subtrees;
 }
 
 /** Local search or repair: gives the program to use in place of a new one, which may be that one. */
@@ -76,7 +79,7 @@ export interface Problem {
   readonly floor?: number;
   /** @internal Whether its definition gives a budget to a cache that it does not have, which a new run refuses. */
   readonly cacheUnused?: boolean;
-  /** The population that the default preset gives this problem. @default 500 */
+  /** The population that the folino preset gives this problem. @default 500 */
   readonly population?: number;
   /**
    * Set if its programs gain nothing from being scored together. The engine then hands them out a few at a time and, if
@@ -86,6 +89,8 @@ export interface Problem {
   readonly batchSize?: number;
   /** Set if its evaluator is known to give promises. Its `cases` then cannot answer, so it gives `details` instead. */
   readonly awaited?: boolean;
+  /** Whether a fitness takes so long that the default search should be a short one. @default `awaited` */
+  readonly slow?: boolean;
   /** Whether fitness depends on the generation: around a fixed whole of `"cases"`, or as a moving `"target"`. */
   readonly varies?: "cases" | "target";
   /** Each generation is scored on this share of the cases. It needs `varies: "cases"` and `caseCount`. */

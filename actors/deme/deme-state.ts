@@ -54,9 +54,10 @@ export class DemeState {
     this.block = grid && blockOf(grid, first, size);
     this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);
+    const subtrees = () => (problem.varies ? undefined : problem.cases?.(forest, seed).subtrees);
     this.breederWith = breederFactory(
       plan.demes[deme],
-      { forest, seed, deme, size, cases: this.evaluator.cases, refine },
+      { forest, seed, deme, size, cases: this.evaluator.cases, refine, subtrees },
       this.block,
     );
     this.breeding = breeding;
@@ -92,7 +93,7 @@ export class DemeState {
       andThen(founding || offspring.replaceAll ? population : evaluator.refreshed(population), (parents) => {
         const evaluated = founding
           ? this.founders(children)
-          : asChildren(children, this.plan.columns, offspring, parents);
+          : asChildren(children, this.plan.columns, offspring, parents, this.firstFounder());
         this.population = offspring.survivors(evaluated, parents);
         if (!directive) return;
         return andThen(this.bringIn(withinNewLimits), () =>
@@ -192,12 +193,18 @@ export class DemeState {
     });
   }
 
-  /** Those of a restart are numbered after all earlier ones, and have no tags. */
-  private founders(scored: Population): Population {
-    const { plan, partition, forest, generation } = this;
-    const first = plan.demes
+  /** Those of a restart are numbered after all earlier ones. */
+  private firstFounder(): number {
+    const { plan, partition, generation } = this;
+    return plan.demes
       .slice(0, partition.deme)
       .reduce((sum, { size }) => sum + size, partition.first + plan.population * generation);
+  }
+
+  /** Those of a restart have no tags. */
+  private founders(scored: Population): Population {
+    const { plan, forest, generation } = this;
+    const first = this.firstFounder();
     const roots =
       plan.tags && generation === 0
         ? scored.roots.map((root, place) => tagged(forest, root, first + place))

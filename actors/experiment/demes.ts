@@ -18,9 +18,16 @@ export interface DemePlan {
   readonly custom?: CustomModel;
 }
 
+export interface IslandDefaults {
+  readonly model: CustomModel;
+  readonly breeding: Breeding;
+}
+
 export interface DemeDefaults {
   readonly population: number;
   readonly breeding: Breeding;
+  /** In turn, for the islands that name no model of their own. */
+  readonly islands?: readonly IslandDefaults[];
 }
 
 /** Splits the population as the model asks. Each deme's own settings win over `chosen`, and those over the preset's. */
@@ -35,7 +42,9 @@ export function planDemes(
   return demes.map((options, deme) => {
     const size = sizes[deme];
     const grid = options.model?.kind === "cellular" ? gridOf(options.model, size) : undefined;
-    const breeding = inheritBreeding(inheritBreeding(grid ? mateWithFittest : preset.breeding, chosen), options);
+    const island = options.model ? undefined : preset.islands?.[deme % preset.islands.length];
+    const inherited = grid ? mateWithFittest : (island ?? preset).breeding;
+    const breeding = inheritBreeding(inheritBreeding(inherited, chosen), options);
     if (!grid && breeding.elite >= size) {
       throw new OptionError(
         "evolve",
@@ -43,7 +52,7 @@ export function planDemes(
         `of ${breeding.elite} leaves no room for offspring in a deme of ${size}`,
       );
     }
-    return { size, breeding, grid, custom: options.model?.kind === "custom" ? options.model : undefined };
+    return { size, breeding, grid, custom: options.model?.kind === "custom" ? options.model : island?.model };
   });
 }
 

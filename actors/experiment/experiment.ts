@@ -11,7 +11,7 @@ import { PRESET_NAMES, type PresetName } from "./presets.ts";
 /** Everything that decides a run's result. Where it runs is not part of it. */
 export interface Experiment<Name extends string = string> extends GivenBreedingOptions {
   readonly problem: Problem;
-  /** Supplies every setting that is left out. @default "folino" */
+  /** Supplies every setting that is left out. @default "auto" */
   readonly preset?: PresetName;
   readonly model?: Model;
   /** @default none */
@@ -19,8 +19,14 @@ export interface Experiment<Name extends string = string> extends GivenBreedingO
   /** @default drawn at random, and given in the `start` event and the result */
   readonly seed?: number;
   readonly population?: number;
-  /** Generation 0 is the initial population, so a run evaluates one more than this. */
+  /** Generation 0 is the initial population, so a run evaluates one more than this. With a budget there is no default. */
   readonly generations?: number;
+  /** Ends the run with the generation that brings its evaluations to this many. */
+  readonly evaluations?: number;
+  /** Ends the run with the generation in which this many seconds have passed. */
+  readonly seconds?: number;
+  /** Whether the result's program is shrunk as far as its fitness allows. @default true under `auto` */
+  readonly shrink?: boolean;
   /** Whether to end at the first generation in which a program reaches the problem's goal. @default true */
   readonly earlyStop?: boolean;
   /** The run ends at the first generation that meets any of these. */
@@ -37,12 +43,15 @@ export const seedSchema = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
 export const experimentSchema = z.strictObject({
   problem: problemSchema,
-  preset: oneOf(PRESET_NAMES).default("folino"),
+  preset: oneOf(PRESET_NAMES).default("auto"),
   model: modelSchema.optional(),
   measures: z.array(measureSchema, { error: "must be a list of measures" }).default([]),
   seed: seedSchema.optional(),
   population: wholeNumber(1, MAX_POPULATION).optional(),
   generations: wholeNumber(0, MAX_GENERATIONS).optional(),
+  evaluations: wholeNumber(1, Number.MAX_SAFE_INTEGER).optional(),
+  seconds: numberBetween(0.001, 1e9).optional(),
+  shrink: z.boolean({ error: "must be true or false" }).optional(),
   earlyStop: z.boolean({ error: "must be true or false" }).default(true),
   stop: z
     .array(z.union([controllerSchema, stopRuleSchema], { error: "must be a stop rule, such as stopOnStagnation()" }), {

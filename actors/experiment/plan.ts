@@ -17,7 +17,7 @@ import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
 import { checkColumns, checkDeme, checkMeasures } from "./feasibility.ts";
 import { descriptorsOf } from "./map-elites.ts";
-import type { Islands, Migration, Model } from "./models.ts";
+import { type Islands, MAX_GENERATIONS, type Migration, type Model } from "./models.ts";
 import { PRESETS } from "./presets.ts";
 
 /** An experiment, checked and worked out. Every host of a run derives the same plan from the same `experiment`. */
@@ -30,6 +30,7 @@ export interface Plan {
   readonly population: number;
   readonly generations: number;
   readonly earlyStop: boolean;
+  readonly shrink: boolean;
   /** The stop rules, then the other controllers. */
   readonly controllers: readonly (Controller & { readonly name: string })[];
   /** For the settings in commands. */
@@ -64,11 +65,13 @@ export function drawSeed(): number {
 
 export function planOf(given: Experiment): Plan {
   const experiment = parseOptions("evolve", experimentSchema, given);
-  const preset = PRESETS[experiment.preset];
   const { problem, earlyStop, stop, front, seed = drawSeed() } = experiment;
-  const { model = preset.model, generations = preset.generations, logBase = preset.logBase } = experiment;
+  const named = PRESETS[experiment.preset];
+  const preset = { ...named, ...named.adapt?.(problem, seed, experiment.population) };
+  const usualLength = (experiment.evaluations ?? experiment.seconds) ? MAX_GENERATIONS : preset.generations;
+  const { model = preset.model, generations = usualLength, logBase = preset.logBase } = experiment;
   const breeding = hasObjectives(problem) ? { ...preset.breeding, selection: nsga2() } : preset.breeding;
-  const demes = planDemes(model, experiment, { population: preset.population(problem), breeding });
+  const demes = planDemes(model, experiment, { ...preset, population: preset.population(problem), breeding });
   const descriptors = descriptorsOf(problem, demes);
   const population = demes.reduce((sum, { size }) => sum + size, 0);
   const measures = [...experiment.measures];
@@ -108,6 +111,8 @@ export function planOf(given: Experiment): Plan {
     experiment: { ...experiment, ...settled },
     problem,
     earlyStop,
+    // A smaller program of the same fitness may have other numbers in the problem's columns.
+    shrink: experiment.shrink ?? (preset.shrink && !problem.columns),
     controllers,
     codec: new SettingsCodec([...operatorsIn(model, demes), ...parts]),
     front,

@@ -35,13 +35,16 @@ function showDeme({ size, breeding, grid }: DemePlan): Record<string, unknown> {
   return show({ size, ...breeding, grid }) as Record<string, unknown>;
 }
 
-/** Demes that are all alike are described once, among the run's own settings. */
+/** What all the demes have in common is among the run's own settings. Demes that differ are listed too. */
 export function summarizeSettings(plan: Plan): SettingsSummary {
   const { problem, model, population, generations, earlyStop, logBase, experiment } = plan;
   const demes = plan.demes.map(showDeme);
   const objectives = (problem.columns ?? []).flatMap(({ name, direction }) => (direction ? [[name, direction]] : []));
   const axes = Object.entries(plan.descriptors ?? {}).map(([name, { range, bins }]) => [name, { range, bins }]);
-  const { size, ...shared } = demes[0];
+  const { size, ...first } = demes[0];
+  const shared = Object.entries(first).filter(([name, value]) =>
+    demes.every((deme) => JSON.stringify(deme[name]) === JSON.stringify(value)),
+  );
   const alike = new Set(demes.map((deme) => JSON.stringify(deme))).size === 1;
   return {
     problem: { ...(show(problem) as object), name: problem.name },
@@ -52,9 +55,13 @@ export function summarizeSettings(plan: Plan): SettingsSummary {
     model: { ...(show(model) as object), kind: model.kind, ...(model.kind === "islands" && { count: demes.length }) },
     population,
     generations,
+    ...(experiment.evaluations && { evaluations: experiment.evaluations }),
+    ...(experiment.seconds && { seconds: experiment.seconds }),
+    ...(plan.shrink && { shrink: true }),
     earlyStop,
     logBase,
-    ...(alike ? shared : { demes }),
+    ...Object.fromEntries(shared),
+    ...(!alike && { demes }),
     stop: show(experiment.stop),
     ...(experiment.controllers && { controllers: experiment.controllers.map(showController) }),
     measures: plan.measures.map(({ name }) => name),

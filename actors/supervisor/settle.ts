@@ -70,6 +70,9 @@ function stateAfter(
   const solved = plan.earlyStop && solves(plan.problem, best.fitness);
   const total = (field: "size" | "nodes" | "evaluations" | "timeouts", earlier = 0): number =>
     reports.reduce((sum, report) => sum + report[field], earlier);
+  const evaluations = total("evaluations", before?.evaluations);
+  const spent =
+    generation >= plan.generations || evaluations >= (plan.experiment.evaluations ?? Number.POSITIVE_INFINITY);
   return {
     generation,
     best,
@@ -79,12 +82,12 @@ function stateAfter(
     front: plan.front ? frontOf([...(before?.front ?? []), ...reports.flatMap(({ entrants }) => entrants)]) : [],
     individuals: total("size", before?.individuals),
     nodes: total("nodes", before?.nodes),
-    evaluations: total("evaluations", before?.evaluations),
+    evaluations,
     timeouts: total("timeouts", before?.timeouts),
     measures: {},
     controllerStates: [],
     pending: [],
-    ending: solved ? "solved" : generation >= plan.generations ? "finished" : undefined,
+    ending: solved ? "solved" : spent ? "finished" : undefined,
   };
 }
 

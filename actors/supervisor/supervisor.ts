@@ -22,6 +22,7 @@ import { resultOf } from "./result.ts";
 import type { RunConfig } from "./run-config.ts";
 import type { RunState, Snapshot } from "./run-state.ts";
 import { withBest } from "./settle.ts";
+import { withShrunkBest } from "./shrink-best.ts";
 import { checkNext, stoppedBy } from "./steer.ts";
 import type { ActorState, DemeView } from "./views.ts";
 
@@ -56,6 +57,7 @@ export class Supervisor {
   private snapshotAt = 0;
   private watched = false;
   private abortReason: unknown;
+  private endShrinking?: () => void;
 
   constructor(config: RunConfig) {
     const { plan, resumed, inspect } = config;
@@ -108,6 +110,7 @@ export class Supervisor {
   abort(reason: unknown): void {
     this.abortReason ??= reason;
     this.aborts.next();
+    this.endShrinking?.();
     this.machine.send({ type: "abort" });
   }
 
@@ -237,6 +240,10 @@ export class Supervisor {
     this.publisher.generation(record, stepper);
     this.schedule.forgetBefore(launch.deployment.fallible ? (this.snapshot?.state.generation ?? 0) : generation);
     if (!ending && this.snapshotIsDue(record.state)) void this.takeSnapshot();
+    // As a command, so that a replay of the log ends where the clock ended this run.
+    const { seconds } = this.config.plan.experiment;
+    if (seconds && !ending && !this.abortReason && this.seconds() >= seconds)
+      this.send({ type: "stop", reason: "seconds" });
   }
 
   /** Ends the run, takes it back for a command, or lets its actors go on. Says whether it is still running. */
@@ -296,14 +303,29 @@ export class Supervisor {
     this.gate.close();
     try {
       if (failure) throw failure.error;
-      const state = await this.finalState();
-      const result = resultOf(this.config.plan, state, this.snapshot, seconds, await this.finalists(state));
+      const found = await this.finalState();
+      const shrinkingAt = performance.now();
+      const state = await this.shrunk(found);
+      const total = seconds + (performance.now() - shrinkingAt) / 1000;
+      const result = resultOf(this.config.plan, state, this.snapshot, total, await this.finalists(state));
       this.publisher.finish(state, result);
       this.settle?.resolve(result);
     } catch (error) {
       this.publisher.events.error(error);
       this.settle?.reject(error);
     }
+  }
+
+  /** An abort does not wait for it. */
+  private shrunk(state: RunState): RunState | Promise<RunState> {
+    if (!this.config.plan.shrink || !state.ending || this.abortReason) return state;
+    const aborted = new Promise<undefined>((resolve) => {
+      this.endShrinking = () => {
+        resolve(undefined);
+        this.service.cancel();
+      };
+    });
+    return withShrunkBest(this.config.plan, this.service, state, aborted);
   }
 
   private async finalState(): Promise<RunState> {

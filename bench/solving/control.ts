@@ -43,7 +43,11 @@ export function collector(name: string, steps: number, rows: readonly string[]):
   const map = Uint8Array.from(text, (square) => (square === "#" ? WALL : Number(square === "*")));
   return defineProblem({
     name,
-    terminals: { move: (robot: Robot) => robot.move(), left: (robot) => robot.turn(3), right: (robot) => robot.turn(1) },
+    terminals: {
+      move: (robot: Robot) => robot.move(),
+      left: (robot) => robot.turn(3),
+      right: (robot) => robot.turn(1),
+    },
     functions: { both: (_first, _second) => {} },
     lazy: {
       "if-goods": (robot, yes, no) => (robot.sees(0) === GOODS ? yes() : no()),

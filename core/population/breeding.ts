@@ -1,4 +1,5 @@
 import type { Cases } from "../evaluation/cases.ts";
+import type { Subtrees } from "../evaluation/subtrees.ts";
 import type { Refiner } from "../problem.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { admissible, type Limits } from "../program/limits.ts";
@@ -32,12 +33,14 @@ export interface BreedingContext {
   readonly breeding: Breeding;
   readonly cases: Cases;
   readonly refine?: Refiner;
+  /** Those of a problem that declares them, and whose cases do not vary. */
+  readonly subtrees?: () => Subtrees | undefined;
 }
 
 /** Programs that await their fitness. */
 export interface Offspring {
   readonly roots: Int32Array;
-  /** After generation 0: for each, the place of the parent that gave its root, and of the other parent or -1. */
+  /** After generation 0: for each, the places of the parent that gave its root and of the other, or -1 for none. */
   readonly parents?: Int32Array;
   readonly mates?: Int32Array;
   /** Set if no parent survives but as a copy among `roots`, which spares scoring the parents again where cases vary. */

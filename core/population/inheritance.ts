@@ -1,4 +1,4 @@
-import type { Offspring } from "./breeding.ts";
+import { NOBODY, type Offspring } from "./breeding.ts";
 import { columnOf, type InheritedColumn } from "./columns.ts";
 import type { Population } from "./population.ts";
 
@@ -20,16 +20,20 @@ export function asFounders(founders: Population, declared: readonly InheritedCol
   return extended(founders, declared, (column) => (place) => column.first(first + place));
 }
 
-/** Evaluated offspring with the declared columns, which they have from their parents. */
+/** Evaluated offspring with the declared columns, which they have from their parents. Those with none are founders. */
 export function asChildren(
   children: Population,
   declared: readonly InheritedColumn[],
   { parents, mates }: Offspring,
   population: Population,
+  firstFounder: number,
 ): Population {
   return extended(children, declared, (column) => {
     if (!parents) throw new Error(`the breeder must name its offspring's parents, for the column "${column.name}"`);
     const values = columnOf(population, column.name);
-    return (place) => column.inherit(values[parents[place]], mates && values[mates[place]]);
+    return (place) =>
+      parents[place] === NOBODY
+        ? column.first(firstFounder + place)
+        : column.inherit(values[parents[place]], mates && values[mates[place]]);
   });
 }

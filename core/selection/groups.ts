@@ -57,7 +57,7 @@ function equalRows(a: Float64Array, b: Float64Array): boolean {
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
 
-function hashOfRow(row: Float64Array): number {
+export function hashOfRow(row: Float64Array): number {
   let hash = 0;
   for (let index = 0; index < row.length; index++) {
     double[0] = row[index];

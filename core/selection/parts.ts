@@ -6,7 +6,7 @@ export { incestPrevention } from "./diversity/incest-prevention.ts";
 export { pygmies } from "./diversity/pygmies.ts";
 export { fitnessSharing } from "./diversity/sharing.ts";
 export { fittest } from "./fittest.ts";
-export { epsilonLexicase, lexicase } from "./lexicase/lexicase.ts";
+export { adaptiveLexicase, epsilonLexicase, lexicase } from "./lexicase/lexicase.ts";
 export { nsga2 } from "./nsga2.ts";
 export { doubleTournament, lexicographicParsimony } from "./parsimony.ts";
 export { tournament } from "./tournament.ts";

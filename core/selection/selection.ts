@@ -10,6 +10,8 @@ export interface SelectionContext {
   readonly generation: number;
   /** For a selection that needs `"cases"`. */
   readonly cases: Cases;
+  /** Errors on a sample of many cases, from a breeder that keeps one. */
+  readonly sample?: Cases;
 }
 
 /** Gives the place of a parent. `partner` is the other parent's program when it is a mate that is wanted. */
@@ -31,6 +33,8 @@ export interface Selection {
   (candidates: Population, context: SelectionContext): Selector;
   /** `"deme"` marks a method that makes no sense on a neighbourhood, and is refused for grids. */
   readonly needs?: readonly ("cases" | "deme")[];
+  /** Whether it reads the context's `sample`. */
+  readonly readsSample?: boolean;
   /** Those that it reads with `columnOf`. */
   readonly columns?: readonly InheritedColumn[];
   /** Takes the place of elitism and of replacing all parents: gives `size` places in the pool. It implies `"deme"`. */
@@ -49,5 +53,5 @@ export function tournamentWinner(scores: Float64Array, size: number, random: Ran
 
 export const tournamentSize = wholeNumber(1, 100_000);
 
-/** How many meet in each of a method's tournaments: as in the default preset. */
+/** How many meet in each of a method's tournaments: as in the folino preset. */
 export const usualTournamentSize = tournamentSize.default(10);

@@ -6,3 +6,4 @@ export { constantMutation } from "./mutations/constant.ts";
 export { pointMutation } from "./mutations/point.ts";
 export { hoistMutation, shrinkMutation } from "./mutations/pruning.ts";
 export { subtreeMutation } from "./mutations/subtree.ts";
+export { wrapMutation } from "./mutations/wrap.ts";

@@ -5,6 +5,7 @@ import { Circuit } from "./circuit.ts";
 import { BooleanPrimitives, type Gate } from "./gates.ts";
 import { oneWordEvaluator, oneWordTables } from "./one-word.ts";
 import { truthTablePortrait } from "./portrait.ts";
+import { gateSubtrees } from "./subtrees.ts";
 import { TableStore } from "./table-store.ts";
 
 interface BooleanFunction {
@@ -41,7 +42,7 @@ export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction)
     cases(forest) {
       const tables =
         inputs.length <= WORD_BITS ? oneWordTables(forest, gates) : tiledTables(forest, gates, sharedStore());
-      return caseRows(inputs.length, answer, tables);
+      return { ...caseRows(inputs.length, answer, tables), subtrees: gateSubtrees(gates, inputs.length, answer) };
     },
   } satisfies Problem;
   return { ...problem, portray: (program) => truthTablePortrait(program, problem) };

@@ -61,6 +61,7 @@ function problemOf(checked: CheckedDefinition, language: Language): Problem {
     get awaited() {
       return scoring.awaited;
     },
+    slow: scoring.slow,
     varies: variesOf(checked),
     sampling: sample,
     heldOut: checked.heldOut !== undefined,

@@ -17,7 +17,7 @@ describe("skerry run", () => {
     const { code, stdout } = await skerry("run ant --preset folino --generations 3 --population 50");
     expect(code).toBe(0);
     expect(stdout).toMatch(/^phenotypicEntropy +[\d.]+ +[\d.]+ +[▁-█]{4}$/m);
-    const [, fitness, program] = /Best fitness: (\d+)\nBest program.*\n(.*)\n/.exec(stdout);
+    const [, fitness, program] = /Best fitness: (\d+)\nBest program.*\n([\s\S]*?)\n\n/.exec(stdout);
     expect((await skerry(["score", "ant", program])).stdout).toBe(`${fitness}\n`);
     expect(
       (await skerry(`run ant --preset folino --generations 3 --population 50 --seed ${/seed (\d+)/.exec(stdout)[1]}`))

@@ -18,12 +18,12 @@ function command() {
   return run;
 }
 
-async function experimentOf(line) {
+async function experimentOf(line, preset = "folino") {
   const [problem, ...flags] = line.split(" ");
   return experimentFrom(
     problem,
     command()
-      .parse(flags.includes("--preset") ? flags : ["--preset", "folino", ...flags], { from: "user" })
+      .parse(flags.includes("--preset") ? flags : ["--preset", preset, ...flags], { from: "user" })
       .opts(),
   );
 }
@@ -54,14 +54,15 @@ describe("--selection", () => {
 
 describe("the flags", () => {
   it("show the defaults that a run without them has", async () => {
-    const settingsOf = async (flags) => summarizeSettings(planOf(await experimentOf(`ant --seed 1 ${flags}`.trim())));
+    const settingsOf = async (flags) =>
+      summarizeSettings(planOf(await experimentOf(`ant --seed 1 ${flags}`.trim(), "auto")));
     const defaults = command().options.flatMap(({ long, description }) => {
       const shown = /\(default: (\S+)\)$/.exec(description)?.[1];
       return shown && long !== "--functions" ? [`${long} ${shown}`] : [];
     });
-    expect(defaults.length).toBeGreaterThan(20);
+    expect(defaults.length).toBeGreaterThan(15);
     for (const flag of defaults) {
-      const model = /neighborhood|replacement/.test(flag) ? "--model cellular" : "";
+      const model = /neighborhood|replacement/.test(flag) ? "--model cellular" : "--model islands";
       expect(await settingsOf(`${flag} ${model}`), flag).toEqual(await settingsOf(model));
     }
   });

@@ -22,11 +22,14 @@ const runFlags = flagGroup({
   defaults: { ...defaultsOf(experimentSchema), ...usual },
   flags: {
     preset: { ...nameAmong("preset", PRESET_NAMES), help: "supplies the settings that are left out" },
-    population: { ...number, help: "individuals in all", default: "ant 1000, quartic 250, else 500" },
-    generations: { ...number, help: "generations after the initial one" },
+    population: { ...number, help: "individuals in all", default: "400, or 200 where fitness is slow" },
+    generations: { ...number, help: "generations after the initial one", default: "200 to 3000, by the problem" },
+    evaluations: { ...number, help: "end after this many evaluations" },
+    seconds: { ...number, help: "end after this many seconds" },
     seed: { ...number, help: "fixes the result", default: "drawn, and printed" },
     runs: { ...number, help: "repeat with the seeds n, n+1, …" },
     earlyStop: { negated: true, help: "go on after fitness 0" },
+    shrink: { negated: true, help: "leave the best program as it was found" },
   },
 });
 
@@ -39,19 +42,26 @@ const breedingFlags = flagGroup({
       ...partNamed("selection"),
       ...text("<name>"),
       help: "one of these (on a grid, fittest unless given), with any options as in sharing:radius=2",
+      default: "by the problem and the island",
     },
-    tournament: { ...number, option: "size", help: "tournament size" },
+    tournament: { ...number, option: "size", help: "tournament size", default: "3, where there are tournaments" },
     crossover: { ...share, option: "crossoverRate", help: "crossover rate" },
     mutation: { ...share, option: "mutationRate", help: "mutation rate" },
-    crossoverKind: { ...mixNamed("crossover", mixedCrossover), option: "crossover", help: "one, or a mix, of" },
+    crossoverKind: {
+      ...mixNamed("crossover", mixedCrossover),
+      option: "crossover",
+      help: "one, or a mix, of",
+      default: "subtree, at a function 7 times in 10",
+    },
     mutationKind: {
       ...mixNamed("mutation", mixedMutation),
       option: "mutation",
       help: "one, or a mix such as point:3,hoist, of",
+      default: "a mix, by the problem",
     },
     elite: { ...number, help: "best individuals kept in each deme" },
     maxDepth: { ...number, help: "depth limit" },
-    maxSize: { ...number, help: "limit on a program's nodes" },
+    maxSize: { ...number, help: "limit on a program's nodes", default: "2000 on islands, else 200" },
     initialDepth: { ...pair("<a-b>", /^(\d+)(?:[-–](\d+))?$/, "2-6"), help: "depths of generation 0" },
   },
 });
@@ -100,7 +110,6 @@ export function withSettings(own: Experiment, flags: SettingFlags): Experiment {
   const experiment = overridden(own, {
     ...settings,
     ...breeding,
-    // Commander gives true unless --no-early-stop was typed.
     earlyStop: flags.earlyStop,
     model: modelFrom(flags, own.model),
     selection: selectionFrom(flags, PRESETS[flags.preset ?? own.preset ?? usualPreset].breeding.selection),

@@ -7,7 +7,6 @@ import {
   type Model,
   panmictic,
 } from "../../../actors/experiment/models.ts";
-import { PRESETS } from "../../../actors/experiment/presets.ts";
 import { InputError } from "../../../core/input-error.ts";
 import type { Emigration, Immigration } from "../../../core/migration/policies.ts";
 import type { Topology } from "../../../core/migration/topology.ts";
@@ -24,12 +23,17 @@ const topology = partNamed<Topology>("topology");
 const modelFlag = flagGroup({
   heading: "The model",
   calls: ["evolve"],
-  defaults: { model: PRESETS.folino.model.kind },
-  flags: { model: { ...nameAmong("model", ["panmictic", "islands", "cellular"]), help: "who may mate with whom" } },
+  flags: {
+    model: {
+      ...nameAmong("model", ["panmictic", "islands", "cellular"]),
+      help: "who may mate with whom",
+      default: "four islands that differ",
+    },
+  },
 });
 
 const islandFlags = flagGroup({
-  heading: "Islands",
+  heading: "Islands (the defaults are those of --model islands)",
   calls: ["islands"],
   defaults: islands({ count: DEFAULT_ISLANDS }),
   flags: {

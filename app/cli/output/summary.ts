@@ -1,5 +1,6 @@
 import type { Result, RunEvent, StartEvent } from "../../../actors/events.ts";
 import { count, figure } from "../../../core/numbers.ts";
+import { indented } from "../../../core/program/indent.ts";
 import { deviation, mean, tally } from "../../../metrics/measures/tally.ts";
 import { columnNames } from "../../../sinks/csv-rows.ts";
 import { describePopulation } from "../../../sinks/log/layout.ts";
@@ -32,7 +33,7 @@ function named(fixed: Record<string, number>, measures: Readonly<Record<string, 
 }
 
 function bestOf({ best: { fitness, program } }: Result): string {
-  return `Best fitness: ${figure(fitness)}\nBest program (${count(program.size, "node")}, depth ${program.depth}):\n${program}\n`;
+  return `Best fitness: ${figure(fitness)}\nBest program (${count(program.size, "node")}, depth ${program.depth}):\n${indented(program)}\n`;
 }
 
 /** One run in full: its best program, and how fitness, size and each measure moved. */

@@ -3,7 +3,7 @@ import { numberBetween } from "../../parts/options.ts";
 import { definePart } from "../../parts/part.ts";
 import type { Random } from "../../random.ts";
 import { byRow, eligiblePlaces, type Groups } from "../groups.ts";
-import type { Selection } from "../selection.ts";
+import { type Selection, tournamentWinner } from "../selection.ts";
 import { CaseFilter, type CaseThreshold, thresholdOf } from "./case-filter.ts";
 import { LazyShuffle } from "./lazy-shuffle.ts";
 import { median } from "./median.ts";
@@ -85,4 +85,29 @@ export const epsilonLexicase = definePart({
   description: "Lexicase that forgives small differences in error",
   schema: z.strictObject({ epsilon: numberBetween(0, 1e300).optional() }),
   create: ({ epsilon }) => lexicaseWith(epsilon === undefined ? medianAbsoluteDeviation : () => epsilon),
+});
+
+const wholeOrDeviation: Slack = (errors, groups) => {
+  for (let group = 0; group < errors.length; group++)
+    if (errors[group] % 1 > 0) return medianAbsoluteDeviation(errors, groups);
+  return 0;
+};
+
+/** Lexicase on each case whose errors are whole numbers, and ε-lexicase on the others. */
+export const adaptiveLexicase = definePart({
+  role: "selection",
+  name: "adaptiveLexicase",
+  description: "Lexicase that forgives small differences only in errors that are fractions",
+  schema: z.strictObject({
+    /** For very many cases: it reads only a `restartingBreeder`'s sample, and without one holds tournaments of 3. */
+    sampled: z.boolean({ error: "must be true or false" }).default(false),
+  }),
+  create({ sampled }): Selection {
+    const onAll = lexicaseWith(wholeOrDeviation);
+    const onSample: Selection = (candidates, context) =>
+      context.sample
+        ? onAll(candidates, { ...context, cases: context.sample })
+        : (random) => tournamentWinner(candidates.fitness, 3, random);
+    return sampled ? Object.assign(onSample, { readsSample: true }) : onAll;
+  },
 });

@@ -1,5 +1,6 @@
-/** A value for each case. Numbers and Booleans are stored unboxed, out of the garbage collector's way. */
-export type CaseValues = Float64Array | Uint8Array | unknown[];
+import type { CaseValues } from "../../../core/evaluation/subtrees.ts";
+
+export type { CaseValues };
 
 export const STORAGES = ["numbers", "booleans", "anything"] as const;
 export type Storage = (typeof STORAGES)[number];

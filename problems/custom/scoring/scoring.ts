@@ -11,6 +11,7 @@ import { byColumns, type CaseResults, type CaseRunner, type CaseRunnerFactory, c
 import { callHook } from "./hooks.ts";
 import { type AnswerReader, answerReader } from "./numbers.ts";
 import { checkedErrors, fitnessFrom, outputRow } from "./results.ts";
+import { subtreesOf } from "./subtrees.ts";
 
 const QUOTED_CHARACTERS = 200;
 const CACHE_MEGABYTES = 64;
@@ -27,20 +28,26 @@ interface Runners {
 const keyOf = ({ generation, sample, heldOut }: CaseChoice): string => `${generation} ${sample} ${heldOut}`;
 
 /** Whether subtrees' values can be kept, which takes pure functions and an `error` that is simply called. */
-export function keepsValues({ error, timeout, retries }: CheckedDefinition, { operations }: Language): boolean {
-  const simple = error !== undefined && error.length < 3 && !isAsync(error) && timeout === undefined && retries === 0;
-  return simple && operations.every(({ kind }) => kind !== "lazy");
+export function keepsValues(definition: CheckedDefinition, { operations }: Language): boolean {
+  return hasSimpleError(definition) && operations.every(({ kind }) => kind !== "lazy");
+}
+
+function hasSimpleError({ error, timeout, retries }: CheckedDefinition): boolean {
+  return error !== undefined && error.length < 3 && !isAsync(error) && timeout === undefined && retries === 0;
 }
 
 /** How a problem of plain functions scores its programs. */
 export class Scoring {
   /** Unknown until the first call, unless the function is declared `async`. */
   awaited?: boolean;
+  /** As far as its definition shows, since what is learnt later must not change a plan. */
+  readonly slow: boolean;
   readonly allCases: (seed: number) => unknown[];
   private readonly definition: CheckedDefinition;
   private readonly read?: AnswerReader;
   private readonly plain: CaseRunnerFactory;
   private readonly cached?: CaseRunnerFactory;
+  private readonly subtrees?: ReturnType<typeof subtreesOf>;
   /** For all the cases: by run, so that its demes share what is kept, and by each of its forests. */
   private readonly shared = new WeakMap<object, Runners>();
 
@@ -48,11 +55,13 @@ export class Scoring {
     const { error, simulate, evaluate, evaluateBatch, cacheMegabytes = CACHE_MEGABYTES } = definition;
     this.definition = definition;
     this.awaited = [error, simulate, evaluate, evaluateBatch].some(isAsync) || undefined;
+    this.slow = Boolean(this.awaited || evaluateBatch || definition.timeout);
     this.allCases = allCases(definition);
     this.read = answerReader(definition);
     this.plain = caseByCase(language, definition);
     this.cached =
       error && keepsValues(definition, language) ? byColumns(language, error, cacheMegabytes * 2 ** 20) : undefined;
+    if (hasSimpleError(definition) && !language.primitives.layout) this.subtrees = subtreesOf(language, definition);
   }
 
   evaluator(forest: Forest, seed: number, { fresh = false, run = forest }: EvaluatorOptions = {}): Evaluator {
@@ -96,7 +105,8 @@ export class Scoring {
         `the problem "${this.definition.name}" is awaited, so it has per-case errors only for the population, and only if something \`needs\` "cases"`,
       );
     };
-    return { errors: rows((results) => checkedErrors(results).slice()), outputs: rows(outputRow) };
+    const subtrees = this.subtrees?.(this.allCases(seed), () => this.awaited);
+    return { errors: rows((results) => checkedErrors(results).slice()), outputs: rows(outputRow), subtrees };
   }
 
   private runnersOf(owner: object, seed: number): Runners {

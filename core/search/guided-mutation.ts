@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { callable, probability } from "../parts/options.ts";
+import { definePart } from "../parts/part.ts";
+import { subtreeMutation } from "../variation/mutations/subtree.ts";
+import type { Mutation } from "../variation/variation.ts";
+import { Guide } from "./guide.ts";
+import { Grafter } from "./subtrees/graft.ts";
+import { tuneConstants } from "./subtrees/tuning.ts";
+
+/** Under a `restartingBreeder` that follows subtrees, it changes a program by what that gets wrong. */
+export const guidedMutation = definePart({
+  role: "mutation",
+  name: "guidedMutation",
+  description: "Grafts the known subtree that rights the most cases",
+  schema: z.strictObject({
+    /** The chance that it grafts the best subtree. */
+    grafts: probability.default(0.5),
+    /** The chance that it first looks for two subtrees that make a numeric program exact. */
+    pairs: probability.default(0.1),
+    /** The chance that it then tunes a child's real constants. */
+    tuning: probability.default(0.3),
+    /** For the other children, and for all of them where subtrees are not followed. */
+    otherwise: callable<Mutation>("subtreeMutation()")
+      .meta({ role: "mutation" })
+      .default(() => subtreeMutation()),
+  }),
+  create:
+    ({ grafts, pairs, tuning, otherwise }): Mutation =>
+    (forest, limits) => {
+      const guide = Guide.of(forest);
+      const mutate = otherwise(forest, limits);
+      return (random, parent) => {
+        if (!guide.guidance?.survey) return mutate(random, parent);
+        const { stock, survey, maxSize } = guide.guidance;
+        const grafter = (): Grafter => new Grafter(stock, survey, random, maxSize);
+        const exact = survey.numeric && random.chance(pairs) ? grafter().exact(parent) : undefined;
+        const child = exact ?? (random.chance(grafts) ? grafter().best(parent) : undefined) ?? mutate(random, parent);
+        const tunes = survey.numeric && survey.tunable.includes(true) && forest.size(child) <= maxSize;
+        return tunes && random.chance(tuning)
+          ? tuneConstants(stock.sample, survey.targets, survey.tunable, child)
+          : child;
+      };
+    },
+});

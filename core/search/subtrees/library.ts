@@ -1,0 +1,91 @@
+import type { Constant } from "../../program/constants.ts";
+import { NO_NODE } from "../../program/forest.ts";
+import type { Type } from "../../program/type-system.ts";
+import { drawnValues } from "../constant-kinds.ts";
+import type { Sample } from "./sample.ts";
+import { type Entry, Shelf } from "./shelf.ts";
+
+/** The library has all of a kind's constants if they are few, and otherwise the first ones drawn. */
+const CONSTANTS = { few: 24, otherwise: 2 };
+const LARGEST_ENTRY = 21;
+const MOST_WEIGHT = 3_000_000;
+
+/**
+ * The smallest subtrees that behave differently, found from the terminals up, each size from the smaller ones.
+ * What it holds depends only on the sample and on how many subtrees it has tried.
+ */
+export class Library {
+  /** By type, the smallest first. */
+  readonly shelves: Shelf[];
+  readonly byKey = new Map<number, Entry>();
+  private readonly sample: Sample;
+  /** By type, then size. */
+  private readonly bySize: Entry[][][];
+  private readonly pending: Iterator<unknown>;
+  tried = 0;
+  private weight = 0;
+
+  constructor(sample: Sample) {
+    const { names } = sample.forest.primitives.types;
+    this.sample = sample;
+    this.shelves = names.map(() => new Shelf(sample.size));
+    this.bySize = names.map(() => Array.from({ length: LARGEST_ENTRY + 1 }, () => []));
+    this.addTerminals();
+    this.pending = this.candidates();
+  }
+
+  extend(tries: number): void {
+    while (this.tried < tries && this.weight < MOST_WEIGHT && !this.pending.next().done) this.tried++;
+  }
+
+  private addTerminals(): void {
+    const { sample } = this;
+    const { all, terminals } = sample.forest.primitives;
+    for (const symbol of terminals) {
+      if (!all[symbol].draw) this.offer(symbol, [], 1);
+      else {
+        const drawn = drawnValues(all[symbol]);
+        for (const value of drawn.length <= CONSTANTS.few ? drawn : drawn.slice(0, CONSTANTS.otherwise))
+          this.offer(symbol, [], 1, value);
+      }
+    }
+  }
+
+  /** The functions take turns, so that a size that is never finished still has some of each. */
+  private *candidates(): Generator<void> {
+    const { functions, types } = this.sample.forest.primitives;
+    for (let size = 2; size <= LARGEST_ENTRY; size++) {
+      const turns = new Map(functions.map((symbol) => [symbol, this.argumentsFor(types.parameters[symbol], size - 1)]));
+      while (turns.size > 0) {
+        for (const [symbol, choices] of turns) {
+          const { done, value } = choices.next();
+          if (done) turns.delete(symbol);
+          else yield this.offer(symbol, value, size);
+        }
+      }
+    }
+  }
+
+  private *argumentsFor([type, ...others]: readonly Type[], nodes: number): Generator<Entry[]> {
+    if (others.length === 0) for (const entry of this.bySize[type][nodes]) yield [entry];
+    for (let size = 1; others.length > 0 && size <= nodes - others.length; size++) {
+      if (this.bySize[type][size].length === 0) continue;
+      for (const rest of this.argumentsFor(others, nodes - size))
+        for (const entry of this.bySize[type][size]) yield [entry, ...rest];
+    }
+  }
+
+  private offer(symbol: number, children: readonly Entry[], size: number, constant?: Constant): void {
+    const { sample } = this;
+    const args = children.map(({ behavior }) => behavior.values);
+    const values = constant === undefined ? sample.apply(symbol, args) : sample.constant(constant);
+    const found = sample.behaviorOf(symbol, values);
+    if (!found || this.byKey.has(found.key)) return;
+    const entry = { behavior: found, size, symbol, children, constant: constant ?? null, node: NO_NODE };
+    const type = sample.forest.primitives.types.results[symbol];
+    this.byKey.set(found.key, entry);
+    this.shelves[type].entries.push(entry);
+    this.bySize[type][size].push(entry);
+    this.weight += found.weight;
+  }
+}

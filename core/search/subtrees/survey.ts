@@ -1,0 +1,42 @@
+import { isContinuous } from "../constant-kinds.ts";
+import { type Arithmetic, findArithmetic } from "./arithmetic.ts";
+import { bitsOf } from "./behavior.ts";
+import type { Library } from "./library.ts";
+import type { Sample } from "./sample.ts";
+import { findTargets, type Targets } from "./targets.ts";
+
+/** What the smallest subtrees of one type show of it. */
+export interface TypeFacts {
+  /** Whether its values are 0 and 1, or false and true. */
+  readonly binary: boolean;
+  /** Whether it has fractions, so that any number may be tried in its place. */
+  readonly real: boolean;
+  readonly arithmetic: Arithmetic;
+  /** The symbol of its real constant, or -1. */
+  readonly constant: number;
+}
+
+/** What a problem is like, as found by trying its primitives and its error. */
+export interface Survey {
+  readonly targets: Targets;
+  /** Whether the targets are numbers, which can be missed by more or less. */
+  readonly numeric: boolean;
+  readonly types: readonly TypeFacts[];
+  /** By symbol: whether it is a real constant. */
+  readonly tunable: readonly boolean[];
+}
+
+export function surveyOf(sample: Sample, library: Library): Survey | undefined {
+  const { all, types } = sample.forest.primitives;
+  const targets = findTargets(sample, library.shelves[types.root].entries);
+  if (!targets) return undefined;
+  const tunable = all.map(isContinuous);
+  const facts = library.shelves.map(({ entries }, type) => ({
+    binary: entries.every(({ behavior }) => bitsOf(behavior)),
+    real: entries.some(({ behavior }) => behavior.codes.some((code) => Math.abs(code % 1) > 0)),
+    arithmetic: findArithmetic(sample, library, type),
+    constant: tunable.findIndex((isReal, symbol) => isReal && types.results[symbol] === type),
+  }));
+  const numeric = targets.values instanceof Float64Array && !facts[types.root].binary;
+  return { targets, numeric, types: facts, tunable };
+}
