@@ -50,10 +50,12 @@ export function rowPlots({ result: { formula, outliers, loss }, data, test }: Fi
   const isRelative = loss === "relative";
   const type = isRelative && domain[0] > 0 ? "log" : "linear";
   const predicted: Axis = { label: `predicted ${formula.target}`, type };
-  const dots = (x: (point: RowPoint) => number, y: (point: RowPoint) => number): Plot.Markish =>
-    series.map(({ points, color }) =>
+  const dots = (x: (point: RowPoint) => number, y: (point: RowPoint) => number, shown = series): Plot.Markish =>
+    shown.map(({ points, color }) =>
       Plot.dot(points, { x, y, fill: color, fillOpacity: 0.65, r: points.length > 300 ? 2 : 3 }),
     );
+  // Beside an outlier, all other residuals would be one flat line.
+  const ordinary = series.filter(({ label }) => label !== "outliers");
   const residual = ({ target, prediction }: RowPoint): number =>
     (target - prediction) * (isRelative ? 100 / Math.abs(target) : 1);
   const sampled = series.flatMap(({ label, points, of }) =>
@@ -78,10 +80,10 @@ export function rowPlots({ result: { formula, outliers, loss }, data, test }: Fi
     ),
     figureOf(
       "Residuals against predictions. A curve or a step is something that the formula misses.",
-      series,
+      ordinary,
       predicted,
       { label: `target − prediction${isRelative ? ", in % of the target" : ""}` },
-      [Plot.ruleY([0], { strokeOpacity: 0.5 }), dots(({ prediction }) => prediction, residual)],
+      [Plot.ruleY([0], { strokeOpacity: 0.5 }), dots(({ prediction }) => prediction, residual, ordinary)],
     ),
   ];
 }
@@ -117,8 +119,9 @@ export function frontPlot({ front, size, loss }: Fit): Markup {
   const errors = front
     .flatMap(({ training, validation, test }) => [training, validation, test].map(errorOf))
     .filter((error) => error > 0);
-  // An error of 0 has no place on the scale.
+  // An error of 0 has no place on the scale, and one wild error would flatten the rest.
   const floor = Math.min(...errors, errors.length > 0 ? Number.POSITIVE_INFINITY : 1) / 10;
+  const ceiling = 10 * errorOf(front[0].training) || Number.POSITIVE_INFINITY;
   const series = (["training", "validation", "test"] as const)
     .map((label, place) => ({
       label,
@@ -133,10 +136,14 @@ export function frontPlot({ front, size, loss }: Fit): Markup {
     "Each formula fits the training rows better than all smaller ones. The dashed line marks the choice.",
     series,
     { label: "size, in nodes", domain: [0, largest + 1], ticks: Math.min(6, largest) },
-    { label: loss === "relative" ? "relative error" : "RMSE", type: "log" },
+    {
+      label: loss === "relative" ? "relative error" : "RMSE",
+      type: "log",
+      ...(Math.max(...errors) > ceiling && { domain: [floor, ceiling] }),
+    },
     [
       Plot.ruleX([size], { strokeDasharray: "4 4", strokeOpacity: 0.7 }),
-      series.map(({ points, color }) => Plot.line(points, { stroke: color, marker: "circle" })),
+      series.map(({ points, color }) => Plot.line(points, { stroke: color, marker: "circle", clip: true })),
     ],
   );
 }

@@ -1,8 +1,10 @@
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import * as inNode from "../../../dist/index.js";
 import { hasBrowser, launchBrowser } from "../../browser.ts";
+import { workbook } from "../../problems/table/workbook.ts";
 import { runAll } from "./runs.js";
 
 describe.skipIf(!hasBrowser)("the package, bundled by esbuild with no configuration", () => {
@@ -43,6 +45,13 @@ describe.skipIf(!hasBrowser)("the package, bundled by esbuild with no configurat
       run.result.then(({ ending }) => ending);
     }`;
     expect(await page.evaluate(source)).toBe("finished");
+  });
+
+  it("reads a table from the bytes of a workbook or of gzip", async () => {
+    for (const bytes of [workbook({ One: { A1: "x", A2: 7 } }), gzipSync("x\n7")]) {
+      const table = `skerry.decodeTable(Uint8Array.of(${bytes.join()}))`;
+      expect(await page.evaluate(`${table}.then(({ columns }) => [...columns[0].values])`)).toEqual([7]);
+    }
   });
 
   it("has Node's names, and says what needs Node", async () => {
