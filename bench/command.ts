@@ -15,9 +15,14 @@ export interface ResultLine {
   readonly seconds: number;
 }
 
-/** The `result` lines of `skerry run … --json`, under the folino preset unless they name another. */
+/** The arguments, with the folino preset unless they name another. */
+export function withPreset(args: string): string[] {
+  return [...(args.includes("--preset") ? [] : ["--preset=folino"]), ...args.split(" ")];
+}
+
+/** The `result` lines of `skerry run … --json`. */
 export async function runResults(args: string): Promise<ResultLine[]> {
-  const child = spawn(process.execPath, [COMMAND, "run", "--preset=folino", ...args.split(" "), "--json"], {
+  const child = spawn(process.execPath, [COMMAND, "run", ...withPreset(args), "--json"], {
     stdio: ["ignore", "pipe", "ignore"],
   });
   const exit = once(child, "close");

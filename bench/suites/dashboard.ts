@@ -9,7 +9,7 @@ import type { Page } from "playwright-core";
 import { cellular, type Dashboard, evolve, openDashboard, paperMeasures, parity } from "skerry";
 import { figure } from "../../core/numbers.ts";
 import { hasBrowser, launchBrowser } from "../../spec/browser.ts";
-import { COMMAND, runResults } from "../command.ts";
+import { COMMAND, runResults, withPreset } from "../command.ts";
 import { medianRound } from "../pairs.ts";
 
 /** SCALE=0.1 gives a quick look. */
@@ -48,7 +48,7 @@ async function withPage(use: (dashboard: Dashboard, page: Page) => Promise<void>
 /** The seconds of the last run of a command that a page watches. */
 async function watchedSeconds(args: string): Promise<number> {
   const flags = ["--json", "--dashboard", "0", "--paused"];
-  const child = spawn(process.execPath, [COMMAND, "run", "--preset=folino", ...args.split(" "), ...flags]);
+  const child = spawn(process.execPath, [COMMAND, "run", ...withPreset(args), ...flags]);
   const [announcement] = await once(createInterface(child.stderr), "line");
   const page = await open(announcement.replace("Dashboard: ", ""));
   await page.getByRole("button", { name: "Resume" }).click();

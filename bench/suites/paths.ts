@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { evolve, panmictic, parity, Random } from "skerry";
-import { COMMAND, type ResultLine, runResults, scratchFolder, total } from "../command.ts";
+import { COMMAND, type ResultLine, runResults, scratchFolder, total, withPreset } from "../command.ts";
 import { writeFriedman } from "../tables.ts";
 
 const folder = scratchFolder();
@@ -88,7 +88,7 @@ for (const args of [
   "parity5 --preset burke --runs 100",
 ]) {
   const wall = (placement: string): Promise<number> =>
-    millisecondsTo(`run --preset folino ${args} --no-early-stop --seed 1${placement}`);
+    millisecondsTo(`run ${withPreset(args).join(" ")} --no-early-stop --seed 1${placement}`);
   const [chosen, one, two] = [await wall(""), await wall(" --threads 1"), await wall(" --threads 2")];
   console.log(
     `${args}: the default placement takes ${times(chosen / Math.min(one, two))} the better of one and two threads`,

@@ -115,7 +115,7 @@ function runTape(
   const tapeAt = slotsAt + tape.slots * slotBytes;
   const tapeEnd = tapeAt + 4 * tape.length * INSTRUCTION_WORDS;
 
-  const { run, words, doubles } = kernelWith(tapeEnd);
+  const { run, words, doubles } = kernelWith(tapeEnd, tape.flags);
   words.set(tape.words.subarray(0, tape.length * INSTRUCTION_WORDS), tapeAt / 4);
   const results = doubles.subarray(resultsAt / 8, slotsAt / 8).fill(0);
   for (let start = 0; start < target.length; start += tileRows) {

@@ -25,6 +25,8 @@ export class Tape {
   length = 0;
   results = 0;
   slots = 0;
+  /** Those of all its instructions together. */
+  flags = 0;
   /** The inputs that the programs read, as pairs of symbol and slot. */
   readonly inputs: number[] = [];
   /** The node of each instruction. */
@@ -37,6 +39,7 @@ export class Tape {
     if (this.places.length < forest.count) this.places = new Int32Array(forest.capacity);
     this.length = 0;
     this.results = 0;
+    this.flags = 0;
   }
 
   /**
@@ -129,6 +132,7 @@ export class Tape {
     const { words } = this;
     const at = this.length * INSTRUCTION_WORDS;
     words[at + CODE] = code;
+    this.flags |= code;
     words[at + OUT] = NO_SLOT;
     words[at + LEFT] = left;
     words[at + RIGHT] = right;

@@ -1,15 +1,15 @@
-import { defineOperator } from "../kernel/kernel.ts";
+import { defineRareOperator } from "../kernel/kernel.ts";
 import { inPasses } from "../kernel/loops.ts";
 import * as wat from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { hasValue, scaled } from "../sum.ts";
 
-const timesSignOf = defineOperator(() => inPasses((x, y) => wat.multiply(x, wat.withSignOf(wat.both(1), y))));
+const timesSignOf = defineRareOperator(() => inPasses((x, y) => wat.multiply(x, wat.withSignOf(wat.both(1), y))));
 
 export const abs: RegressionFunction<"abs"> = {
   name: "abs",
   arity: 1,
-  kernel: defineOperator(() => inPasses((x) => wat.abs(x))),
+  kernel: defineRareOperator(() => inPasses((x) => wat.abs(x))),
   derivatives: [({ slope, x, apply }) => [1, apply(timesSignOf, slope, x)]],
   bounds: ([a, b]) => [Math.max(0, a, -b), Math.max(-a, b)],
   /** |cx| = |c| |x|, and ||x|| = |x| */

@@ -1,12 +1,12 @@
 import { rising, widened } from "../interval.ts";
 import { angle, angleSubroutine } from "../kernel/angle.ts";
-import { applied, defineOperator, type Operator } from "../kernel/kernel.ts";
+import { applied, defineRareOperator, type Operator } from "../kernel/kernel.ts";
 import { inPasses } from "../kernel/loops.ts";
 import { abs, add, both, multiply, op, sqrt, subtract, type Wat, withSignOf } from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { divideOrZero } from "./divide.ts";
 
-const operatorOf = (formula: (x: Wat) => Wat): Operator => defineOperator(() => inPasses(formula), angleSubroutine);
+const operatorOf = (formula: (x: Wat) => Wat): Operator => defineRareOperator(() => inPasses(formula), angleSubroutine);
 const clamped = (x: Wat): Wat => op("f64x2.min")(op("f64x2.max")(x, both(-1)), both(1));
 
 /** √(1 − x²), in a form that keeps its digits near ±1. */

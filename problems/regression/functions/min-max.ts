@@ -1,16 +1,16 @@
-import { defineOperator } from "../kernel/kernel.ts";
+import { defineRareOperator } from "../kernel/kernel.ts";
 import { inPasses } from "../kernel/loops.ts";
 import * as wat from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 
-const oneIfEqual = defineOperator(() => inPasses((x, y) => wat.and(wat.equal(x, y), wat.both(1))));
-const oneUnlessEqual = defineOperator(() => inPasses((x, y) => wat.zeroWhere(wat.both(1), wat.equal(x, y))));
+const oneIfEqual = defineRareOperator(() => inPasses((x, y) => wat.and(wat.equal(x, y), wat.both(1))));
+const oneUnlessEqual = defineRareOperator(() => inPasses((x, y) => wat.zeroWhere(wat.both(1), wat.equal(x, y))));
 
 function extreme<Name extends "min" | "max">(name: Name, spellings: Record<string, string>): RegressionFunction<Name> {
   return {
     name,
     arity: 2,
-    kernel: defineOperator(() => inPasses((x, y) => wat.op(`f64x2.${name}`)(x, y))),
+    kernel: defineRareOperator(() => inPasses((x, y) => wat.op(`f64x2.${name}`)(x, y))),
     // In a tie, the slope goes to the first argument.
     derivatives: [oneIfEqual, oneUnlessEqual].map((isTaken) => ({ slope, value, x, times, apply }) => [
       1,

@@ -1,6 +1,6 @@
 import { hull, UNBOUNDED, widened } from "../interval.ts";
 import { exponential, logarithm, logOfMagnitudeOrZero } from "../kernel/exp-log.ts";
-import { applied, defineOperator, type Operator, passOf } from "../kernel/kernel.ts";
+import { applied, defineRareOperator, type Operator, passOf } from "../kernel/kernel.ts";
 import { inPasses } from "../kernel/loops.ts";
 import {
   abs,
@@ -27,7 +27,7 @@ const isWhole = (value: Wat): Wat => equal(value, op("f64x2.nearest")(value));
 
 /** |x|ʸ as exp(y ln|x|), amended by `finish`. 0⁰ is 1. */
 const powerOfMagnitude = (finish: (x: Wat, y: Wat, magnitude: Wat) => Wat): Operator =>
-  defineOperator(() =>
+  defineRareOperator(() =>
     inPasses(
       (x) => abs(x),
       passOf(logarithm),

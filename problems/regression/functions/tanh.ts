@@ -1,6 +1,6 @@
 import { rising } from "../interval.ts";
 import { exponential } from "../kernel/exp-log.ts";
-import { defineOperator, passOf } from "../kernel/kernel.ts";
+import { defineRareOperator, passOf } from "../kernel/kernel.ts";
 import { inPasses } from "../kernel/loops.ts";
 import { abs, add, both, choose, divide, less, multiply, subtract, type Wat, withSignOf } from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
@@ -16,7 +16,7 @@ function nearZero(x: Wat): Wat {
   return subtract(x, multiply(x, multiply(multiply(x, x), shortfall)));
 }
 
-const kernel = defineOperator(() =>
+const kernel = defineRareOperator(() =>
   inPasses(
     (x) => multiply(abs(x), both(2)),
     passOf(exponential),
@@ -26,7 +26,7 @@ const kernel = defineOperator(() =>
     },
   ),
 );
-const oneMinusSquare = defineOperator(() => inPasses((x) => subtract(both(1), multiply(x, x))));
+const oneMinusSquare = defineRareOperator(() => inPasses((x) => subtract(both(1), multiply(x, x))));
 
 export const tanh: RegressionFunction<"tanh"> = {
   name: "tanh",

@@ -11,6 +11,7 @@ import {
   LEFT,
   LEFT_UNIFORM,
   OUT,
+  RARE,
   RIGHT,
   RIGHT_UNIFORM,
   UNIFORM,
@@ -32,8 +33,12 @@ const PAGE_BYTES = 65_536;
 /** 128 MiB. The tape and slots of a program of a million nodes, the most allowed, take at most 80 MB. */
 const MOST_PAGES = 2048;
 
-const operators: { readonly name: string; readonly body: () => Wat }[] = [];
-const subroutines = new Set<() => Wat>();
+const operators: {
+  readonly name: string;
+  readonly body: () => Wat;
+  readonly calls?: () => Wat;
+  readonly flags: number;
+}[] = [];
 
 export function codeOf(instruction: Instruction): number {
   return INSTRUCTIONS.indexOf(instruction);
@@ -45,14 +50,18 @@ export function codeOf(instruction: Instruction): number {
  * `flags`. It may run on to the end of the last block, and `out` may be an operand's address.
  * @param calls The functions that the body calls. Operators may share them.
  */
-export function defineOperator(body: () => Wat, calls?: () => Wat): Operator {
+export function defineOperator(body: () => Wat, calls?: () => Wat, flags = 0): Operator {
   const code = INSTRUCTIONS.length + operators.length;
   if (code > CODE_MASK) throw new RangeError(`the kernel holds at most ${operators.length} operators`);
-  operators.push({ name: `operator${code}`, body });
-  if (calls) subroutines.add(calls);
+  operators.push({ name: `operator${code}`, body, calls, flags });
   instance = undefined;
   kernel = undefined;
-  return code;
+  return code | flags;
+}
+
+/** The same, for one that most runs never use and whose assembly would slow their start. */
+export function defineRareOperator(body: () => Wat, calls?: () => Wat): Operator {
+  return defineOperator(body, calls, RARE);
 }
 
 /** An operator of one argument as a pass of another, for `inPasses`. */
@@ -80,6 +89,8 @@ export interface Kernel {
   readonly doubles: Float64Array;
 }
 
+let memory: WebAssembly.Memory | undefined;
+let hasRare = false;
 let instance: Exports | undefined;
 let kernel: Kernel | undefined;
 
@@ -108,10 +119,12 @@ function callBack(out: number, left: number, right: number, bytes: number, flags
 /**
  * This thread's one kernel, compiled on first use, with at least so much memory. Its views are good until the next
  * call. Nothing is kept in it from one batch to the next, so any number of runs can take turns with it.
+ * @param flags Those of all the instructions that it is to run. @default any
  */
-export function kernelWith(bytes: number): Kernel {
+export function kernelWith(bytes: number, flags = RARE): Kernel {
   if (isCallingBack)
     throw new InputError("a function of your own cannot evaluate a formula while one is being evaluated");
+  if (flags & RARE && !hasRare) [hasRare, instance, kernel] = [true, undefined, undefined];
   if (kernel && kernel.words.byteLength >= bytes) return kernel;
   instance ??= instantiate();
   const { memory, run } = instance;
@@ -123,7 +136,7 @@ export function kernelWith(bytes: number): Kernel {
 /** An operator's result for one row, to the same bits as in a program. `Math` makes no such promise. */
 export function applied(operator: Operator, x: number, y = x): number {
   const [leftAt, rightAt] = [WORKSPACE + BLOCK_BYTES, WORKSPACE + 2 * BLOCK_BYTES];
-  const { run, words, doubles } = kernelWith(rightAt + BLOCK_BYTES);
+  const { run, words, doubles } = kernelWith(rightAt + BLOCK_BYTES, operator);
   words.fill(0, WORKSPACE / 4, WORKSPACE / 4 + INSTRUCTION_WORDS);
   words[WORKSPACE / 4 + CODE] = operator;
   words[WORKSPACE / 4 + RIGHT] = 1;
@@ -133,7 +146,8 @@ export function applied(operator: Operator, x: number, y = x): number {
 }
 
 function instantiate(): Exports {
-  const imports = { kernel: { memory: kernelMemory(16, MOST_PAGES), callBack } };
+  memory ??= kernelMemory(16, MOST_PAGES);
+  const imports = { kernel: { memory, callBack } };
   const exports = new WebAssembly.Instance(assemble(moduleText()), imports).exports as unknown as Exports;
   writeTables(exports.memory.buffer);
   return exports;
@@ -141,7 +155,9 @@ function instantiate(): Exports {
 
 function moduleText(): Wat {
   const parameters = "(param $out i32) (param $left i32) (param $right i32) (param $bytes i32) (param $flags i32)";
-  const bodies = [...Object.entries(BODIES).map(([name, body]) => ({ name, body })), ...operators];
+  const isWanted = ({ flags }: { flags: number }): boolean => hasRare || !(flags & RARE);
+  const subroutines = new Set(operators.filter(isWanted).flatMap(({ calls }) => calls ?? []));
+  const bodies = [...Object.entries(BODIES).map(([name, body]) => ({ name, body })), ...operators.filter(isWanted)];
   const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);
   return `(module
     (func $callBack (import "kernel" "callBack") ${parameters})
@@ -149,10 +165,10 @@ function moduleText(): Wat {
     (global $tolerance (mut f64) (f64.const 0))
     ${Array.from(subroutines, (text) => text()).join("\n")}
     ${functions.join("\n")}
-    ${interpreter()})`;
+    ${interpreter(new Set(bodies.map(({ name }) => name)))})`;
 }
 
-function interpreter(): Wat {
+function interpreter(compiled: ReadonlySet<string>): Wat {
   const word = (index: number): Wat => `(i32.load offset=${4 * index} ${get("tape")})`;
   const slot = (index: number): Wat => `(i32.add ${get("slots")} (i32.mul ${word(index)} ${get("slotBytes")}))`;
   const isUniform = `(i32.eq (i32.and ${get("flags")} ${int(UNIFORM)}) ${int(UNIFORM)})`;
@@ -165,7 +181,7 @@ function interpreter(): Wat {
     repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, constant)),
     ...Object.keys(SINKS).map((name) => call(name, ownResult(int(BLOCK_BYTES)), get("tileBytes"))),
     call("output", ownResult(get("slotBytes")), get("tileBytes")),
-    ...operators.map(({ name }) => call(name, get("out"), get("bytes"))),
+    ...operators.map(({ name }) => (compiled.has(name) ? call(name, get("out"), get("bytes")) : "(unreachable)")),
   ];
   const names = [...INSTRUCTIONS, ...operators.map(({ name }) => name)];
   const labels = names.map((name) => `$${name}`).join(" ");

@@ -16,8 +16,10 @@ export const CODE_MASK = 0xff;
 export const LEFT_UNIFORM = 0x100;
 export const RIGHT_UNIFORM = 0x200;
 export const UNIFORM = LEFT_UNIFORM | RIGHT_UNIFORM;
+/** The operator is left out of the kernel until an instruction needs it. */
+export const RARE = 0x400;
 /** The bits from here up say which JavaScript function an instruction calls. */
-export const CALLBACK_SHIFT = 10;
+export const CALLBACK_SHIFT = 11;
 
 /** Enough bits of 2/π to leave 190 below the point after multiplying by the largest double. */
 export const TWO_OVER_PI_BITS = 1168;
