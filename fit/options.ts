@@ -14,7 +14,7 @@ import { HELD_OUT_SHARE } from "./search/split.ts";
 import { LOSS_NAMES, type LossName } from "./tuning/loss.ts";
 
 export const DEFAULT_GENERATIONS = 300;
-const DEFAULT_FUNCTIONS: readonly FunctionChoice[] = [...COMMON_FUNCTIONS, "pow", "tanh", "asin", "atan"];
+export const DEFAULT_FUNCTIONS: readonly FunctionChoice[] = [...COMMON_FUNCTIONS, "pow", "tanh", "asin", "atan"];
 
 /** Columns of finite numbers, as `trainingData` gives them. */
 export interface FitData {

@@ -118,14 +118,14 @@ export class Task {
   }
 
   /** What evolution gets to see. */
-  searchedTable(loss: LossName, rows: Uint32Array): SearchedTable {
+  searchedTable(loss: LossName, rows: Uint32Array, functions: readonly FunctionChoice[]): SearchedTable {
     const { inputs, target, scales } = someRows(this.rowsUnder(loss), rows);
     const { ranges, levels } = this.domain;
     return {
       table: {
         inputs: inputs.map((values, column) => ({ name: this.names[column], values })),
         target: { name: this.target.name, values: target },
-        functions: this.functions,
+        functions,
       },
       ...(scales && { scales }),
       ...(this.dimensions && { dimensions: this.dimensions }),

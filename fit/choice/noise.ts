@@ -11,6 +11,10 @@ import { outliersAmong, robustSpread } from "./outliers.ts";
 
 /** A target whose magnitudes span less than this factor has no need of relative errors. */
 const WIDE_SPAN = 50;
+/** If the top rows can be fitted this many times more closely than all can, the errors are not relative. */
+const TOP_ADVANTAGE = 1.5;
+const TOP_SHARE = 0.25;
+const LUCKY_ROWS = 15;
 const ASSESSED_ROWS = 600;
 const EFFORT = { passes: 4, leastGain: 0.002, rounds: 5 };
 /** In nats: what naming an outlier costs, beside its place and its value. */
@@ -65,7 +69,10 @@ export function noiseOf(
     const options = roots.map((root) => described(space, root, sample));
     return { rows, sample, ...options.reduce((a, b) => (b.length < a.length ? b : a)) };
   });
-  const isRelative = relative !== undefined && relative.length < Math.min(squares.length, between.length);
+  const isRelative =
+    relative !== undefined &&
+    relative.length < Math.min(squares.length, between.length) &&
+    typicalShare(space, relative.root, squares.sample, 1) < TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE);
   const { root, rows, sample } = isRelative ? relative : squares;
   const outputs = space.outputsOf(root, rows.inputs);
   // Where the target swells with its noise, a squared loss would take its largest rows for outliers.
@@ -73,6 +80,17 @@ export function noiseOf(
   const far = outliersAmong(missesOf(outputs, rows), outputs, negligibleIn(sample));
   const alsoFar = others && far.length > 0 && new Set(outliersAmong(missesOf(outputs, others), outputs, 0));
   return { isRelative, outliers: alsoFar ? far.filter((row) => alsoFar.has(row)) : far };
+}
+
+/** The median miss as a share of the target, among this share of the rows with the largest targets. */
+function typicalShare(space: FormulaSpace, root: Node, { inputs, target }: Sample, top: number): number {
+  const least = target.map(Math.abs).sort()[Math.floor((1 - top) * target.length)];
+  const shares = space
+    .outputsOf(root, inputs)
+    .map((output, row) => Math.abs(output / target[row] - 1))
+    .filter((_, row) => Math.abs(target[row]) >= least);
+  // A few rows can be fitted closely by luck.
+  return shares.sort()[shares.length >> 1] * (1 + LUCKY_ROWS / shares.length) + NEGLIGIBLE;
 }
 
 export const negligibleIn = ({ variation, target }: Sample): number =>

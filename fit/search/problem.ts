@@ -15,7 +15,7 @@ const SQUEEZED_SHARE = 0.1;
 /** Those of a weight and an intercept. */
 const SCALING_NODES = 4;
 /** The rows by which poles are judged during the search. The result is checked on more. */
-const PROBED_ROWS = 512;
+const PROBED_ROWS = 256;
 
 const dimension = z.array(z.number()).readonly();
 const schema = z

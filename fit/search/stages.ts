@@ -1,9 +1,11 @@
 import { MAX_GENERATIONS } from "../../actors/experiment/models.ts";
+import { exp } from "../../core/math.ts";
 import { Forest } from "../../core/program/forest.ts";
 import type { Program } from "../../core/program/program.ts";
 import { evolve, launcherFor } from "../../platform/evolve.ts";
+import { COMMON_FUNCTIONS, type FunctionChoice, functionsNamed } from "../../problems/regression/functions/index.ts";
 import { spansOrders } from "../choice/noise.ts";
-import { type CheckedFitOptions, DEFAULT_GENERATIONS } from "../options.ts";
+import { type CheckedFitOptions, DEFAULT_FUNCTIONS, DEFAULT_GENERATIONS } from "../options.ts";
 import { SEARCH_ROWS, type Task } from "../task.ts";
 import { MOST_COLUMNS, TemplateSearch } from "../templates/template-search.ts";
 import type { LossName } from "../tuning/loss.ts";
@@ -12,12 +14,15 @@ import { searchFor } from "./search.ts";
 import { constrainedPrimitives, spaceOf } from "./space.ts";
 import { startingFormulas } from "./start.ts";
 
-const PILOT = { rows: 400, generations: 4, population: 120, work: 8e6 };
+const PILOT = { rows: 400, generations: 4, population: 120, work: 20e6 };
 const TEMPLATE_ROWS = 1000;
 /** The templates' work for each generation, which is about as much as evolution's own. */
 const WORK_PER_GENERATION = 5e6;
 /** A longer formula that is exact within the search's tolerance may be an approximation, so templates get their turn. */
 const LONGEST_BELIEVED = 14;
+
+/** By default a search ends early if evolution, with all its nodes, gains no more on a short law than luck would. */
+const SETTLED = { generations: 60, nats: 30 };
 
 export interface Findings {
   /** Over the searched columns. */
@@ -38,6 +43,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
       : new TemplateSearch(primitives, someRows(task.rowsUnder(loss), rows.subarray(0, TEMPLATE_ROWS)), seed);
 
   const given = startingFormulas(task, primitives, options.start);
+  const evolved = evolvedAmong(task.functions, given);
   const glimpsed = [...given];
   const losses = task.loss !== "auto" ? [] : spansOrders(task.rows.target) ? ["squared", "relative"] : ["squared"];
   for (const loss of losses as LossName[]) {
@@ -47,7 +53,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
     glimpsed.push(...(templates?.formulas.slice(0, 4) ?? []));
     if (templates?.isSolved) break;
     const { generations, population } = PILOT;
-    const search = searchFor(task.searchedTable(loss, rows), given.map(String));
+    const search = searchFor(task.searchedTable(loss, rows, evolved), given.map(String));
     const { front = [] } = await evolve({ ...search, seed, generations, population, threads: 1 }).result;
     glimpsed.push(...front.map(({ program }) => program));
   }
@@ -57,10 +63,12 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
 
   const rows = task.splitWithout(outliers).training.subarray(0, SEARCH_ROWS);
   const templates = templatesFor(loss, rows);
-  const known = [...given, ...given, ...glimpsed.slice(given.length, given.length + 4)].map(String);
+  const names = new Set(["+", "*", ...functionsNamed(evolved).map(({ name }) => name)]);
+  const promising = glimpsed.slice(given.length).filter((program) => callsIn(program).every((name) => names.has(name)));
+  const known = [...given, ...given, ...promising.slice(0, 4)].map(String);
   const generations = options.generations ?? (seconds === undefined ? DEFAULT_GENERATIONS : MAX_GENERATIONS);
   const launch = await launcherFor({
-    ...searchFor(task.searchedTable(loss, rows), known),
+    ...searchFor(task.searchedTable(loss, rows, evolved), known),
     checkpoint,
     threads,
     nats,
@@ -72,9 +80,13 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   const run = launch();
   const elapsed = (): number => (performance.now() - startedAt) / 1000 - run.pausedSeconds;
   let hasEnded = false;
-  run.generations$.subscribe(({ generation }) => {
+  run.generations$.subscribe(({ generation, best }) => {
     templates?.advanceTo(WORK_PER_GENERATION * (generation + 1));
-    if (signal?.aborted || !(templates?.isDone || elapsed() >= (seconds ?? Number.POSITIVE_INFINITY))) return;
+    const lawLeaves = seconds === undefined && options.generations === undefined ? templates?.settledAt : undefined;
+    const isSettled =
+      lawLeaves !== undefined && generation >= SETTLED.generations && best > lawLeaves * exp((-2 * SETTLED.nats) / rows.length);
+    const isUp = seconds !== undefined && elapsed() >= seconds;
+    if (signal?.aborted || !(templates?.isDone || isSettled || isUp)) return;
     hasEnded = true;
     run.abort();
   });
@@ -98,3 +110,12 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
     wasAborted: result.ending === "aborted" && !hasEnded,
   };
 }
+
+/** Of the default functions, the rarer ones are left to the templates: they slow evolution more than they help it. */
+function evolvedAmong(functions: readonly FunctionChoice[], given: readonly Program[]): readonly FunctionChoice[] {
+  if (functions.length !== DEFAULT_FUNCTIONS.length || DEFAULT_FUNCTIONS.some((name) => !functions.includes(name))) return functions;
+  const needed = new Set<FunctionChoice | string>([...COMMON_FUNCTIONS, ...given.flatMap(callsIn)]);
+  return functions.filter((name) => needed.has(name));
+}
+
+const callsIn = ({ name, children }: Program): string[] => (children.length > 0 ? [name, ...children.flatMap(callsIn)] : []);

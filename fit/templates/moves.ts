@@ -4,7 +4,7 @@ import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.t
 import { LeastSquares } from "../tuning/least-squares.ts";
 import { dot, innerProducts, largest, mapped, multiplied } from "./columns.ts";
 import type { Fitter } from "./fitter.ts";
-import { logOfMonomial, monomial, randomExponents, Screening } from "./screening.ts";
+import { logOfMonomial, monomial, randomExponents, Screening, wavesOf } from "./screening.ts";
 import { ASIN, BRACKET, COS, EXP, LOG, type Shape, SIN } from "./shapes.ts";
 import {
   copyOf,
@@ -34,6 +34,7 @@ export class Moves {
   private readonly fitter: Fitter;
   private readonly shapes: readonly Shape[];
   private readonly waves: readonly Shape[];
+  private readonly angles: ReturnType<typeof wavesOf>;
   private readonly random: Random;
   private readonly columns: number;
 
@@ -41,6 +42,7 @@ export class Moves {
     this.fitter = fitter;
     this.shapes = shapes;
     this.waves = shapes.filter((shape) => shape === SIN || shape === COS);
+    this.angles = wavesOf(fitter.rows, shapes);
     this.random = random;
     this.columns = fitter.rows.logs.length;
   }
@@ -74,7 +76,7 @@ export class Moves {
     for (const exponent of exponentsIn(child)) exponent.isFree = true;
     const draw = random.float();
     if (draw < 0.25) return this.withTerm(child);
-    if (draw < 0.3) return this.withWave(child);
+    if (draw < 0.3) return this.waveOn(child);
     if (draw < 0.38) return this.wrapped(child);
     const isSimple = child.length === 1 && child[0].factors.length === 0;
     if (draw < 0.72 || isSimple) return this.withFactor(child);
@@ -133,10 +135,12 @@ export class Moves {
     const near = sibling.powers.map(({ value }) => Math.round(value));
     const start = near.length > 0 && random.chance(0.5) ? near : randomExponents(random, this.columns);
     const factors: Factor[] = [];
-    if (this.waves.length > 0 && random.chance(0.3)) {
-      const [wave, values] = this.bestAngle(screening, multiplied(slope, monomial(fitter.rows, start), slope.slice()));
-      slope = multiplied(slope, values, values);
-      factors.push(wave);
+    if (this.angles.length > 0 && random.chance(0.3)) {
+      const share = multiplied(slope, monomial(fitter.rows, start), slope.slice());
+      const gains = this.angles.map(({ values }) => screening.gainOf(share, values)[0]);
+      const angle = this.angles[gains.indexOf(Math.max(...gains))] ?? this.angles[0];
+      slope = multiplied(slope, angle.values, share);
+      factors.push(...copyOf([powerLaw(1, [], [angle.factor])])[0].factors);
     }
     const isNumber = factors.length === 0 && random.chance(0.12);
     const exponents = isNumber ? [] : screening.climbed(slope, start, (trial) => monomial(fitter.rows, trial));
@@ -146,21 +150,6 @@ export class Moves {
     const room = (0.3 * Math.sqrt(fitter.rows.variation)) / Math.sqrt(dot(multiplied(slope, column, column), column));
     sum.push(powerLaw(Math.sign(weight || 1) * Math.min(Math.abs(weight) || room, room), exponents, factors));
     return template;
-  }
-
-  /** The sine or cosine of a column as it stands that gains most, with its values. */
-  private bestAngle(screening: Screening, slope: Float64Array): [Factor, Float64Array] {
-    const { rows } = this.fitter;
-    const options = rows.units.flatMap((unit, column) =>
-      this.waves.map((shape) => {
-        const exponents = rows.units.map((_, other) => (other === column ? 1 : 0));
-        const [angles, values] = [monomial(rows, exponents).map((value) => unit * value), slope.slice()];
-        shape.compute(angles, values, slope.slice());
-        return { wave: factor(shape, [powerLaw(unit, exponents)]), values, gain: screening.gainOf(slope, values)[0] };
-      }),
-    );
-    const { wave, values } = options.reduce((best, option) => (option.gain > best.gain ? option : best));
-    return [wave, values];
   }
 
   private withFactor(template: Template): Template {
@@ -175,7 +164,7 @@ export class Moves {
     return this.multiply(template, product, this.factorOf(shape, powerLaw(1, exponents), true));
   }
 
-  private withWave(template: Template): Template {
+  waveOn(template: Template): Template {
     const { random, fitter } = this;
     if (this.waves.length === 0) return this.withFactor(template);
     const product = random.pick(powerLawsIn(template));
@@ -233,7 +222,7 @@ export class Moves {
     const product = random.pick(owners);
     const [old] = product.factors.splice(random.int(product.factors.length), 1);
     this.absorb(product, this.valuesOf(old), 1);
-    const inner = random.pick(old.argument.filter(({ powers }) => powers.length > 0));
+    const inner = random.pick(powerLawsIn(old.argument));
     const scale = inner.factors.length > 0 ? 1 : random.pick([1, 1, 1, -1, 0.5, 2]);
     for (const power of inner.powers) power.value *= scale;
     inner.coefficient.value = 1;

@@ -1,10 +1,14 @@
 import type { Random } from "../../core/random.ts";
 import { exponential } from "../../problems/regression/kernel/exp-log.ts";
 import { cosine, sine } from "../../problems/regression/kernel/sine.ts";
-import { addMultiple, dot, mapped, multiplied } from "./columns.ts";
+import { addMultiple, dot, largest, mapped, multiplied } from "./columns.ts";
 import type { Fitter, Linearization } from "./fitter.ts";
 import type { Rows } from "./rows.ts";
+import { COS, type Shape, SIN } from "./shapes.ts";
+import { type Factor, factor, powerLaw } from "./template.ts";
 
+/** In radians. */
+const LARGEST_ANGLE = 20;
 const MOST_CLIMBS = 8;
 const WAVE_TRIALS = 40;
 const FREQUENCIES = 40;
@@ -31,6 +35,19 @@ export function monomial(rows: Rows, exponents: readonly number[]): Float64Array
   for (const [column, sign] of rows.signs.entries())
     if (sign && Math.abs(exponents[column]) % 2 === 1) multiplied(values, sign, values);
   return values;
+}
+
+/** The sine and cosine of each column as it stands, with their values. */
+export function wavesOf(rows: Rows, shapes: readonly Shape[]): { factor: Factor; values: Float64Array }[] {
+  return rows.units.flatMap((unit, column) => {
+    const exponents = rows.units.map((_, other) => Number(other === column));
+    const angles = monomial(rows, exponents).map((value) => unit * value);
+    if (largest(angles) > LARGEST_ANGLE) return [];
+    return [SIN, COS].filter((shape) => shapes.includes(shape)).map((shape) => ({
+      factor: factor(shape, [powerLaw(unit, exponents)]),
+      values: mapped(shape === SIN ? sine : cosine, angles),
+    }));
+  });
 }
 
 /** Asks which monomial would best explain what a template leaves over, by the score test: without fitting any. */

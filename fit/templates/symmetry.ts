@@ -6,13 +6,14 @@ const MOST_TERMS = 130;
 const MOST_DEGREE = 6;
 const ROWS_PER_TERM = 3;
 /** The share of two slopes by which they may differ. */
-const TOLERANCE = 0.06;
+const TOLERANCE = 0.03;
 
 /** Two columns that matter only by their difference or sum. */
 export interface Pair {
   readonly left: number;
   readonly sign: "+" | "-";
   readonly right: number;
+  readonly mismatch: number;
 }
 
 /**

@@ -10,6 +10,7 @@ import { Moves, wholeDirectionOf } from "./moves.ts";
 import { roundExponents } from "./rounding.ts";
 import { firstRows, rowsOf } from "./rows.ts";
 import { SHAPES, type Shape } from "./shapes.ts";
+import { SparseSums } from "./sparse-sums.ts";
 import { Sweep } from "./sweep.ts";
 import { type Pair, pairsIn } from "./symmetry.ts";
 import { copyOf, exponentsIn, outlineOf, powerLawsIn, type Template } from "./template.ts";
@@ -18,7 +19,7 @@ import { formulaOf } from "./writing.ts";
 /** A table with more is left to evolution alone. */
 export const MOST_COLUMNS = 16;
 const EXPLORED_ROWS = 128;
-const MOST_POWER_LAWS = 6;
+const MOST_POWER_LAWS = 7;
 const GLANCE: Effort = { steps: 10, leastGain: 0.03 };
 const PURSUIT: Effort = { steps: 60, leastGain: 0.01 };
 /** A child is pursued if a glance brings it within this multiple of the least error for its size. */
@@ -27,9 +28,12 @@ const KEPT_FORMULAS = 24;
 const PATIENCE = 150e6;
 const SHORTENING_WORK = 20e6;
 const SHORT_LAW = 16;
-/** As a share of the target's variation. */
-const NO_LAW_IN_SIGHT = 0.05;
-const SWEEP_SHARE = 0.5;
+// As shares of the target's variation.
+const LAW_IN_SIGHT = 1e-3;
+const NO_LAW_IN_SIGHT = 0.03;
+// The rest of the work goes to single moves.
+const SUM_SHARE = 0.2;
+const SWEEP_SHARE = 0.45;
 const SWEPT_CHILDREN = 6;
 const MOST_REAL_EXPONENTS = 2;
 /** As a share of the target's variation. A long approximation may come near to `EXACT`, but not to this. */
@@ -52,6 +56,9 @@ interface View {
   readonly few: Fitter;
   readonly all: Fitter;
   readonly moves: Moves;
+  readonly sums: SparseSums;
+  /** The exponents of the best single power law. */
+  readonly typical: readonly number[];
   readonly swept: Set<string>;
   /** For each count of power laws, the best template of each outline. */
   readonly archive: Map<string, Fitted>[];
@@ -68,6 +75,7 @@ export class TemplateSearch {
   private readonly random: Random;
   private readonly shapes: readonly Shape[];
   private sweepWork = 0;
+  private sumWork = 0;
   private best = { cost: Number.POSITIVE_INFINITY, size: 0, unexplained: 1, foundAt: 0 };
   private readonly views: View[];
   private readonly found = new Map<string, Found>();
@@ -77,8 +85,8 @@ export class TemplateSearch {
     this.random = new Random({ seed, purpose: "templates" });
     this.shapes = SHAPES.filter(({ needs }) => needs.every((name) => this.syntax.has(name)));
     const pairs = pairsIn(sample.inputs, sample.target).filter(({ sign }) => this.syntax.has(sign));
-    const differences = pairs.filter(({ sign }) => sign === "-");
-    const joinings = new Map([[], pairs, differences, pairs.slice(0, 1)].map((some) => [JSON.stringify(some), some]));
+    const clearest = pairs.filter(({ mismatch }) => mismatch < 10 * pairs[0].mismatch);
+    const joinings = new Map([[], clearest, pairs].map((some) => [JSON.stringify(some), some]));
     this.views = Array.from(joinings.values(), (some) => this.viewOf(sample, some));
     for (const view of this.views) {
       const template = view.moves.first();
@@ -106,13 +114,21 @@ export class TemplateSearch {
     );
   }
 
-  /** Goes on until it has done this much work in all. */
+  /** Goes on until it has used its share of this much work in all. */
   advanceTo(work: number): void {
     const { random, views } = this;
-    while (this.work < work && !this.isSpent()) {
+    while (this.work < this.share() * work && !this.isSpent()) {
       const [a, b] = [random.pick(views), random.pick(views)];
       const view = leastError(a.archive) <= leastError(b.archive) ? a : b;
       view.few.charge(100);
+      if (this.sumWork < SUM_SHARE * this.work) {
+        const before = this.work;
+        // A view that fits poorly so far may be just the one in which the target is a simple sum.
+        const sum = a.sums.tried(random, a.typical);
+        if (sum && a.few.errorOf(sum) < PROMISING * leastError(a.archive.slice(0, powerLawsIn(sum).length))) this.consider(a, sum);
+        this.sumWork += this.work - before + 1e5;
+        continue;
+      }
       const levels = view.archive.filter(({ size }) => size > 0);
       const level = levels[Math.min(random.int(levels.length), random.int(levels.length + 2))];
       const ranked = [...level.values()].sort((x, y) => x.error - y.error);
@@ -120,17 +136,30 @@ export class TemplateSearch {
       while (random.chance(0.6)) rank++;
       const parent = ranked[rank % ranked.length].template;
       if (this.sweepWork < SWEEP_SHARE * this.work && random.chance(0.5)) this.sweep(view, parent);
+      // What no smooth template explains may be a fast wave.
+      else if (this.unexplained > NO_LAW_IN_SIGHT && random.chance(0.15)) this.consider(view, view.moves.waveOn(view.moves.first()));
       else this.consider(view, view.moves.childOf(parent));
     }
+  }
+
+  /** Most real tables have no law, and evolution makes better use of the time there. */
+  private share(): number {
+    const { unexplained } = this;
+    return unexplained < LAW_IN_SIGHT ? 1 : unexplained < NO_LAW_IN_SIGHT ? 0.4 : 0.2;
   }
 
   /** Whether more work is unlikely to find a better law. */
   private isSpent(): boolean {
     const { work, best, unexplained } = this;
     if (this.isSolved) return best.size <= SHORT_LAW || work > 1.5 * best.foundAt + SHORTENING_WORK;
-    if (unexplained > NO_LAW_IN_SIGHT) return work > PATIENCE;
+    if (unexplained > NO_LAW_IN_SIGHT) return work > 2 * PATIENCE;
     // The best formula fits as well as any template, however large, so what is left is noise.
     return best.unexplained < 2 * unexplained && work > PATIENCE + 2 * best.foundAt;
+  }
+
+  /** The share of the variation that its best formula leaves, once it has given up and if that formula is short. */
+  get settledAt(): number | undefined {
+    return this.isSpent() && this.best.size <= 2 * SHORT_LAW ? this.best.unexplained : undefined;
   }
 
   /** Whether it has an exact formula, and has done with looking for a shorter one. */
@@ -198,11 +227,14 @@ export class TemplateSearch {
     );
     const all = new Fitter(rows);
     const few = rows.count > EXPLORED_ROWS ? new Fitter(firstRows(rows, EXPLORED_ROWS)) : all;
+    const moves = new Moves(few, this.shapes, this.random);
     return {
       columns: [...single.map(input), ...joined.map(({ node }) => node)],
       few,
       all,
-      moves: new Moves(few, this.shapes, this.random),
+      moves,
+      sums: new SparseSums(few, this.shapes),
+      typical: new Moves(all, this.shapes, this.random).first()[0].powers.map(({ value }) => value),
       swept: new Set(),
       archive: Array.from({ length: MOST_POWER_LAWS + 1 }, () => new Map()),
     };
@@ -212,7 +244,7 @@ export class TemplateSearch {
     const { few, archive } = view;
     const level = powerLawsIn(template).length;
     // A template with nearly as many numbers as there are rows would fit anything.
-    if (level > MOST_POWER_LAWS || (level > 1 && exponentsIn(template).length + level > 0.7 * few.rows.count)) return;
+    if (level === 0 || level > MOST_POWER_LAWS || (level > 1 && exponentsIn(template).length + level > 0.7 * few.rows.count)) return;
     const record = leastError(archive.slice(0, level + 1));
     let error = few.fit(template, GLANCE);
     if (error < PROMISING * record) error = few.fit(template, PURSUIT);
