@@ -3,7 +3,7 @@ import { Forest, type Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { Bounds } from "../algebra/bounds.ts";
 import { constrainedPrimitives, type FormulaSpace, spaceOf } from "../search/space.ts";
-import { rangeOf, type Task } from "../task.ts";
+import { rangeOf, SEARCH_ROWS, type Task } from "../task.ts";
 import { Constants, estimatedIn } from "../tuning/constants.ts";
 import { baselineOf, LOSSES, type LossName, lossesOf, missesOf } from "../tuning/loss.ts";
 import { polished } from "../tuning/polish.ts";
@@ -47,7 +47,10 @@ export function judged(task: Task, programs: readonly Program[]): Verdict {
   const space = spaceOf(new Forest(constrainedPrimitives(task.functions, task.names, task.constraints(true))));
   const roots = [...new Set([space.forest.addConstant(1), ...programs.map((program) => program.addTo(space.forest))])];
   const { loss, outliers } = task.noiseIn(space, roots);
-  const { choice, front, root } = judgedWithout(task, space, roots, loss, outliers);
+  // In a large table, a sample first tells which formulas are worth all the rows.
+  const isLarge = task.split.training.length > SEARCH_ROWS;
+  const worthy = isLarge ? judgedWithout(task, space, roots, loss, outliers, SEARCH_ROWS).roots : roots;
+  const { choice, front, root } = judgedWithout(task, space, worthy, loss, outliers);
   if (outliers.length === 0) return { choice, front, loss, outliers };
   // A row that the choice explains after all is no outlier.
   const rows = task.rowsUnder(loss);
@@ -56,7 +59,7 @@ export function judged(task: Task, programs: readonly Program[]): Verdict {
   const missed = new Set(outliersAmong(missesOf(outputs, rows), outputs, negligible));
   const confirmed = outliers.filter((row) => missed.has(row));
   const final =
-    confirmed.length < outliers.length ? judgedWithout(task, space, roots, loss, confirmed) : { choice, front };
+    confirmed.length < outliers.length ? judgedWithout(task, space, worthy, loss, confirmed) : { choice, front };
   return { choice: final.choice, front: final.front, loss, outliers: confirmed };
 }
 
@@ -66,11 +69,12 @@ function judgedWithout(
   roots: readonly Node[],
   name: LossName,
   outliers: readonly number[],
-): Pick<Verdict, "front" | "choice"> & { root: Node } {
+  mostRows = POLISH_ROWS,
+): Pick<Verdict, "front" | "choice"> & { root: Node; roots: Node[] } {
   const loss = LOSSES[name];
   const split = task.splitWithout(outliers);
   const [training, heldOut] = [split.training, split.validation].map((rows) =>
-    someRows(task.rowsUnder(name), rows.subarray(0, POLISH_ROWS)),
+    someRows(task.rowsUnder(name), rows.subarray(0, mostRows)),
   );
   const [trained, held] = [training.target.length, heldOut.target.length];
   const baseline = baselineOf(loss, training) || 1;
@@ -82,7 +86,7 @@ function judgedWithout(
   const shiny = [...new Set(roots.flatMap((root) => polished(space, loss, training, root)))];
   const onTraining = lossesOf(space, loss, training, shiny);
   const onHeldOut = held > 0 ? lossesOf(space, loss, heldOut, shiny) : shiny.map(() => 0);
-  const rows = split.training.length + split.validation.length;
+  const rows = trained + held;
   const options = shiny.flatMap((root, place) => {
     const fitness = onTraining[place] / baseline;
     const [searched] = Program.detach(space.forest, [root]);
@@ -91,7 +95,8 @@ function judgedWithout(
     const mean = (onTraining[place] + HELD_OUT_WEIGHT * onHeldOut[place]) / (trained + HELD_OUT_WEIGHT * held);
     const misfit = loss.nats(rows, mean, baseline / trained);
     const fits = program.size <= task.maxSize && fitted <= Math.ceil(trained / ROWS_PER_CONSTANT);
-    if (!space.syntax.isConstant(root) && !(fits && Number.isFinite(misfit) && isTrusted(root, fitness))) return [];
+    const hasValues = (): boolean => mostRows < POLISH_ROWS || rangeOf(space.outputsOf(root, task.rows.inputs)).every(Number.isFinite);
+    if (!space.syntax.isConstant(root) && !(fits && Number.isFinite(misfit) && isTrusted(root, fitness) && hasValues())) return [];
     return [{ root, program, size: program.size, fitness, misfit, price: priceOf(searched, task.names.length, rows) }];
   });
   const chosen = chosenFrom(options, rows);
@@ -106,7 +111,7 @@ function judgedWithout(
   const front = [chosen, ...others.map(({ option }) => option)]
     .sort((a, b) => a.size - b.size)
     .map((option) => ({ ...option, constants: constantsIn(space, option.root, name, training) }));
-  return { front, choice: front.find(({ root }) => root === chosen.root) as Finalist, root: chosen.root };
+  return { front, choice: front.find(({ root }) => root === chosen.root) as Finalist, root: chosen.root, roots: [space.forest.addConstant(1), ...front.map(({ root }) => root)] };
 }
 
 /** Gives a test of whether a formula keeps its constraints, and stays near the target's range between the rows. */
@@ -122,8 +127,7 @@ function trustIn(
   return (root, unexplained) => {
     const isConvincing = unexplained < CONVINCING.unexplained || space.forest.size(root) <= CONVINCING.size;
     if (!space.allows(root) || !(isConvincing || cautious.isSafe(root))) return false;
-    const inRows = rangeOf(space.outputsOf(root, task.rows.inputs));
-    if (!inRows.every(Number.isFinite)) return false;
+    const inRows = rangeOf(space.outputsOf(root, domain.rows));
     const [least, most] = [Math.min(low, inRows[0]), Math.max(high, inRows[1])];
     const [from, to] = rangeOf(space.outputsOf(root, between));
     return (

@@ -97,7 +97,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
     run.abort(error);
   }
   const result = await run.result;
-  const isDoubtful = result.ending === "stopped" && result.best.program.size > LONGEST_BELIEVED;
+  const isDoubtful = !signal?.aborted && result.best.fitness === 0 && result.best.program.size > LONGEST_BELIEVED;
   templates?.advanceTo(WORK_PER_GENERATION * (isDoubtful ? DEFAULT_GENERATIONS : result.generation + 1));
   return {
     programs: [

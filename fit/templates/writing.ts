@@ -16,6 +16,8 @@ import {
   type Template,
 } from "./template.ts";
 
+const NEARLY_ONE = 0.1;
+
 const isOddNumber = (value: number): boolean => Math.abs(value) % 2 === 1;
 
 /**
@@ -33,23 +35,24 @@ export function formulaOf(
   const { units, signs } = fitter.rows;
   const zeros = units.map(() => 0);
   let template = copyOf(fitted);
-  const changesSign = new Set<number>();
-  for (const [index, product] of productsIn(template).entries()) {
+  const changesSign = new Set<Factor>();
+  for (const product of productsIn(template)) {
     for (const inner of product.factors) {
       const values = fitter.valuesOf([powerLaw(1, [], [factor(inner.shape, inner.argument)])]);
       if (inner.shape === BRACKET && values.every((value) => value <= 0)) {
         for (const { coefficient } of inner.argument) coefficient.value *= -1;
         if (inner.power.isOdd) product.coefficient.value *= -1;
-      } else if (values.some((value) => value < 0)) changesSign.add(index);
+      } else if (values.some((value) => value < 0)) changesSign.add(inner);
     }
   }
-  for (const [index, product] of productsIn(template).entries()) {
+  for (const product of productsIn(template)) {
     if (product.powers.length === 0) product.powers.push(...zeros.map(() => power(0)));
     for (const [column, own] of product.powers.entries()) product.coefficient.value /= pow(units[column], own.value);
-    if (!changesSign.has(index)) for (const { power } of product.factors) power.isFree = true;
-    else for (const { power } of product.factors) power.isFree = false;
   }
   if (template.length > 1) template = [powerLaw(1, zeros, [factor(BRACKET, template)])];
+
+  /** While forms are compared, a coefficient that may yet be rounded to 1 counts as that. */
+  let isDraft = true;
 
   function raise(base: Node, { value, isOdd }: Power, isSigned: boolean): Raised[] {
     if (!isSigned || (Number.isInteger(value) && isOddNumber(value) === isOdd)) return [{ base, exponent: value }];
@@ -62,18 +65,10 @@ export function formulaOf(
 
   function writeTerm({ powers, factors }: Product, coefficient: number): Node | undefined {
     const parts = powers.flatMap((own, column) => raise(columns[column], own, signs[column] !== undefined));
-    for (const { shape, argument, power } of factors) {
-      const inner = writeSum(argument);
+    for (const own of factors) {
+      const inner = writeSum(own.argument);
       if (inner === undefined) return undefined;
-      parts.push(
-        ...raise(
-          shape.write(syntax, inner),
-          power,
-          !power.isFree && !Number.isInteger(power.value)
-            ? true
-            : !power.isFree && isOddNumber(power.value) !== power.isOdd,
-        ),
-      );
+      parts.push(...raise(own.shape.write(syntax, inner), own.power, changesSign.has(own)));
     }
     return Number.isFinite(coefficient) ? writeProduct(syntax, coefficient, parts) : undefined;
   }
@@ -81,7 +76,8 @@ export function formulaOf(
   function writeSum(sum: Template): Node | undefined {
     let total: Node | undefined;
     for (const product of sum.toSorted((a, b) => Math.sign(b.coefficient.value) - Math.sign(a.coefficient.value))) {
-      const { value } = product.coefficient;
+      const fitted = product.coefficient.value;
+      const value = isDraft && Math.abs(Math.abs(fitted) - 1) < NEARLY_ONE ? Math.sign(fitted) : fitted;
       const subtracts = total !== undefined && value < 0 && syntax.has("-");
       const term = writeTerm(product, subtracts ? -value : value);
       if (term === undefined) return undefined;
@@ -107,9 +103,6 @@ export function formulaOf(
     const node = writeSum(template);
     return node === undefined ? Number.POSITIVE_INFINITY : forest.size(node);
   };
-  // A coefficient that may yet round to 1 must not sway the choice, so each counts as a node throughout.
-  for (const { coefficient } of productsIn(template))
-    if (Math.abs(coefficient.value) === 1) coefficient.value *= 1 + Number.EPSILON;
   let least = size();
   for (let before = Number.NaN; before !== least; ) {
     before = least;
@@ -136,5 +129,6 @@ export function formulaOf(
       }
     }
   }
+  isDraft = false;
   return writeSum(template);
 }

@@ -16,6 +16,8 @@ const SNAPPING_ALLOWANCE = 9;
 const LONGEST_SNAPPED = 40;
 /** Fewer digits match some multiple of π by chance. */
 const DIGITS_FOR_A_SIMPLE_NUMBER = 6;
+/** A standard error, as a share of its constant. */
+const PRECISE = 0.005;
 const MOST_DIGITS = 17;
 
 /** Readies a formula for people: tuned to the end, and with only the digits that matter. It may give a plainer one too. */
@@ -69,10 +71,8 @@ class Polish {
     const options = free
       .flatMap((place) => {
         const value = values[place];
-        const plain = isExponent[place]
-          ? [1, 2, 3].map((parts) => Math.round(parts * value) / parts)
-          : [Math.sign(value), 0];
         const variance = solution.has(place) ? solution.varianceOf(place) : 1 / (allowed - error);
+        const plain = plainValuesNear(value, isExponent[place], Math.sqrt((variance * (allowed - error)) / SNAPPING_ALLOWANCE));
         return plain.map((to, rank) => ({ place, to, rank, cost: ((to - value) * (to - value)) / variance }));
       })
       .filter(({ cost }) => cost < 4 * (allowed - error))
@@ -144,6 +144,14 @@ class Polish {
   private allowing({ error, free }: Estimate, rows: number): number {
     return error * (1 + rows / Math.max(1, this.rows - free.length)) + this.floor;
   }
+}
+
+/** The plainest first. A fraction is tried only where the rows are precise enough for a match to mean something. */
+function plainValuesNear(value: number, isExponent: boolean, standardError: number): number[] {
+  const nearest = (parts: number): number => Math.round(parts * value) / parts;
+  const isPrecise = standardError < PRECISE * Math.abs(value);
+  if (isExponent) return (isPrecise ? [1, 2, 3] : [1, 2]).map(nearest);
+  return [Math.sign(value), 0, ...(isPrecise && Math.abs(value) < 10 ? [1, 2, 6].map(nearest) : [])];
 }
 
 /** Those within reach, from the plainest to the number itself. */
