@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { type FitData, type Formula as Fitted, Random } from "skerry";
+import { z } from "zod";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { parseInto } from "../../core/program/text-form.ts";
@@ -9,7 +10,6 @@ import { rangeOf } from "../../fit/task.ts";
 import { Constants, estimatedIn } from "../../fit/tuning/constants.ts";
 import { sampleOf } from "../../fit/tuning/sample.ts";
 import { FUNCTION_NAMES } from "../../problems/regression/functions/index.ts";
-import { z } from "zod";
 import { predictionsOf } from "./trials.ts";
 
 const ROWS = 1000;
@@ -41,8 +41,11 @@ export function rowsOf({ name, formula, ranges }: ListedLaw, seed: number, { wid
   // JavaScript refuses a minus sign before a power.
   const body = `const { ${names} } = Math; return ${formula.replace(/(^|\()-/g, "$1 0-")}`;
   const law = new Function(...Object.keys(ranges), body) as (...inputs: number[]) => number;
-  const draw = ([low, high]: [number, number]): number => low + (high - low) * ((1 + 2 * wider) * random.float() - wider);
-  const rows = Array.from({ length: ROWS }, () => Object.values(ranges).map(draw)).filter((row) => Number.isFinite(law(...row)));
+  const draw = ([low, high]: [number, number]): number =>
+    low + (high - low) * ((1 + 2 * wider) * random.float() - wider);
+  const rows = Array.from({ length: ROWS }, () => Object.values(ranges).map(draw)).filter((row) =>
+    Number.isFinite(law(...row)),
+  );
   const exact = rows.map((row) => law(...row));
   const spread = noise * Math.sqrt(exact.reduce((sum, value) => sum + value * value, 0) / rows.length);
   const normal = (): number => Math.sqrt(-2 * Math.log(1 - random.float())) * Math.cos(2 * Math.PI * random.float());
@@ -62,7 +65,9 @@ export function errorOf(formula: Fitted, law: ListedLaw, seed: number): number {
   const truth = Array.from(test.target.values);
   const typical = truth.map(Math.abs).sort((a, b) => a - b)[truth.length >> 1];
   const errors = predictionsOf(formula, test).map((value, row) =>
-    Number.isNaN(value) ? Number.POSITIVE_INFINITY : Math.abs(value - truth[row]) / Math.max(Math.abs(truth[row]), typical),
+    Number.isNaN(value)
+      ? Number.POSITIVE_INFINITY
+      : Math.abs(value - truth[row]) / Math.max(Math.abs(truth[row]), typical),
   );
   return errors.sort((a, b) => (a < b ? -1 : Number(a > b)))[Math.floor(0.99 * (errors.length - 1))];
 }

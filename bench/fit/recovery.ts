@@ -22,12 +22,16 @@ for (const [index, law] of lawsIn(positionals[0]).entries()) {
   const { user, system } = process.cpuUsage(before);
   const [seconds, isFound] = [(user + system) / 1e6, (noise > 0 ? hasTrueForm : isRecovered)(formula, law, seed)];
   outcomes.push({ isHeldOut: index % 3 === 2, isFound, seconds });
-  console.log(`${isFound ? "found " : "MISSED"} ${index} ${law.name}, ${seconds.toFixed(1)} s, ${ending}: ${formula.expression}`);
+  console.log(
+    `${isFound ? "found " : "MISSED"} ${index} ${law.name}, ${seconds.toFixed(1)} s, ${ending}: ${formula.expression}`,
+  );
 }
 for (const isHeldOut of [false, true]) {
   const part = outcomes.filter((outcome) => outcome.isHeldOut === isHeldOut);
   const seconds = (part.reduce((sum, outcome) => sum + outcome.seconds, 0) / part.length).toFixed(1);
   const found = part.filter(({ isFound }) => isFound).length;
   if (part.length > 0)
-    console.log(`${isHeldOut ? "held out" : "tuned on"}: ${found} of ${part.length}, in ${seconds} processor seconds each`);
+    console.log(
+      `${isHeldOut ? "held out" : "tuned on"}: ${found} of ${part.length}, in ${seconds} processor seconds each`,
+    );
 }

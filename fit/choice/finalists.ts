@@ -95,8 +95,10 @@ function judgedWithout(
     const mean = (onTraining[place] + HELD_OUT_WEIGHT * onHeldOut[place]) / (trained + HELD_OUT_WEIGHT * held);
     const misfit = loss.nats(rows, mean, baseline / trained);
     const fits = program.size <= task.maxSize && fitted <= Math.ceil(trained / ROWS_PER_CONSTANT);
-    const hasValues = (): boolean => mostRows < POLISH_ROWS || rangeOf(space.outputsOf(root, task.rows.inputs)).every(Number.isFinite);
-    if (!space.syntax.isConstant(root) && !(fits && Number.isFinite(misfit) && isTrusted(root, fitness) && hasValues())) return [];
+    const hasValues = (): boolean =>
+      mostRows < POLISH_ROWS || rangeOf(space.outputsOf(root, task.rows.inputs)).every(Number.isFinite);
+    if (!space.syntax.isConstant(root) && !(fits && Number.isFinite(misfit) && isTrusted(root, fitness) && hasValues()))
+      return [];
     return [{ root, program, size: program.size, fitness, misfit, price: priceOf(searched, task.names.length, rows) }];
   });
   const chosen = chosenFrom(options, rows);
@@ -111,7 +113,12 @@ function judgedWithout(
   const front = [chosen, ...others.map(({ option }) => option)]
     .sort((a, b) => a.size - b.size)
     .map((option) => ({ ...option, constants: constantsIn(space, option.root, name, training) }));
-  return { front, choice: front.find(({ root }) => root === chosen.root) as Finalist, root: chosen.root, roots: [space.forest.addConstant(1), ...front.map(({ root }) => root)] };
+  return {
+    front,
+    choice: front.find(({ root }) => root === chosen.root) as Finalist,
+    root: chosen.root,
+    roots: [space.forest.addConstant(1), ...front.map(({ root }) => root)],
+  };
 }
 
 /** Gives a test of whether a formula keeps its constraints, and stays near the target's range between the rows. */

@@ -7,7 +7,7 @@ import { mapped } from "../templates/columns.ts";
 import { downweighted, type Loss, missesOf, ROUNDING, sum, tunedUnder } from "../tuning/loss.ts";
 import { type Sample, someRows, type WeightedRows } from "../tuning/sample.ts";
 import { priceOf } from "./description-length.ts";
-import { outliersAmong, robustSpread } from "./outliers.ts";
+import { extremesAmong, outliersAmong, robustSpread } from "./outliers.ts";
 
 /** A target whose magnitudes span less than this factor has no need of relative errors. */
 const WIDE_SPAN = 50;
@@ -45,7 +45,12 @@ export function withNoisePower(rows: WeightedRows, power: 0 | 0.5 | 1): Weighted
 /** Cauchy's weights, under which a far row has almost no say. */
 const robust: Pick<Loss, "reweighted"> = {
   reweighted(outputs, sample) {
-    if (!outputs) return sample;
+    if (!outputs) {
+      // Beside one wild target no term would seem worth its nodes, and later rounds could not bring it back.
+      const extremes = new Set(extremesAmong(sample.target));
+      const flags = sample.target.map((_, row) => Number(extremes.has(row)));
+      return extremes.size > 0 ? downweighted(flags, sample, (isExtreme) => Number(!isExtreme)) : sample;
+    }
     const misses = missesOf(outputs, sample);
     const spread = 2 * robustSpread(misses);
     return spread > 0 ? downweighted(misses, sample, (miss) => 1 / (1 + (miss / spread) * (miss / spread))) : sample;
@@ -72,7 +77,8 @@ export function noiseOf(
   const isRelative =
     relative !== undefined &&
     relative.length < Math.min(squares.length, between.length) &&
-    typicalShare(space, relative.root, squares.sample, 1) < TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE);
+    typicalShare(space, relative.root, squares.sample, 1) <
+      TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE);
   const { root, rows, sample } = isRelative ? relative : squares;
   const outputs = space.outputsOf(root, rows.inputs);
   // Where the target swells with its noise, a squared loss would take its largest rows for outliers.

@@ -14,6 +14,16 @@ export function robustSpread(misses: Float64Array): number {
   return misses.map(Math.abs).sort()[Math.floor(QUANTILE * (misses.length - 1))] / NORMAL_QUANTILE;
 }
 
+/** Rows whose targets stand far from all others, whatever the inputs. They may yet be the top of a steep law. */
+export function extremesAmong(target: Float64Array): number[] {
+  const median = target.toSorted()[target.length >> 1];
+  return outliersAmong(
+    target.map((value) => value - median),
+    new Float64Array(target.length),
+    0,
+  );
+}
+
 /**
  * The few rows, in ascending order, that miss by far more than all the others, and than those of like predictions.
  * @param negligible No miss under this counts.

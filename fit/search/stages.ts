@@ -5,11 +5,12 @@ import type { Program } from "../../core/program/program.ts";
 import { evolve, launcherFor } from "../../platform/evolve.ts";
 import { COMMON_FUNCTIONS, type FunctionChoice, functionsNamed } from "../../problems/regression/functions/index.ts";
 import { spansOrders } from "../choice/noise.ts";
+import { extremesAmong } from "../choice/outliers.ts";
 import { type CheckedFitOptions, DEFAULT_FUNCTIONS, DEFAULT_GENERATIONS } from "../options.ts";
 import { SEARCH_ROWS, type Task } from "../task.ts";
 import { MOST_COLUMNS, TemplateSearch } from "../templates/template-search.ts";
 import type { LossName } from "../tuning/loss.ts";
-import { someRows } from "../tuning/sample.ts";
+import { gathered, someRows } from "../tuning/sample.ts";
 import { searchFor } from "./search.ts";
 import { constrainedPrimitives, spaceOf } from "./space.ts";
 import { startingFormulas } from "./start.ts";
@@ -47,7 +48,10 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   const glimpsed = [...given];
   const losses = task.loss !== "auto" ? [] : spansOrders(task.rows.target) ? ["squared", "relative"] : ["squared"];
   for (const loss of losses as LossName[]) {
-    const rows = task.split.training.subarray(0, PILOT.rows);
+    const first = task.split.training.subarray(0, PILOT.rows);
+    const extremes = extremesAmong(gathered(task.rows.target, first));
+    const usual = first.filter((_, place) => !extremes.includes(place));
+    const rows = new Set(gathered(task.rows.target, usual)).size > 1 ? usual : first;
     const templates = templatesFor(loss, rows);
     templates?.advanceTo(PILOT.work);
     glimpsed.push(...(templates?.formulas.slice(0, 4) ?? []));
@@ -84,7 +88,9 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
     templates?.advanceTo(WORK_PER_GENERATION * (generation + 1));
     const lawLeaves = seconds === undefined && options.generations === undefined ? templates?.settledAt : undefined;
     const isSettled =
-      lawLeaves !== undefined && generation >= SETTLED.generations && best > lawLeaves * exp((-2 * SETTLED.nats) / rows.length);
+      lawLeaves !== undefined &&
+      generation >= SETTLED.generations &&
+      best > lawLeaves * exp((-2 * SETTLED.nats) / rows.length);
     const isUp = seconds !== undefined && elapsed() >= seconds;
     if (signal?.aborted || !(templates?.isDone || isSettled || isUp)) return;
     hasEnded = true;
@@ -104,7 +110,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
       ...(result.front ?? []).map(({ program }) => program),
       ...(templates?.formulas ?? []),
       ...given,
-      ...glimpsed.slice(0, 4),
+      ...glimpsed,
     ],
     generations: result.generation,
     wasAborted: result.ending === "aborted" && !hasEnded,
@@ -113,9 +119,11 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
 
 /** Of the default functions, the rarer ones are left to the templates: they slow evolution more than they help it. */
 function evolvedAmong(functions: readonly FunctionChoice[], given: readonly Program[]): readonly FunctionChoice[] {
-  if (functions.length !== DEFAULT_FUNCTIONS.length || DEFAULT_FUNCTIONS.some((name) => !functions.includes(name))) return functions;
+  if (functions.length !== DEFAULT_FUNCTIONS.length || DEFAULT_FUNCTIONS.some((name) => !functions.includes(name)))
+    return functions;
   const needed = new Set<FunctionChoice | string>([...COMMON_FUNCTIONS, ...given.flatMap(callsIn)]);
   return functions.filter((name) => needed.has(name));
 }
 
-const callsIn = ({ name, children }: Program): string[] => (children.length > 0 ? [name, ...children.flatMap(callsIn)] : []);
+const callsIn = ({ name, children }: Program): string[] =>
+  children.length > 0 ? [name, ...children.flatMap(callsIn)] : [];

@@ -43,10 +43,12 @@ export function wavesOf(rows: Rows, shapes: readonly Shape[]): { factor: Factor;
     const exponents = rows.units.map((_, other) => Number(other === column));
     const angles = monomial(rows, exponents).map((value) => unit * value);
     if (largest(angles) > LARGEST_ANGLE) return [];
-    return [SIN, COS].filter((shape) => shapes.includes(shape)).map((shape) => ({
-      factor: factor(shape, [powerLaw(unit, exponents)]),
-      values: mapped(shape === SIN ? sine : cosine, angles),
-    }));
+    return [SIN, COS]
+      .filter((shape) => shapes.includes(shape))
+      .map((shape) => ({
+        factor: factor(shape, [powerLaw(unit, exponents)]),
+        values: mapped(shape === SIN ? sine : cosine, angles),
+      }));
   });
 }
 

@@ -12,7 +12,14 @@ const MOST_TERMS = 6;
 /** More are taken at first, as an early choice is often made needless by later ones. */
 const SELECTED = 16;
 const LARGEST_POOL = 300;
-const STEPS = [[1, 2], [1, 2, 3], [1, -1], [1, -1, 2, -2], [1, 0.5, 2], [1, 0.5]];
+const STEPS = [
+  [1, 2],
+  [1, 2, 3],
+  [1, -1],
+  [1, -1, 2, -2],
+  [1, 0.5, 2],
+  [1, 0.5],
+];
 
 /** The target is `shape(sum)` to this power. */
 interface Link {
@@ -32,7 +39,12 @@ export class SparseSums {
 
   constructor(fitter: Fitter, shapes: readonly Shape[]) {
     const { target } = fitter.rows;
-    const link = (shape: Shape, power: number, wanted: Float64Array, slope: (y: number, row: number) => number): Link => ({
+    const link = (
+      shape: Shape,
+      power: number,
+      wanted: Float64Array,
+      slope: (y: number, row: number) => number,
+    ): Link => ({
       shape,
       power,
       wanted,
@@ -45,10 +57,29 @@ export class SparseSums {
     this.waves = wavesOf(fitter.rows, shapes);
     this.links = [
       link(BRACKET, 1, target, () => 1),
-      hasOneSign && link(BRACKET, -1, target.map((y) => 1 / y), (y) => y * y),
-      isPositive && link(BRACKET, 0.5, target.map((y) => y * y), (y) => 0.5 / y),
-      isPositive && link(BRACKET, -0.5, target.map((y) => 1 / (y * y)), (y) => (y * y * y) / 2),
-      largest(target) <= Math.PI / 2 && link(ASIN, 1, mapped(sine, target), (_, row) => 1 / Math.max(cosines[row], 0.1)),
+      hasOneSign &&
+        link(
+          BRACKET,
+          -1,
+          target.map((y) => 1 / y),
+          (y) => y * y,
+        ),
+      isPositive &&
+        link(
+          BRACKET,
+          0.5,
+          target.map((y) => y * y),
+          (y) => 0.5 / y,
+        ),
+      isPositive &&
+        link(
+          BRACKET,
+          -0.5,
+          target.map((y) => 1 / (y * y)),
+          (y) => (y * y * y) / 2,
+        ),
+      largest(target) <= Math.PI / 2 &&
+        link(ASIN, 1, mapped(sine, target), (_, row) => 1 / Math.max(cosines[row], 0.1)),
       largest(target) < 10 && link(LOG, 1, powers, (_, row) => 1 / powers[row]),
     ].flatMap((option) => (option && shapes.includes(option.shape) ? [option] : []));
   }
@@ -67,7 +98,9 @@ export class SparseSums {
     const tolerance = 0.25 * random.float();
     const common = typical.map((exponent) => {
       const half = Math.round(2 * exponent) / 2;
-      return Math.abs(half - exponent) < tolerance && (Number.isInteger(half) || random.chance(0.3)) ? half / link.power + 0 : 0;
+      return Math.abs(half - exponent) < tolerance && (Number.isInteger(half) || random.chance(0.3))
+        ? half / link.power + 0
+        : 0;
     });
     const monomials = smallMonomials(random, common);
     const room = random.chance(0.5) ? (2 * LARGEST_POOL) / monomials.length - 1 : 0;
@@ -75,25 +108,47 @@ export class SparseSums {
     const pool = monomials.flatMap((exponents) => {
       const values = monomial(rows, exponents);
       multiplied(values, scales, values);
-      const waved = waves.map((wave) => ({ exponents, factors: [wave.factor], values: multiplied(values, wave.values, values.slice()) }));
+      const waved = waves.map((wave) => ({
+        exponents,
+        factors: [wave.factor],
+        values: multiplied(values, wave.values, values.slice()),
+      }));
       return [{ exponents, factors: [] as Factor[], values }, ...waved];
     });
-    const chosen = forwardSelection(pool.map(({ values }) => values), wanted).map((place) => pool[place]);
+    const chosen = forwardSelection(
+      pool.map(({ values }) => values),
+      wanted,
+    ).map((place) => pool[place]);
     fitter.charge(pool.length * (10 + chosen.length));
 
-    const solution = new LeastSquares(chosen.length + 1, innerProducts([...chosen.map(({ values }) => values), wanted]));
+    const solution = new LeastSquares(
+      chosen.length + 1,
+      innerProducts([...chosen.map(({ values }) => values), wanted]),
+    );
     for (const place of chosen.keys()) solution.enter(place);
     let kept = [...chosen.keys()].filter((place) => solution.has(place));
     while (kept.length > 1) {
       const weakest = kept.reduce((a, b) => (solution.worthOf(b) < solution.worthOf(a) ? b : a));
-      if (kept.length <= MOST_TERMS && solution.worthOf(weakest) > Math.max(solution.error / 2, 1e-12 * dot(wanted, wanted))) break;
+      if (
+        kept.length <= MOST_TERMS &&
+        solution.worthOf(weakest) > Math.max(solution.error / 2, 1e-12 * dot(wanted, wanted))
+      )
+        break;
       solution.leave(weakest);
       kept = kept.filter((place) => place !== weakest);
     }
     if (kept.length === 0) return undefined;
-    const sum = copyOf(kept.map((place) => powerLaw(solution.weightOf(place), chosen[place].exponents, chosen[place].factors)));
+    const sum = copyOf(
+      kept.map((place) => powerLaw(solution.weightOf(place), chosen[place].exponents, chosen[place].factors)),
+    );
     if (link.shape === BRACKET && link.power === 1) return sum;
-    return [powerLaw(1, typical.map(() => 0), [factor(link.shape, sum, link.power)])];
+    return [
+      powerLaw(
+        1,
+        typical.map(() => 0),
+        [factor(link.shape, sum, link.power)],
+      ),
+    ];
   }
 }
 
@@ -105,7 +160,11 @@ function smallMonomials(random: Random, common: readonly number[]): number[][] {
   let latest = [{ exponents: [...common], last: -1 }];
   for (let changed = 0; changed < 4; changed++) {
     latest = latest.flatMap(({ exponents, last }) =>
-      open.filter((column) => column > last).flatMap((column) => steps.map((step) => ({ exponents: exponents.with(column, common[column] + step), last: column }))),
+      open
+        .filter((column) => column > last)
+        .flatMap((column) =>
+          steps.map((step) => ({ exponents: exponents.with(column, common[column] + step), last: column })),
+        ),
     );
     if (found.length + latest.length > LARGEST_POOL) break;
     found.push(...latest.map(({ exponents }) => exponents));
@@ -121,8 +180,13 @@ function forwardSelection(columns: readonly Float64Array[], target: Float64Array
   const along = columns.map((column) => dot(column, residuals));
   const basis: Float64Array[] = [];
   const chosen: number[] = [];
-  while (chosen.length < Math.min(SELECTED, target.length / 3) && dot(residuals, residuals) > 1e-18 * dot(target, target)) {
-    const gains = along.map((product, place) => (novel[place] > 1e-10 * squares[place] ? (product * product) / novel[place] : 0) || 0);
+  while (
+    chosen.length < Math.min(SELECTED, target.length / 3) &&
+    dot(residuals, residuals) > 1e-18 * dot(target, target)
+  ) {
+    const gains = along.map(
+      (product, place) => (novel[place] > 1e-10 * squares[place] ? (product * product) / novel[place] : 0) || 0,
+    );
     const best = gains.indexOf(Math.max(...gains));
     if (!(gains[best] > 0)) break;
     const unit = columns[best].slice();

@@ -125,7 +125,8 @@ export class TemplateSearch {
         const before = this.work;
         // A view that fits poorly so far may be just the one in which the target is a simple sum.
         const sum = a.sums.tried(random, a.typical);
-        if (sum && a.few.errorOf(sum) < PROMISING * leastError(a.archive.slice(0, powerLawsIn(sum).length))) this.consider(a, sum);
+        if (sum && a.few.errorOf(sum) < PROMISING * leastError(a.archive.slice(0, powerLawsIn(sum).length)))
+          this.consider(a, sum);
         this.sumWork += this.work - before + 1e5;
         continue;
       }
@@ -137,7 +138,8 @@ export class TemplateSearch {
       const parent = ranked[rank % ranked.length].template;
       if (this.sweepWork < SWEEP_SHARE * this.work && random.chance(0.5)) this.sweep(view, parent);
       // What no smooth template explains may be a fast wave.
-      else if (this.unexplained > NO_LAW_IN_SIGHT && random.chance(0.15)) this.consider(view, view.moves.waveOn(view.moves.first()));
+      else if (this.unexplained > NO_LAW_IN_SIGHT && random.chance(0.15))
+        this.consider(view, view.moves.waveOn(view.moves.first()));
       else this.consider(view, view.moves.childOf(parent));
     }
   }
@@ -244,7 +246,12 @@ export class TemplateSearch {
     const { few, archive } = view;
     const level = powerLawsIn(template).length;
     // A template with nearly as many numbers as there are rows would fit anything.
-    if (level === 0 || level > MOST_POWER_LAWS || (level > 1 && exponentsIn(template).length + level > 0.7 * few.rows.count)) return;
+    if (
+      level === 0 ||
+      level > MOST_POWER_LAWS ||
+      (level > 1 && exponentsIn(template).length + level > 0.7 * few.rows.count)
+    )
+      return;
     const record = leastError(archive.slice(0, level + 1));
     let error = few.fit(template, GLANCE);
     if (error < PROMISING * record) error = few.fit(template, PURSUIT);

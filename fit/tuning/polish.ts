@@ -72,7 +72,11 @@ class Polish {
       .flatMap((place) => {
         const value = values[place];
         const variance = solution.has(place) ? solution.varianceOf(place) : 1 / (allowed - error);
-        const plain = plainValuesNear(value, isExponent[place], Math.sqrt((variance * (allowed - error)) / SNAPPING_ALLOWANCE));
+        const plain = plainValuesNear(
+          value,
+          isExponent[place],
+          Math.sqrt((variance * (allowed - error)) / SNAPPING_ALLOWANCE),
+        );
         return plain.map((to, rank) => ({ place, to, rank, cost: ((to - value) * (to - value)) / variance }));
       })
       .filter(({ cost }) => cost < 4 * (allowed - error))

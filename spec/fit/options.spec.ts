@@ -33,7 +33,9 @@ describe("fit's options", () => {
     const { formula, loss, validation } = await fit(data, { ...arithmetic, maxSize: 12 });
     expect(loss).toBe("logistic");
     expect(validation.accuracy).toBeGreaterThan(0.8);
-    expect([-4, 1, 6].map((a) => formula.predict({ a }))).toEqual([0, 0.5, 1].map((chance) => expect.closeTo(chance, 0.5)));
+    expect([-4, 1, 6].map((a) => formula.predict({ a }))).toEqual(
+      [0, 0.5, 1].map((chance) => expect.closeTo(chance, 0.5)),
+    );
   });
 
   it("score a test table, which decides nothing", async () => {
@@ -44,19 +46,26 @@ describe("fit's options", () => {
   });
 
   it("start from a formula, whose constants are then tuned", async () => {
-    const data = tableOf({ a: [0, 4], "b c": [1, 2] }, 40, (a, b) => 3 * Math.exp(-0.4 * a) * Math.cos(2.1 * a + b) ** 2);
+    const data = tableOf(
+      { a: [0, 4], "b c": [1, 2] },
+      40,
+      (a, b) => 3 * Math.exp(-0.4 * a) * Math.cos(2.1 * a + b) ** 2,
+    );
     const { formula } = await fit(data, { ...quick, loss: "squared", start: ['y = 2*exp(-a/2)*cos(2*a + "b c")^2'] });
     expect(formula.predict({ a: 6, "b c": 0 })).toBeCloseTo(3 * Math.exp(-2.4) * Math.cos(12.6) ** 2, 8);
   });
 
   it("offer only formulas whose units agree", async () => {
     // A length plus a time fits exactly, but means nothing.
-    const data = tableOf({ "d [km]": [1, 5], "t [h]": [1, 5] }, 30, (d, t) => d / t + d + t);
+    const data = tableOf({ "d [km]": [1, 5], "t [h]": [1, 5] }, 30, (d, t) => d / t + (d + t) / 10);
     const { front } = await fit(data, { ...quick, generations: 2, units: { y: "m/s" } });
     const formulas = front.map(({ formula }) => formula).filter(({ inputs }) => inputs.length > 0);
     expect(formulas).not.toEqual([]);
     for (const formula of formulas)
-      expect(formula.predict({ "d [km]": 6, "t [h]": 1 }) / formula.predict({ "d [km]": 2, "t [h]": 2 })).toBeCloseTo(6, 6);
+      expect(formula.predict({ "d [km]": 6, "t [h]": 1 }) / formula.predict({ "d [km]": 2, "t [h]": 2 })).toBeCloseTo(
+        6,
+        6,
+      );
   });
 
   it.each([
@@ -87,17 +96,24 @@ describe("fit's options", () => {
   });
 
   it("keep count of the time spent paused, which is not among the seconds", async () => {
-    let watched;
+    const runs = [];
     const stop = new AbortController();
     function onStart(run) {
-      watched = run;
+      runs.push(run);
       run.pause();
       setTimeout(() => run.resume(), 50);
       run.generations$.subscribe(() => stop.abort());
     }
-    await fit(line, { ...arithmetic, generations: undefined, loss: "squared", seconds: 1000, signal: stop.signal, onStart });
-    expect(watched.pausedSeconds).toBeGreaterThan(0);
-    expect(watched.pausedSeconds).toBe(watched.pausedSeconds);
+    await fit(line, {
+      ...arithmetic,
+      generations: undefined,
+      loss: "squared",
+      seconds: 1000,
+      signal: stop.signal,
+      onStart,
+    });
+    expect(runs[0].pausedSeconds).toBeGreaterThan(0);
+    expect(runs[0].pausedSeconds).toBe(runs[0].pausedSeconds);
   });
 
   it.each([

@@ -15,8 +15,15 @@ const quick = { seed: 1, generations: 0, threads: 1 };
 function verdictOn(data, texts, options = {}) {
   const task = new Task(data, checkedFitOptions({ seed: 1, ...options }));
   const primitives = formulaPrimitives(task.functions, task.names);
-  const verdict = judged(task, texts.map((text) => Program.parse(primitives, text)));
-  return { ...verdict, chosen: String(verdict.choice.program), offered: verdict.front.map(({ program }) => program).join() };
+  const verdict = judged(
+    task,
+    texts.map((text) => Program.parse(primitives, text)),
+  );
+  return {
+    ...verdict,
+    chosen: String(verdict.choice.program),
+    offered: verdict.front.map(({ program }) => program).join(),
+  };
 }
 
 describe("fit's defaults", () => {
@@ -33,7 +40,15 @@ describe("fit's defaults", () => {
   it("see no outliers in noise that is even, or that grows with the target", () => {
     fc.assert(
       fc.property(fc.nat(), fc.integer({ min: 20, max: 300 }), fc.constantFrom(0, 2), (seed, rows, growth) => {
-        const [predictions, a, b] = columnsIn([[1, 10], [-1, 1], [-1, 1]], rows, seed);
+        const [predictions, a, b] = columnsIn(
+          [
+            [1, 10],
+            [-1, 1],
+            [-1, 1],
+          ],
+          rows,
+          seed,
+        );
         const misses = predictions.map((size, row) => (a[row] + b[row]) * size ** (growth / 2));
         expect(outliersAmong(misses, predictions, 0)).toEqual([]);
       }),
@@ -64,7 +79,10 @@ describe("fit's defaults", () => {
     const a = Array.from({ length: 21 }, (_, row) => row);
     const values = a.map((x) => x + 1 / ((x - 10.5) ** 2 + 0.001) + 0.05 * Math.cos(x * x));
     const data = { inputs: [{ name: "a", values: a }], target: { name: "y", values } };
-    const { offered } = verdictOn(data, ["(+ a (/ 1 (+ (square (- a 10.5)) 0.001)))", "a"], { loss: "squared", holdOut: 0 });
+    const { offered } = verdictOn(data, ["(+ a (/ 1 (+ (square (- a 10.5)) 0.001)))", "a"], {
+      loss: "squared",
+      holdOut: 0,
+    });
     expect(offered).not.toContain("/");
   });
 

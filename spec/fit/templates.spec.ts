@@ -14,7 +14,11 @@ const primitives = formulaPrimitives(DEFAULT_FUNCTIONS, Object.keys(RANGES));
 
 function searchFor(law) {
   const { inputs, target } = tableOf(RANGES, 100, law);
-  return new TemplateSearch(primitives, sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values }), 1);
+  return new TemplateSearch(
+    primitives,
+    sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values }),
+    1,
+  );
 }
 
 describe("templates", () => {
@@ -41,13 +45,25 @@ describe("templates", () => {
 
   it("notice two columns that matter only by their difference", () => {
     const { inputs, target } = tableOf({ a: [1, 4], b: [1, 4], c: [1, 4] }, 200, (a, b, c) => b * b * Math.cos(a - c));
-    expect(pairsIn(inputs.map(({ values }) => values), target.values)).toMatchObject([{ left: 0, sign: "-", right: 2 }]);
+    expect(
+      pairsIn(
+        inputs.map(({ values }) => values),
+        target.values,
+      ),
+    ).toMatchObject([{ left: 0, sign: "-", right: 2 }]);
   });
 
   it("get the same inner products from the kernel as from a plain loop", () => {
     fc.assert(
       fc.property(fc.integer({ min: 1, max: 1100 }), (rows) => {
-        const columns = columnsIn([[-1, 1], [0, 5], [2, 3]], rows);
+        const columns = columnsIn(
+          [
+            [-1, 1],
+            [0, 5],
+            [2, 3],
+          ],
+          rows,
+        );
         const plain = columns.flatMap((a) => columns.map((b) => expect.closeTo(dot(a, b), 7)));
         expect(innerProducts(columns)).toEqual(plain);
       }),
