@@ -53,10 +53,10 @@ export type { Portrait } from "./core/portrait.ts";
 export type { Problem } from "./core/problem.ts";
 export type { Distance } from "./core/program/distances.ts";
 export type { Forest, Node } from "./core/program/forest.ts";
-export { indented } from "./core/program/indent.ts";
 export { type Primitive, PrimitiveSet } from "./core/program/primitives.ts";
 // Programs and tables
 export { Program } from "./core/program/program.ts";
+export { indented } from "./core/program/text/indent.ts";
 export { Random } from "./core/random.ts";
 export { shrink } from "./core/search/shrink.ts";
 export { type Contender, defineSelection } from "./core/selection/define-selection.ts";

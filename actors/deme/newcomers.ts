@@ -5,7 +5,7 @@ import { joined, overwrite, type Population } from "../../core/population/popula
 import type { Block } from "../../core/population/torus.ts";
 import type { Node } from "../../core/program/forest.ts";
 import { withinLimits } from "../../core/program/limits.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { Random, type RandomKey } from "../../core/random.ts";
 import { foundingTree } from "../../core/variation/random-trees.ts";
 

@@ -4,7 +4,7 @@ import type { Breeding } from "../../core/population/breeding.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { HARD_LIMITS, type Limits, withinLimits } from "../../core/program/limits.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { meanFullSizes } from "../../core/variation/random-trees.ts";
 import type { Measure, MeasuredRun } from "../../metrics/measure.ts";
 import type { DemePlan } from "./demes.ts";

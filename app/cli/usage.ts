@@ -2,7 +2,7 @@ import { USUAL_PORT } from "../dashboard/port.ts";
 import { PLAYGROUND_PORT } from "../playground/port.ts";
 import { type FlagGroup, number, text } from "./flags/flag.ts";
 import { addressFlags, outputFlags } from "./flags/output.ts";
-import { fileFlags } from "./flags/table-flags.ts";
+import { fileFlags } from "./flags/tables/table-flags.ts";
 
 /** What needs the engine is loaded only for the command that is called, so that --help is quick. */
 interface Usage {

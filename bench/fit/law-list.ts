@@ -3,7 +3,7 @@ import { type FitData, type Formula as Fitted, Random } from "skerry";
 import { z } from "zod";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { Formula } from "../../fit/formula.ts";
 import { constrainedPrimitives, spaceOf } from "../../fit/search/space.ts";
 import { rangeOf } from "../../fit/task.ts";

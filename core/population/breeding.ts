@@ -3,7 +3,7 @@ import type { Subtrees } from "../evaluation/subtrees.ts";
 import type { Refiner } from "../problem.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { admissible, type Limits } from "../program/limits.ts";
-import { parseInto } from "../program/text-form.ts";
+import { parseInto } from "../program/text/text-form.ts";
 import type { Random } from "../random.ts";
 import type { Selection, Selector } from "../selection/selection.ts";
 import { type DepthRange, foundingTree } from "../variation/random-trees.ts";

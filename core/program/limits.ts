@@ -1,5 +1,5 @@
-import { expansionFault } from "./calls.ts";
 import type { Forest, Node } from "./forest.ts";
+import { expansionFault } from "./trees/calls.ts";
 import { isWellTyped } from "./typing.ts";
 
 export interface Limits {

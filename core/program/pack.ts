@@ -1,11 +1,11 @@
 import { InputError } from "../input-error.ts";
 import { copyOf, type Population } from "../population/population.ts";
-import { expansionFault } from "./calls.ts";
 import { type Constant, constantFault, NOT_A_NUMBER } from "./constants.ts";
 import { Forest, type Node } from "./forest.ts";
 import { HARD_LIMITS, withinLimits } from "./limits.ts";
 import type { PrimitiveSet } from "./primitives.ts";
 import { Program } from "./program.ts";
+import { expansionFault } from "./trees/calls.ts";
 
 /**
  * Programs as one buffer that any forest of the same primitives can read: whether nodes have tags, the number of roots,

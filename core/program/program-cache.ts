@@ -2,7 +2,7 @@ import { InputError } from "../input-error.ts";
 import type { Constant } from "./constants.ts";
 import type { Forest, Node } from "./forest.ts";
 import { Program } from "./program.ts";
-import { kindOf } from "./text-form.ts";
+import { kindOf } from "./text/text-form.ts";
 import { arityFault } from "./typing.ts";
 
 /** A primitive's name, a number of the only kind of constant, or a constant with the name of its kind. */

@@ -1,9 +1,9 @@
 import { InputError } from "../input-error.ts";
-import { expansionFault } from "./calls.ts";
 import { type Constant, constantText } from "./constants.ts";
 import { Forest, type Node } from "./forest.ts";
 import type { PrimitiveSet } from "./primitives.ts";
-import { constantToken, kindOf, nameToken, parseInto, unknownName } from "./text-form.ts";
+import { constantToken, kindOf, nameToken, parseInto, unknownName } from "./text/text-form.ts";
+import { expansionFault } from "./trees/calls.ts";
 import type { Type } from "./type-system.ts";
 import { arityFault, typeFault } from "./typing.ts";
 

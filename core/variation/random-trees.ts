@@ -1,9 +1,9 @@
 import { InputError, OptionError } from "../input-error.ts";
 import { grouped } from "../numbers.ts";
 import { wholeNumber } from "../parts/options.ts";
-import { expansionFault } from "../program/calls.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { type Limits, withinLimits } from "../program/limits.ts";
+import { expansionFault } from "../program/trees/calls.ts";
 import type { Type, TypeSystem } from "../program/type-system.ts";
 import type { Random } from "../random.ts";
 

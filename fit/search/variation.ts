@@ -2,7 +2,7 @@ import { z } from "zod";
 import { callable, probability } from "../../core/parts/options.ts";
 import { definePart } from "../../core/parts/part.ts";
 import type { Forest, Node } from "../../core/program/forest.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import type { Random } from "../../core/random.ts";
 import { Cursor } from "../../core/variation/cursor.ts";
 import { Points } from "../../core/variation/points.ts";

@@ -1,6 +1,6 @@
 import type { Node } from "../../core/program/forest.ts";
-import { asin, atan } from "../../problems/regression/functions/inverse-trigonometric.ts";
 import { tanh } from "../../problems/regression/functions/tanh.ts";
+import { asin, atan } from "../../problems/regression/functions/trigonometric/inverse-trigonometric.ts";
 import { exponential, logarithm } from "../../problems/regression/kernel/exp-log.ts";
 import type { Operator } from "../../problems/regression/kernel/kernel.ts";
 import { cosine, sine } from "../../problems/regression/kernel/sine.ts";

@@ -1,6 +1,6 @@
 import { log } from "../../core/math.ts";
 import type { Node } from "../../core/program/forest.ts";
-import { multiply } from "../../problems/regression/functions/multiply.ts";
+import { multiply } from "../../problems/regression/functions/arithmetic/multiply.ts";
 import { exponential, logarithm } from "../../problems/regression/kernel/exp-log.ts";
 import { codeOf } from "../../problems/regression/kernel/kernel.ts";
 import { sumsOf } from "../../problems/regression/run-tape.ts";

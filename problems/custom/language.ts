@@ -1,7 +1,7 @@
 import { InputError } from "../../core/input-error.ts";
-import { type Branching, branchedSet } from "../../core/program/branches.ts";
 import { type Constant, constantFault } from "../../core/program/constants.ts";
 import { type Layout, type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
+import { type Branching, branchedSet } from "../../core/program/trees/branches.ts";
 import type { Random } from "../../core/random.ts";
 
 /** One of the user's functions. Their definition has the types; from here on values are opaque. */

@@ -3,9 +3,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { wholeNumber } from "../../core/parts/options.ts";
-import type { Branch, Branching } from "../../core/program/branches.ts";
 import { HARD_LIMITS } from "../../core/program/limits.ts";
 import { MAX_ARITY } from "../../core/program/primitives.ts";
+import type { Branch, Branching } from "../../core/program/trees/branches.ts";
 
 export interface TreeOptions {
   /**

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
 import { parseOptions } from "../../core/parts/options.ts";
-import type { Branch } from "../../core/program/branches.ts";
 import type { Constant } from "../../core/program/constants.ts";
 import { MAX_ARITY } from "../../core/program/primitives.ts";
+import type { Branch } from "../../core/program/trees/branches.ts";
 import type { Random } from "../../core/random.ts";
 import { application, constant, Language, type Operation, terminal } from "./language.ts";
 import { branchingOf, expandedSizeSchema, inOrder, type TreeOptions, usesSchema } from "./trees.ts";

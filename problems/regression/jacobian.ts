@@ -1,7 +1,7 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
-import { add } from "./functions/add.ts";
-import { multiply } from "./functions/multiply.ts";
-import { subtract } from "./functions/subtract.ts";
+import { add } from "./functions/arithmetic/add.ts";
+import { multiply } from "./functions/arithmetic/multiply.ts";
+import { subtract } from "./functions/arithmetic/subtract.ts";
 import { codeOf } from "./kernel/kernel.ts";
 import type { RegressionPrimitives } from "./primitives.ts";
 import type { Call } from "./regression-function.ts";

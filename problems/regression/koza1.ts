@@ -1,7 +1,7 @@
 import { definePart } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
 import { Random } from "../../core/random.ts";
-import { divide, divideOrOne } from "./functions/divide.ts";
+import { divide, divideOrOne } from "./functions/arithmetic/divide.ts";
 import { ARITHMETIC, functionsNamed } from "./functions/index.ts";
 import { RegressionPrimitives } from "./primitives.ts";
 import { quarticDataset } from "./quartic.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { createRouter } from "../../core/migration/topology.ts";
 import { Forest } from "../../core/program/forest.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import * as skerry from "../../index.ts";
 import { mixedPrimitives } from "../plain-trees.ts";
 import { collect } from "../runs.ts";

@@ -5,7 +5,7 @@ import { lowestIndices } from "../../core/population/population.ts";
 import { direct, greedy, probabilistic } from "../../core/population/replacement.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { Random } from "../../core/random.ts";
 import { fittest } from "../../core/selection/fittest.ts";
 import { tournament } from "../../core/selection/tournament.ts";

@@ -9,7 +9,7 @@ import {
 } from "../../core/program/distances.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { quartic } from "../../problems/regression/quartic.ts";
 import { programTexts } from "../arbitraries.ts";
 import { mixedPrimitives, plainEditDistance1, plainEditDistance2, plainEkartNemeth } from "../plain-trees.ts";

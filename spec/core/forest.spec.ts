@@ -4,7 +4,7 @@ import { Forest } from "../../core/program/forest.ts";
 import { NodeMemo } from "../../core/program/node-memo.ts";
 import { pack, unpack } from "../../core/program/pack.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { Random } from "../../core/random.ts";
 import { rampedHalfAndHalf } from "../../core/variation/random-trees.ts";
 import { parity } from "../../problems/boolean/parity.ts";

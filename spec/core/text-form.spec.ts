@@ -4,7 +4,7 @@ import { InputError } from "../../core/input-error.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { PrimitiveSet } from "../../core/program/primitives.ts";
 import { Program } from "../../core/program/program.ts";
-import { nameToken, parseInto } from "../../core/program/text-form.ts";
+import { nameToken, parseInto } from "../../core/program/text/text-form.ts";
 import { programTexts } from "../arbitraries.ts";
 import { mixedPrimitives } from "../plain-trees.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { Forest } from "../../core/program/forest.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { Random } from "../../core/random.ts";
 import { formulaPrimitives } from "../../fit/search/primitives.ts";
 import { FUNCTION_NAMES } from "../../problems/regression/functions/index.ts";

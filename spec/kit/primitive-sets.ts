@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { z } from "zod";
-import { type Branch, branchedSet } from "../../core/program/branches.ts";
 import type { Constant } from "../../core/program/constants.ts";
 import { type Primitive, PrimitiveSet } from "../../core/program/primitives.ts";
+import { type Branch, branchedSet } from "../../core/program/trees/branches.ts";
 import type { Random } from "../../core/random.ts";
 import type { LawOptions } from "./verdict.ts";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { InputError } from "../../core/input-error.ts";
-import { expansionFault } from "../../core/program/calls.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
 import type { PrimitiveSet } from "../../core/program/primitives.ts";
 import { Program } from "../../core/program/program.ts";
+import { expansionFault } from "../../core/program/trees/calls.ts";
 import type { Type } from "../../core/program/type-system.ts";
 import { typeOf } from "../../core/program/typing.ts";
 import { Random } from "../../core/random.ts";

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { blockOf, NEIGHBORHOODS } from "../../core/population/torus.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
-import { parseInto } from "../../core/program/text-form.ts";
+import { parseInto } from "../../core/program/text/text-form.ts";
 import { gridMeasures, paperMeasures } from "../../metrics/measures/paper-measures.ts";
 import { deviation, mean, tally } from "../../metrics/measures/tally.ts";
 import { MeasureSet } from "../../metrics/observers/measure-set.ts";

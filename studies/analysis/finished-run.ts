@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.ts";
 import { hasGoal, oriented, type Problem, solves } from "../../core/problem.ts";
-import { parseExpression } from "../../core/program/expression.ts";
+import { parseExpression } from "../../core/program/text/expression.ts";
 import type { Group, PlannedRun } from "../design/design.ts";
 import type { RunRecord } from "../saved/run-record.ts";
 

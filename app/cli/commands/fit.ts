@@ -10,7 +10,7 @@ import { FIT_PAGE, savePage } from "../../fit-page/save-page.ts";
 import { type FitFlags, searchFlags } from "../flags/fit.ts";
 import { optionsFrom } from "../flags/flag.ts";
 import { placementFrom } from "../flags/placement.ts";
-import { loadTestData, loadTrainingData } from "../flags/table.ts";
+import { loadTestData, loadTrainingData } from "../flags/tables/table.ts";
 import { interruption } from "../interrupt.ts";
 import { checkOutputs } from "../output/check-outputs.ts";
 import { fitJson, fitReport } from "../output/fit-report.ts";

@@ -1,7 +1,7 @@
 import { count } from "../../../core/numbers.ts";
 import { loadModel } from "../../../fit/export/model-file.ts";
-import { loadTable } from "../flags/table.ts";
-import type { FileFlags } from "../flags/table-flags.ts";
+import { loadTable } from "../flags/tables/table.ts";
+import type { FileFlags } from "../flags/tables/table-flags.ts";
 import { print } from "../output/standard-output.ts";
 
 const ROWS_PER_WRITE = 4096;

@@ -6,7 +6,7 @@ import { nameAmong, namesAmong } from "./choices.ts";
 import { flagGroup, type GivenIn, number, share, text, texts } from "./flag.ts";
 import { watchFlags } from "./output.ts";
 import { placementFlags } from "./placement.ts";
-import { columnFlags, fileFlags } from "./table-flags.ts";
+import { columnFlags, fileFlags } from "./tables/table-flags.ts";
 
 const files = flagGroup({
   flags: {

@@ -12,7 +12,7 @@ import { antFlags, builtInProblem, PROBLEM_NAMES } from "./built-in-problem.ts";
 import { namesAmong, refuseFlags } from "./choices.ts";
 import { settingFlags, withSettings } from "./experiment.ts";
 import { flagGroup, type GivenIn, namesIn } from "./flag.ts";
-import { columnFlags, fileFlags } from "./table-flags.ts";
+import { columnFlags, fileFlags } from "./tables/table-flags.ts";
 
 const MAX_TRAIL_BYTES = 8_000_000;
 
@@ -70,7 +70,7 @@ async function readTrail(path: string): Promise<string> {
 }
 
 async function tableProblem(path: string, flags: ProblemFlags): Promise<Problem> {
-  const { loadTrainingData } = await import("./table.ts");
+  const { loadTrainingData } = await import("./tables/table.ts");
   const { inputs, target } = await loadTrainingData(path, flags);
   return regression({ inputs, target, functions: flags.functions, constants: flags.constants });
 }

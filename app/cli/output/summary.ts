@@ -1,6 +1,6 @@
 import type { Result, RunEvent, StartEvent } from "../../../actors/events.ts";
 import { count, figure } from "../../../core/numbers.ts";
-import { indented } from "../../../core/program/indent.ts";
+import { indented } from "../../../core/program/text/indent.ts";
 import { deviation, mean, tally } from "../../../metrics/measures/tally.ts";
 import { columnNames } from "../../../sinks/csv-rows.ts";
 import { describePopulation } from "../../../sinks/log/layout.ts";

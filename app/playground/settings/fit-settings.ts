@@ -3,7 +3,7 @@ import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts"
 import type { TableOptions } from "../../../problems/table/decode-table.ts";
 import { namesAmong, overridden } from "../../cli/flags/choices.ts";
 import { number } from "../../cli/flags/flag.ts";
-import { fileFlags } from "../../cli/flags/table-flags.ts";
+import { fileFlags } from "../../cli/flags/tables/table-flags.ts";
 import { commandLine, type Field, flagsFrom, type Settings, wordsFor } from "./field.ts";
 import { enclosed, sourceOf } from "./typescript.ts";
 

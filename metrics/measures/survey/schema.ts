@@ -5,7 +5,7 @@ import { constantText } from "../../../core/program/constants.ts";
 import { Forest, type Node } from "../../../core/program/forest.ts";
 import { NodeMemo } from "../../../core/program/node-memo.ts";
 import { type Primitive, PrimitiveSet } from "../../../core/program/primitives.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { defineMeasure } from "../../measure.ts";
 
 /** A program in which one more terminal, the wildcard, stands for any subtree. It has a forest of its own. */

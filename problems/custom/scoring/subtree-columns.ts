@@ -1,6 +1,6 @@
-import { callCounter } from "../../../core/program/calls.ts";
 import type { Constant } from "../../../core/program/constants.ts";
 import type { Forest, Node } from "../../../core/program/forest.ts";
+import { callCounter } from "../../../core/program/trees/calls.ts";
 import { scramble } from "../../../core/random.ts";
 import { type Language, resultOf } from "../language.ts";
 import type { ColumnCache, Entry } from "./column-cache.ts";

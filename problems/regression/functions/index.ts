@@ -1,19 +1,19 @@
 import type { RegressionFunction } from "../regression-function.ts";
 import { abs } from "./abs.ts";
-import { add } from "./add.ts";
-import { cos } from "./cos.ts";
-import { divide } from "./divide.ts";
+import { add } from "./arithmetic/add.ts";
+import { divide } from "./arithmetic/divide.ts";
+import { multiply } from "./arithmetic/multiply.ts";
+import { subtract } from "./arithmetic/subtract.ts";
 import { exp } from "./exp.ts";
-import { acos, asin, atan } from "./inverse-trigonometric.ts";
 import { log } from "./log.ts";
 import { max, min } from "./min-max.ts";
-import { multiply } from "./multiply.ts";
 import { pow } from "./pow.ts";
-import { sin } from "./sin.ts";
 import { sqrt } from "./sqrt.ts";
 import { square } from "./square.ts";
-import { subtract } from "./subtract.ts";
 import { tanh } from "./tanh.ts";
+import { cos } from "./trigonometric/cos.ts";
+import { acos, asin, atan } from "./trigonometric/inverse-trigonometric.ts";
+import { sin } from "./trigonometric/sin.ts";
 
 /** In the order in which they become primitives. Results depend on that, so a new one goes last. */
 const BUILT_IN = [

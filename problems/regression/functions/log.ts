@@ -3,7 +3,7 @@ import { logarithm, logOfMagnitudeOrZero } from "../kernel/exp-log.ts";
 import { applied } from "../kernel/kernel.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { constant, hasValue } from "../sum.ts";
-import { divide } from "./divide.ts";
+import { divide } from "./arithmetic/divide.ts";
 
 export const log: RegressionFunction<"log"> = {
   name: "log",

@@ -18,7 +18,7 @@ import {
 } from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { constant, hasValue, scaled } from "../sum.ts";
-import { divideOrZero } from "./divide.ts";
+import { divideOrZero } from "./arithmetic/divide.ts";
 
 /** The rounding of y ln x, which is at most about 745, is magnified by `exp`. */
 const SLACK = 1e-12;

@@ -3,7 +3,7 @@ import { elementwise } from "../kernel/loops.ts";
 import * as wat from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { hasValue, scaled } from "../sum.ts";
-import { divideOrZero } from "./divide.ts";
+import { divideOrZero } from "./arithmetic/divide.ts";
 
 export const sqrt: RegressionFunction<"sqrt"> = {
   name: "sqrt",

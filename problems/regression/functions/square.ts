@@ -2,7 +2,7 @@ import { defineOperator } from "../kernel/kernel.ts";
 import { elementwise } from "../kernel/loops.ts";
 import * as wat from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
-import { multiply } from "./multiply.ts";
+import { multiply } from "./arithmetic/multiply.ts";
 
 export const square: RegressionFunction<"square"> = {
   name: "square",

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { Forest } from "../../../core/program/forest.ts";
 import { PrimitiveSet } from "../../../core/program/primitives.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { Random } from "../../../core/random.ts";
 import { sum } from "../../plain-trees.ts";
 

@@ -4,7 +4,7 @@ import { Forest } from "../../../core/program/forest.ts";
 import { HARD_LIMITS } from "../../../core/program/limits.ts";
 import { PrimitiveSet } from "../../../core/program/primitives.ts";
 import { Program } from "../../../core/program/program.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { Random } from "../../../core/random.ts";
 import { subtreeCrossover } from "../../../core/variation/crossovers/subtree.ts";
 import { subtreeMutation } from "../../../core/variation/mutations/subtree.ts";

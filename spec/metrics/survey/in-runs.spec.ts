@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Forest } from "../../../core/program/forest.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import * as skerry from "../../../index.ts";
 import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";
 import { seeds } from "../../arbitraries.ts";

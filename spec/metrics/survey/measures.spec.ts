@@ -6,7 +6,7 @@ import { tagged } from "../../../core/population/tags.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { PrimitiveSet } from "../../../core/program/primitives.ts";
 import { Program } from "../../../core/program/program.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { commonestSubtrees } from "../../../metrics/measures/survey/commonest-subtrees.ts";
 import * as survey from "../../../metrics/measures/survey/parts.ts";
 import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";

@@ -4,7 +4,7 @@ import { createScorer, score } from "../../../core/evaluation/scorer.ts";
 import { configurationOf } from "../../../core/parts/part.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { ant } from "../../../problems/ant/ant.ts";
 import { SANTA_FE } from "../../../problems/ant/santa-fe.ts";
 import { generationsOf, programTexts } from "../../arbitraries.ts";

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { score } from "../../../core/evaluation/scorer.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { Random } from "../../../core/random.ts";
 import { multiplexer } from "../../../problems/boolean/multiplexer.ts";
 import { parity } from "../../../problems/boolean/parity.ts";

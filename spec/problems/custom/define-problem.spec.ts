@@ -6,7 +6,7 @@ import { createScorer, score } from "../../../core/evaluation/scorer.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { ant } from "../../../problems/ant/ant.ts";
 import { SANTA_FE } from "../../../problems/ant/santa-fe.ts";
 import { defineProblem, typedPrimitives } from "../../../problems/custom/index.ts";

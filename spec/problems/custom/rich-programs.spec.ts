@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it, test } from "vitest";
 import { catalogue } from "../../../catalogue.ts";
-import { expandedSize } from "../../../core/program/calls.ts";
 import { Forest } from "../../../core/program/forest.ts";
 import { pack, unpack, unpackPrograms } from "../../../core/program/pack.ts";
+import { expandedSize } from "../../../core/program/trees/calls.ts";
 import * as skerry from "../../../index.ts";
 import {
   checkCrossover,

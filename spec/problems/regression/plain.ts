@@ -1,5 +1,5 @@
 import { Forest } from "../../../core/program/forest.ts";
-import { parseInto } from "../../../core/program/text-form.ts";
+import { parseInto } from "../../../core/program/text/text-form.ts";
 import { functionsNamed } from "../../../problems/regression/functions/index.ts";
 import { exponential, logOfMagnitudeOrZero } from "../../../problems/regression/kernel/exp-log.ts";
 import { applied, kernelWith } from "../../../problems/regression/kernel/kernel.ts";

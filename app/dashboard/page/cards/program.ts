@@ -1,6 +1,6 @@
 import { messageOf } from "../../../../core/input-error.ts";
 import { count } from "../../../../core/numbers.ts";
-import { type Expression, parseExpression } from "../../../../core/program/expression.ts";
+import { type Expression, parseExpression } from "../../../../core/program/text/expression.ts";
 import { changeDetector, html } from "../dom.ts";
 import { save } from "../downloads.ts";
 import { isFit } from "../state/runs.ts";

@@ -1,4 +1,4 @@
-import type { Expression } from "../../../../core/program/expression.ts";
+import type { Expression } from "../../../../core/program/text/expression.ts";
 import { svg } from "../dom.ts";
 
 const CHARACTER = 7.3;

@@ -1,8 +1,8 @@
-import { hull } from "../interval.ts";
-import { defineOperator } from "../kernel/kernel.ts";
-import { elementwise } from "../kernel/loops.ts";
-import * as wat from "../kernel/wat.ts";
-import type { RegressionFunction } from "../regression-function.ts";
+import { hull } from "../../interval.ts";
+import { defineOperator } from "../../kernel/kernel.ts";
+import { elementwise } from "../../kernel/loops.ts";
+import * as wat from "../../kernel/wat.ts";
+import type { RegressionFunction } from "../../regression-function.ts";
 
 export const multiply: RegressionFunction<"*"> = {
   name: "*",

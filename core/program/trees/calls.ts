@@ -1,6 +1,6 @@
-import { grouped } from "../numbers.ts";
-import type { Forest, Node } from "./forest.ts";
-import { NodeMemo } from "./node-memo.ts";
+import { grouped } from "../../numbers.ts";
+import type { Forest, Node } from "../forest.ts";
+import { NodeMemo } from "../node-memo.ts";
 
 /** Counts a subtree's calls of each defined function. It remembers them, so that a child costs only its new nodes. */
 export function callCounter(forest: Forest): (node: Node, definition: number) => number {

@@ -1,8 +1,8 @@
-import { hull, UNBOUNDED } from "../interval.ts";
-import { defineOperator, type Operator } from "../kernel/kernel.ts";
-import { elementwise } from "../kernel/loops.ts";
-import * as wat from "../kernel/wat.ts";
-import type { RegressionFunction } from "../regression-function.ts";
+import { hull, UNBOUNDED } from "../../interval.ts";
+import { defineOperator, type Operator } from "../../kernel/kernel.ts";
+import { elementwise } from "../../kernel/loops.ts";
+import * as wat from "../../kernel/wat.ts";
+import type { RegressionFunction } from "../../regression-function.ts";
 
 const isZero = (value: wat.Wat): wat.Wat => wat.equal(value, wat.both(0));
 

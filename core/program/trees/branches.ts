@@ -1,9 +1,9 @@
 // Several trees are one tree of a typed set. Each branch has its own copy of the primitives, over its own copy of the
 // types, so whatever keeps types keeps branches apart, and a subtree says by itself which branch it belongs to.
 
-import { InputError } from "../input-error.ts";
-import { type Layout, MAX_ARITY, type Primitive, PrimitiveSet } from "./primitives.ts";
-import { UNTYPED } from "./type-system.ts";
+import { InputError } from "../../input-error.ts";
+import { type Layout, MAX_ARITY, type Primitive, PrimitiveSet } from "../primitives.ts";
+import { UNTYPED } from "../type-system.ts";
 
 /** One of a program's trees. */
 export interface Branch {

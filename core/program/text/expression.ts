@@ -1,6 +1,6 @@
-import { InputError } from "../input-error.ts";
-import { TUPLE } from "./branches.ts";
-import { HARD_LIMITS } from "./limits.ts";
+import { InputError } from "../../input-error.ts";
+import { HARD_LIMITS } from "../limits.ts";
+import { TUPLE } from "../trees/branches.ts";
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 /** A kind of constant, and after the colon its value as JSON, which has spaces and parentheses only within quotes. */

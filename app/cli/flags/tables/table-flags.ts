@@ -1,4 +1,4 @@
-import { flagGroup, type Given, text, texts } from "./flag.ts";
+import { flagGroup, type Given, text, texts } from "../flag.ts";
 
 export const fileFlags = flagGroup({
   flags: {

@@ -1,7 +1,7 @@
-import { defineOperator } from "../kernel/kernel.ts";
-import { elementwise } from "../kernel/loops.ts";
-import * as wat from "../kernel/wat.ts";
-import type { RegressionFunction } from "../regression-function.ts";
+import { defineOperator } from "../../kernel/kernel.ts";
+import { elementwise } from "../../kernel/loops.ts";
+import * as wat from "../../kernel/wat.ts";
+import type { RegressionFunction } from "../../regression-function.ts";
 
 export const add: RegressionFunction<"+"> = {
   name: "+",

@@ -1,8 +1,8 @@
-import { InputError } from "../../../core/input-error.ts";
-import { count } from "../../../core/numbers.ts";
-import { readTable } from "../../../platform/node/read-table.ts";
-import { quote, type Table } from "../../../problems/table/table.ts";
-import { namesListedIn, type TrainingData, testData, trainingData } from "../../../problems/table/training-data.ts";
+import { InputError } from "../../../../core/input-error.ts";
+import { count } from "../../../../core/numbers.ts";
+import { readTable } from "../../../../platform/node/read-table.ts";
+import { quote, type Table } from "../../../../problems/table/table.ts";
+import { namesListedIn, type TrainingData, testData, trainingData } from "../../../../problems/table/training-data.ts";
 import type { FileFlags, TableFlags } from "./table-flags.ts";
 
 /** Reads a table, and says on standard error what it skips. */

@@ -1,10 +1,10 @@
-import { rising, widened } from "../interval.ts";
-import { angle, angleSubroutine } from "../kernel/angle.ts";
-import { applied, defineRareOperator, type Operator } from "../kernel/kernel.ts";
-import { inPasses } from "../kernel/loops.ts";
-import { abs, add, both, multiply, op, sqrt, subtract, type Wat, withSignOf } from "../kernel/wat.ts";
-import type { RegressionFunction } from "../regression-function.ts";
-import { divideOrZero } from "./divide.ts";
+import { rising, widened } from "../../interval.ts";
+import { angle, angleSubroutine } from "../../kernel/angle.ts";
+import { applied, defineRareOperator, type Operator } from "../../kernel/kernel.ts";
+import { inPasses } from "../../kernel/loops.ts";
+import { abs, add, both, multiply, op, sqrt, subtract, type Wat, withSignOf } from "../../kernel/wat.ts";
+import type { RegressionFunction } from "../../regression-function.ts";
+import { divideOrZero } from "../arithmetic/divide.ts";
 
 const operatorOf = (formula: (x: Wat) => Wat): Operator => defineRareOperator(() => inPasses(formula), angleSubroutine);
 const clamped = (x: Wat): Wat => op("f64x2.min")(op("f64x2.max")(x, both(-1)), both(1));

@@ -1,8 +1,8 @@
-import { defineOperator } from "../kernel/kernel.ts";
-import { elementwise } from "../kernel/loops.ts";
-import * as wat from "../kernel/wat.ts";
-import type { RegressionFunction } from "../regression-function.ts";
-import { scaled } from "../sum.ts";
+import { defineOperator } from "../../kernel/kernel.ts";
+import { elementwise } from "../../kernel/loops.ts";
+import * as wat from "../../kernel/wat.ts";
+import type { RegressionFunction } from "../../regression-function.ts";
+import { scaled } from "../../sum.ts";
 
 export const subtract: RegressionFunction<"-"> = {
   name: "-",

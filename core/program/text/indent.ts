@@ -1,4 +1,4 @@
-import type { Program } from "./program.ts";
+import type { Program } from "../program.ts";
 import { nameToken } from "./text-form.ts";
 
 /** Deeper calls are indented no further, so that the text grows only as the program does. */

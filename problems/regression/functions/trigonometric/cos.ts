@@ -1,6 +1,6 @@
-import { wave } from "../interval.ts";
-import { cosine, sine } from "../kernel/sine.ts";
-import type { RegressionFunction } from "../regression-function.ts";
+import { wave } from "../../interval.ts";
+import { cosine, sine } from "../../kernel/sine.ts";
+import type { RegressionFunction } from "../../regression-function.ts";
 
 export const cos: RegressionFunction<"cos"> = {
   name: "cos",

@@ -1,10 +1,10 @@
-import { expansionFault } from "./calls.ts";
-import { type Constant, constantFault, constantText } from "./constants.ts";
+import { type Constant, constantFault, constantText } from "../constants.ts";
+import type { Forest, Node } from "../forest.ts";
+import type { PrimitiveSet } from "../primitives.ts";
+import { expansionFault } from "../trees/calls.ts";
+import type { Type } from "../type-system.ts";
+import { arityFault, typeFault } from "../typing.ts";
 import { constantIn, type Expression, malformed, nameIn, parseExpression } from "./expression.ts";
-import type { Forest, Node } from "./forest.ts";
-import type { PrimitiveSet } from "./primitives.ts";
-import type { Type } from "./type-system.ts";
-import { arityFault, typeFault } from "./typing.ts";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const BARE_NAME = /^[^\s()"\p{Cc}]+$/u;
