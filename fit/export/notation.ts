@@ -40,7 +40,11 @@ export function written(formula: Program, functions: readonly RegressionFunction
   const records = new Map(functions.map((record) => [record.name, record]));
   const writer: Writer = {
     mergesPowers,
-    sum: (left, sign, right) => ({ text: `${first(left, SUM)} ${sign} ${later(right, PRODUCT)}`, binding: SUM }),
+    sum(left, sign, right) {
+      const isDeduction = sign === "+" && right.value !== undefined && right.value < 0;
+      const rest = isDeduction ? `- ${notation.number(-right.value)}` : `${sign} ${later(right, PRODUCT)}`;
+      return { text: `${first(left, SUM)} ${rest}`, binding: SUM };
+    },
     product: (left, right) => ({ text: notation.times(first(left, PRODUCT), later(right, POWER)), binding: PRODUCT }),
     quotient: (above, below) =>
       typeof divide === "string"

@@ -121,6 +121,7 @@ describe("notation", () => {
       "6.674e-11*log(a)^4",
       "6.674 \\times 10^{-11} \\cdot \\ln\\left(a\\right)^{4}",
     ],
+    ["(+ (pow a (+ a 1)) -2)", "a^(a + 1) - 2", "a^{a + 1} - 2"],
     ["(square (/ a 2))", "(a/2)^2", "\\left(\\frac{a}{2}\\right)^{2}"],
   ])("writes %s", (text, plain, latex) => {
     expect(formulaOf(text, "a").expression).toBe(plain);
