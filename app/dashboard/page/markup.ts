@@ -70,8 +70,8 @@ export const MARKUP = `
     <label id="demes-choice"><input type="checkbox" id="by-deme"> By deme</label>
     <label id="overlay-choice"><input type="checkbox" id="overlay"> Overlay runs</label>
     <button type="button" id="zoom-all"></button>
-    <button type="button" id="zoom-in" aria-label="Zoom in" aria-keyshortcuts="+">+</button>
-    <button type="button" id="zoom-out" aria-label="Zoom out" aria-keyshortcuts="-">−</button>
+    <button type="button" id="zoom-in" aria-keyshortcuts="+">Zoom in</button>
+    <button type="button" id="zoom-out" aria-keyshortcuts="-">Zoom out</button>
   </div>
   </div>
   <ul id="key" class="key"></ul>
