@@ -8,9 +8,10 @@ import { frontPicture } from "./front-picture.ts";
 import { encodeLayer, MOST_CELLS } from "./heat-layer.ts";
 import { hasGrid, picturedCells } from "./layout.ts";
 import type { Logged } from "./log-event.ts";
+import { mostPictures } from "./run-history.ts";
 
-/** Up to this size, every generation is pictured. */
-const IN_FULL = { cells: 10_000, generations: 1024 };
+/** Up to this size, every generation is pictured for as long as a history keeps them all. */
+const MOST_CELLS_IN_FULL = 10_000;
 /** Besides, the latest generation is taken after a wait that is some fifty times the cost of taking it. */
 const WAIT_MS_PER_CELL = 0.02;
 const LEAST_WAIT_MS = 90;
@@ -51,7 +52,7 @@ export function pictures(run: Run, number: number, settings: SettingsSummary): O
 
 /** Niches form early, so later pictures lie further apart: at round generations, which a long history keeps too. */
 function isDue(generation: number, cells: number): boolean {
-  if (cells <= IN_FULL.cells && generation < IN_FULL.generations) return true;
+  if (cells <= MOST_CELLS_IN_FULL && generation < mostPictures(cells)) return true;
   const spacing = 1 << Math.max(0, 29 - Math.clz32(generation));
   return generation % spacing === 0;
 }

@@ -16,6 +16,7 @@ export class PortraitSampler {
   private spentMs = 0;
   private made = 0;
   private pending?: Logged<"best">;
+  private latest?: Logged<"best">;
   private broken = false;
 
   constructor(problem: Problem, seed: number) {
@@ -25,9 +26,11 @@ export class PortraitSampler {
 
   /** The events that go before this one. */
   before(event: LogEvent): LogEvent[] {
-    if (event.type === "best") this.pending = event;
-    // A resumed run may have found its best before its log began.
-    if (event.type === "result" && this.made === 0) this.pending ??= { ...event, ...event.best, type: "best" };
+    if (event.type === "best") [this.pending, this.latest] = [event, event];
+    // A run may shorten its best at the end, and a resumed one may have found it before its log began.
+    if (event.type === "result" && String(event.best.program) !== String(this.latest?.program)) {
+      this.pending = { ...event, ...event.best, type: "best" };
+    }
     if (!this.pending || this.broken) return [];
     const allowedMs = ALLOWANCE.ms + ALLOWANCE.msEach * Math.min(this.made, ALLOWANCE.portraits);
     const affordable = this.spentMs < allowedMs + SHARE_OF_TIME * (performance.now() - this.startedAt);

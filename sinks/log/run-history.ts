@@ -4,8 +4,9 @@ import type { LogEvent, Logged } from "./log-event.ts";
 import { Steps } from "./steps.ts";
 import { type Stamped, Thinned } from "./thinned.ts";
 
-const MOST_GENERATIONS = 2048;
-const MOST_DEME_EVENTS = 65_536;
+/** More than any preset runs for. */
+const MOST_GENERATIONS = 4096;
+const MOST_DEME_EVENTS = 131_072;
 const MOST_PICTURED_CELLS = 6_000_000;
 /** How many best programs may gather, beyond one for each generation kept, before the needless ones are dropped. */
 const SPARE_BESTS = 256;
@@ -15,6 +16,11 @@ const BYTES_PER_EVENT = 400;
 const BYTES_PER_POINT = 80;
 
 type Replaced = "actors" | "result" | "failure" | "fit";
+
+/** For how many generations pictures of this many cells are all kept. */
+export function mostPictures(cells: number): number {
+  return Math.min(MOST_GENERATIONS, MOST_PICTURED_CELLS / Math.min(cells, MOST_CELLS));
+}
 
 /** What is kept of one run. */
 export class RunHistory {
@@ -36,9 +42,8 @@ export class RunHistory {
 
   constructor(stamp: number, start: Logged<"start">) {
     const demes = demeCount(start.settings);
-    const cells = Math.min(picturedCells(start.settings), MOST_CELLS);
     const rows = Math.max(16, Math.min(MOST_GENERATIONS, MOST_DEME_EVENTS / demes));
-    const pictures = Math.min(MOST_GENERATIONS, MOST_PICTURED_CELLS / cells);
+    const pictures = mostPictures(picturedCells(start.settings));
     this.start = start;
     this.stamp = stamp;
     this.singles.set("start", { stamp, event: start });

@@ -18,6 +18,7 @@ import {
 } from "skerry";
 import { describe, expect, test, vi } from "vitest";
 import { decodeLayer } from "../../sinks/log/heat-layer.ts";
+import { PortraitSampler } from "../../sinks/log/portrait-sampler.ts";
 import { programTexts } from "../arbitraries.ts";
 
 const logged = (run, details = true) => lastValueFrom(logOf(run, { details }).pipe(toArray()));
@@ -85,6 +86,20 @@ describe("a log with details", () => {
     expect(squares).toEqual([1, 0].flatMap((y) => [0, 1, 2].map((x) => bestIn(x, y))));
     expect(picture.occupied).toBe(archive.length);
     expect(front.points).toEqual(paretoFront.map(({ objectives }) => [objectives.reach, objectives.sum]).reverse());
+  });
+
+  test("portrays the result's program if that is not the last best", () => {
+    const problem = ant();
+    const sampler = new PortraitSampler(problem, 1);
+    const [found, shortened] = ["(progn2 move move)", "move"];
+    sampler.before({ type: "best", run: 0, generation: 2, program: found });
+    const [{ generation, portrait }] = sampler.before({
+      type: "result",
+      run: 0,
+      generation: 5,
+      best: { program: shortened },
+    });
+    expect([generation, portrait]).toEqual([5, portray(problem, shortened)]);
   });
 
   test("portrays every best, however long the first portrait takes", async () => {

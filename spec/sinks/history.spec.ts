@@ -32,8 +32,8 @@ test("a copy that asks for news at any moments ends up with the same entries", (
 });
 
 test.each([
-  [2000, 2001, 2001],
-  [100_000, 1500, 2200],
+  [4000, 4001, 4001],
+  [100_000, 3000, 4200],
 ])("of %i generations, %i to %i are kept, evenly and with both ends", (last, least, most) => {
   const history = new History();
   history.add(start(0));
@@ -70,7 +70,7 @@ test("each generation that is kept has its own best, also in a copy that asked f
   for (const run of [original.runs.get(0), copy.runs.get(0)]) {
     const kept = run.generations.entries.map(({ generation }) => generation);
     expect(kept.map((generation) => run.bestAt(generation).program)).toEqual(kept.map((at) => `(made ${at})`));
-    expect(run.bests.size).toBeLessThan(2500);
+    expect(run.bests.size).toBeLessThan(4600);
   }
 });
 
@@ -88,11 +88,11 @@ test("a best program that had to be dropped is missing, and no other takes its p
 
 test("what the page saves is whole for 40 islands and 60 runs, and otherwise says what it lacks", () => {
   const runs = Array.from({ length: 59 }, (_, index) => madeUpLog({ run: index + 1, last: 1 }));
-  const whole = csvFile(historyOf(madeUpLog({ last: 1000, demes: 40 }), ...runs));
-  expect([whole.name, whole.lines.length]).toEqual(["generations.csv", 1 + 1001 * 41 + 59 * 2]);
+  const whole = csvFile(historyOf(madeUpLog({ last: 900, demes: 40 }), ...runs));
+  expect([whole.name, whole.lines.length]).toEqual(["generations.csv", 1 + 901 * 41 + 59 * 2]);
 
-  const sampled = historyOf(madeUpLog({ run: 1, last: 3000 }));
-  const note = /Only 1 of 2 runs are kept here. Sampled: 1,5\d\d of 3,001 generations are kept./;
+  const sampled = historyOf(madeUpLog({ run: 1, last: 5000 }));
+  const note = /Only 1 of 2 runs are kept here. Sampled: 2,5\d\d of 5,001 generations are kept./;
   const [csv, log] = [csvFile(sampled), logFile(sampled)];
   expect([csv.name, log.name]).toEqual(["generations-sampled.csv", "log-sampled.jsonl"]);
   expect(csv.lines[0]).toMatch(/,sampling\n$/);

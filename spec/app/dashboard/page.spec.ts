@@ -143,21 +143,21 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
   test("every panel shows the generation picked, or says that it is not kept", async () => {
     const dashboard = await dashboardOf(madeUpLog({ last: 5000 }));
     const grid = { model: cellular({ grid: [5, 4] }), preset: "folino", measures: [], earlyStop: false, threads: 1 };
-    const run = evolve({ ...grid, problem: parity({ bits: 4 }), maxDepth: 6, generations: 1100, seed: 1 });
+    const run = evolve({ ...grid, problem: parity({ bits: 4 }), maxDepth: 6, generations: 30, seed: 1 });
     const log = [];
-    // Pictures that were taken by the clock are left out, so that the gaps are known.
+    // One picture is left out, as in a run that is sampled.
     logOf(run, { number: 1, details: true }).subscribe(
-      (event) => (event.type === "grids" && event.generation === 1050) || log.push(event),
+      (event) => (event.type === "grids" && event.generation === 20) || log.push(event),
     );
     await run.result;
     for (const event of log) dashboard.next(event);
     const page = await open(dashboard.url);
-    await shows(page, "#generation", "1,100");
-    await slideTo(page, 137);
-    await mentions(page, "#grid-note", "Generation 137. Brighter");
-    await mentions(page, "#actors-note", "in generation 137.");
-    await slideTo(page, 1050);
-    await mentions(page, "#grid-note", /^Generation 1,050 has no picture. Sampled: [\d,]+ of 1,101/);
+    await shows(page, "#generation", "30");
+    await slideTo(page, 13);
+    await mentions(page, "#grid-note", "Generation 13. Brighter");
+    await mentions(page, "#actors-note", "in generation 13.");
+    await slideTo(page, 20);
+    await mentions(page, "#grid-note", /^Generation 20 has no picture. Sampled: 30 of 31/);
     await page.click("#grid-nearest");
     await mentions(page, "#grid-note", "Brighter");
     expect(await page.textContent("#grid-note")).toContain(`Generation ${await page.textContent("#generation")}.`);

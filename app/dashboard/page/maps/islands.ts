@@ -2,6 +2,7 @@ import { decodeLayer, encodeLayer } from "../../../../sinks/log/heat-layer.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
 import { tickLabel, ticksBetween } from "../charts/axis.ts";
 import { singledOut } from "../charts/lines.ts";
+import { logFloor } from "../charts/scale.ts";
 import { measureSeries, progressSeries, type Series } from "../charts/series.ts";
 import { changeDetector, drawTriangle, freshCanvas, type KeyEntry, showOptions } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
@@ -10,11 +11,15 @@ import { atGeneration, type Page, type Renderer, shown, type ViewState } from ".
 import { bitmapOf, colorAt, type Frame, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
 
 const MOST_COLUMNS = 1024;
+/** It falls when an island converges, even one whose programs are all kept distinct. */
+const USUAL_MEASURE = "phenotypicEntropy";
 
 /** One figure of each deme, as a row of colours over the generations. */
 interface Strips {
   readonly first: number;
   readonly last: number;
+  /** Whether the values span too much for colours in proportion to them. */
+  readonly byRank: boolean;
   readonly bitmap: OffscreenCanvas;
 }
 
@@ -56,13 +61,16 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
     const cells = decodeLayer(layer);
     // Light is fit, as on the grid, or else high: an island that loses its diversity goes dark.
     const lowIsLight = series.name === "best" && !run.start.settings.maximize;
-    const colors = shadesOf(layer.levels.length, cells).map((shade) =>
-      colorAt(VIRIDIS, lowIsLight ? shade : 1 - shade),
-    );
-    const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
+    const [low, high = low] = [layer.levels[0], layer.levels.at(-1)];
+    const byRank = logFloor([[...layer.levels]]) !== undefined;
+    const shades = byRank
+      ? shadesOf(layer.levels.length, cells)
+      : layer.levels.map((level) => (level - low) / (high - low || 1));
+    const colors = shades.map((shade) => colorAt(VIRIDIS, lowIsLight ? shade : 1 - shade));
+    const ends = [low, high].map(shown);
     const [light, dark] = lowIsLight ? ends : ends.reverse();
     key = showRamp(byId("island-ramp"), VIRIDIS, light, dark);
-    return { first, last, bitmap: bitmapOf(columns, rows, cells, colors) };
+    return { first, last, byRank, bitmap: bitmapOf(columns, rows, cells, colors) };
   }
 
   return (view) => {
@@ -71,7 +79,7 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
     card.hidden = rows < 2;
     if (card.hidden) return;
     const all = [...measureSeries(run), ...progressSeries(run)];
-    const series = all.find(({ name }) => name === picked.measure) ?? all[0];
+    const series = all.find(({ name }) => name === (picked.measure ?? USUAL_MEASURE)) ?? all[0];
     latest = { view, series };
     showOptions(
       menu,
@@ -80,7 +88,7 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
     );
     if (dataChanged(run, run.generations.last, series.name, picked.zoom)) strips = stripsOf(view, series, rows);
     const meaning = series.meaning && `${series.title}: ${series.meaning[0].toLowerCase()}${series.meaning.slice(1)}.`;
-    say("island-map-note", sentences(meaning, "Colours go by rank.", sampledDemes(run)));
+    say("island-map-note", sentences(meaning, strips?.byRank && "Colours go by rank.", sampledDemes(run)));
     if (!viewChanged(strips, generation, picked.deme, theme, canvas.clientWidth, canvas.clientHeight)) return;
 
     const context = freshCanvas(canvas);

@@ -19,7 +19,9 @@ export function portraitRenderer({ byId, say }: Page): Renderer {
   return (view) => {
     const { run, generation, theme } = view;
     const [best, nearest, fit] = [run.bestAt(generation), run.portraits.upTo(generation), fitInView(view)];
-    const portrait = fit?.portrait ?? (nearest?.generation === best?.generation ? nearest?.portrait : undefined);
+    // That of a result's own program has the last generation.
+    const isOwn = nearest?.generation === best?.generation || nearest?.generation === generation;
+    const portrait = fit?.portrait ?? (isOwn ? nearest?.portrait : undefined);
     // The problem has none to give.
     card.hidden = !fit && run.start.details === true && run.portraits.size === 0;
     const { clientWidth: width, clientHeight: height } = canvas;
