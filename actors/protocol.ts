@@ -3,7 +3,7 @@ import { natural } from "../core/parts/options.ts";
 import { DIRECTIONS } from "../core/population/columns.ts";
 
 // Every message may be repeated, delayed or overtaken without changing a result. None is lost: where one could be,
-// the supervisor starts all the actors again from a snapshot.
+// the supervisor starts all the actors again from a snapshot. A message for a whole host goes to its first actor.
 
 /** Unlike `z.number()`, this lets the infinities and NaN through. */
 const figure = z.custom<number>((value) => typeof value === "number");
@@ -25,7 +25,11 @@ const individuals = individualsSchema;
 const findings = z
   .array(z.union([z.object({ error: z.string() }), z.object({ summary: z.unknown().optional() })]))
   .readonly();
-const briefing = z.object({ best: programs.optional(), shares: findings });
+/** The measures' values for one population after another, and the places of those that failed. */
+const packedReadings = z.object({
+  values: doubles,
+  errors: z.array(z.object({ at: natural, error: z.string() })).readonly(),
+});
 
 export const figuresSchema = z.record(z.string(), figure);
 export const packedBestSchema = z.object({ fitness: figure, program: programs });
@@ -81,14 +85,22 @@ const begin = z.object({
     })
     .optional(),
 });
-/** The actor may make generations up to `through`. `keep` is the oldest that the supervisor may still ask about. */
+/** A host's actors may make generations up to `through`. `keep` is the oldest that the supervisor may still ask about. */
 const advance = z.object({
   type: z.literal("advance"),
   through: natural,
   keep: natural,
-  directive: directive.optional(),
+  /** One for each of them. */
+  directives: z.array(directive).readonly().optional(),
 });
-const brief = z.object({ type: z.literal("brief"), generation: natural, deme: briefing, whole: briefing.optional() });
+/** What a host needs to summarize a generation. It has only the bests that differ from the generation before. */
+const brief = z.object({
+  type: z.literal("brief"),
+  generation: natural,
+  best: programs.optional(),
+  demeBests: z.array(z.object({ actor: natural, program: programs })).readonly(),
+  shares: findings,
+});
 const collect = z.object({ type: z.literal("collect"), generation: natural });
 
 const inspect = z.object({ type: z.literal("inspect"), generation: natural });
@@ -121,6 +133,7 @@ const evaluated = z.object({
 });
 
 const fromActor = z.object({ actor: natural, generation: natural });
+/** An actor's generation. It travels alone only with its host's best program so far, and always among `reports`. */
 const report = fromActor.extend({
   type: z.literal("report"),
   best: figure,
@@ -133,9 +146,24 @@ const report = fromActor.extend({
   evaluations: natural,
   timeouts: natural,
   arrivals: z.array(z.object({ from: natural, count: natural })).readonly(),
+});
+/** `sender` is the host's place among those that have actors. */
+const fromHost = z.object({ sender: natural, generation: natural });
+const reports = fromHost.extend({
+  type: z.literal("reports"),
+  figures: doubles,
+  news: z.array(report.pick({ actor: true, record: true, entrants: true, arrivals: true })).readonly(),
   shares: findings,
 });
-const summary = fromActor.extend({ type: z.literal("summary"), deme: findings, whole: findings.optional() });
+/** To the host whose turn it is to merge: this one's part of the whole population, and its demes' own values. */
+const summary = fromHost.extend({ type: z.literal("summary"), whole: findings, demes: packedReadings });
+/** From that host to the supervisor. `demes` is by sender. */
+const readings = z.object({
+  type: z.literal("readings"),
+  generation: natural,
+  whole: packedReadings,
+  demes: z.array(packedReadings).readonly(),
+});
 const snapshot = fromActor.extend({ type: z.literal("snapshot"), shard: shardSchema });
 const sketch = fromActor.extend({
   type: z.literal("sketch"),
@@ -167,7 +195,9 @@ export const messageSchema = z.discriminatedUnion("type", [
   evaluated,
   packet,
   report,
+  reports,
   summary,
+  readings,
   snapshot,
   sketch,
   status,
@@ -184,9 +214,10 @@ export type Shard = z.output<typeof shardSchema>;
 export type PackedBest = z.output<typeof packedBestSchema>;
 export type FrontMember = z.output<typeof frontMemberSchema>;
 export type ExchangeMemory = z.output<typeof exchangeMemory>;
+export type PackedReadings = z.output<typeof packedReadings>;
 export type Arrivals = MessageOf<"report">["arrivals"];
 
-/** Whether someone may be idle until they have it. The supervisor's other answers are needed only generations later. */
+/** Whether someone may be idle until they have it, or it must get out before a user's code can hang. The rest can wait. */
 export function isUrgent({ type }: Message): boolean {
-  return type === "packet" || type === "evaluate" || type === "evaluated";
+  return type === "packet" || type === "evaluate" || type === "evaluated" || type === "report";
 }

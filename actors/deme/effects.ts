@@ -15,6 +15,7 @@ import { borderExchange } from "./border-exchange.ts";
 import { DemeState } from "./deme-state.ts";
 import { type Exchange, Inbox } from "./exchange.ts";
 import type { History } from "./history.ts";
+import type { HostObserver } from "./host-observer.ts";
 import type { DemeEffects } from "./machine.ts";
 import { migrationExchange } from "./migration-exchange.ts";
 import { ReportedBests } from "./reported-bests.ts";
@@ -31,6 +32,7 @@ export function demeEffects(
   { plan, partitions, transport, service }: DemeSetting,
   actor: number,
   history: History,
+  observer: HostObserver,
 ): DemeEffects {
   const { seed, migration } = plan;
   const { deme } = partitions[actor];
@@ -77,7 +79,6 @@ export function demeEffects(
       evaluations: state.evaluations,
       timeouts: state.evaluator.timeouts,
       arrivals,
-      shares: plan.measureSet.share(census),
     };
   }
 
@@ -109,7 +110,8 @@ export function demeEffects(
       state.population = population;
       return andThen(packets.length > 0 ? state.refresh() : undefined, () => {
         state.saveBreeder();
-        transport.publish(SUPERVISOR, reportOf(state.remember(exchange.memory), arrivals));
+        const census = state.remember(exchange.memory);
+        observer.report(reportOf(census, arrivals), plan.measureSet.share(census));
         return true;
       });
     },

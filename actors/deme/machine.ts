@@ -31,6 +31,8 @@ interface DemeContext extends DemeInput {
   readonly directive?: Directive;
 }
 
+/** One actor's part of its host's `advance`. */
+type Advance = Omit<MessageOf<"advance">, "directives"> & { readonly directive?: Directive };
 type Outcome = { type: "bred" } | { type: "evaluated" } | { type: "concluded" } | { type: "threw"; error: unknown };
 type Step = (context: DemeContext) => Awaitable<Outcome | undefined>;
 
@@ -86,10 +88,10 @@ export const demeMachine = setup({
   types: {
     context: {} as DemeContext,
     input: {} as DemeInput,
-    events: {} as MessageOf<"begin" | "advance" | "packet"> | Outcome,
+    events: {} as MessageOf<"begin" | "packet"> | Advance | Outcome,
   },
   actions: {
-    allow: assign(({ context }, { through, directive }: MessageOf<"advance">) =>
+    allow: assign(({ context }, { through, directive }: Advance) =>
       through > context.through ? { through, directive } : {},
     ),
     store: ({ context }, packet: Packet) => context.effects.store(packet),

@@ -6,7 +6,7 @@ import type { Plan } from "../experiment/plan.ts";
 import { errorOf } from "../failure.ts";
 import type { Message, MessageOf, Origin, Shard } from "../protocol.ts";
 import type { StampedCommand } from "../steering/schedule.ts";
-import type { Partition } from "../transport/partitions.ts";
+import { actorsByHost, type Partition } from "../transport/partitions.ts";
 import type { Deployment } from "../transport/placement.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
 import { Collector } from "./collector.ts";
@@ -39,6 +39,7 @@ export class Launch {
   bestReport?: Report;
   private readonly context: LaunchContext;
   private readonly plan: Plan;
+  private readonly actorsByHost: readonly (readonly number[])[];
   private readonly inbox = new Subject<Message>();
   private readonly queue: GenerationRecord[] = [];
   private readonly shards: Collector<Shard>;
@@ -57,6 +58,7 @@ export class Launch {
     this.context = context;
     this.plan = context.plan;
     this.deployment = deployment;
+    this.actorsByHost = actorsByHost(partitions);
     this.shards = new Collector(partitions.length, (generation) => this.broadcast({ type: "collect", generation }));
     this.sketches = new Collector(partitions.length, (generation) => this.broadcast({ type: "inspect", generation }));
     this.running.add(transport.messages(SUPERVISOR).subscribe((message) => this.receive(message)));
@@ -66,8 +68,8 @@ export class Launch {
   async verifyHosts(signal: AbortSignal, state?: RunState): Promise<boolean> {
     const { hosts, partitions, transport, losses, local } = this.deployment;
     if (local) return true;
-    const remotes = [...new Set(partitions.map(({ host }) => host))].map((host) => {
-      const actor = partitions.findIndex((partition) => partition.host === host);
+    const remotes = this.actorsByHost.map(([actor]) => {
+      const { host } = partitions[actor];
       return { name: hosts[host], host: new RemoteHost({ process: hosts[host], transport, actor, inbox: this.inbox }) };
     });
     const verified = Promise.all(remotes.map(({ host, name }) => this.context.checks.verifyHost(host, name, state)));
@@ -144,13 +146,10 @@ export class Launch {
     if (this.lastAdvance === `${through} ${keep}`) return;
     this.lastAdvance = `${through} ${keep}`;
     this.granted = through;
-    for (const [actor, { deme }] of partitions.entries()) {
-      transport.publish(actor, {
-        type: "advance",
-        through,
-        keep,
-        directive: this.steer?.directions.directiveFor(deme),
-      });
+    const directions = this.steer?.directions;
+    for (const actors of this.actorsByHost) {
+      const directives = directions && actors.map((actor) => directions.directiveFor(partitions[actor].deme));
+      transport.publish(actors[0], { type: "advance", through, keep, directives });
     }
   }
 

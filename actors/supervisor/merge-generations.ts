@@ -4,13 +4,14 @@ import { oriented } from "../../core/problem.ts";
 import { unpackPrograms } from "../../core/program/pack.ts";
 import type { Program } from "../../core/program/program.ts";
 import type { Figures } from "../../metrics/figures.ts";
-import type { Reading, Summarized } from "../../metrics/observers/measure-set.ts";
-import { gatherGenerations, type PackedBriefing } from "../../metrics/observers/observers.ts";
+import { Reading, type Summarized } from "../../metrics/observers/measure-set.ts";
+import { gatherGenerations } from "../../metrics/observers/observers.ts";
 import type { BestEvent, RunEvent } from "../events.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Message, MessageOf, PackedBest } from "../protocol.ts";
+import type { Message, MessageOf } from "../protocol.ts";
+import { measuresInOrder, unpackReadings, unpackReports } from "../reports.ts";
 import type { Observation } from "../steering/react.ts";
-import type { Partition } from "../transport/partitions.ts";
+import { actorsByHost, type Partition } from "../transport/partitions.ts";
 import type { Transport } from "../transport/transport.ts";
 import type { Report, RunState } from "./run-state.ts";
 import { type Settling, settle } from "./settle.ts";
@@ -26,10 +27,19 @@ export interface GenerationRecord {
 
 interface Settled {
   readonly state: RunState;
+  readonly before?: RunState;
   readonly reportsByDeme: readonly (readonly Report[])[];
+  /** By host. */
+  readonly shares: readonly (readonly Summarized[])[];
 }
 
-type Summary = MessageOf<"summary">;
+interface Readings {
+  readonly whole: Reading;
+  /** Empty if there is only one deme. */
+  readonly demes: readonly Reading[];
+}
+
+const NO_READING = new Reading();
 
 export interface Merging extends Settling {
   readonly partitions: readonly Partition[];
@@ -38,78 +48,68 @@ export interface Merging extends Settling {
   readonly origin?: RunState;
 }
 
-/** Merges the actors' messages into generations: their reports, then a briefing back to each, then their summaries. */
+/** Merges the hosts' messages into generations: their reports, then a briefing back to each, then the measures' values. */
 export function mergeGenerations(merging: Merging): Observable<GenerationRecord> {
   const { plan, partitions, transport, inbox, origin } = merging;
   const { measureSet, demes } = plan;
+  const hosts = actorsByHost(partitions);
+  const measures = measuresInOrder(plan);
   const first = (origin?.generation ?? -1) + 1;
   let latest = origin;
 
-  function byDeme<Item extends { actor: number }>(items: readonly Item[]): Item[][] {
-    const groups = demes.map((): Item[] => []);
-    for (const item of items) groups[partitions[item.actor].deme].push(item);
-    return groups;
-  }
-
-  function settleNext(reports: readonly Report[]): ObservableInput<Settled> {
-    const reportsByDeme = byDeme(reports);
-    const settled = andThen(settle(merging, latest, reportsByDeme), (state) => {
+  function settleNext(fromHosts: readonly MessageOf<"reports">[]): ObservableInput<Settled> {
+    const reportsByDeme = demes.map((): Report[] => []);
+    for (const [host, packed] of fromHosts.entries()) {
+      for (const report of unpackReports(packed, hosts[host]))
+        reportsByDeme[partitions[report.actor].deme].push(report);
+    }
+    const before = latest;
+    const settled = andThen(settle(merging, before, reportsByDeme), (state) => {
       latest = state;
-      return { state, reportsByDeme };
+      return { state, before, reportsByDeme, shares: fromHosts.map(({ shares }) => shares) };
     });
     return isThenable(settled) ? settled : [settled];
   }
 
-  function brief({ state, reportsByDeme }: Settled): void {
-    const briefingOf = (best: PackedBest, shares: readonly (readonly Summarized[])[]): PackedBriefing => ({
-      best: measureSet.needsBest ? best.program : undefined,
-      shares: measureSet.mergeShares(shares),
-    });
-    const own = reportsByDeme.map((reports, deme) =>
-      briefingOf(
-        state.demeBests[deme],
-        reports.map(({ shares }) => shares),
-      ),
-    );
-    const whole =
-      demes.length > 1
-        ? briefingOf(
-            state.best,
-            own.map(({ shares }) => shares),
-          )
-        : undefined;
-    for (const [actor, { deme }] of partitions.entries()) {
-      transport.publish(actor, { type: "brief", generation: state.generation, deme: own[deme], whole });
+  function brief({ state, before, shares: byHost }: Settled): void {
+    const { generation } = state;
+    const known = generation > first ? before : undefined;
+    const best = measureSet.needsBest && state.best !== known?.best ? state.best.program : undefined;
+    const shares = measureSet.mergeShares(byHost);
+    // Where there are several demes, each is one actor.
+    const improved = (deme: number): boolean => state.demeBests[deme] !== known?.demeBests[deme];
+    for (const actors of hosts) {
+      const news = measureSet.needsBest && demes.length > 1 ? actors.filter(improved) : [];
+      const demeBests = news.map((actor) => ({ actor, program: state.demeBests[actor].program }));
+      transport.publish(actors[0], { type: "brief", generation, best, demeBests, shares });
     }
   }
 
   const settled = inbox.pipe(
-    filter((message) => message.type === "report"),
-    gatherGenerations<Report>(partitions.length, first),
+    filter((message) => message.type === "reports"),
+    gatherGenerations(hosts.length, first),
     concatMap(settleNext),
     takeWhile(({ state }) => !state.ending, true),
   );
-  const summaries = inbox.pipe(
-    filter((message) => message.type === "summary"),
-    gatherGenerations<Summary>(partitions.length, first),
+  if (measures.length === 0)
+    return settled.pipe(map((generation) => recordOf(plan, generation, { whole: NO_READING, demes: [] })));
+  const readings = inbox.pipe(
+    filter((message) => message.type === "readings"),
+    gatherGenerations(1, first),
+    map(([{ whole, demes }]) => ({
+      whole: unpackReadings(measures, whole)[0],
+      demes: demes.flatMap((ofHost) => unpackReadings(measures, ofHost)),
+    })),
   );
-  const measured: Observable<readonly [Settled, readonly Summary[]]> =
-    measureSet.measures.length > 0
-      ? zip(settled.pipe(tap(brief)), summaries)
-      : settled.pipe(map((generation) => [generation, []] as const));
-  return measured.pipe(map(([generation, found]) => recordOf(plan, generation, byDeme(found))));
+  return zip(settled.pipe(tap(brief)), readings).pipe(map(([generation, read]) => recordOf(plan, generation, read)));
 }
 
-function recordOf(plan: Plan, settled: Settled, summariesByDeme: readonly (readonly Summary[])[]): GenerationRecord {
-  const { measureSet, demes, logBase } = plan;
-  const { state, reportsByDeme } = settled;
+function recordOf(plan: Plan, { state, reportsByDeme }: Settled, readings: Readings): GenerationRecord {
+  const { demes } = plan;
   const { generation, evaluations, improvedAt } = state;
   const measureErrors = new Map<string, string>();
-
-  function measure(found: readonly (readonly Summarized[])[]): Reading {
-    const reading = measureSet.read(measureSet.merge(found), logBase);
-    for (const [{ name }, message] of reading.errors) measureErrors.set(name, message);
-    return reading;
+  for (const { errors } of [...readings.demes, readings.whole]) {
+    for (const [{ name }, message] of errors) measureErrors.set(name, message);
   }
 
   function figuresOf(reports: readonly Report[], reading: Reading): Omit<Figures, "generation"> {
@@ -133,11 +133,11 @@ function recordOf(plan: Plan, settled: Settled, summariesByDeme: readonly (reado
   }
   if (improvedAt === generation) events.push(bestEventOf(plan, state));
   const observed = (demes.length > 1 ? reportsByDeme : []).map((own, deme) => {
-    const reading = measure(summariesByDeme[deme].map((summary) => summary.deme));
+    const reading = readings.demes[deme] ?? NO_READING;
     return { figures: { type: "deme", generation, deme, ...figuresOf(own, reading) } as const, reading };
   });
   for (const { figures } of observed) events.push(figures);
-  const reading = measure(summariesByDeme.flat().map(({ deme, whole }) => whole ?? deme));
+  const reading = readings.whole;
   const figures = Object.freeze({
     type: "generation",
     generation,

@@ -48,9 +48,7 @@ export function linkedTransport(tasks: TaskQueue, link: Link, { here, hosts }: W
       nextTurn(() => flush(host));
     }
     batches.get(host)?.push(envelope);
-    // A new best must get out before the user's code can hang.
-    const { message } = envelope;
-    if (isUrgent(message) || (message.type === "report" && message.record)) flush(host);
+    if (isUrgent(envelope.message)) flush(host);
   }
 
   return { publish, messages: local.messages };

@@ -36,6 +36,16 @@ export function partitionsOf(plan: Plan, hosts: number): Partition[] {
   return spread(blocks, hosts);
 }
 
+/** The actors of each host that has any. */
+export function actorsByHost(partitions: readonly Partition[]): number[][] {
+  const hosts: number[][] = [];
+  for (const [actor, { host }] of partitions.entries()) {
+    if (host !== partitions[actor - 1]?.host) hosts.push([]);
+    hosts[hosts.length - 1].push(actor);
+  }
+  return hosts;
+}
+
 /** Gives each host a run of consecutive actors with about the same number of individuals. */
 function spread(shares: readonly Omit<Partition, "host">[], hosts: number): Partition[] {
   if (shares.length <= hosts) return shares.map((share, host) => ({ ...share, host }));

@@ -1,62 +1,72 @@
-import { map, Observable, type OperatorFunction } from "rxjs";
+import { Observable, type OperatorFunction } from "rxjs";
 import { NO_NODE } from "../../core/program/forest.ts";
 import { type PackedPrograms, unpack } from "../../core/program/pack.ts";
 import type { Census } from "../measure.ts";
 import type { MeasureSet, Summarized } from "./measure-set.ts";
 
-/** The first round's outcome for one population, as it travels back to the actors. */
+/** The first round's outcome for one population: a deme, or the whole. */
 export interface PackedBriefing {
   readonly best?: PackedPrograms;
   readonly shares: readonly Summarized[];
 }
 
-/** One generation of one actor, once the first round is over. `whole` is absent when its deme is all there is. */
-export interface BriefedCensus {
-  readonly census: Census;
-  readonly deme: PackedBriefing;
-  readonly whole?: PackedBriefing;
+/** @param earlier Summaries of the same census for another population, which are reused where they can be. */
+export function summarizeCensus(
+  measureSet: MeasureSet,
+  census: Census,
+  { best, shares }: PackedBriefing,
+  earlier?: readonly Summarized[],
+): Summarized[] {
+  return measureSet.summarize(census, best ? unpack(census.forest, best)[0] : NO_NODE, shares, earlier);
 }
 
-export interface Summaries {
-  readonly generation: number;
-  readonly deme: readonly Summarized[];
-  readonly whole?: readonly Summarized[];
-}
+/** Collects one item from each of several senders for each generation, in whatever order they come. */
+export class Gathering<Item> {
+  private readonly senders: number;
+  private readonly open = new Map<number, Map<number, Item>>();
 
-/** The observer beside an actor: turns its generations into summaries, for its deme's figures and for the whole's. */
-export function summarizeGenerations(measureSet: MeasureSet): OperatorFunction<BriefedCensus, Summaries> {
-  return map(({ census, deme, whole }) => {
-    const summarize = ({ best, shares }: PackedBriefing, earlier?: Summarized[]): Summarized[] =>
-      measureSet.summarize(census, best ? unpack(census.forest, best)[0] : NO_NODE, shares, earlier);
-    const forDeme = summarize(deme);
-    return { generation: census.generation, deme: forDeme, whole: whole && summarize(whole, forDeme) };
-  });
-}
+  constructor(senders: number) {
+    this.senders = senders;
+  }
 
-interface Contribution {
-  readonly actor: number;
-  readonly generation: number;
+  /** Gives the generation's items, by sender, if this completes them. */
+  add(generation: number, sender: number, item: Item): Item[] | undefined {
+    if (sender >= this.senders) return undefined;
+    if (this.senders === 1) return [item];
+    const items = this.open.get(generation) ?? new Map<number, Item>();
+    this.open.set(generation, items.set(sender, item));
+    if (items.size < this.senders) return undefined;
+    this.open.delete(generation);
+    return Array.from({ length: this.senders }, (_, sender) => items.get(sender) as Item);
+  }
+
+  /** Drops what repeats have left behind. */
+  forgetBefore(generation: number): void {
+    for (const kept of this.open.keys()) if (kept < generation) this.open.delete(kept);
+  }
 }
 
 /**
- * Gives each generation's contributions, by actor, once all are in. Generations come out in order from `first`,
+ * Gives each generation's items, by sender, once all are in. Generations come out in order from `first`,
  * however they went in, and a repeat is ignored.
  */
-export function gatherGenerations<Item extends Contribution>(
-  actors: number,
+export function gatherGenerations<Item extends { readonly generation: number; readonly sender?: number }>(
+  senders: number,
   first: number,
 ): OperatorFunction<Item, Item[]> {
-  return (contributions) =>
+  return (source) =>
     new Observable((subscriber) => {
-      const open = new Map<number, Map<number, Item>>();
+      const gathering = new Gathering<Item>(senders);
+      const complete = new Map<number, Item[]>();
       let next = first;
-      return contributions.subscribe({
+      return source.subscribe({
         next(item) {
-          if (item.generation < next || item.actor >= actors) return;
-          open.set(item.generation, (open.get(item.generation) ?? new Map()).set(item.actor, item));
-          for (let items = open.get(next); items?.size === actors; items = open.get(next)) {
-            open.delete(next++);
-            subscriber.next([...items.values()].sort((a, b) => a.actor - b.actor));
+          if (item.generation < next || complete.has(item.generation)) return;
+          const all = gathering.add(item.generation, item.sender ?? 0, item);
+          if (all) complete.set(item.generation, all);
+          for (let items = complete.get(next); items; items = complete.get(next)) {
+            complete.delete(next++);
+            subscriber.next(items);
           }
         },
         error: (error) => subscriber.error(error),

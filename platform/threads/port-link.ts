@@ -45,8 +45,6 @@ function withCopyableFindings(message: Message): Message {
       return { error: `its summary must be plain data: ${messageOf(error)}` };
     }
   };
-  if (message.type === "report") return { ...message, shares: message.shares.map(copyable) };
-  return message.type === "summary"
-    ? { ...message, deme: message.deme.map(copyable), whole: message.whole?.map(copyable) }
-    : message;
+  if (message.type === "reports") return { ...message, shares: message.shares.map(copyable) };
+  return message.type === "summary" ? { ...message, whole: message.whole.map(copyable) } : message;
 }

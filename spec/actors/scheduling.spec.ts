@@ -51,7 +51,7 @@ const experiments = fc.record({
 });
 
 /** Actors whose every message the scheduler holds back, reorders and may repeat, and whose deployment is lost at chosen messages. */
-function unrulyPlacement(scheduler, { runAhead, repeats, losses }) {
+function unrulyPlacement(scheduler, { runAhead, repeats, losses, hostCount = 1 }) {
   let sent = 0;
   return async ({ plan }) => {
     const tasks = new TaskQueue();
@@ -68,13 +68,14 @@ function unrulyPlacement(scheduler, { runAhead, repeats, losses }) {
         scheduler.schedule(Promise.resolve(), "loss").then(() => lost.next("a host was lost"));
     };
     const transport = { publish, messages: orderly.messages };
-    const partitions = partitionsOf(plan, 1);
-    const running = startDemes({ plan, partitions, transport, tasks }, 0);
+    const partitions = partitionsOf(plan, hostCount);
+    const hosts = Array(hostCount).fill("test");
+    const running = hosts.map((_, here) => startDemes({ plan, partitions, transport, tasks }, here));
     const dismiss = async () => {
       tasks.close();
-      running.unsubscribe();
+      for (const host of running) host.unsubscribe();
     };
-    return { partitions, hosts: ["test"], transport, runAhead, fallible: true, losses: lost, dismiss };
+    return { partitions, hosts, transport, runAhead, fallible: true, losses: lost, dismiss };
   };
 }
 
@@ -100,8 +101,9 @@ describe("messages that are delayed, reordered and repeated", () => {
   it("neither deadlock a run nor change it, even when its actors are lost on the way", async () => {
     const mischief = fc.record({
       runAhead: fc.integer({ min: 1, max: 6 }),
+      hostCount: fc.integer({ min: 1, max: 4 }),
       repeats: fc.array(fc.nat(2), { minLength: 1, maxLength: 7 }),
-      losses: fc.array(fc.nat(300), { maxLength: 2 }),
+      losses: fc.array(fc.nat(150), { maxLength: 2 }),
     });
     await fc.assert(
       fc.asyncProperty(fc.scheduler(), experiments, mischief, async (scheduler, experiment, plan) => {

@@ -95,7 +95,13 @@ describe.for([
       view: Int32Array.of(1, -2, 3, 4).subarray(1, 3),
       others: [new Map([[1, "é"]]), new Set(["a"]), null, undefined, Uint8Array.of(7)],
     };
-    const message = { type: "summary", actor: 2, generation: 0, deme: [{ summary }], whole: [{ summary }] };
+    const message = {
+      type: "summary",
+      sender: 1,
+      generation: 0,
+      whole: [{ summary }],
+      demes: { values: Float64Array.of(-0), errors: [] },
+    };
     const programs = Int32Array.from({ length: 600_000 }, (_, index) => Math.imul(index, 0x9e3779b1));
     at(2).publish(SUPERVISOR, message);
     at(0).publish(2, {
