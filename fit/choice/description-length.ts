@@ -4,9 +4,9 @@ import { digitsOf, simpleNumberNear } from "../tuning/simple-numbers.ts";
 
 // All in nats.
 const ARITHMETIC = 1.2;
-const FUNCTION = 2.5;
-/** A sine can pass through more points than its size suggests. */
-const WAVE = 4;
+/** The rarer in laws, the dearer. A sine can also pass through more points than its size suggests. */
+const PRICES = new Map(Object.entries({ square: 1.5, sqrt: 2.5, pow: 2, exp: 3.5, log: 3.5, sin: 5, cos: 5 }));
+const RARE_FUNCTION = 6;
 /** For each function around a function. */
 const NESTING = 1.5;
 const INPUT = 0.7;
@@ -34,7 +34,7 @@ export function priceOf(program: Program, inputs: number, rows: number, isRounde
     }
     if (children.length === 0) return INPUT + log(inputs) / 2;
     const isFunction = !IS_ARITHMETIC.has(name) && !IS_POWER.has(name);
-    const own = isFunction ? (name === "sin" || name === "cos" ? WAVE : FUNCTION) + NESTING * depth : ARITHMETIC;
+    const own = IS_ARITHMETIC.has(name) ? ARITHMETIC : (PRICES.get(name) ?? RARE_FUNCTION) + (isFunction ? NESTING * depth : 0);
     return children.reduce((sum, child) => sum + price(child, depth + Number(isFunction)), own);
   };
   const total = price(program, 0);

@@ -12,9 +12,10 @@ import { extremesAmong, outliersAmong, robustSpread } from "./outliers.ts";
 /** A target whose magnitudes span less than this factor has no need of relative errors. */
 const WIDE_SPAN = 50;
 /** If the top rows can be fitted this many times more closely than all can, the errors are not relative. */
-const TOP_ADVANTAGE = 1.5;
+const TOP_ADVANTAGE = 1.8;
 const TOP_SHARE = 0.25;
-const LUCKY_ROWS = 15;
+/** With fewer, a formula can pass through most of the top rows, whatever their errors. */
+const ROWS_TO_JUDGE_TOP = 100;
 const ASSESSED_ROWS = 600;
 const EFFORT = { passes: 4, leastGain: 0.002, rounds: 5 };
 /** In nats: what naming an outlier costs, beside its place and its value. */
@@ -77,8 +78,7 @@ export function noiseOf(
   const isRelative =
     relative !== undefined &&
     relative.length < Math.min(squares.length, between.length) &&
-    typicalShare(space, relative.root, squares.sample, 1) <
-      TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE);
+    (squares.sample.target.length < ROWS_TO_JUDGE_TOP || typicalShare(space, relative.root, squares.sample, 1) < TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE));
   const { root, rows, sample } = isRelative ? relative : squares;
   const outputs = space.outputsOf(root, rows.inputs);
   // Where the target swells with its noise, a squared loss would take its largest rows for outliers.
@@ -95,8 +95,7 @@ function typicalShare(space: FormulaSpace, root: Node, { inputs, target }: Sampl
     .outputsOf(root, inputs)
     .map((output, row) => Math.abs(output / target[row] - 1))
     .filter((_, row) => Math.abs(target[row]) >= least);
-  // A few rows can be fitted closely by luck.
-  return shares.sort()[shares.length >> 1] * (1 + LUCKY_ROWS / shares.length) + NEGLIGIBLE;
+  return shares.sort()[shares.length >> 1] + NEGLIGIBLE;
 }
 
 export const negligibleIn = ({ variation, target }: Sample): number =>

@@ -1,6 +1,6 @@
 import { MAX_GENERATIONS } from "../../actors/experiment/models.ts";
 import { exp } from "../../core/math.ts";
-import { Forest } from "../../core/program/forest.ts";
+import { Forest, type Node } from "../../core/program/forest.ts";
 import type { Program } from "../../core/program/program.ts";
 import { evolve, launcherFor } from "../../platform/evolve.ts";
 import { COMMON_FUNCTIONS, type FunctionChoice, functionsNamed } from "../../problems/regression/functions/index.ts";
@@ -38,10 +38,16 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   const { seed, seconds, checkpoint, threads, nats, signal, measures, onStart } = options;
   const startedAt = performance.now();
   const primitives = constrainedPrimitives(task.functions, task.names, task.constraints(true));
+  const space = spaceOf(new Forest(primitives));
+  const allows = (root: Node): boolean => {
+    // Coefficients of 1 are yet to fall away.
+    const ones = space.syntax.constantsIn(root).filter((value) => Math.abs(Math.abs(value) - 1) < 0.01);
+    return space.forest.size(root) - 2 * ones.length <= task.maxSize && space.allows(root);
+  };
   const templatesFor = (loss: LossName, rows: Uint32Array): TemplateSearch | undefined =>
     loss === "logistic" || task.names.length > MOST_COLUMNS
       ? undefined
-      : new TemplateSearch(primitives, someRows(task.rowsUnder(loss), rows.subarray(0, TEMPLATE_ROWS)), seed);
+      : new TemplateSearch(space.syntax, someRows(task.rowsUnder(loss), rows.subarray(0, TEMPLATE_ROWS)), seed, allows);
 
   const given = startingFormulas(task, primitives, options.start);
   const evolved = evolvedAmong(task.functions, given);
@@ -61,7 +67,6 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
     const { front = [] } = await evolve({ ...search, seed, generations, population, threads: 1 }).result;
     glimpsed.push(...front.map(({ program }) => program));
   }
-  const space = spaceOf(new Forest(primitives));
   const roots = [space.forest.addConstant(1), ...glimpsed.map((program) => program.addTo(space.forest))];
   const { loss, outliers } = task.noiseIn(space, roots);
 

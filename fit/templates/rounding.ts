@@ -16,8 +16,8 @@ function simpleValuesNear(value: number): [value: number, price: number][] {
     [Math.sign(value), 1],
     [2 * Math.sign(value), 2],
     [Math.floor(value) + 0.5, 4 + Math.abs(value)],
-    [Math.round(3 * value) / 3, 12],
-    [Math.round(4 * value) / 4, 14],
+    [Math.round(3 * value) / 3, 8 + 4 * Math.abs(value)],
+    [Math.round(4 * value) / 4, 10 + 4 * Math.abs(value)],
   ];
 }
 

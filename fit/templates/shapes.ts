@@ -53,7 +53,7 @@ function hyperbolic(sign: "+" | "-"): Shape {
   const other = sign === "+" ? 1 : -1;
   return {
     name: `exp${sign}1/exp`,
-    needs: ["exp", sign],
+    needs: ["exp", "/", sign],
     nodes: 6,
     hasPower: true,
     compute(x, value, slope) {

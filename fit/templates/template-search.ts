@@ -1,31 +1,29 @@
 import { log } from "../../core/math.ts";
-import { Forest, type Node } from "../../core/program/forest.ts";
+import type { Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { Random } from "../../core/random.ts";
-import type { RegressionPrimitives } from "../../problems/regression/primitives.ts";
-import { Syntax } from "../algebra/syntax.ts";
+import type { Syntax } from "../algebra/syntax.ts";
 import type { Sample } from "../tuning/sample.ts";
-import { type Effort, Fitter } from "./fitter.ts";
-import { Moves, wholeDirectionOf } from "./moves.ts";
+import type { Effort, Fitter } from "./fitter.ts";
+import { wholeDirectionOf } from "./moves.ts";
 import { roundExponents } from "./rounding.ts";
-import { firstRows, rowsOf } from "./rows.ts";
 import { SHAPES, type Shape } from "./shapes.ts";
-import { SparseSums } from "./sparse-sums.ts";
 import { Sweep } from "./sweep.ts";
-import { type Pair, pairsIn } from "./symmetry.ts";
+import { pairsIn } from "./symmetry.ts";
 import { copyOf, exponentsIn, outlineOf, powerLawsIn, type Template } from "./template.ts";
+import { isNoisy, keep, leastError, MOST_POWER_LAWS, parentIn, type View, viewOf } from "./view.ts";
 import { formulaOf } from "./writing.ts";
 
 /** A table with more is left to evolution alone. */
 export const MOST_COLUMNS = 16;
-const EXPLORED_ROWS = 128;
-const MOST_POWER_LAWS = 7;
 const GLANCE: Effort = { steps: 10, leastGain: 0.03 };
 const PURSUIT: Effort = { steps: 60, leastGain: 0.01 };
 /** A child is pursued if a glance brings it within this multiple of the least error for its size. */
 const PROMISING = 4;
 const KEPT_FORMULAS = 24;
 const PATIENCE = 150e6;
+/** A few rows can vouch only for a simple law, and that is soon found. */
+const MOST_WORK_PER_ROW = 6e6;
 const SHORTENING_WORK = 20e6;
 const SHORT_LAW = 16;
 // As shares of the target's variation.
@@ -39,29 +37,10 @@ const MOST_REAL_EXPONENTS = 2;
 /** As a share of the target's variation. A long approximation may come near to `EXACT`, but not to this. */
 const SOLVED = 1e-22;
 
-interface Fitted {
-  readonly template: Template;
-  readonly error: number;
-}
-
 interface Found {
   readonly root: Node;
   /** Roughly its description length. */
   readonly cost: number;
-}
-
-/** The table's columns, or the same with some pairs of them joined, and the templates that fit them best. */
-interface View {
-  readonly columns: readonly Node[];
-  readonly few: Fitter;
-  readonly all: Fitter;
-  readonly moves: Moves;
-  readonly sums: SparseSums;
-  /** The exponents of the best single power law. */
-  readonly typical: readonly number[];
-  readonly swept: Set<string>;
-  /** For each count of power laws, the best template of each outline. */
-  readonly archive: Map<string, Fitted>[];
 }
 
 /**
@@ -72,6 +51,7 @@ export class TemplateSearch {
   /** Whether it has a formula that is exact on its rows. */
   isSolved = false;
   private readonly syntax: Syntax;
+  private readonly allows: (root: Node) => boolean;
   private readonly random: Random;
   private readonly shapes: readonly Shape[];
   private sweepWork = 0;
@@ -80,14 +60,16 @@ export class TemplateSearch {
   private readonly views: View[];
   private readonly found = new Map<string, Found>();
 
-  constructor(primitives: RegressionPrimitives, sample: Sample, seed: number) {
-    this.syntax = new Syntax(new Forest(primitives));
+  /** @param allows Whether a formula could be the result. One that could not ends no search, however exact. */
+  constructor(syntax: Syntax, sample: Sample, seed: number, allows: (root: Node) => boolean) {
+    this.syntax = syntax;
+    this.allows = allows;
     this.random = new Random({ seed, purpose: "templates" });
     this.shapes = SHAPES.filter(({ needs }) => needs.every((name) => this.syntax.has(name)));
     const pairs = pairsIn(sample.inputs, sample.target).filter(({ sign }) => this.syntax.has(sign));
     const clearest = pairs.filter(({ mismatch }) => mismatch < 10 * pairs[0].mismatch);
     const joinings = new Map([[], clearest, pairs].map((some) => [JSON.stringify(some), some]));
-    this.views = Array.from(joinings.values(), (some) => this.viewOf(sample, some));
+    this.views = Array.from(joinings.values(), (some) => viewOf(this.syntax, sample, some, this.shapes, this.random));
     for (const view of this.views) {
       const template = view.moves.first();
       // Fitting may lead a law that changes its sign astray, so it is also kept as it came.
@@ -130,12 +112,7 @@ export class TemplateSearch {
         this.sumWork += this.work - before + 1e5;
         continue;
       }
-      const levels = view.archive.filter(({ size }) => size > 0);
-      const level = levels[Math.min(random.int(levels.length), random.int(levels.length + 2))];
-      const ranked = [...level.values()].sort((x, y) => x.error - y.error);
-      let rank = 0;
-      while (random.chance(0.6)) rank++;
-      const parent = ranked[rank % ranked.length].template;
+      const parent = parentIn(view, random);
       if (this.sweepWork < SWEEP_SHARE * this.work && random.chance(0.5)) this.sweep(view, parent);
       // What no smooth template explains may be a fast wave.
       else if (this.unexplained > NO_LAW_IN_SIGHT && random.chance(0.15))
@@ -154,6 +131,7 @@ export class TemplateSearch {
   private isSpent(): boolean {
     const { work, best, unexplained } = this;
     if (this.isSolved) return best.size <= SHORT_LAW || work > 1.5 * best.foundAt + SHORTENING_WORK;
+    if (work > MOST_WORK_PER_ROW * Math.min(this.views[0].all.rows.count, 500)) return true;
     if (unexplained > NO_LAW_IN_SIGHT) return work > 2 * PATIENCE;
     // The best formula fits as well as any template, however large, so what is left is noise.
     return best.unexplained < 2 * unexplained && work > PATIENCE + 2 * best.foundAt;
@@ -161,7 +139,8 @@ export class TemplateSearch {
 
   /** The share of the variation that its best formula leaves, once it has given up and if that formula is short. */
   get settledAt(): number | undefined {
-    return this.isSpent() && this.best.size <= 2 * SHORT_LAW ? this.best.unexplained : undefined;
+    const { size, unexplained } = this.best;
+    return this.isSpent() && size <= 2 * SHORT_LAW && unexplained < NO_LAW_IN_SIGHT ? unexplained : undefined;
   }
 
   /** Whether it has an exact formula, and has done with looking for a shorter one. */
@@ -211,37 +190,6 @@ export class TemplateSearch {
     this.sweepWork += this.work - startedAt;
   }
 
-  private viewOf(sample: Sample, pairs: readonly Pair[]): View {
-    const { syntax } = this;
-    const input = (column: number): Node => syntax.forest.add(syntax.inputs[column]);
-    const single = [...sample.inputs.keys()].filter((column) =>
-      pairs.every(({ left, right }) => column !== left && column !== right),
-    );
-    const joined = pairs.map(({ left, sign, right }) => {
-      const join = (a: number, b: number): Float64Array =>
-        sample.inputs[a].map((value, row) => value + (sign === "+" ? 1 : -1) * sample.inputs[b][row]);
-      const [a, b] = sign === "-" && join(left, right).every((value) => value <= 0) ? [right, left] : [left, right];
-      return { node: syntax.apply(sign, input(a), input(b)), values: join(a, b) };
-    });
-    const rows = rowsOf(
-      [...single.map((column) => sample.inputs[column]), ...joined.map(({ values }) => values)],
-      sample,
-    );
-    const all = new Fitter(rows);
-    const few = rows.count > EXPLORED_ROWS ? new Fitter(firstRows(rows, EXPLORED_ROWS)) : all;
-    const moves = new Moves(few, this.shapes, this.random);
-    return {
-      columns: [...single.map(input), ...joined.map(({ node }) => node)],
-      few,
-      all,
-      moves,
-      sums: new SparseSums(few, this.shapes),
-      typical: new Moves(all, this.shapes, this.random).first()[0].powers.map(({ value }) => value),
-      swept: new Set(),
-      archive: Array.from({ length: MOST_POWER_LAWS + 1 }, () => new Map()),
-    };
-  }
-
   private consider(view: View, template: Template): void {
     const { few, archive } = view;
     const level = powerLawsIn(template).length;
@@ -255,26 +203,11 @@ export class TemplateSearch {
     const record = leastError(archive.slice(0, level + 1));
     let error = few.fit(template, GLANCE);
     if (error < PROMISING * record) error = few.fit(template, PURSUIT);
-    if (!this.keep(view, { template, error })) return;
+    if (!keep(view, { template, error })) return;
     // Under noise many outlines fit alike, and only their rounded forms tell them apart.
     const isClose = error < record * (1 + 12 / few.rows.count);
     if (isClose && (level === 1 || error < 30 * leastError(archive) || error < 0.5 * record))
       this.round(view, template, error);
-  }
-
-  /** Whether it is the best of its outline by some margin. */
-  private keep({ archive }: View, fitted: Fitted): boolean {
-    const level = archive[powerLawsIn(fitted.template).length];
-    const outline = outlineOf(fitted.template);
-    const isBetter = fitted.error < 0.99 * (level.get(outline)?.error ?? Number.POSITIVE_INFINITY);
-    if (isBetter) level.set(outline, fitted);
-    return isBetter;
-  }
-
-  /** Whether the largest templates do little better than smaller ones. */
-  private isNoisy({ archive }: View): boolean {
-    const top = archive.findLastIndex(({ size }) => size > 0);
-    return leastError(archive.slice(0, top)) < 1.5 * leastError(archive);
   }
 
   /** Rounds the exponents that all the rows allow, and keeps the formula. */
@@ -288,11 +221,12 @@ export class TemplateSearch {
     const { count, variation } = all.rows;
     const cost = (count / 2) * log(error / variation + SOLVED) + 1.5 * syntax.forest.size(root) + 3 * free;
     const key = `${columns} ${outlineOf(template)} ${exponentsIn(template).map(({ value, isFree }) => (isFree ? "?" : value))}`;
+    const isAllowed = this.allows(root);
     const foundAt = cost < this.best.cost - 3 && !this.isSolved ? this.work : this.best.foundAt;
-    if (cost < this.best.cost)
+    if (isAllowed && cost < this.best.cost)
       this.best = { cost, size: syntax.forest.size(root), unexplained: error / variation, foundAt };
     if (cost < (this.found.get(key)?.cost ?? Number.POSITIVE_INFINITY)) this.found.set(key, { root, cost });
-    if (error < SOLVED * variation && (free <= MOST_REAL_EXPONENTS || powerLawsIn(template).length === 1))
+    if (isAllowed && error < SOLVED * variation && (free <= MOST_REAL_EXPONENTS || powerLawsIn(template).length === 1))
       this.isSolved = true;
   }
 
@@ -308,20 +242,14 @@ export class TemplateSearch {
     const isShort = powerLawsIn(template).length <= 2;
     if (isShort || isExact(few, fewError)) this.offer(view, copyOf(template));
     if (this.isDone) return;
-    const fitter = this.isNoisy(view) ? all : few;
+    const fitter = isNoisy(view) ? all : few;
     const before = fitter === few ? fewError : (fewError * all.rows.count) / few.rows.count;
     if (roundExponents(fitter, template, true) < 3 * before) this.offer(view, copyOf(template));
     // Rounding often leads out of a poor minimum.
     for (const exponent of exponentsIn(template)) exponent.isFree = true;
     const error = few.fit(template, PURSUIT);
-    if (this.keep(view, { template, error }) && error < 0.5 * fewError) this.round(view, template, error);
+    if (keep(view, { template, error }) && error < 0.5 * fewError) this.round(view, template, error);
   }
-}
-
-function leastError(levels: readonly ReadonlyMap<string, Fitted>[]): number {
-  let least = Number.POSITIVE_INFINITY;
-  for (const level of levels) for (const { error } of level.values()) least = Math.min(least, error);
-  return least;
 }
 
 function withSimpleExponentsFixed(template: Template): Template {

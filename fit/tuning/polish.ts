@@ -131,7 +131,10 @@ class Polish {
     // A 0 or a 1 may now fall away, and what then merges may have grown digits again.
     const simpler = this.simplified(root);
     if (space.forest.size(simpler) < space.forest.size(root)) return this.rounded(this.fitted(simpler));
-    return this.unlessWorse(root, withPowersCollected(space.syntax, root));
+    // Fitting may have changed a sign, as in x − (−2).
+    const digitsIn = (node: Node): number => space.syntax.constantsIn(node).reduce((sum, value) => sum + digitsOf(value), 0);
+    const isAsShort = space.forest.size(simpler) === space.forest.size(root) && digitsIn(simpler) <= digitsIn(root);
+    return isAsShort ? simpler : this.unlessWorse(root, withPowersCollected(space.syntax, root));
   }
 
   private simplified(root: Node): Node {

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Forest } from "../../core/program/forest.ts";
+import { Syntax } from "../../fit/algebra/syntax.ts";
 import { Formula } from "../../fit/formula.ts";
 import { DEFAULT_FUNCTIONS } from "../../fit/options.ts";
 import { formulaPrimitives } from "../../fit/search/primitives.ts";
@@ -14,11 +16,8 @@ const primitives = formulaPrimitives(DEFAULT_FUNCTIONS, Object.keys(RANGES));
 
 function searchFor(law) {
   const { inputs, target } = tableOf(RANGES, 100, law);
-  return new TemplateSearch(
-    primitives,
-    sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values }),
-    1,
-  );
+  return new TemplateSearch(new Syntax(new Forest(primitives)),
+    sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values }), 1, () => true);
 }
 
 describe("templates", () => {
