@@ -93,7 +93,9 @@ function predictionsOf(formula: Formula, inputs: readonly Variable[]): Float64Ar
 function isExact(task: Task, { outliers }: Verdict, choice: Candidate, front: readonly Candidate[]): boolean {
   const [low, high] = rangeOf(task.target.values);
   const errorOf = ({ training, validation = training }: Candidate): number =>
-    Math.max(...[training, validation].map(({ rmse, relativeError }) => Math.max(relativeError ?? 0, rmse / (high - low))));
+    Math.max(
+      ...[training, validation].map(({ rmse, relativeError }) => Math.max(relativeError ?? 0, rmse / (high - low))),
+    );
   const error = errorOf(choice);
   const spareRows = task.target.values.length - (choice.constants?.length ?? 0);
   if (outliers.length > 0 || spareRows < 2 || !(error < SMALL_RMSE)) return false;

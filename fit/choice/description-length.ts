@@ -34,7 +34,9 @@ export function priceOf(program: Program, inputs: number, rows: number, isRounde
     }
     if (children.length === 0) return INPUT + log(inputs) / 2;
     const isFunction = !IS_ARITHMETIC.has(name) && !IS_POWER.has(name);
-    const own = IS_ARITHMETIC.has(name) ? ARITHMETIC : (PRICES.get(name) ?? RARE_FUNCTION) + (isFunction ? NESTING * depth : 0);
+    const own = IS_ARITHMETIC.has(name)
+      ? ARITHMETIC
+      : (PRICES.get(name) ?? RARE_FUNCTION) + (isFunction ? NESTING * depth : 0);
     return children.reduce((sum, child) => sum + price(child, depth + Number(isFunction)), own);
   };
   const total = price(program, 0);

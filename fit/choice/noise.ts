@@ -1,9 +1,9 @@
 import { log } from "../../core/math.ts";
 import type { Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
+import { mapped } from "../../problems/regression/kernel/columns.ts";
 import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import type { FormulaSpace } from "../search/space.ts";
-import { mapped } from "../templates/columns.ts";
 import { downweighted, type Loss, missesOf, ROUNDING, sum, tunedUnder } from "../tuning/loss.ts";
 import { type Sample, someRows, type WeightedRows } from "../tuning/sample.ts";
 import { priceOf } from "./description-length.ts";
@@ -78,7 +78,9 @@ export function noiseOf(
   const isRelative =
     relative !== undefined &&
     relative.length < Math.min(squares.length, between.length) &&
-    (squares.sample.target.length < ROWS_TO_JUDGE_TOP || typicalShare(space, relative.root, squares.sample, 1) < TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE));
+    (squares.sample.target.length < ROWS_TO_JUDGE_TOP ||
+      typicalShare(space, relative.root, squares.sample, 1) <
+        TOP_ADVANTAGE * typicalShare(space, squares.root, squares.sample, TOP_SHARE));
   const { root, rows, sample } = isRelative ? relative : squares;
   const outputs = space.outputsOf(root, rows.inputs);
   // Where the target swells with its noise, a squared loss would take its largest rows for outliers.

@@ -1,7 +1,14 @@
 import { exp } from "../../core/math.ts";
+import {
+  addMultiple,
+  dot,
+  innerProducts,
+  mapped,
+  multiplied,
+  Scratch,
+} from "../../problems/regression/kernel/columns.ts";
 import { exponential, logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
-import { addMultiple, dot, innerProducts, mapped, multiplied, Scratch } from "./columns.ts";
 import type { Rows } from "./rows.ts";
 import { EXP } from "./shapes.ts";
 import type { Parameter, Product, Template } from "./template.ts";

@@ -1,8 +1,8 @@
 import { exp, pow } from "../../core/math.ts";
 import type { Random } from "../../core/random.ts";
+import { dot, innerProducts, largest, mapped, multiplied } from "../../problems/regression/kernel/columns.ts";
 import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
-import { dot, innerProducts, largest, mapped, multiplied } from "./columns.ts";
 import type { Fitter } from "./fitter.ts";
 import { logOfMonomial, monomial, randomExponents, Screening, wavesOf } from "./screening.ts";
 import { ASIN, BRACKET, COS, EXP, LOG, type Shape, SIN } from "./shapes.ts";

@@ -1,7 +1,7 @@
 import { exp } from "../../core/math.ts";
+import { mapped } from "../../problems/regression/kernel/columns.ts";
 import { logarithm } from "../../problems/regression/kernel/exp-log.ts";
 import type { Sample } from "../tuning/sample.ts";
-import { mapped } from "./columns.ts";
 
 /** As a share of a column's largest magnitude: what stands in for 0, which has no logarithm. */
 const NEARLY_ZERO = 1e-12;

@@ -1,7 +1,7 @@
 import type { Random } from "../../core/random.ts";
+import { addMultiple, dot, largest, mapped, multiplied } from "../../problems/regression/kernel/columns.ts";
 import { exponential } from "../../problems/regression/kernel/exp-log.ts";
 import { cosine, sine } from "../../problems/regression/kernel/sine.ts";
-import { addMultiple, dot, largest, mapped, multiplied } from "./columns.ts";
 import type { Fitter, Linearization } from "./fitter.ts";
 import type { Rows } from "./rows.ts";
 import { COS, type Shape, SIN } from "./shapes.ts";

@@ -1,11 +1,11 @@
 import type { Node } from "../../core/program/forest.ts";
 import { tanh } from "../../problems/regression/functions/tanh.ts";
 import { asin, atan } from "../../problems/regression/functions/trigonometric/inverse-trigonometric.ts";
+import { mapped } from "../../problems/regression/kernel/columns.ts";
 import { exponential, logarithm } from "../../problems/regression/kernel/exp-log.ts";
 import type { Operator } from "../../problems/regression/kernel/kernel.ts";
 import { cosine, sine } from "../../problems/regression/kernel/sine.ts";
 import type { Syntax } from "../algebra/syntax.ts";
-import { mapped } from "./columns.ts";
 
 /** A function that a template may put around a sum. */
 export interface Shape {

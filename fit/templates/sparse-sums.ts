@@ -1,8 +1,15 @@
 import type { Random } from "../../core/random.ts";
+import {
+  addMultiple,
+  dot,
+  innerProducts,
+  largest,
+  mapped,
+  multiplied,
+} from "../../problems/regression/kernel/columns.ts";
 import { exponential } from "../../problems/regression/kernel/exp-log.ts";
 import { cosine, sine } from "../../problems/regression/kernel/sine.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
-import { addMultiple, dot, innerProducts, largest, mapped, multiplied } from "./columns.ts";
 import type { Fitter } from "./fitter.ts";
 import { monomial, wavesOf } from "./screening.ts";
 import { ASIN, BRACKET, LOG, type Shape } from "./shapes.ts";

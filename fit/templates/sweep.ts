@@ -1,7 +1,14 @@
 import { exp, log, pow } from "../../core/math.ts";
+import {
+  addMultiple,
+  dot,
+  innerProducts,
+  largest,
+  mapped,
+  multiplied,
+} from "../../problems/regression/kernel/columns.ts";
 import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
-import { addMultiple, dot, innerProducts, largest, mapped, multiplied } from "./columns.ts";
 import type { Fitter } from "./fitter.ts";
 import { monomial } from "./screening.ts";
 import { ASIN, BRACKET, EXP, LOG, type Shape } from "./shapes.ts";

@@ -1,6 +1,6 @@
+import { addMultiple, dot, innerProducts, mapped, multiplied } from "../../problems/regression/kernel/columns.ts";
 import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
-import { addMultiple, dot, innerProducts, mapped, multiplied } from "./columns.ts";
 
 const MOST_TERMS = 130;
 const MOST_DEGREE = 6;

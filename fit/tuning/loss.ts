@@ -1,11 +1,11 @@
 import { log } from "../../core/math.ts";
 import type { Node } from "../../core/program/forest.ts";
 import { multiply } from "../../problems/regression/functions/arithmetic/multiply.ts";
+import { mapped } from "../../problems/regression/kernel/columns.ts";
 import { exponential, logarithm } from "../../problems/regression/kernel/exp-log.ts";
 import { codeOf } from "../../problems/regression/kernel/kernel.ts";
 import { sumsOf } from "../../problems/regression/run-tape.ts";
 import type { FormulaSpace } from "../search/space.ts";
-import { mapped } from "../templates/columns.ts";
 import { type Sample, sampleOf, type WeightedRows } from "./sample.ts";
 import type { Effort } from "./tuner.ts";
 

@@ -132,7 +132,8 @@ class Polish {
     const simpler = this.simplified(root);
     if (space.forest.size(simpler) < space.forest.size(root)) return this.rounded(this.fitted(simpler));
     // Fitting may have changed a sign, as in x − (−2).
-    const digitsIn = (node: Node): number => space.syntax.constantsIn(node).reduce((sum, value) => sum + digitsOf(value), 0);
+    const digitsIn = (node: Node): number =>
+      space.syntax.constantsIn(node).reduce((sum, value) => sum + digitsOf(value), 0);
     const isAsShort = space.forest.size(simpler) === space.forest.size(root) && digitsIn(simpler) <= digitsIn(root);
     return isAsShort ? simpler : this.unlessWorse(root, withPowersCollected(space.syntax, root));
   }

@@ -5,10 +5,10 @@ import { Syntax } from "../../fit/algebra/syntax.ts";
 import { Formula } from "../../fit/formula.ts";
 import { DEFAULT_FUNCTIONS } from "../../fit/options.ts";
 import { formulaPrimitives } from "../../fit/search/primitives.ts";
-import { dot, innerProducts } from "../../fit/templates/columns.ts";
 import { pairsIn } from "../../fit/templates/symmetry.ts";
 import { TemplateSearch } from "../../fit/templates/template-search.ts";
 import { sampleOf } from "../../fit/tuning/sample.ts";
+import { dot, innerProducts } from "../../problems/regression/kernel/columns.ts";
 import { columnsIn, tableOf } from "./formulas.ts";
 
 const RANGES = { a: [1, 2], b: [3, 6], c: [-2, 3] };
@@ -16,8 +16,12 @@ const primitives = formulaPrimitives(DEFAULT_FUNCTIONS, Object.keys(RANGES));
 
 function searchFor(law) {
   const { inputs, target } = tableOf(RANGES, 100, law);
-  return new TemplateSearch(new Syntax(new Forest(primitives)),
-    sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values }), 1, () => true);
+  return new TemplateSearch(
+    new Syntax(new Forest(primitives)),
+    sampleOf({ inputs: inputs.map(({ values }) => values), target: target.values }),
+    1,
+    () => true,
+  );
 }
 
 describe("templates", () => {

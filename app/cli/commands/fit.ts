@@ -74,7 +74,7 @@ function showProgress(run: Run, progress: Progress, seconds?: number): void {
     if (event.type === "best")
       best = `, best loss ${figure(event.fitness)} of a constant's, with ${count(event.program.size, "node")}`;
     if (event.type !== "generation") return;
-    const done = seconds ? (performance.now() - startedAt) / 1000 : event.generation;
+    const done = seconds ? (performance.now() - startedAt) / 1000 - run.pausedSeconds : event.generation;
     const status = (): string => `generation ${event.generation}${seconds ? "" : ` of ${generations}`}${best}`;
     if (event.generation === 0) progress.say(status());
     progress.update(done, seconds ?? generations, status);

@@ -1,4 +1,4 @@
-import { codeOf, kernelWith, type Operator } from "../../problems/regression/kernel/kernel.ts";
+import { codeOf, kernelWith, type Operator } from "./kernel.ts";
 import {
   BLOCK_BYTES,
   BLOCK_ROWS,
@@ -9,7 +9,7 @@ import {
   OUT,
   RIGHT,
   WORKSPACE,
-} from "../../problems/regression/kernel/layout.ts";
+} from "./layout.ts";
 
 const PRODUCT = codeOf("product");
 const tileOf = (column: Float64Array, start: number): Float64Array =>
