@@ -50,10 +50,10 @@ export async function followNats(
     return publisher;
   }
 
-  function receive(error: Error | null, message: Msg): void {
+  function receive(prefix: string, error: Error | null, message: Msg): void {
     if (error) troubled(`The NATS server keeps the runs from this viewer: ${error.message}`);
     if (error || !message.headers?.has(HEADERS.stamp)) return;
-    const id = message.subject.split(".")[2];
+    const [id] = message.subject.slice(prefix.length + 1).split(".");
     const [stamp, after] = [HEADERS.stamp, HEADERS.after].map((name) => Number(message.headers?.get(name)));
     const publisher = publishers.get(id) ?? admit(id);
     if (!publisher) return;
@@ -70,8 +70,10 @@ export async function followNats(
     }
   }
 
-  for (const subject of [`${SUBJECTS.events}.*.*`, `${SUBJECTS.pulse}.*`, `${inbox}.*`]) {
-    connection.subscribe(subject, { callback: receive });
+  // The publisher's id follows each prefix.
+  for (const prefix of [SUBJECTS.events, SUBJECTS.pulse, inbox]) {
+    const subject = prefix === SUBJECTS.events ? `${prefix}.*.*` : `${prefix}.*`;
+    connection.subscribe(subject, { callback: (error, message) => receive(prefix, error, message) });
   }
   void reportLosses(connection, troubled);
   await connection.flush();
