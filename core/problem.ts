@@ -130,3 +130,8 @@ export function solves(problem: Problem, fitness: number): boolean {
 export function hasGoal({ goal, floor, maximize }: Problem): boolean {
   return goal !== undefined || (floor !== undefined && !maximize);
 }
+
+/** Cases that vary have no one sample to follow subtrees on. */
+export function subtreesOf(problem: Problem, forest: Forest, seed: number): Subtrees | undefined {
+  return problem.varies ? undefined : problem.cases?.(forest, seed).subtrees;
+}

@@ -4,6 +4,7 @@ import { asChildren, asFounders } from "../../core/population/inheritance.ts";
 import { copyIndividual, headOf, type Population, vacantPopulation } from "../../core/population/population.ts";
 import { tagged } from "../../core/population/tags.ts";
 import { type Block, blockOf } from "../../core/population/torus.ts";
+import { subtreesOf } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { unpackIndividuals } from "../../core/program/pack.ts";
 import { Random } from "../../core/random.ts";
@@ -54,7 +55,7 @@ export class DemeState {
     this.block = grid && blockOf(grid, first, size);
     this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);
-    const subtrees = () => (problem.varies ? undefined : problem.cases?.(forest, seed).subtrees);
+    const subtrees = () => subtreesOf(problem, forest, seed);
     this.breederWith = breederFactory(
       plan.demes[deme],
       { forest, seed, deme, size, cases: this.evaluator.cases, refine, subtrees },

@@ -67,11 +67,11 @@ export function planOf(given: Experiment): Plan {
   const experiment = parseOptions("evolve", experimentSchema, given);
   const { problem, earlyStop, stop, front, seed = drawSeed() } = experiment;
   const named = PRESETS[experiment.preset];
-  const preset = { ...named, ...named.adapt?.(problem, seed, experiment.population) };
+  const preset = { ...named, ...named.settings(problem, seed, experiment) };
   const usualLength = (experiment.evaluations ?? experiment.seconds) ? MAX_GENERATIONS : preset.generations;
   const { model = preset.model, generations = usualLength, logBase = preset.logBase } = experiment;
   const breeding = hasObjectives(problem) ? { ...preset.breeding, selection: nsga2() } : preset.breeding;
-  const demes = planDemes(model, experiment, { ...preset, population: preset.population(problem), breeding });
+  const demes = planDemes(model, experiment, { ...preset, breeding });
   const descriptors = descriptorsOf(problem, demes);
   const population = demes.reduce((sum, { size }) => sum + size, 0);
   const measures = [...experiment.measures];

@@ -4,24 +4,20 @@ import { HARD_LIMITS } from "../../core/program/limits.ts";
 import { tournament } from "../../core/selection/tournament.ts";
 import { subtreeCrossover } from "../../core/variation/crossovers/subtree.ts";
 import { subtreeMutation } from "../../core/variation/mutations/subtree.ts";
-import { autoBreeding, autoGenerations, autoIslands, autoModel, autoPopulation, GENERATIONS } from "./auto.ts";
-import type { DemeDefaults } from "./demes.ts";
+import { type Asked, autoBreeding, autoSettings, type Settings } from "./auto.ts";
 import { islands, type Model, panmictic } from "./models.ts";
 
 export const PRESET_NAMES = ["auto", "folino", "burke"] as const;
 export type PresetName = (typeof PRESET_NAMES)[number];
 
-type Adapted = Pick<Preset, "model" | "generations"> & Omit<DemeDefaults, "population">;
-
 export interface Preset {
+  /** What flags and a study's factors change. */
   readonly model: Model;
-  population(problem: Problem): number;
-  readonly generations: number;
-  readonly logBase: number;
   readonly breeding: Breeding;
+  readonly logBase: number;
   readonly shrink: boolean;
-  /** What it does otherwise for one problem, and for the population that was asked for. */
-  adapt?(problem: Problem, seed: number, population?: number): Adapted;
+  /** For one problem. They may take the place of the model and the breeding above. */
+  settings(problem: Problem, seed: number, asked: Asked): Pick<Settings, "population" | "generations"> & Partial<Settings>;
 }
 
 const kozaOperators = {
@@ -35,22 +31,14 @@ const kozaOperators = {
 export const PRESETS: Readonly<Record<PresetName, Preset>> = {
   auto: {
     model: islands(),
-    population: autoPopulation,
-    generations: GENERATIONS.withGoal,
     logBase: Math.E,
     breeding: autoBreeding(),
     shrink: true,
-    adapt: (problem, seed, population) => ({
-      model: autoModel(problem, population),
-      generations: autoGenerations(problem, seed),
-      breeding: autoBreeding(problem),
-      islands: autoIslands(problem, seed),
-    }),
+    settings: autoSettings,
   },
   folino: {
     model: islands(),
-    population: (problem) => problem.population ?? 500,
-    generations: 200,
+    settings: ({ population = 500 }) => ({ population, generations: 200 }),
     logBase: Math.E,
     shrink: false,
     breeding: {
@@ -65,8 +53,7 @@ export const PRESETS: Readonly<Record<PresetName, Preset>> = {
   },
   burke: {
     model: panmictic(),
-    population: () => 500,
-    generations: 50,
+    settings: () => ({ population: 500, generations: 50 }),
     logBase: 10,
     shrink: false,
     breeding: {

@@ -1,3 +1,4 @@
+import { subtreesOf } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { pack, unpack } from "../../core/program/pack.ts";
 import { shrinkWith } from "../../core/search/shrink.ts";
@@ -12,7 +13,7 @@ const EVALUATIONS = { least: 500, most: 5000, share: 0.05 };
 
 /** The state with its best program shrunk, as far as that has come when `aborted` settles. */
 export async function withShrunkBest(
-  { problem }: Plan,
+  { problem, seed }: Plan,
   service: EvaluationService,
   state: RunState,
   aborted: Promise<undefined>,
@@ -36,7 +37,7 @@ export async function withShrunkBest(
   const start = { root: unpack(forest, state.best.program)[0], fitness: state.best.fitness };
   const evaluations = Number.isFinite(start.fitness) ? Math.min(most, allowed) : 0;
   const { root, fitness } = await shrinkWith(
-    { forest, evaluations, score: (roots) => Promise.race([aborted, score(roots)]) },
+    { forest, subtrees: subtreesOf(problem, forest, seed), evaluations, score: (roots) => Promise.race([aborted, score(roots)]) },
     start,
   );
   if (root === start.root) return state;

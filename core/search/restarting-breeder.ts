@@ -27,8 +27,10 @@ const flag = z.boolean({ error: "must be true or false" });
 const schema = z.strictObject({
   /** The generations without progress that end the shortest attempt. Longer ones get a multiple. */
   patience: wholeNumber(1, 1_000_000_000).default(10),
-  /** The most nodes that a child of the shortest attempt may grow to. Longer ones allow more. */
+  /** The most nodes that a child of the shortest attempt may grow to. */
   nodes: wholeNumber(1, HARD_LIMITS.maxSize).default(30),
+  /** The share of `nodes` that is added for an attempt four times as long. It goes by the square root of the length. */
+  growth: numberBetween(0, 100).default(1),
   /** A child may also be this many times as large as the attempt's best. */
   headroom: numberBetween(0, 100).default(0),
   /** How many survivors may have the same errors, or without those the same fitness, while others wait. */
@@ -170,7 +172,7 @@ class RestartingBreeder implements Breeder {
     const { forest, size, breeding } = this.context;
     const { roots, fitness } = members;
     const length = Math.sqrt(luby(this.state.attempt.number));
-    const maxSize = Math.max(options.nodes * length, options.headroom * forest.size(roots[fittestIndex(fitness)]));
+    const maxSize = Math.max(options.nodes * (1 + options.growth * (length - 1)), options.headroom * forest.size(roots[fittestIndex(fitness)]));
     guide?.begin(roots, Math.min(Math.floor(maxSize), breeding.maxSize));
     const stock = guide?.guidance?.stock;
     const keyOf = (root: Node): number =>

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { evaluationsOf } from "../evaluation/evaluation.ts";
+import type { Subtrees } from "../evaluation/subtrees.ts";
+import { smallerEquals } from "./rewrite.ts";
 import { parseOptions, wholeNumber } from "../parts/options.ts";
-import { oriented, type Problem } from "../problem.ts";
+import { oriented, type Problem, subtreesOf } from "../problem.ts";
 import { Forest, type Node } from "../program/forest.ts";
 import { admissible } from "../program/limits.ts";
 import { addProgram, Program } from "../program/program.ts";
@@ -16,6 +18,7 @@ export interface Candidate {
 
 export interface Shrinking {
   readonly forest: Forest;
+  readonly subtrees?: Subtrees;
   /** The most programs that may be scored. */
   readonly evaluations: number;
   /** Gives undefined to end the search. */
@@ -63,7 +66,7 @@ const PASSES: readonly Pass[] = [
 ];
 
 /** Replaces subtrees by smaller ones for as long as the fitness is no worse. */
-export async function shrinkWith({ forest, evaluations, score }: Shrinking, start: Candidate): Promise<Candidate> {
+export async function shrinkWith({ forest, subtrees, evaluations, score }: Shrinking, start: Candidate): Promise<Candidate> {
   const cursor = new Cursor(forest);
   const limits = { maxDepth: forest.depth(start.root), maxSize: forest.size(start.root) };
   const tried = new Set<Node>();
@@ -86,6 +89,11 @@ export async function shrinkWith({ forest, evaluations, score }: Shrinking, star
       forest.arity(node) === 0
         ? []
         : [...pass(forest, node, best.root)].filter(fits).map((other) => cursor.graft(other));
+    return tryAll(programs);
+  }
+
+  /** Whether one of the programs became the best. */
+  async function tryAll(programs: readonly Node[]): Promise<boolean> {
     const waiting = [...new Set(programs)].filter((root) => !tried.has(root) && admissible(forest, root, limits));
     while (waiting.length > 0 && left > 0) {
       const roots = Int32Array.from(waiting.splice(0, Math.min(BATCH, left)));
@@ -102,12 +110,22 @@ export async function shrinkWith({ forest, evaluations, score }: Shrinking, star
     return false;
   }
 
-  for (let pass = 0; pass < PASSES.length && left > 0; ) {
-    const before = best;
-    for (let place = 0; place < forest.size(best.root) && left > 0; )
-      if (!(await shrinkAt(place, PASSES[pass]))) place++;
-    pass = best === before ? pass + 1 : 0;
+  async function replace(passes: readonly Pass[]): Promise<void> {
+    for (let pass = 0; pass < passes.length && left > 0; ) {
+      const before = best;
+      for (let place = 0; place < forest.size(best.root) && left > 0; ) if (!(await shrinkAt(place, passes[pass]))) place++;
+      pass = best === before ? pass + 1 : 0;
+    }
   }
+
+  if (subtrees) {
+    await replace(PASSES.slice(0, 1));
+    const offers = smallerEquals(forest, subtrees, best.root);
+    for (let offer: IteratorResult<Node> | undefined; left > 0 && !offer?.done; )
+      offer = offers.next(offer !== undefined && (await tryAll([offer.value])));
+  }
+  // The later passes seldom find what the walk has not.
+  await replace(subtrees ? PASSES.slice(0, 2) : PASSES);
   return best;
 }
 
@@ -131,6 +149,6 @@ export async function shrink(
     (await evaluationsOf(problem, evaluate, { roots })).map(({ fitness }) => fitness);
   const given = addProgram(forest, program);
   const [start] = await score(Int32Array.of(given));
-  const { root, fitness } = await shrinkWith({ forest, evaluations, score }, { root: given, fitness: start });
+  const { root, fitness } = await shrinkWith({ forest, subtrees: subtreesOf(problem, forest, seed), evaluations, score }, { root: given, fitness: start });
   return { program: Program.detach(forest, [root])[0], fitness: oriented(problem, fitness) };
 }

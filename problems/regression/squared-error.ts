@@ -20,7 +20,7 @@ function rowByRow(forest: Forest, primitives: RegressionPrimitives, dataset: Dat
   const { inputs, target, tolerance } = dataset;
   const outputs = (roots: Int32Array): Float64Array[] => outputsOf(forest, primitives, roots, inputs);
   const errors = (roots: Int32Array): Float64Array[] => outputs(roots).map((row) => intoErrors(row, target, tolerance));
-  return { outputs, errors, subtrees: subtreesOf(primitives, dataset) };
+  return { outputs, errors, subtrees: kernelSubtrees(primitives, dataset) };
 }
 
 function intoErrors(values: Float64Array, target: Float64Array, tolerance = 0): Float64Array {
@@ -32,7 +32,7 @@ function intoErrors(values: Float64Array, target: Float64Array, tolerance = 0): 
 }
 
 /** A function is applied as a program of its own, whose inputs are its arguments. */
-function subtreesOf({ records, firstInput }: RegressionPrimitives, { inputs, target, tolerance }: Dataset): Subtrees {
+function kernelSubtrees({ records, firstInput }: RegressionPrimitives, { inputs, target, tolerance }: Dataset): Subtrees {
   return {
     caseCount: target.length,
     on(places) {

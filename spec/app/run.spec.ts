@@ -186,7 +186,7 @@ describe("bad input", () => {
     ["run missing.csv", "there is no file missing.csv"],
     ["run parity99", "the N of parityN must be a whole number from 2 to 20"],
     ["run ant --measures genotypes,joy", 'unknown measure "joy"'],
-    ["run ant --population 4", "--population of 4 is too small for 5 islands"],
+    ["run ant --preset folino --population 4", "--population of 4 is too small for 5 islands"],
     ["run ant --migration-rate 1.5", "--migration-rate must be a number from 0 to 1, not 1.5"],
     ["run ant --crossover half", "It must be a number"],
     ["run ant --model panmictic --blocks 2", "--blocks needs --model cellular"],

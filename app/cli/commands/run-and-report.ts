@@ -1,3 +1,4 @@
+import { MAX_GENERATIONS } from "../../../actors/experiment/models.ts";
 import type { Run } from "../../../actors/run.ts";
 import { figure } from "../../../core/numbers.ts";
 import { jsonLinesSink } from "../../../sinks/text-sink.ts";
@@ -60,8 +61,8 @@ export async function runAndReport(
         progress.say(event.message);
       } else if (event.type === "generation") {
         const which = runs > 1 ? `run ${number + 1} of ${runs}, ` : "";
-        const status = (): string =>
-          `${which}generation ${event.generation} of ${generations}, best ${figure(event.best)}`;
+        const limit = generations < MAX_GENERATIONS ? ` of ${generations}` : "";
+        const status = (): string => `${which}generation ${event.generation}${limit}, best ${figure(event.best)}`;
         progress.update(number + (event.generation + 1) / (generations + 1), runs, status);
       }
       const text = reporter?.event(event, number);

@@ -22,7 +22,7 @@ const runFlags = flagGroup({
   defaults: { ...defaultsOf(experimentSchema), ...usual },
   flags: {
     preset: { ...nameAmong("preset", PRESET_NAMES), help: "supplies the settings that are left out" },
-    population: { ...number, help: "individuals in all", default: "400, or 200 where fitness is slow" },
+    population: { ...number, help: "individuals in all", default: "200 to 700, by the problem" },
     generations: { ...number, help: "generations after the initial one", default: "200 to 3000, by the problem" },
     evaluations: { ...number, help: "end after this many evaluations" },
     seconds: { ...number, help: "end after this many seconds" },

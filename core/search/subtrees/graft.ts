@@ -84,9 +84,11 @@ export class Grafter {
     const { types } = forest.primitives;
     const functions = types.within(Number.POSITIVE_INFINITY).functions[type];
     if (functions.length === 0) return undefined;
-    const symbol = random.pick(functions);
+    const { choices } = this.survey.types[type];
+    const choice = old !== undefined && choices.length > 0 && random.chance(0.4) ? random.pick(choices) : undefined;
+    const symbol = choice?.symbol ?? random.pick(functions);
     const parameters = types.parameters[symbol];
-    const open = random.int(parameters.length);
+    const open = choice?.slot ?? random.int(parameters.length);
     const alike = [...parameters.keys()].filter((slot) => slot !== open && parameters[slot] === type);
     const kept = old !== undefined && alike.length > 0 ? random.pick(alike) : open;
     const children: Node[] = [];

@@ -12,6 +12,8 @@ export interface TypeFacts {
   /** Whether it has fractions, so that any number may be tried in its place. */
   readonly real: boolean;
   readonly arithmetic: Arithmetic;
+  /** The functions that may choose between two of its values by a binary one, each with the slot of that. */
+  readonly choices: readonly { readonly symbol: number; readonly slot: number }[];
   /** The symbol of its real constant, or -1. */
   readonly constant: number;
 }
@@ -31,8 +33,14 @@ export function surveyOf(sample: Sample, library: Library): Survey | undefined {
   const targets = findTargets(sample, library.shelves[types.root].entries);
   if (!targets) return undefined;
   const tunable = all.map(isContinuous);
+  const binary = library.shelves.map(({ entries }) => entries.every(({ behavior }) => bitsOf(behavior)));
   const facts = library.shelves.map(({ entries }, type) => ({
-    binary: entries.every(({ behavior }) => bitsOf(behavior)),
+    binary: binary[type],
+    choices: types.within(Number.POSITIVE_INFINITY).functions[type].flatMap((symbol) => {
+      const slot = types.parameters[symbol].findIndex((parameter) => binary[parameter]);
+      const branches = types.parameters[symbol].filter((parameter, other) => parameter === type && other !== slot);
+      return slot >= 0 && branches.length >= 2 ? [{ symbol, slot }] : [];
+    }),
     real: entries.some(({ behavior }) => behavior.codes.some((code) => Math.abs(code % 1) > 0)),
     arithmetic: findArithmetic(sample, library, type),
     constant: tunable.findIndex((isReal, symbol) => isReal && types.results[symbol] === type),

@@ -11,7 +11,7 @@ import { byColumns, type CaseResults, type CaseRunner, type CaseRunnerFactory, c
 import { callHook } from "./hooks.ts";
 import { type AnswerReader, answerReader } from "./numbers.ts";
 import { checkedErrors, fitnessFrom, outputRow } from "./results.ts";
-import { subtreesOf } from "./subtrees.ts";
+import { pureSubtrees } from "./subtrees.ts";
 
 const QUOTED_CHARACTERS = 200;
 const CACHE_MEGABYTES = 64;
@@ -47,7 +47,7 @@ export class Scoring {
   private readonly read?: AnswerReader;
   private readonly plain: CaseRunnerFactory;
   private readonly cached?: CaseRunnerFactory;
-  private readonly subtrees?: ReturnType<typeof subtreesOf>;
+  private readonly subtrees?: ReturnType<typeof pureSubtrees>;
   /** For all the cases: by run, so that its demes share what is kept, and by each of its forests. */
   private readonly shared = new WeakMap<object, Runners>();
 
@@ -61,7 +61,7 @@ export class Scoring {
     this.plain = caseByCase(language, definition);
     this.cached =
       error && keepsValues(definition, language) ? byColumns(language, error, cacheMegabytes * 2 ** 20) : undefined;
-    if (hasSimpleError(definition) && !language.primitives.layout) this.subtrees = subtreesOf(language, definition);
+    if (hasSimpleError(definition) && !language.primitives.layout) this.subtrees = pureSubtrees(language, definition);
   }
 
   evaluator(forest: Forest, seed: number, { fresh = false, run = forest }: EvaluatorOptions = {}): Evaluator {

@@ -11,7 +11,7 @@ function eager({ kind, apply }: Operation): Callback {
 }
 
 /** For a problem with an `error` that is simply called: its subtrees' values on some cases. */
-export function subtreesOf(
+export function pureSubtrees(
   { operations }: Language,
   { error }: CheckedDefinition,
 ): (all: unknown[], isAwaited: () => boolean | undefined) => Subtrees {
