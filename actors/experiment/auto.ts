@@ -36,7 +36,10 @@ export interface Settings extends DemeDefaults {
 }
 
 /** The experiment's own settings that the others must make room for. */
-export type Asked = Pick<BreedingOptions, "elite" | "initialPrograms"> & { readonly model?: Model; readonly population?: number };
+export type Asked = Pick<BreedingOptions, "elite" | "initialPrograms"> & {
+  readonly model?: Model;
+  readonly population?: number;
+};
 
 const isSlow = (problem: Problem): boolean => problem.slow ?? problem.awaited ?? false;
 
@@ -83,7 +86,7 @@ function islandsFor(problem: Problem, cases: number, hasSubtrees: boolean): Isla
     breeding: { ...base, ...breeding },
   });
   const blind = { patience: 10, nodes: 22, copies: 8, follow: false };
-  const long = { patience: 30, nodes: 50, headroom: 1.4 };
+  const long = { patience: 30, nodes: 40, headroom: 1.35 };
   if (hasSubtrees) {
     return [
       island(40, blind),

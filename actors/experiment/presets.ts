@@ -17,7 +17,11 @@ export interface Preset {
   readonly logBase: number;
   readonly shrink: boolean;
   /** For one problem. They may take the place of the model and the breeding above. */
-  settings(problem: Problem, seed: number, asked: Asked): Pick<Settings, "population" | "generations"> & Partial<Settings>;
+  settings(
+    problem: Problem,
+    seed: number,
+    asked: Asked,
+  ): Pick<Settings, "population" | "generations"> & Partial<Settings>;
 }
 
 const kozaOperators = {

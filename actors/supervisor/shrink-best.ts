@@ -37,7 +37,12 @@ export async function withShrunkBest(
   const start = { root: unpack(forest, state.best.program)[0], fitness: state.best.fitness };
   const evaluations = Number.isFinite(start.fitness) ? Math.min(most, allowed) : 0;
   const { root, fitness } = await shrinkWith(
-    { forest, subtrees: subtreesOf(problem, forest, seed), evaluations, score: (roots) => Promise.race([aborted, score(roots)]) },
+    {
+      forest,
+      subtrees: subtreesOf(problem, forest, seed),
+      evaluations,
+      score: (roots) => Promise.race([aborted, score(roots)]),
+    },
     start,
   );
   if (root === start.root) return state;

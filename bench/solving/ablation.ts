@@ -41,7 +41,7 @@ export function ablated(problem: Problem, { breeder, mutation, tournaments }: Ch
     problem,
     model: defineModel({
       name: "one island",
-      breeder: restartingBreeder({ patience: 30, nodes: 60, headroom: 1.5, ...breeder }),
+      breeder: restartingBreeder({ patience: 30, nodes: 40, headroom: 1.35, ...breeder }),
     }),
     population: 100,
     selection: tournaments ? tournament({ size: 3 }) : adaptiveLexicase(),

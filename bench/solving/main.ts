@@ -43,5 +43,9 @@ for (const set of positionals.length > 0 ? positionals : ["targets"]) {
   if (set === "ablation") {
     for (const [name, change] of Object.entries(ABLATIONS))
       report(name, await onEach(set, (problem) => ablated(problem, change), true));
-  } else report(`all of ${set}`, await onEach(set, (problem) => ({ problem, preset: values.preset as Experiment["preset"] })));
+  } else
+    report(
+      `all of ${set}`,
+      await onEach(set, (problem) => ({ problem, preset: values.preset as Experiment["preset"] })),
+    );
 }

@@ -29,7 +29,9 @@ export async function trials(experiment: Experiment, runs: number, limit: number
   for (let seed = 1; seed <= runs; seed++) {
     const start = scaledSeconds();
     const run = evolve({ ...experiment, seed, threads: 1 });
-    run.generations$.subscribe(({ generation }) => generation % 4 === 0 && scaledSeconds() - start > limit && run.abort());
+    run.generations$.subscribe(
+      ({ generation }) => generation % 4 === 0 && scaledSeconds() - start > limit && run.abort(),
+    );
     const { solved, best, evaluations } = await run.result;
     found.seconds += scaledSeconds() - start;
     found.evaluations += evaluations;

@@ -13,7 +13,7 @@ import { type Survey, surveyOf } from "./subtrees/survey.ts";
 export const SAMPLE = { whole: 256, size: 128, counterexamples: 32 };
 
 /** How many subtrees the library has tried: at first, for each further generation, and at most. */
-const LIBRARY = { first: 400, step: 100, most: 60_000 };
+const LIBRARY = { first: 400, step: 150, most: 60_000 };
 
 /** What one generation knows of its subtrees' values. */
 export interface Guidance {
@@ -53,7 +53,7 @@ export class Guide {
 
   /** Turns to a sample, which was drawn `age` generations ago. False if the problem's subtrees cannot be followed. */
   follow(subtrees: Subtrees, places: Int32Array, age: number): boolean {
-    const tries = Math.min(LIBRARY.first + age * LIBRARY.step, LIBRARY.most);
+    const tries = Math.min(LIBRARY.first + Math.floor(age * LIBRARY.step), LIBRARY.most);
     if (this.followed?.places !== places.join() || this.followed.library.tried > tries) {
       const spare = slabs(places.length);
       const evaluator = subtrees.on(places, spare);
@@ -68,10 +68,24 @@ export class Guide {
     return true;
   }
 
+  /** Whether programs give real numbers. */
+  get approximates(): boolean {
+    return this.followed?.survey?.types[this.forest.primitives.types.root].real ?? false;
+  }
+
   /** Takes stock of a population, whose offspring may have this many nodes. */
   begin(roots: Int32Array, maxSize: number): void {
     const { sample, library, survey } = this.followed as Followed;
-    this.guidance = { stock: new Stock(sample, library, roots), survey, maxSize };
+    this.guidance = {
+      stock: new Stock(
+        sample,
+        library,
+        roots,
+        survey?.types.map(({ constant }) => constant),
+      ),
+      survey,
+      maxSize,
+    };
   }
 
   grown(): void {}
@@ -97,6 +111,7 @@ export function firstSample(caseCount: number, random: Random): Int32Array {
 export function withCounterexamples(places: Int32Array, errors: Float64Array, random: Random): Int32Array {
   const wrong: number[] = [];
   for (let place = 0; place < errors.length; place++) if (errors[place] > 0) wrong.push(place);
+  if (wrong.length === 0) return places;
   const added = randomSample(wrong.length, Math.min(wrong.length, SAMPLE.counterexamples), random);
   const kept = [...places];
   for (const _ of added) kept.splice(random.int(kept.length), 1);

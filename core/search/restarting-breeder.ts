@@ -31,7 +31,7 @@ const schema = z.strictObject({
   nodes: wholeNumber(1, HARD_LIMITS.maxSize).default(30),
   /** The share of `nodes` that is added for an attempt four times as long. It goes by the square root of the length. */
   growth: numberBetween(0, 100).default(1),
-  /** A child may also be this many times as large as the attempt's best. */
+  /** A child may also be this many times as large as the attempt's best, unless outputs are known to be real numbers. */
   headroom: numberBetween(0, 100).default(0),
   /** How many survivors may have the same errors, or without those the same fitness, while others wait. */
   copies: wholeNumber(1, 1_000_000_000).default(1),
@@ -47,13 +47,15 @@ type Options = z.output<typeof schema>;
 
 /** How many breeding steps a generation may take for each place. A deme that finds little new so does less work. */
 const STEPS_PER_PLACE = 1.5;
+/** A larger deme's library grows faster, and a smaller one's slower. */
+const USUAL_SIZE = 100;
 
 interface State {
   readonly attempt: Attempt;
   /** The best fitness of the attempt, and of the earlier ones. */
   readonly leader: number;
   readonly record: number;
-  /** The cases on which subtrees are followed, and for how many generations they have been. */
+  /** The cases on which subtrees are followed, and for how many generations of the usual size they have been. */
   readonly sample?: Int32Array;
   readonly sampleAge: number;
 }
@@ -143,20 +145,21 @@ class RestartingBreeder implements Breeder {
     return buffer.offspring((founders, parents) => this.withElite(founders, parents));
   }
 
-  /** Brings the guide up to date. The sample changes when the best program seems right on it. */
-  private guideFor({ roots, fitness }: Population, random: Random): Guide | undefined {
+  /** Brings the guide up to date. The sample changes when a program seems right on it. */
+  private guideFor({ roots }: Population, random: Random): Guide | undefined {
     const { subtrees, context } = this;
     if (!subtrees) return undefined;
     const guide = Guide.of(context.forest);
     let { sample = firstSample(subtrees.caseCount, random), sampleAge } = this.state;
     if (!guide.follow(subtrees, sample, sampleAge)) return undefined;
-    const best = [roots[fittestIndex(fitness)]];
-    if (sample.length < subtrees.caseCount && guide.cases.errors(best)[0].every((error) => error === 0)) {
-      sample = withCounterexamples(sample, context.cases.errors(best)[0], random);
-      sampleAge = 0;
+    const rows = sample.length < subtrees.caseCount ? guide.cases.errors(roots) : [];
+    const flawless = rows.findIndex((row) => row.every((error) => error === 0));
+    if (flawless >= 0) {
+      const next = withCounterexamples(sample, context.cases.errors([roots[flawless]])[0], random);
+      if (next !== sample) [sample, sampleAge] = [next, 0];
       guide.follow(subtrees, sample, sampleAge);
     }
-    this.state = { ...this.state, sample, sampleAge: sampleAge + 1 };
+    this.state = { ...this.state, sample, sampleAge: sampleAge + context.size / USUAL_SIZE };
     return guide;
   }
 
@@ -171,8 +174,13 @@ class RestartingBreeder implements Breeder {
     const { buffer, options } = this;
     const { forest, size, breeding } = this.context;
     const { roots, fitness } = members;
+    // A real number can always be brought a little nearer by more nodes.
+    const headroom = guide?.approximates ? 0 : options.headroom;
     const length = Math.sqrt(luby(this.state.attempt.number));
-    const maxSize = Math.max(options.nodes * (1 + options.growth * (length - 1)), options.headroom * forest.size(roots[fittestIndex(fitness)]));
+    const maxSize = Math.max(
+      options.nodes * (1 + options.growth * (length - 1)),
+      headroom * forest.size(roots[fittestIndex(fitness)]),
+    );
     guide?.begin(roots, Math.min(Math.floor(maxSize), breeding.maxSize));
     const stock = guide?.guidance?.stock;
     const keyOf = (root: Node): number =>

@@ -1,11 +1,11 @@
 import type { Subtrees } from "../evaluation/subtrees.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { Random } from "../random.ts";
-import { firstSample, Guide, type Guidance } from "./guide.ts";
+import { firstSample, type Guidance, Guide } from "./guide.ts";
 import { Grafter } from "./subtrees/graft.ts";
 
 /** The walk ends after this many grafts for each node without a smaller program, or after the most in all. */
-const GRAFTS = { perNode: 12, most: 5000 };
+const GRAFTS = { perNode: 20, most: 5000 };
 /** How many nodes it may stray above the smallest program so far. */
 const SLACK = 6;
 /** The library is that of a search this many generations old. */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { evaluationsOf } from "../evaluation/evaluation.ts";
 import type { Subtrees } from "../evaluation/subtrees.ts";
-import { smallerEquals } from "./rewrite.ts";
 import { parseOptions, wholeNumber } from "../parts/options.ts";
 import { oriented, type Problem, subtreesOf } from "../problem.ts";
 import { Forest, type Node } from "../program/forest.ts";
@@ -9,6 +8,7 @@ import { admissible } from "../program/limits.ts";
 import { addProgram, Program } from "../program/program.ts";
 import { typeOf } from "../program/typing.ts";
 import { Cursor } from "../variation/cursor.ts";
+import { smallerEquals } from "./rewrite.ts";
 
 /** A program with its fitness as the engine has it, where lower is better. */
 export interface Candidate {
@@ -31,7 +31,7 @@ const BATCH = 8;
 type Pass = (forest: Forest, subtree: Node, root: Node) => Iterable<Node>;
 
 /** Each once, the nearest first. */
-function subtreesOf(forest: Forest, root: Node): Node[] {
+function partsOf(forest: Forest, root: Node): Node[] {
   const found = new Set([root]);
   for (const node of found) for (let slot = 0; slot < forest.arity(node); slot++) found.add(forest.child(node, slot));
   return [...found];
@@ -47,7 +47,7 @@ const bySize = (forest: Forest, nodes: Node[]): Node[] => nodes.sort((a, b) => f
 /** The subtree's function of other arguments, or another function of two of its parts. */
 function* regrouped(forest: Forest, subtree: Node): Iterable<Node> {
   const { types } = forest.primitives;
-  const parts = subtreesOf(forest, subtree).slice(1, 9);
+  const parts = partsOf(forest, subtree).slice(1, 9);
   for (const symbol of types.within(Number.POSITIVE_INFINITY).functions[typeOf(forest, subtree)]) {
     const [first, second] = types.parameters[symbol].map((type) =>
       parts.filter((part) => typeOf(forest, part) === type),
@@ -58,15 +58,17 @@ function* regrouped(forest: Forest, subtree: Node): Iterable<Node> {
 }
 
 const PASSES: readonly Pass[] = [
-  (forest, subtree) => subtreesOf(forest, subtree).slice(1, 1 + forest.arity(subtree)),
-  (forest, subtree) =>
-    bySize(forest, [...subtreesOf(forest, subtree).slice(1, 25), ...terminalsOf(forest).slice(0, 24)]),
-  (forest, _, root) => bySize(forest, subtreesOf(forest, root)).slice(0, 40),
+  (forest, subtree) => partsOf(forest, subtree).slice(1, 1 + forest.arity(subtree)),
+  (forest, subtree) => bySize(forest, [...partsOf(forest, subtree).slice(1, 25), ...terminalsOf(forest).slice(0, 24)]),
+  (forest, _, root) => bySize(forest, partsOf(forest, root)).slice(0, 40),
   regrouped,
 ];
 
 /** Replaces subtrees by smaller ones for as long as the fitness is no worse. */
-export async function shrinkWith({ forest, subtrees, evaluations, score }: Shrinking, start: Candidate): Promise<Candidate> {
+export async function shrinkWith(
+  { forest, subtrees, evaluations, score }: Shrinking,
+  start: Candidate,
+): Promise<Candidate> {
   const cursor = new Cursor(forest);
   const limits = { maxDepth: forest.depth(start.root), maxSize: forest.size(start.root) };
   const tried = new Set<Node>();
@@ -113,7 +115,8 @@ export async function shrinkWith({ forest, subtrees, evaluations, score }: Shrin
   async function replace(passes: readonly Pass[]): Promise<void> {
     for (let pass = 0; pass < passes.length && left > 0; ) {
       const before = best;
-      for (let place = 0; place < forest.size(best.root) && left > 0; ) if (!(await shrinkAt(place, passes[pass]))) place++;
+      for (let place = 0; place < forest.size(best.root) && left > 0; )
+        if (!(await shrinkAt(place, passes[pass]))) place++;
       pass = best === before ? pass + 1 : 0;
     }
   }
@@ -149,6 +152,9 @@ export async function shrink(
     (await evaluationsOf(problem, evaluate, { roots })).map(({ fitness }) => fitness);
   const given = addProgram(forest, program);
   const [start] = await score(Int32Array.of(given));
-  const { root, fitness } = await shrinkWith({ forest, subtrees: subtreesOf(problem, forest, seed), evaluations, score }, { root: given, fitness: start });
+  const { root, fitness } = await shrinkWith(
+    { forest, subtrees: subtreesOf(problem, forest, seed), evaluations, score },
+    { root: given, fitness: start },
+  );
   return { program: Program.detach(forest, [root])[0], fitness: oriented(problem, fitness) };
 }

@@ -32,7 +32,10 @@ function intoErrors(values: Float64Array, target: Float64Array, tolerance = 0): 
 }
 
 /** A function is applied as a program of its own, whose inputs are its arguments. */
-function kernelSubtrees({ records, firstInput }: RegressionPrimitives, { inputs, target, tolerance }: Dataset): Subtrees {
+function kernelSubtrees(
+  { records, firstInput }: RegressionPrimitives,
+  { inputs, target, tolerance }: Dataset,
+): Subtrees {
   return {
     caseCount: target.length,
     on(places) {

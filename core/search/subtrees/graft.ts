@@ -9,9 +9,12 @@ import { Scan } from "./scan.ts";
 import { nodeOf, type Shelf } from "./shelf.ts";
 import type { Stock } from "./stock.ts";
 import type { Survey } from "./survey.ts";
-import { agree, bitWishes, secantWishes, triedWishes, type Wish } from "./wishes.ts";
+import { tuneConstants } from "./tuning.ts";
+import { agree, bitWishes, exactWishes, secantWishes, triedWishes, type Wish } from "./wishes.ts";
 
-const SECANT_STEPS = 10;
+const MOST_TERMS = 4;
+/** Exact wishes pay only in a hole this near the root. */
+const SHALLOW = 3;
 
 /** Semantic backpropagation: opens a hole in a program, and fills it with the known subtree that rights the most. */
 export class Grafter {
@@ -34,22 +37,30 @@ export class Grafter {
   best(parent: Node): Node | undefined {
     const { hole, random, stock } = this;
     const { forest } = stock.sample;
-    const old = this.open(parent, random.chance(0.5) ? forest.depth(parent) : Number.POSITIVE_INFINITY);
+    const afresh = random.chance(this.survey.tunable.includes(true) ? 0.2 : 0.05);
+    const old = afresh
+      ? parent
+      : this.open(parent, random.chance(0.5) ? forest.depth(parent) : Number.POSITIVE_INFINITY);
     if (old === undefined) return undefined;
-    const wraps = random.chance(0.5);
-    const keeps = forest.size(parent) + 2 <= this.maxSize && random.chance(0.8);
-    const type = wraps ? this.wrap(typeOf(forest, old), keeps ? old : undefined) : typeOf(forest, old);
+    const wraps = afresh || random.chance(0.5);
+    const keeps = !afresh && forest.size(parent) + 2 <= this.maxSize && random.chance(0.8);
+    const type = wraps ? this.wrap(typeOf(forest, old), keeps ? old : undefined, afresh) : typeOf(forest, old);
     if (type === undefined) return undefined;
     const current = wraps ? stock.draw(random, type)?.behavior : stock.sample.of(old);
     const subtree = current && this.subtreeFor(type, current, wraps ? undefined : current);
-    return subtree === undefined ? undefined : hole.filled(subtree);
+    if (subtree === undefined) return undefined;
+    const { targets, tunable, numeric } = this.survey;
+    // A new top would lose to the tuned programs around it.
+    return afresh && numeric
+      ? tuneConstants(stock.sample, targets, tunable, hole.filled(subtree))
+      : hole.filled(subtree);
   }
 
   /** A program that is right on the whole sample, if two subtrees complete the top of this one, or a new top. */
   exact(parent: Node): Node | undefined {
     const { hole, random, stock, survey } = this;
     const { forest } = stock.sample;
-    const old = random.chance(0.5) ? parent : this.open(parent, 4);
+    const old = random.chance(0.5) ? parent : this.open(parent, SHALLOW + 1);
     let type = old === undefined ? undefined : typeOf(forest, old);
     for (let levels = random.int(old === parent ? 3 : 2); levels > 0 && type !== undefined; levels--)
       type = this.wrap(type, undefined, true);
@@ -57,7 +68,7 @@ export class Grafter {
     const { arithmetic, real } = survey.types[type];
     const [first, second] = [stock.small(random, type), stock.draw(random, type)];
     if (!first || !second || Object.keys(arithmetic).length === 0) return undefined;
-    const wishes = secantWishes(hole, first.behavior, second.behavior, survey.targets, real ? SECANT_STEPS : 1);
+    const wishes = (real ? exactWishes : secantWishes)(hole, first.behavior, second.behavior, survey.targets);
     const pair = 2 * wishes.length > stock.sample.size ? findPair(random, stock, type, arithmetic, wishes) : undefined;
     return pair === undefined ? undefined : hole.filled(pair);
   }
@@ -127,29 +138,63 @@ export class Grafter {
       const { best } = this.scan(type, old, (scan, shelf, end) => wishes && scan.byBits(shelf, end, wishes));
       return best && nodeOf(forest, best);
     }
-    const wishes = this.some(this.wishesFor(type, current));
-    if (wishes.length === 0) return undefined;
-    if (nearer && constant >= 0 && arithmetic.product !== undefined && random.chance(0.5)) {
-      const { best, factor } = this.scan(type, old, (scan, shelf, end) => scan.byMultiple(shelf, end, wishes));
-      return best && forest.add(arithmetic.product, [forest.addConstant(factor, 0, constant), nodeOf(forest, best)]);
-    }
+    const all = this.wishesFor(type, current);
+    if (all.length === 0) return undefined;
+    if (nearer && constant >= 0 && arithmetic.product !== undefined && random.chance(0.5))
+      return this.weightedSum(type, arithmetic.product, all);
+    const wishes = this.some(all);
     const method = nearer && current.values instanceof Float64Array ? "byDistance" : "byMisses";
     const { best } = this.scan(type, old, (scan, shelf, end) => scan[method](shelf, end, wishes));
     return best && nodeOf(forest, best);
+  }
+
+  /** Matching pursuit: each term is the multiple of a subtree that best meets what the earlier ones left. */
+  private weightedSum(type: Type, product: number, all: Wish[]): Node | undefined {
+    const { random, hole } = this;
+    const { forest } = hole.sample;
+    const { arithmetic, constant } = this.survey.types[type];
+    const terms = arithmetic.sum !== undefined && hole.size <= SHALLOW ? 1 + random.int(MOST_TERMS) : 1;
+    const shifted = arithmetic.sum !== undefined && (terms > 1 || random.chance(0.5));
+    let wishes = this.some(all, terms);
+    let offset = 0;
+    const parts: Node[] = [];
+    while (parts.length < terms) {
+      const read = (scan: Scan, shelf: Shelf, end: number): void => {
+        if (terms === 1 || shelf === this.stock.library.shelves[type])
+          scan.byMultiple(shelf, terms > 1 ? end >> 1 : end, wishes, shifted);
+      };
+      const { best, factor, shift } = this.scan(type, undefined, read);
+      if (!best) break;
+      parts.push(forest.add(product, [forest.addConstant(factor, 0, constant), nodeOf(forest, best)]));
+      offset += shift;
+      wishes = wishes.map(({ at, value, slope }) => ({
+        at,
+        value: value - factor * best.behavior.codes[at] - shift,
+        slope,
+      }));
+    }
+    if (!shifted || parts.length === 0 || !Number.isFinite(offset)) return parts[0];
+    return parts.reduce(
+      (sum, part) => forest.add(arithmetic.sum as number, [sum, part]),
+      forest.addConstant(offset, 0, constant),
+    );
   }
 
   private wishesFor(type: Type, current: Behavior): Wish[] {
     const { hole, stock, survey } = this;
     const other = stock.draw(this.random, type)?.behavior ?? current;
     const { targets } = survey;
-    if (survey.numeric && current.values instanceof Float64Array) return secantWishes(hole, current, other, targets);
+    if (survey.numeric && current.values instanceof Float64Array) {
+      const exactly = survey.types[type].real && hole.depth <= SHALLOW && this.random.chance(0.5);
+      return (exactly ? exactWishes : secantWishes)(hole, current, other, targets);
+    }
     const isOutput = type === hole.sample.forest.primitives.types.root;
     return triedWishes(hole, isOutput ? [targets, current, other] : [current, other], targets);
   }
 
   /** Few wishes make a quick scan, and different ones give different grafts. */
-  private some(wishes: Wish[]): Wish[] {
-    const count = Math.min(wishes.length, 8 << this.random.int(2));
+  private some(wishes: Wish[], times = 1): Wish[] {
+    const count = Math.min(wishes.length, times * (8 << this.random.int(2)));
     for (let index = 0; index < count; index++) {
       const drawn = index + this.random.int(wishes.length - index);
       [wishes[index], wishes[drawn]] = [wishes[drawn], wishes[index]];

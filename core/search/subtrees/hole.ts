@@ -24,6 +24,10 @@ export class Hole {
     this.sample = sample;
   }
 
+  get depth(): number {
+    return this.steps.length;
+  }
+
   /** Puts a function in the hole, and makes one of its arguments the hole. False if another's values cannot be had. */
   enter(symbol: number, children: Node[], slot: number, node?: Node): boolean {
     const args: CaseValues[] = [];

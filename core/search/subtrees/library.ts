@@ -68,7 +68,10 @@ export class Library {
 
   private *argumentsFor([type, ...others]: readonly Type[], nodes: number): Generator<Entry[]> {
     if (others.length === 0) for (const entry of this.bySize[type][nodes]) yield [entry];
-    for (let size = 1; others.length > 0 && size <= nodes - others.length; size++) {
+    const even = nodes / (others.length + 1);
+    const sizes = Array.from({ length: others.length > 0 ? nodes - others.length : 0 }, (_, index) => index + 1);
+    // Arguments of like size make the fewest combinations, so they come first.
+    for (const size of sizes.sort((a, b) => Math.abs(a - even) - Math.abs(b - even))) {
       if (this.bySize[type][size].length === 0) continue;
       for (const rest of this.argumentsFor(others, nodes - size))
         for (const entry of this.bySize[type][size]) yield [entry, ...rest];

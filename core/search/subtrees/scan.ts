@@ -6,8 +6,9 @@ import { type BitWishes, ROUNDING, type Wish } from "./wishes.ts";
 /** Goes through shelves for the entry that meets some wishes best, and of those that tie for the smallest. */
 export class Scan {
   best?: Entry;
-  /** For `byMultiple`: what the best is to be multiplied by. */
+  /** For `byMultiple`: what the best is to be multiplied by, and what is then to be added. */
   factor = 1;
+  shift = 0;
   private least = Number.POSITIVE_INFINITY;
   private ties = 0;
   private readonly random: Random;
@@ -60,23 +61,29 @@ export class Scan {
     }
   }
 
-  /** By the squared error that is left with its best multiple. */
-  byMultiple(shelf: Shelf, end: number, wishes: readonly Wish[]): void {
+  /** By the squared error that is left with its best multiple, to which the best constant is added if it is `shifted`. */
+  byMultiple(shelf: Shelf, end: number, wishes: readonly Wish[], shifted: boolean): void {
     const codes = shelf.codes();
-    const products = new Float64Array(end);
-    const squares = new Float64Array(end);
-    for (const { at, value, slope } of wishes) {
-      for (let index = 0, start = at * shelf.stride; index < end; index++) {
-        const weighted = slope * codes[start + index];
-        products[index] += weighted * slope * value;
-        squares[index] += weighted * weighted;
-      }
-    }
+    const weights = wishes.map(({ slope }) => slope * slope);
+    const starts = wishes.map(({ at }) => at * shelf.stride);
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    const centre = shifted ? wishes.reduce((sum, { value }, wish) => sum + weights[wish] * value, 0) / total : 0;
+    const wanted = wishes.map(({ value }) => value - centre);
     for (let index = 0; index < end; index++) {
-      const factor = products[index] / squares[index];
-      if (!(-factor * products[index] < this.least) || !Number.isFinite(factor)) continue;
-      this.consider(shelf.entries[index], -factor * products[index]);
-      if (this.best === shelf.entries[index]) this.factor = factor;
+      let [sum, squares, products] = [0, 0, 0];
+      for (let wish = 0; wish < starts.length; wish++) {
+        const code = codes[starts[wish] + index];
+        sum += weights[wish] * code;
+        squares += weights[wish] * code * code;
+        products += weights[wish] * code * wanted[wish];
+      }
+      const mean = shifted ? sum / total : 0;
+      const spread = squares - mean * sum;
+      const factor = products / spread;
+      if (!(-factor * products < this.least && spread > ROUNDING * squares)) continue;
+      const shift = centre - factor * mean;
+      if (Number.isFinite(factor + shift)) this.consider(shelf.entries[index], -factor * products);
+      if (this.best === shelf.entries[index]) [this.factor, this.shift] = [factor, shift];
     }
   }
 

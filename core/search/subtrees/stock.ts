@@ -18,7 +18,11 @@ export class Stock {
   private readonly byKey = new Map<number, Entry>();
   private readonly simplified = new Map<Node, Node>();
 
-  constructor(sample: Sample, library: Library, roots: Int32Array) {
+  private readonly constants?: readonly number[];
+
+  /** @param constants By type, the symbol of its real constant or -1. */
+  constructor(sample: Sample, library: Library, roots: Int32Array, constants?: readonly number[]) {
+    this.constants = constants;
     this.sample = sample;
     this.library = library;
     const seen = new Set<Node>();
@@ -39,8 +43,8 @@ export class Stock {
     if (simplest !== undefined) return simplest;
     const behavior = this.sample.of(node);
     const equal = behavior && this.smallest(behavior);
-    simplest = node;
-    if (equal && equal.size < forest.size(node)) simplest = nodeOf(forest, equal);
+    simplest = (behavior && this.asConstant(node, behavior)) ?? node;
+    if (equal && equal.size < forest.size(simplest)) simplest = nodeOf(forest, equal);
     for (let slot = 0; slot < forest.arity(simplest); slot++) {
       const child = forest.child(simplest, slot);
       const simpler = this.simplify(child);
@@ -66,6 +70,13 @@ export class Stock {
   small(random: Random, type: Type): Entry | undefined {
     const { entries } = this.library.shelves[type];
     return entries[random.int(Math.min(entries.length, 4 << random.int(8)))];
+  }
+
+  private asConstant(node: Node, { values }: Behavior): Node | undefined {
+    const { forest } = this.sample;
+    const symbol = this.constants?.[typeOf(forest, node)] ?? -1;
+    if (symbol < 0 || !(values instanceof Float64Array) || !Number.isFinite(values[0])) return undefined;
+    return values.every((value) => value === values[0]) ? forest.addConstant(values[0], 0, symbol) : undefined;
   }
 
   private collect(node: Node, seen: Set<Node>): void {

@@ -40,35 +40,71 @@ export function bitWishes(hole: Hole, like: Behavior, targets: Targets, nearer: 
   return { cared, wanted };
 }
 
-/**
- * For numbers: the secant through what two subtrees make the program answer, which is exact along sums and products.
- * @param steps More than one tries values that no subtree may have, so it is only for real numbers.
- */
-export function secantWishes(hole: Hole, first: Behavior, second: Behavior, targets: Targets, steps = 1): Wish[] {
-  let [before, latest] = [second.codes, first.codes];
-  let from = hole.answers(second.values);
-  const slopes = hole.sample.spare.numbers().fill(1);
-  for (let step = 0, moved = true; step < steps && moved; step++) {
-    const to = hole.answers(step === 0 ? first.values : latest);
-    if (!from || !to) return [];
-    const next = hole.sample.spare.numbers();
-    moved = false;
-    for (let at = 0; at < next.length; at++) {
-      const miss = targets.codes[at] - to[at];
-      const isRight = Math.abs(miss) <= 1e-13 * Math.abs(to[at]);
-      if (latest[at] !== before[at] && !(isRight && step > 0))
-        slopes[at] = (to[at] - from[at]) / (latest[at] - before[at]);
-      else if (!isRight) slopes[at] = Number.NaN;
-      next[at] = isRight ? latest[at] : latest[at] + miss / slopes[at];
-      moved ||= !isRight && Number.isFinite(next[at]);
-      if (!Number.isFinite(next[at])) [next[at], slopes[at]] = [latest[at], Number.NaN];
-    }
-    [before, latest, from] = [latest, next, to];
-  }
+/** Values in the hole, with what the program then answers. */
+interface Trial {
+  readonly values: Behavior["codes"];
+  readonly answers: Behavior["codes"];
+}
+
+const MOST_STEPS = 8;
+const DIFFERENCE = 1e-6;
+
+function trialOf(hole: Hole, { values, codes }: Pick<Behavior, "values" | "codes">): Trial | undefined {
+  const answers = hole.answers(values);
+  return answers && { values: codes, answers };
+}
+
+function slopeBetween(a: Trial, b: Trial, at: number): number {
+  return (a.answers[at] - b.answers[at]) / (a.values[at] - b.values[at]);
+}
+
+/** For numbers: the secant through what two subtrees make the program answer. It is exact along sums and products. */
+export function secantWishes(hole: Hole, first: Behavior, second: Behavior, targets: Targets): Wish[] {
+  const [a, b] = [trialOf(hole, first), trialOf(hole, second)];
   const wishes: Wish[] = [];
-  for (let at = 0; at < latest.length; at++) {
-    const slope = Math.abs(slopes[at]);
-    if (targets.known[at] && slope > 0 && Number.isFinite(slope)) wishes.push({ at, value: latest[at], slope });
+  for (let at = 0; a && b && at < a.values.length; at++) {
+    const miss = targets.codes[at] - a.answers[at];
+    const slope = miss === 0 && a.values[at] === b.values[at] ? 1 : slopeBetween(a, b, at);
+    const value = a.values[at] + miss / slope;
+    if (targets.known[at] && Number.isFinite(value + slope)) wishes.push({ at, value, slope: Math.abs(slope) });
+  }
+  return wishes;
+}
+
+/** Where the ratio of two lines through three trials meets the target, which is exact along quotients too. */
+function crossing(a: Trial, b: Trial, c: Trial, at: number, target: number): number {
+  const ratio =
+    ((target - a.answers[at]) * slopeBetween(b, c, at)) / ((target - c.answers[at]) * slopeBetween(b, a, at));
+  return (a.values[at] - ratio * c.values[at]) / (1 - ratio);
+}
+
+/** Goes on from the secant until the answers are right. It tries values that no subtree may have, so it is for real numbers only. */
+export function exactWishes(hole: Hole, first: Behavior, second: Behavior, targets: Targets): Wish[] {
+  const { spare } = hole.sample;
+  const isRight = ({ answers }: Trial, at: number): boolean =>
+    Math.abs(targets.codes[at] - answers[at]) <= 1e-11 * Math.abs(answers[at]);
+  let [a, b] = [trialOf(hole, first), trialOf(hole, second)];
+  let c: Trial | undefined;
+  for (let step = 0, moved = true; a && b && moved && step < MOST_STEPS; step++) {
+    const values = spare.numbers();
+    moved = false;
+    for (let at = 0; at < values.length; at++) {
+      const target = targets.codes[at];
+      const next = c ? crossing(a, b, c, at, target) : a.values[at] + (target - a.answers[at]) / slopeBetween(a, b, at);
+      const moves = Number.isFinite(next) && !isRight(a, at);
+      values[at] = moves ? next : a.values[at];
+      moved ||= moves;
+    }
+    if (moved) [a, b, c] = [trialOf(hole, { values, codes: values }), a, b];
+  }
+  const nudged = spare.numbers();
+  for (let at = 0; a && at < nudged.length; at++)
+    nudged[at] = a.values[at] + DIFFERENCE * (Math.abs(a.values[at]) || 1);
+  const beside = trialOf(hole, { values: nudged, codes: nudged });
+  const wishes: Wish[] = [];
+  for (let at = 0; a && beside && at < nudged.length; at++) {
+    const slope = Math.abs(slopeBetween(a, beside, at));
+    if (targets.known[at] && isRight(a, at) && Number.isFinite(slope)) wishes.push({ at, value: a.values[at], slope });
   }
   return wishes;
 }
