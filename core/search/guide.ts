@@ -13,7 +13,7 @@ import { type Survey, surveyOf } from "./subtrees/survey.ts";
 export const SAMPLE = { whole: 256, size: 128, counterexamples: 32 };
 
 /** How many subtrees the library has tried: at first, for each further generation, and at most. */
-const LIBRARY = { first: 400, step: 150, most: 60_000 };
+const LIBRARY = { first: 1000, step: 400, most: 200_000 };
 
 /** What one generation knows of its subtrees' values. */
 export interface Guidance {

@@ -108,6 +108,11 @@ export class Grafter {
         children.push(old ?? 0);
         continue;
       }
+      const { constant } = this.survey.types[parameter];
+      if (small && constant >= 0 && random.chance(0.5)) {
+        children.push(forest.addConstant(forest.primitives.all[constant].draw?.(random) ?? 1, 0, constant));
+        continue;
+      }
       const complement = old !== undefined && kept !== open && parameter === type && this.complementOf(old);
       const entry = complement || (small ? stock.small(random, parameter) : stock.draw(random, parameter));
       if (!entry) return undefined;
@@ -140,7 +145,7 @@ export class Grafter {
     }
     const all = this.wishesFor(type, current);
     if (all.length === 0) return undefined;
-    if (nearer && constant >= 0 && arithmetic.product !== undefined && random.chance(0.5))
+    if (nearer && constant >= 0 && arithmetic.product !== undefined && random.chance(hole.size <= SHALLOW ? 0.8 : 0.5))
       return this.weightedSum(type, arithmetic.product, all);
     const wishes = this.some(all);
     const method = nearer && current.values instanceof Float64Array ? "byDistance" : "byMisses";
@@ -185,7 +190,8 @@ export class Grafter {
     const other = stock.draw(this.random, type)?.behavior ?? current;
     const { targets } = survey;
     if (survey.numeric && current.values instanceof Float64Array) {
-      const exactly = survey.types[type].real && hole.depth <= SHALLOW && this.random.chance(0.5);
+      const exactly =
+        survey.types[type].real && hole.depth <= SHALLOW && (hole.size <= SHALLOW || this.random.chance(0.5));
       return (exactly ? exactWishes : secantWishes)(hole, current, other, targets);
     }
     const isOutput = type === hole.sample.forest.primitives.types.root;

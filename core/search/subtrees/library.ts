@@ -7,8 +7,10 @@ import { type Entry, Shelf } from "./shelf.ts";
 
 /** The library has all of a kind's constants if they are few, and otherwise the first ones drawn. */
 const CONSTANTS = { few: 24, otherwise: 2 };
+/** A subtree that gives no numbers counts as this many tries, as pairs make no use of it. */
+const NOT_NUMBERS = 3;
 const LARGEST_ENTRY = 21;
-const MOST_WEIGHT = 3_000_000;
+const MOST_WEIGHT = 1_000_000;
 
 /**
  * The smallest subtrees that behave differently, found from the terminals up, each size from the smaller ones.
@@ -21,7 +23,7 @@ export class Library {
   private readonly sample: Sample;
   /** By type, then size. */
   private readonly bySize: Entry[][][];
-  private readonly pending: Iterator<unknown>;
+  private readonly pending: Iterator<number>;
   tried = 0;
   private weight = 0;
 
@@ -35,7 +37,11 @@ export class Library {
   }
 
   extend(tries: number): void {
-    while (this.tried < tries && this.weight < MOST_WEIGHT && !this.pending.next().done) this.tried++;
+    while (this.tried + NOT_NUMBERS <= tries && this.weight < MOST_WEIGHT) {
+      const { done, value } = this.pending.next();
+      if (done) return;
+      this.tried += value;
+    }
   }
 
   private addTerminals(): void {
@@ -52,7 +58,7 @@ export class Library {
   }
 
   /** The functions take turns, so that a size that is never finished still has some of each. */
-  private *candidates(): Generator<void> {
+  private *candidates(): Generator<number> {
     const { functions, types } = this.sample.forest.primitives;
     for (let size = 2; size <= LARGEST_ENTRY; size++) {
       const turns = new Map(functions.map((symbol) => [symbol, this.argumentsFor(types.parameters[symbol], size - 1)]));
@@ -78,17 +84,20 @@ export class Library {
     }
   }
 
-  private offer(symbol: number, children: readonly Entry[], size: number, constant?: Constant): void {
+  /** Gives how many tries it counts as. */
+  private offer(symbol: number, children: readonly Entry[], size: number, constant?: Constant): number {
     const { sample } = this;
     const args = children.map(({ behavior }) => behavior.values);
     const values = constant === undefined ? sample.apply(symbol, args) : sample.constant(constant);
     const found = sample.behaviorOf(symbol, values);
-    if (!found || this.byKey.has(found.key)) return;
+    const tries = found?.values instanceof Float64Array ? 1 : NOT_NUMBERS;
+    if (!found || this.byKey.has(found.key)) return tries;
     const entry = { behavior: found, size, symbol, children, constant: constant ?? null, node: NO_NODE };
     const type = sample.forest.primitives.types.results[symbol];
     this.byKey.set(found.key, entry);
     this.shelves[type].entries.push(entry);
     this.bySize[type][size].push(entry);
     this.weight += found.weight;
+    return tries;
   }
 }

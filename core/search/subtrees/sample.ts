@@ -5,7 +5,7 @@ import type { Forest, Node } from "../../program/forest.ts";
 import { type Behavior, behaviorOf } from "./behavior.ts";
 
 /** How many numbers and characters are kept, before they are all dropped. */
-const MOST_KEPT = 3_000_000;
+const MOST_KEPT = 1_000_000;
 
 /** The behaviour of a forest's subtrees on a sample of the cases. It is remembered, which changes no result. */
 export class Sample {
