@@ -71,7 +71,7 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
 
   /**
    * Every deme, individual by individual, in the last generation published: call it from that generation's subscriber
-   * to get that one. Gives nothing before the first generation, while the actors are being placed, or after the end.
+   * to get that one. Gives nothing before the first generation, while the run recovers from a loss, or after the end.
    */
   inspect({ programs = false }: { readonly programs?: boolean } = {}): Promise<DemeView[] | undefined> {
     return this.supervisor.views(programs);

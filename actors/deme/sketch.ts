@@ -1,10 +1,13 @@
 import { cellsOf, valuesOf } from "../../core/archive/descriptors.ts";
+import type { Population } from "../../core/population/population.ts";
 import { ekartNemethOptions, originDistance } from "../../core/program/distances.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { MessageOf } from "../protocol.ts";
 
 /** Enough of each individual to draw it, without its program. */
-export function sketchOf(census: Census): Omit<MessageOf<"sketch">, "type" | "actor" | "generation"> {
+export function sketchOf(
+  census: Population & Pick<Census, "descriptors">,
+): Omit<MessageOf<"sketch">, "type" | "actor" | "generation"> {
   const { forest, roots, fitness, columns = [], descriptors } = census;
   const axes = Object.entries(descriptors ?? {})
     .filter(([name]) => !columns.some((column) => column.name === name))

@@ -1,4 +1,4 @@
-import { type Awaitable, andThen, orElse } from "../../core/awaitable.ts";
+import { type Awaitable, andThen, isThenable, orElse } from "../../core/awaitable.ts";
 import type { Evaluation } from "../../core/evaluation/evaluation.ts";
 import type { CaseChoice, Problem } from "../../core/problem.ts";
 import type { Forest } from "../../core/program/forest.ts";
@@ -54,8 +54,9 @@ export class Dispatcher {
   private readonly problem: Problem;
   private readonly pace: Pace;
   private readonly tasks = new TaskQueue();
-  private readonly running = new Set<AbortController>();
-  /** Batches under way, by host and by process. */
+  /** Batches under way, each with its end once it has begun. */
+  private readonly running = new Map<AbortController, Awaitable<void> | undefined>();
+  /** Their number, by host and by process. */
   private readonly loads = new Map<EvaluationHost | string, number>();
   private readonly reserved = new Set<EvaluationHost>();
   private queue: Request[] = [];
@@ -89,17 +90,30 @@ export class Dispatcher {
     });
   }
 
+  /** For work that is expected to take no time, and so skips the queue. If it is awaited after all, it counts as a batch. */
+  atOnce(work: Work, host: EvaluationHost): Awaitable<Evaluation[]> {
+    const batch = new AbortController();
+    const evaluations = host.evaluate(work, batch.signal);
+    if (isThenable(evaluations)) {
+      const ended = Promise.allSettled([evaluations]).then(() => {});
+      this.releaseAfter(ended, host, this.occupy(host, batch));
+    }
+    return evaluations;
+  }
+
   /** Batches under way finish, and no more begin. */
   pause(paused: boolean): void {
     this.paused = paused;
     this.dispatch();
   }
 
-  cancel(): void {
+  /** Resolves once the batches that it aborts have ended, which a call that ignores its signal may put off for ever. */
+  async cancel(): Promise<void> {
     this.cancelled = true;
     this.queue = [];
     this.loads.clear();
-    for (const batch of this.running) batch.abort();
+    for (const batch of this.running.keys()) batch.abort();
+    await Promise.all(this.running.values());
   }
 
   dispatch(): void {
@@ -122,7 +136,7 @@ export class Dispatcher {
     }
   }
 
-  private loadOf(holder: EvaluationHost | string): number {
+  loadOf(holder: EvaluationHost | string): number {
     return this.loads.get(holder) ?? 0;
   }
 
@@ -133,7 +147,7 @@ export class Dispatcher {
       !this.reserved.has(host) &&
       (awaited
         ? this.loadOf(host.process) < concurrency
-        : this.loadOf(host) < (msPerProgram === undefined ? 1 : BATCHES_PER_HOST));
+        : this.loadOf(host) < (msPerProgram === undefined ? 1 : Math.min(BATCHES_PER_HOST, concurrency)));
     const free = (request.host ? [request.host] : [...this.hosts]).filter(
       (host) => hasRoom(host) && !(alone && this.loadOf(host) > 0),
     );
@@ -155,12 +169,7 @@ export class Dispatcher {
   }
 
   private start(host: EvaluationHost, request: Request, places: readonly number[], alone: boolean): void {
-    const batch = new AbortController();
-    const occupy = (change: number): void => {
-      for (const holder of [host, host.process]) this.loads.set(holder, this.loadOf(holder) + change);
-    };
-    occupy(1);
-    this.running.add(batch);
+    const batch = this.occupy(host);
     if (alone) this.reserved.add(host);
     const take = (evaluations: readonly Evaluation[]): void => {
       for (const [index, place] of places.entries()) request.found(place, evaluations[index]);
@@ -178,15 +187,30 @@ export class Dispatcher {
       const { forest, choice, fresh } = request;
       const work = { forest, choice, fresh, roots: Int32Array.from(places, (place) => request.roots[place]) };
       const outcome = orElse(() => andThen(host.evaluate(work, batch.signal), take), recover);
+      this.releaseAfter(outcome, host, batch);
       // It may just have been learnt that the evaluator is awaited, and so that there is room for more.
       if (outcome) this.dispatch();
-      void andThen(outcome, () => {
-        if (batch.signal.aborted) return;
-        occupy(-1);
-        this.running.delete(batch);
-        this.reserved.delete(host);
-        this.dispatch();
-      });
+    });
+  }
+
+  private addLoad(host: EvaluationHost, change: number): void {
+    for (const holder of [host, host.process]) this.loads.set(holder, this.loadOf(holder) + change);
+  }
+
+  private occupy(host: EvaluationHost, batch = new AbortController()): AbortController {
+    this.addLoad(host, 1);
+    this.running.set(batch, undefined);
+    return batch;
+  }
+
+  private releaseAfter(outcome: Awaitable<void>, host: EvaluationHost, batch: AbortController): void {
+    this.running.set(batch, outcome);
+    void andThen(outcome, () => {
+      this.running.delete(batch);
+      if (batch.signal.aborted) return;
+      this.addLoad(host, -1);
+      this.reserved.delete(host);
+      this.dispatch();
     });
   }
 }

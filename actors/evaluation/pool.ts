@@ -82,6 +82,7 @@ export async function runPool({ supply, request, service, verify, changed }: Poo
       if (!(error instanceof HostStuck)) notify(`${error.message}; the programs that it had go to the others`);
     } finally {
       running.unsubscribe();
+      host.ended.next(new HostLost());
       await deployment.dismiss();
     }
   }

@@ -55,6 +55,9 @@ export class EvaluationService {
         unknownRoots.push(roots[place]);
       }
     }
+    function markPending(pending: CacheEntry["pending"]): void {
+      for (const entry of unknown) if (!entry.evaluation) entry.pending = pending;
+    }
     let own: Awaitable<void> | undefined;
     try {
       own = this.run({ forest, roots: Int32Array.from(unknownRoots), choice }, (place, evaluation) => {
@@ -64,8 +67,10 @@ export class EvaluationService {
         this.worked.next();
       });
     } finally {
-      for (const entry of unknown) if (!entry.evaluation) entry.pending = own ?? undefined;
+      markPending(own ?? undefined);
     }
+    // The failure may be of a generation that a command undoes, and must not then fail the other programs again.
+    own?.catch(() => markPending(undefined));
     const all = awaited.size > 0 ? Promise.all([own, ...awaited]) : own;
     return andThen<unknown, Evaluation[]>(all, () => entries.map(({ evaluation }) => evaluation as Evaluation));
   }
@@ -87,9 +92,9 @@ export class EvaluationService {
     this.dispatcher.pause(paused);
   }
 
-  /** Drops the work that is waiting, and aborts what is under way. Only fresh scorings are made after it. */
-  cancel(): void {
-    this.dispatcher.cancel();
+  /** Drops the work that is waiting, and aborts what is under way, whose end it then awaits. Only fresh scorings are made after it. */
+  cancel(): Promise<void> {
+    return this.dispatcher.cancel();
   }
 
   private run(
@@ -106,11 +111,12 @@ export class EvaluationService {
     const atOnce =
       here &&
       !local.awaited &&
+      this.dispatcher.loadOf(local) === 0 &&
       ms !== undefined &&
       ms * count < SLICE_MS &&
       count <= (this.plan.problem.batchSize ?? count);
     if (!atOnce) return this.dispatcher.submit(work, found, host);
-    return andThen(local.evaluate(work), (evaluations) => {
+    return andThen(this.dispatcher.atOnce(work, local), (evaluations) => {
       for (let place = 0; place < count; place++) found(place, evaluations[place]);
     });
   }

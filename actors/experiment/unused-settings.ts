@@ -29,6 +29,11 @@ const IDLE: Partial<Record<Name, (deme: DemePlan) => string | false>> = {
       : selection.survival !== undefined && "has no effect, as the selection decides itself who survives"),
 };
 
+/** Why a deme makes no use of one of its settings, if it makes none. */
+export function idleCause(name: Name, deme: DemePlan): string | undefined {
+  return IDLE[name]?.(deme) || undefined;
+}
+
 /**
  * Refuses a setting that none of the plans uses: those of a study, or that of one new run. A run that is resumed is
  * not asked, nor a setting that is used in its module and that the caller's own settings have switched off.
@@ -70,7 +75,7 @@ function verdictsOn({ experiment, model, demes, problem }: Plan): Verdicts {
       const paths = layers.filter(([, layer]) => layer?.[name] !== undefined).map(([prefix]) => prefix + name);
       for (const [place, path] of paths.entries()) {
         if (place === 0 && (verdicts.get(path) || !verdicts.has(path))) {
-          verdicts.set(path, IDLE[name]?.(deme) || undefined);
+          verdicts.set(path, idleCause(name, deme));
         } else if (!verdicts.has(path)) verdicts.set(path, "has no effect, as every island has its own");
       }
     }

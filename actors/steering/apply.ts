@@ -5,6 +5,7 @@ import { Forest } from "../../core/program/forest.ts";
 import { type BreedingOptions, inheritBreeding } from "../experiment/breeding-options.ts";
 import { checkDeme, checkPrograms } from "../experiment/feasibility.ts";
 import type { Plan } from "../experiment/plan.ts";
+import { idleCause } from "../experiment/unused-settings.ts";
 import type { Directive } from "../protocol.ts";
 import type { CommandData } from "./commands.ts";
 import { breedingIn, changedMigration, type MigrationChange, type SteeredRun } from "./settings.ts";
@@ -60,6 +61,13 @@ export class Directions {
     match(command)
       .with({ type: "set" }, ({ options }) => {
         const changes = demes.map((deme) => this.changed(deme, options));
+        // An operator may be set before its rate is, so only these two must have an effect at once.
+        for (const name of ["selection", "elite"] as const) {
+          const causes = demes.map((deme, index) =>
+            idleCause(name, { ...plan.demes[deme], breeding: breedingIn(plan, deme, changes[index]) }),
+          );
+          if (options[name] !== undefined && causes.every(Boolean)) throw new InputError(`${name} ${causes[0]}`);
+        }
         for (const [index, deme] of demes.entries()) breeding[deme] = changes[index];
       })
       .with({ type: "reset" }, () => {

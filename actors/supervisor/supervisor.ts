@@ -1,4 +1,4 @@
-import { Subject } from "rxjs";
+import { firstValueFrom, merge, Subject, timer } from "rxjs";
 import { type Actor, createActor } from "xstate";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import type { Population } from "../../core/population/population.ts";
@@ -24,13 +24,15 @@ import type { RunState, Snapshot } from "./run-state.ts";
 import { withBest } from "./settle.ts";
 import { withShrunkBest } from "./shrink-best.ts";
 import { checkNext, stoppedBy } from "./steer.ts";
-import type { ActorState, DemeView } from "./views.ts";
+import { type ActorState, type DemeView, viewsOfSnapshot } from "./views.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
 const SNAPSHOT_EVERY_MS = 3000;
 /** An actor that has not answered in this long, nor in the time of this many generations, is stuck or gone. */
 const SNAPSHOT_TIMEOUT = { ms: 3000, generations: 3 };
 const QUICK_SCORING_MS = 100;
+/** For calls that ignore their signal, so that they overlap neither the last checks nor the caller's next run. */
+const LAST_CALLS_MS = 2000;
 
 /** Sees a run through: publishes its generations, keeps a snapshot to launch from again, and gives the result. */
 export class Supervisor {
@@ -127,7 +129,7 @@ export class Supervisor {
       checkNext(config.plan, state, schedule.changesIn(generation), { generation, command, source: BY_HAND });
       schedule.add({ generation, command, source: BY_HAND });
       if (command.type !== "stop") this.expectCommands(generation);
-      if (config.checkpoints) void this.takeSnapshot();
+      if (config.checkpoints && this.startedAt !== undefined) void this.saveCommands();
       queueMicrotask(() => this.publishReady());
       return { generation };
     } catch (error) {
@@ -146,7 +148,11 @@ export class Supervisor {
   }
 
   async views(withPrograms: boolean): Promise<DemeView[] | undefined> {
-    return this.state && this.launch?.viewsOf(this.state.generation, withPrograms);
+    const { state, machine, config } = this;
+    const live = state && (await this.launch?.viewsOf(state.generation, withPrograms));
+    if (live || this.startedAt === undefined || machine.getSnapshot().hasTag("over")) return live;
+    const snapshot = this.snapshotOf(state);
+    return snapshot && viewsOfSnapshot(config.plan, snapshot, withPrograms);
   }
 
   /** Has every actor tell its state now, and as it changes. */
@@ -220,9 +226,10 @@ export class Supervisor {
       if (!next) return;
       // After a recovery, generations that were published already are made again, unseen.
       const isNew = launch.taken === (this.state?.generation ?? -1);
+      // A failure waits too, as a command or an abort may yet keep the run from that generation.
+      if (isNew && !gate.open) return;
       try {
         if ("error" in next) throw next.error;
-        if (isNew && !gate.open) return;
         const record = launch.take();
         if (isNew) this.publish(launch, record);
       } catch (error) {
@@ -269,9 +276,10 @@ export class Supervisor {
   }
 
   private snapshotIsDue({ generation }: RunState): boolean {
-    const { checkpoints } = this.config;
-    // The commands of a replay must not wait for the clock.
-    if (checkpoints && generation === 0 && this.schedule.inStepAfter(0)) return true;
+    const { checkpoints, resumed } = this.config;
+    // Commands that came before the launch, as those of a replay do, must not wait for the clock.
+    const isFirst = generation === (resumed?.snapshot.state.generation ?? -1) + 1;
+    if (checkpoints && isFirst && this.schedule.inStepAfter(generation)) return true;
     if (checkpoints?.every && generation % checkpoints.every === 0) return true;
     const byClock = this.launch?.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
     return byClock && performance.now() - this.snapshotAt > SNAPSHOT_EVERY_MS;
@@ -282,8 +290,22 @@ export class Supervisor {
     this.snapshotAt = performance.now();
     const shards = state && (await launch?.shardsOf(state.generation));
     if (!shards || state.generation < (this.snapshot?.state.generation ?? -1)) return;
-    const snapshot = { state, shards };
-    this.snapshot = snapshot;
+    this.snapshot = { state, shards };
+    await this.save(this.snapshot);
+  }
+
+  /** Actors that have just been launched answer no questions, but the snapshot that they began from does. */
+  private snapshotOf(state?: RunState): Snapshot | undefined {
+    return this.snapshot?.state.generation === state?.generation ? this.snapshot : undefined;
+  }
+
+  private saveCommands(): Promise<void> {
+    const snapshot = this.snapshotOf(this.state);
+    return snapshot ? this.save(snapshot) : this.takeSnapshot();
+  }
+
+  private async save(snapshot: Snapshot): Promise<void> {
+    const { state } = snapshot;
     this.config.checkpoints
       ?.save({
         snapshot,
@@ -297,8 +319,13 @@ export class Supervisor {
 
   private async close(failure?: { readonly error: unknown }): Promise<void> {
     const seconds = this.seconds();
-    this.service.cancel();
-    await Promise.allSettled([this.launcher.close(), this.config.checkpoints?.idle()]);
+    const callsEnded = this.service.cancel();
+    const waits = !failure && !this.abortReason;
+    await Promise.allSettled([
+      this.launcher.close(),
+      this.config.checkpoints?.idle(),
+      waits && firstValueFrom(merge(callsEnded, timer(LAST_CALLS_MS), this.aborts)),
+    ]);
     this.actorStates.complete();
     this.gate.close();
     try {
@@ -322,7 +349,7 @@ export class Supervisor {
     const aborted = new Promise<undefined>((resolve) => {
       this.endShrinking = () => {
         resolve(undefined);
-        this.service.cancel();
+        void this.service.cancel();
       };
     });
     return withShrunkBest(this.config.plan, this.service, state, aborted);
@@ -331,10 +358,11 @@ export class Supervisor {
   private async finalState(): Promise<RunState> {
     const { snapshot, launch } = this;
     const { plan } = this.config;
-    const handedIn = snapshot !== undefined && snapshot.state.generation === this.state?.generation;
+    const handedIn = this.snapshotOf(this.state) !== undefined;
     // Actors that are stuck cannot finish a generation's measures, though they may have reported a better program.
+    // Where the cases vary, its fitness cannot be compared with the best's.
     const state =
-      handedIn || !launch?.bestReport || launch.deployment.local
+      handedIn || !launch?.bestReport || launch.deployment.local || plan.problem.varies
         ? this.state
         : withBest(plan, this.state, launch.bestReport);
     if (!state) throw this.abortReason;

@@ -1,11 +1,14 @@
 import { nondominated } from "../../core/objectives/dominance.ts";
 import { hasObjectives, ownObjectives } from "../../core/objectives/objectives.ts";
 import { oriented } from "../../core/problem.ts";
-import { unpackPrograms } from "../../core/program/pack.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { unpackIndividuals, unpackPrograms } from "../../core/program/pack.ts";
 import type { Program } from "../../core/program/program.ts";
+import { sketchOf } from "../deme/sketch.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { MessageOf, Shard } from "../protocol.ts";
 import type { Partition } from "../transport/partitions.ts";
+import type { Snapshot } from "./run-state.ts";
 
 /** One deme in one generation, individual by individual: on a grid, cell by cell. */
 export interface DemeView {
@@ -35,9 +38,18 @@ export interface ActorState {
   readonly generation: number;
 }
 
+export function viewsOfSnapshot(plan: Plan, { state, shards }: Snapshot, withPrograms: boolean): DemeView[] {
+  const { problem, descriptors } = plan;
+  const sketches = shards.map(({ individuals }, actor) => ({
+    ...({ type: "sketch", actor, generation: state.generation } as const),
+    ...sketchOf({ ...unpackIndividuals(new Forest(problem.primitives), individuals), descriptors }),
+  }));
+  return viewsOf(plan, shards, sketches, withPrograms ? shards : undefined);
+}
+
 export function viewsOf(
   plan: Plan,
-  partitions: readonly Partition[],
+  partitions: readonly Pick<Partition, "deme" | "first">[],
   sketches: readonly MessageOf<"sketch">[],
   shards?: readonly Shard[],
 ): DemeView[] {

@@ -43,8 +43,11 @@ function problemOf(checked: CheckedDefinition, language: Language): Problem {
   const columns = columnsOf(checked);
   const counted = Array.isArray(cases) || (cases !== undefined && sample);
   const caseCount = counted ? scoring.allCases(0).length : undefined;
+  // A program of a batch that is timed out has a second call, alone.
   const callsPerProgram = (): number =>
-    checked.error || checked.simulate ? caseListOf(checked, scoring.allCases(0), 0).cases.length : 1;
+    checked.error || checked.simulate
+      ? caseListOf(checked, scoring.allCases(0), 0).cases.length
+      : 1 + Number(evaluateBatch !== undefined);
 
   // Checkpoints number a module's objects and functions in order, so a new one here must be absent unless asked for.
   const problem: Problem = {

@@ -94,7 +94,8 @@ export function isAsync(given: unknown): boolean {
 }
 
 export function refusePromise(title: string, promise: Promise<unknown>): never {
-  throw new InputError(`${title} must give its value at once, not ${described(promise)}`);
+  const remedy = title === "error" ? "; declare it async if only some of its calls are awaited" : "";
+  throw new InputError(`${title} must give its value at once, not ${described(promise)}${remedy}`);
 }
 
 /** An operation, as an error message names it. */

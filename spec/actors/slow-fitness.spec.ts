@@ -70,6 +70,56 @@ describe("awaited fitness", () => {
   });
 
   it.each([
+    ["a run that stops early, and the next", () => true],
+    ["a simulator that waits only for some programs", (output) => output > 12],
+  ])("keeps to `concurrency` through %s", async (_, waits) => {
+    let [underWay, most] = [0, 0];
+    function simulate(run) {
+      if (!waits(run(2))) return 1 / run(2);
+      most = Math.max(most, ++underWay);
+      return sleep(1).then(() => underWay-- && 1 / run(2));
+    }
+    const problem = defineProblem({ ...language, simulate, concurrency: 1 });
+    for (const seed of [1, 2]) {
+      const run = evolve({ ...settings, problem, seed, generations: 50, front: true });
+      run.generations$.subscribe(({ generation }) => generation === 2 && run.send({ type: "stop" }));
+      await run.result;
+      expect([most, underWay]).toEqual([1, 0]);
+    }
+  });
+
+  it("blames a late batch on its late program alone", async () => {
+    const stuck = "(+ x (* one one))";
+    const evaluateBatch = async (programs) =>
+      programs.map(String).includes(stuck) ? new Promise(() => {}) : programs.map(({ size }) => size);
+    const problem = defineProblem({ ...language, evaluateBatch, timeout: 100 });
+    const options = { problem, model: panmictic(), generations: 0, initialPrograms: [stuck] };
+    const invalid = (await evolve({ ...settings, ...options }).result)
+      .population()
+      .filter(({ fitness }) => fitness > 99);
+    expect(invalid.map(({ program }) => String(program))).toEqual([stuck]);
+  });
+
+  it("fails nothing by a throw in a generation that a command undoes", async () => {
+    let [failing, thrown] = [false, false];
+    async function simulate(program) {
+      await sleep(1);
+      if (!failing) return miss(program(2), 2);
+      [failing, thrown] = [false, true];
+      throw new Error("down");
+    }
+    const problem = defineProblem({ ...language, simulate, concurrency: 1 });
+    const run = evolve({ ...settings, problem, model: panmictic(), crossoverRate: 0, mutationRate: 1 });
+    for await (const { generation } of run) {
+      if (generation > 0) continue;
+      failing = true;
+      await vi.waitUntil(() => thrown);
+      run.send({ type: "reset" });
+    }
+    expect((await run.result).generation).toBe(5);
+  });
+
+  it.each([
     ["waits", (signal) => new Promise((resolve) => signal.addEventListener("abort", resolve))],
     [
       "loops",

@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { filter, map } from "rxjs";
-import { describe, expect, it } from "vitest";
+import { filter, firstValueFrom, map } from "rxjs";
+import { describe, expect, it, vi } from "vitest";
 import {
   ant,
   cellular,
@@ -11,6 +11,7 @@ import {
   islands,
   lexicase,
   loadExperiment,
+  mapElites,
   mutateOnCollapse,
   panmictic,
   parity,
@@ -288,6 +289,33 @@ it("gives programs when it is inspected for them", async () => {
   const [{ programs }] = await run.inspect({ programs: true });
   run.abort();
   expect(programs.map(String)).toEqual((await run.result).population().map(({ program }) => String(program)));
+});
+
+it("can be inspected, and saves every command, while it stays paused after one", async () => {
+  const [checkpoint, copy] = [join(scratchFolder(), "saved"), scratchFolder()];
+  const experiment = { ...base, generations: 4, model: cellular({ blocks: 2 }) };
+  const run = evolve({ ...experiment, checkpoint });
+  await run.step();
+  await run.step();
+  const before = await run.inspect({ programs: true });
+  run.send({ type: "restart" });
+  await firstValueFrom(run.events$.pipe(filter(({ type }) => type === "placement")));
+  expect(JSON.stringify(await run.inspect({ programs: true }))).toBe(JSON.stringify(before));
+
+  run.send({ type: "inject", programs: [KOZA] });
+  await vi.waitFor(() => expect(readFileSync(join(checkpoint, "progress.skerry")).includes(KOZA)).toBe(true), 20_000);
+  for (const file of ["run.skerry", "progress.skerry"]) copyFileSync(join(checkpoint, file), join(copy, file));
+  run.resume();
+  const [own, resumed] = await Promise.all([run.result, (await resume(copy, { threads: 1 })).result]);
+  expect(JSON.stringify(resumed.population())).toBe(JSON.stringify(own.population()));
+});
+
+it("refuses to set what an archive has no use for", async () => {
+  const model = mapElites({ descriptors: { size: { range: [1, 50], bins: 5 } } });
+  const run = evolve({ ...base, generations: 1, model });
+  for (const options of [{ selection: lexicase() }, { elite: 2 }])
+    expect(run.send({ type: "set", options }).refused).toContain("has no effect, as MAP-Elites");
+  await run.result;
 });
 
 it("is steered and replayed from the command line", async () => {

@@ -44,8 +44,8 @@ export function batchRunFactory(
     if (threads === undefined && remaining < LEAST_REMAINING_MS) return false;
     const plan = planOf(experiment);
     const { generations, demes } = plan;
-    // Its `concurrency` bounds the calls of one run.
-    if (plan.problem.awaited) return false;
+    // Its `concurrency` bounds the calls of one run, and only a run's pool replaces a thread that is stuck.
+    if (plan.problem.awaited || plan.problem.timeLimit !== undefined) return false;
     // A few runs would leave threads idle that each of them alone could use.
     if (runs - turn < Math.min(capacity, usefulHosts(plan))) return false;
     return generations * demes.length <= MOST_EVENTS_KEPT && trySerialize(experiment) !== undefined;

@@ -1,5 +1,5 @@
 import { withinTime } from "#platform/watchdog";
-import { type Awaitable, isThenable, orElse } from "../../../core/awaitable.ts";
+import { type Awaitable, andThen, isThenable, orElse } from "../../../core/awaitable.ts";
 
 /** The last argument of `simulate`, `error`, `evaluate` and `evaluateBatch`. */
 export interface CallContext {
@@ -98,4 +98,10 @@ export function inTurn(count: number, step: (index: number) => Awaitable<boolean
     return goOn !== false && goOn.then((yes) => yes && inTurn(count, step, index + 1));
   }
   return true;
+}
+
+/** The same for steps that all go on. */
+export function eachInTurn(count: number, step: (index: number) => Awaitable<void>): Awaitable<void> {
+  const finished = inTurn(count, (index) => step(index)?.then(() => true) ?? true);
+  return andThen(finished, () => {});
 }

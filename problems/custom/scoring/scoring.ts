@@ -5,7 +5,7 @@ import type { Forest, Node } from "../../../core/program/forest.ts";
 import { Program } from "../../../core/program/program.ts";
 import { type CheckedDefinition, hasCases, variesOf } from "../definition.ts";
 import { isAsync, type Language } from "../language.ts";
-import { Calls, inTurn, TIMED_OUT } from "./calls.ts";
+import { Calls, eachInTurn, TIMED_OUT } from "./calls.ts";
 import { allCases, type CaseList, caseListOf } from "./case-lists.ts";
 import { byColumns, type CaseResults, type CaseRunner, type CaseRunnerFactory, caseByCase } from "./case-runners.ts";
 import { callHook } from "./hooks.ts";
@@ -125,24 +125,27 @@ export class Scoring {
   ): Awaitable<void> {
     const { definition } = this;
     const size = definition.evaluateBatch ? definition.batchSize : 1;
-    const score = (first: number): Awaitable<void> => {
+    const score = (first: number, count: number): Awaitable<void> => {
       const calls = new Calls(definition, runners.list.generation, signal);
       if (definition.error || definition.simulate) {
         return andThen(this.runnerOf(runners, fresh)(forest, roots[first], calls), (results) => found(first, results));
       }
-      return andThen(callHook(definition, runners.list, forest, roots.subarray(first, first + size), calls), (all) => {
+      const batch = roots.subarray(first, first + count);
+      return andThen(callHook(definition, runners.list, forest, batch, calls), (all) => {
+        // Which programs come together depends on the placement, so one that is late must not make the others invalid.
+        if (batch.length > 1 && all[0] === TIMED_OUT)
+          return eachInTurn(batch.length, (index) => score(first + index, 1));
         for (const [index, results] of all.entries()) found(first + index, results);
       });
     };
-    const finished = inTurn(Math.ceil(roots.length / size), (index) => {
+    return eachInTurn(Math.ceil(roots.length / size), (index) => {
       const scored = orElse(
-        () => score(index * size),
+        () => score(index * size, size),
         (cause) => this.fail(forest, roots[index * size], cause),
       );
       this.awaited ||= scored !== undefined;
-      return scored === undefined || scored.then(() => true);
+      return scored;
     });
-    return andThen(finished, () => {});
   }
 
   /** Values are kept only once `error` is known to answer at once, as it is then called for all the cases together. */
@@ -161,8 +164,8 @@ export class Scoring {
     const errors = checkedErrors(results).slice();
     if (results.outputs === results.errors)
       return { errors, outputs: errors.some(Number.isNaN) ? errors.slice() : errors };
-    // Otherwise `cases` can read them off the kept values, should anything ask.
-    return { errors, outputs: this.awaited || variesOf(this.definition) ? outputRow(results) : undefined };
+    // Otherwise `cases` works them out again, mostly from the kept values, should anything ask.
+    return { errors, outputs: this.awaited || this.slow || variesOf(this.definition) ? outputRow(results) : undefined };
   }
 
   private fail(forest: Forest, root: Node, cause: unknown): never {
