@@ -1,7 +1,7 @@
 import { USUAL_PORT } from "../dashboard/port.ts";
 import { PLAYGROUND_PORT } from "../playground/port.ts";
 import { type FlagGroup, number, text } from "./flags/flag.ts";
-import { addressFlags, outputFlags } from "./flags/output.ts";
+import { addressFlags, outputFlags, watchFlags } from "./flags/output.ts";
 import { fileFlags } from "./flags/tables/table-flags.ts";
 
 /** What needs the engine is loaded only for the command that is called, so that --help is quick. */
@@ -83,7 +83,11 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
       "fit sales.csv --target revenue --seconds 60 --max-size 20 --functions +,-,*,/,log",
     ],
     about: ["separated values with a header, the same as .gz, or an .xlsx workbook"],
-    flags: async () => (await import("./flags/fit.ts")).fitFlags,
+    flags: async () => [
+      ...(await import("./flags/fit.ts")).fitFlags,
+      ...(await placement()).placementFlags,
+      ...watchFlags,
+    ],
     action: async () => (await import("./commands/fit.ts")).fitCommand,
   },
   "predict <model> <table>": {

@@ -1,11 +1,10 @@
-import { InvalidArgumentError } from "commander";
 import { checkedFitOptions, DEFAULT_GENERATIONS } from "../../../fit/fit.ts";
 import { LOSS_NAMES } from "../../../fit/tuning/loss.ts";
 import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
 import { nameAmong, namesAmong } from "./choices.ts";
-import { flagGroup, type GivenIn, number, share, text, texts } from "./flag.ts";
-import { watchFlags } from "./output.ts";
-import { placementFlags } from "./placement.ts";
+import { flagGroup, type GivenIn, number, share, text, texts, UnreadableValue } from "./flag.ts";
+import type { watchFlags } from "./output.ts";
+import type { PlacementFlags } from "./placement.ts";
 import { columnFlags, fileFlags } from "./tables/table-flags.ts";
 
 const files = flagGroup({
@@ -24,7 +23,7 @@ const units = {
   placeholder: "[list]",
   read(typed: string): Record<string, string> {
     const pairs = typed.split(",").map((pair) => /^\s*(.+?)\s*=\s*([^=]*?)\s*$/.exec(pair)?.slice(1));
-    if (pairs.includes(undefined)) throw new InvalidArgumentError("It must look like v=m/s,t=s.");
+    if (pairs.includes(undefined)) throw new UnreadableValue("It must look like v=m/s,t=s.");
     return Object.fromEntries(pairs as string[][]);
   },
 } as const;
@@ -46,5 +45,5 @@ export const searchFlags = flagGroup({
   },
 });
 
-export const fitFlags = [files, searchFlags, ...placementFlags, ...watchFlags] as const;
-export type FitFlags = GivenIn<typeof fitFlags>;
+export const fitFlags = [files, searchFlags] as const;
+export type FitFlags = GivenIn<typeof fitFlags> & PlacementFlags & GivenIn<typeof watchFlags>;

@@ -4,7 +4,7 @@ import { evolve } from "../../../platform/evolve.ts";
 import { offerSource } from "../../dashboard/port-source.ts";
 import { RunSource } from "../../dashboard/run-source.ts";
 import { refusalOf } from "../settings/field.ts";
-import { SEARCH_FIELDS } from "../settings/fit-settings.ts";
+import { FILE_FIELDS, FIT_GROUPS, SEARCH_FIELDS } from "../settings/fit-settings.ts";
 import { experimentOf } from "../settings/run-settings.ts";
 import type { Answers, Job, Reply } from "./jobs.ts";
 import { fitTable, previewOf } from "./tables.ts";
@@ -17,7 +17,10 @@ self.onmessage = async ({ data: job, ports: [port] }: MessageEvent<Job>) => {
     reply({ answer: await answerTo(job, source) });
   } catch (error) {
     reply({
-      refusal: error instanceof InputError ? refusalOf(error, SEARCH_FIELDS, []) : { message: messageOf(error) },
+      refusal:
+        error instanceof InputError
+          ? refusalOf(error, [...FILE_FIELDS, ...SEARCH_FIELDS], FIT_GROUPS)
+          : { message: messageOf(error) },
     });
   }
 };

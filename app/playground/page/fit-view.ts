@@ -6,13 +6,11 @@ import { text } from "../../cli/flags/flag.ts";
 import { html, setText } from "../../dashboard/page/dom.ts";
 import type { TablePreview } from "../engine/jobs.ts";
 import { type Field, type Refusal, refusalOf, type Section, type Settings } from "../settings/field.ts";
-import { FILE_FIELDS, fitOptionsOf, SEARCH_FIELDS, usualFitValues } from "../settings/fit-settings.ts";
+import { FILE_FIELDS, FIT_GROUPS, fitOptionsOf, SEARCH_FIELDS, usualFitValues } from "../settings/fit-settings.ts";
 import { startJob } from "./engine.ts";
-import { previewCard, showFit } from "./fit-results.ts";
-import { createForm, type Form, focusRefused, sentence } from "./form.ts";
-import { reveal } from "./watch.ts";
-
-const SEARCH_GROUP = { calls: ["fit"], flags: Object.fromEntries(SEARCH_FIELDS.map(({ name, flag }) => [name, flag])) };
+import { createForm, type Form, focusRefused, sentence } from "./form/form.ts";
+import { previewCard, showFit } from "./results/fit-results.ts";
+import { reveal } from "./results/watch.ts";
 
 /** The form for `fit`, and its results. Nothing of a table goes into the address. */
 export function createFitView(byId: (id: string) => HTMLElement): { take(file: File): void } {
@@ -33,7 +31,7 @@ export function createFitView(byId: (id: string) => HTMLElement): { take(file: F
       checkedFitOptions(fitOptionsOf(settings));
       return undefined;
     } catch (error) {
-      if (error instanceof InputError) return refusalOf(error, SEARCH_FIELDS, [SEARCH_GROUP]);
+      if (error instanceof InputError) return refusalOf(error, SEARCH_FIELDS, FIT_GROUPS);
       throw error;
     }
   }

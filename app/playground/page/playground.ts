@@ -1,7 +1,7 @@
 import "../settings/no-eval.ts";
-import { html } from "../../dashboard/page/dom.ts";
+import { html, svg } from "../../dashboard/page/dom.ts";
 import { switchTheme } from "../../dashboard/page/theme.ts";
-import { EXAMPLES } from "./examples.ts";
+import { EXAMPLES, type Example } from "./examples.ts";
 import { createFitView } from "./fit-view.ts";
 import { createRunView } from "./run-view.ts";
 
@@ -30,11 +30,17 @@ function follow(): void {
   runTab.hash = runs.fragment();
 }
 
-byId("examples").append(
-  ...EXAMPLES.map(({ title, text, fragment }) =>
-    html("li", {}, html("a", { class: "card", href: `#${fragment}` }, html("h3", {}, title), html("p", {}, text))),
-  ),
-);
+function cardOf({ title, text, fragment, sketch }: Example): HTMLElement {
+  const paths = sketch.map(([d, color, width]) => svg("path", { d, stroke: `var(--${color})`, "stroke-width": width }));
+  const picture = svg("svg", { viewBox: "0 0 200 80", "aria-hidden": "true" }, ...paths);
+  return html(
+    "li",
+    {},
+    html("a", { class: "card", href: `#${fragment}` }, picture, html("h3", {}, title), html("p", {}, text)),
+  );
+}
+
+byId("examples").append(...EXAMPLES.map(cardOf));
 const runs = createRunView(byId, remember);
 const fits = createFitView(byId);
 byId("unserved").remove();

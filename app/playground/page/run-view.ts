@@ -1,13 +1,13 @@
-import { drawSeed } from "../../../actors/experiment/plan.ts";
+import { drawSeed, type Plan } from "../../../actors/experiment/plan.ts";
 import { html, setText } from "../../dashboard/page/dom.ts";
 import type { Settings } from "../settings/field.ts";
 import { fragmentOf, sidesOf, type Trial, trialIn } from "../settings/link.ts";
-import { RUN_SECTIONS } from "../settings/run-fields.ts";
-import { check, usualValues } from "../settings/run-settings.ts";
-import { createForm, focusRefused, sentence } from "./form.ts";
-import { differences, SIDE_NAMES, showRuns } from "./run-results.ts";
-import { createTopologyEditor } from "./topology-editor.ts";
-import { reveal } from "./watch.ts";
+import { RUN_FIELDS, RUN_SECTIONS } from "../settings/run-fields.ts";
+import { changeToPresetModel, check, usualValues } from "../settings/run-settings.ts";
+import { createForm, focusRefused, sentence } from "./form/form.ts";
+import { createTopologyEditor } from "./form/topology-editor.ts";
+import { differences, SIDE_NAMES, showRuns } from "./results/run-results.ts";
+import { reveal } from "./results/watch.ts";
 
 /** A short run would be over before it could be watched. The dashboard's menu lifts the limit. */
 const WATCHED = { generations: 300, pace: 30 };
@@ -26,13 +26,16 @@ export function createRunView(byId: (id: string) => HTMLElement, remember: (frag
   const welcome = byId("welcome");
   let trial: Trial = { a: { problem: "ant" } };
   let side = 0;
-  let usual: Settings = {};
+  /** Of the last settings that were accepted. */
+  let lastPlan: Plan | undefined;
   let ran: string | undefined;
   let endRuns = (): void => {};
 
   const edited = (): Settings => (side === 0 ? trial.a : { ...trial.a, ...trial.b });
 
-  function change(changes: Settings): void {
+  function change(typed: Settings): void {
+    const isOfPresetModel = RUN_FIELDS.some(({ name, applies }) => typed[name] && applies?.(edited()) === false);
+    const changes = isOfPresetModel && lastPlan ? changeToPresetModel(lastPlan, typed) : typed;
     const { a, b } = trial;
     const differing = Object.entries({ ...b, ...changes }).filter(([name, value]) => value !== (a[name] ?? ""));
     update(side === 0 ? { a: { ...a, ...changes }, b } : { a, b: Object.fromEntries(differing) });
@@ -48,7 +51,8 @@ export function createRunView(byId: (id: string) => HTMLElement, remember: (frag
   function show(): void {
     const sides = sidesOf(trial);
     const { plan, refusal } = check(sides[side]);
-    if (plan) usual = usualValues(plan);
+    lastPlan = plan ?? lastPlan;
+    const usual = lastPlan ? usualValues(lastPlan) : {};
     form.show({ settings: edited(), usual, refusal, marked: differences(sides) });
     // Without a seed, random links would otherwise jump with each key.
     topology.show(plan && { ...plan, seed: sides[side].seed ? plan.seed : 0 });

@@ -39,6 +39,15 @@ export interface Refusal {
   readonly message: string;
 }
 
+/** Gives the way to make a field of any flag in these groups. */
+export function fieldsOf(groups: readonly FlagGroup[]): (name: string, label: string, more?: Partial<Field>) => Field {
+  const flags: Readonly<Record<string, Flag>> = Object.assign({}, ...groups.map((group) => group.flags));
+  return (name, label, more) => {
+    const flag = flags[name];
+    return { name, label, flag, choices: flag.choices?.map((value) => ({ value, label: value })), ...more };
+  };
+}
+
 /** Only those that are set and apply, in the form's order. Nothing else reaches a run, a link or a command. */
 export function inEffect(fields: readonly Field[], settings: Settings): Record<string, string> {
   const set = fields.filter(({ name, applies }) => settings[name]?.trim() && applies?.(settings) !== false);

@@ -1,10 +1,9 @@
-import { checkedFitOptions, DEFAULT_GENERATIONS, type FitOptions } from "../../../fit/fit.ts";
-import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
+import type { FitOptions } from "../../../fit/fit.ts";
 import type { TableOptions } from "../../../problems/table/decode-table.ts";
-import { namesAmong, overridden } from "../../cli/flags/choices.ts";
-import { number } from "../../cli/flags/flag.ts";
+import { overridden } from "../../cli/flags/choices.ts";
+import { searchFlags } from "../../cli/flags/fit.ts";
 import { fileFlags } from "../../cli/flags/tables/table-flags.ts";
-import { commandLine, type Field, flagsFrom, type Settings, wordsFor } from "./field.ts";
+import { commandLine, fieldsOf, flagsFrom, type Settings, wordsFor } from "./field.ts";
 import { enclosed, sourceOf } from "./typescript.ts";
 
 /** All that decides a fit. */
@@ -16,29 +15,27 @@ export interface FitRequest {
   readonly ignore: readonly string[];
 }
 
-export const FILE_FIELDS: readonly Field[] = [
-  { name: "sheet", label: "Sheet", flag: fileFlags.flags.sheet },
-  { name: "encoding", label: "Encoding", flag: fileFlags.flags.encoding },
-  { name: "header", label: "It has no header", flag: fileFlags.flags.header },
+export const FIT_GROUPS = [fileFlags, searchFlags];
+const field = fieldsOf(FIT_GROUPS);
+
+export const FILE_FIELDS = [
+  field("sheet", "Sheet"),
+  field("encoding", "Encoding"),
+  field("header", "It has no header"),
 ];
 
-export const SEARCH_FIELDS: readonly Field[] = [
-  { name: "generations", label: "Generations", flag: { ...number, help: "how long to search" } },
-  { name: "maxSize", label: "Size limit", flag: { ...number, help: "the most nodes in a formula" } },
-  { name: "seed", label: "Seed", flag: { ...number, help: "fixes the result" } },
-  {
-    name: "functions",
-    label: "Functions",
-    flag: { ...namesAmong("function", FUNCTION_NAMES), help: "+ and * are always there" },
-    choices: FUNCTION_NAMES.map((value) => ({ value, label: value })),
-    several: true,
-  },
+export const SEARCH_FIELDS = [
+  field("generations", "Generations", { brief: true }),
+  field("seed", "Seed", { brief: true }),
+  field("maxSize", "Size limit", { brief: true }),
+  field("holdOut", "Share held out", { brief: true }),
+  field("functions", "Functions", { several: true }),
+  field("loss", "Loss"),
 ];
 
 export function usualFitValues(): Settings {
-  const { maxSize, functions } = checkedFitOptions({});
-  const search = { generations: `${DEFAULT_GENERATIONS}`, maxSize: `${maxSize}`, functions: `${functions}` };
-  return { ...search, seed: "drawn", sheet: "the first", encoding: "utf-8" };
+  const usual = Object.entries(searchFlags.defaults).map(([name, value]) => [name, String(value)]);
+  return { ...Object.fromEntries(usual), seed: "drawn", sheet: "the first", encoding: "utf-8" };
 }
 
 export const tableOptionsOf = (settings: Settings): TableOptions => overridden({}, flagsFrom(FILE_FIELDS, settings));

@@ -2,12 +2,12 @@ import { InputError } from "../../../core/input-error.ts";
 import { configurationOf, type Role } from "../../../core/parts/part.ts";
 import { antFlags, builtInProblem, PROBLEM_NAMES } from "../../cli/flags/built-in-problem.ts";
 import { settingFlags } from "../../cli/flags/experiment.ts";
-import type { Flag, FlagGroup } from "../../cli/flags/flag.ts";
+import type { FlagGroup } from "../../cli/flags/flag.ts";
 import { choicesOf } from "../../cli/flags/parts.ts";
-import type { Choice, Field, Section, Settings } from "./field.ts";
+import { type Choice, type Field, fieldsOf, type Section, type Settings } from "./field.ts";
 
 export const RUN_GROUPS: readonly FlagGroup[] = [antFlags, ...settingFlags];
-const FLAGS: Readonly<Record<string, Flag>> = Object.assign({}, ...RUN_GROUPS.map(({ flags }) => flags));
+const field = fieldsOf(RUN_GROUPS);
 
 const PROBLEMS = {
   ant: "Santa Fe ant",
@@ -44,11 +44,6 @@ const MODELS: readonly Choice[] = [
   { value: "cellular", label: "a grid" },
   { value: "panmictic", label: "one deme" },
 ];
-
-function field(name: string, label: string, more: Partial<Field> = {}): Field {
-  const flag = FLAGS[name];
-  return { name, label, flag, choices: flag.choices?.map((value) => ({ value, label: value })), ...more };
-}
 
 function part(name: string, label: string, role: Role, more: Partial<Field> = {}): Field {
   const choices = Object.entries(choicesOf(role)).map(([value, { description }]) => ({
@@ -88,7 +83,7 @@ export const RUN_SECTIONS: readonly Section[] = [
       field("migrationRate", "Migration rate", onIslands),
       part("send", "Who leaves", "emigration", onIslands),
       part("replace", "Whom they replace", "immigration", onIslands),
-      field("grid", "Grid", onGrid),
+      field("grid", "Grid", { ...onGrid, ...brief }),
       field("neighborhood", "Neighbourhood", onGrid),
       part("replacement", "Replacement", "replacement", onGrid),
     ],
@@ -113,9 +108,12 @@ export const RUN_SECTIONS: readonly Section[] = [
     folded: true,
     fields: [
       part("controllers", "Controller", "controller"),
-      field("steps", "Ant's steps", { applies: ({ problem }) => problem === "ant" }),
+
+      field("evaluations", "Budget"),
       field("stopStagnant", "Stop when stagnant"),
+      field("steps", "Ant's steps", { applies: ({ problem }) => problem === "ant" }),
       field("earlyStop", "Go on after it is solved"),
+      field("shrink", "Do not shrink the best"),
       field("measures", "Measures"),
     ],
   },

@@ -1,4 +1,5 @@
 import type { Experiment } from "../../../actors/experiment/experiment.ts";
+import { MAX_GENERATIONS } from "../../../actors/experiment/models.ts";
 import { type Plan, planOf } from "../../../actors/experiment/plan.ts";
 import { refuseUnusedSettings } from "../../../actors/experiment/unused-settings.ts";
 import { InputError } from "../../../core/input-error.ts";
@@ -71,7 +72,8 @@ export function usualValues({ experiment, problem, model, demes, population, gen
     preset: experiment.preset,
     steps: Reflect.get(Object(configurationOf(problem)?.options), "steps"),
     population,
-    generations,
+    generations: generations === MAX_GENERATIONS ? "no limit" : generations,
+    evaluations: "none",
     seed: "drawn",
     model: model.kind,
     islands: demes.length,
@@ -93,6 +95,23 @@ export function usualValues({ experiment, problem, model, demes, population, gen
     measures: "papers",
   };
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value?.toString()]));
+}
+
+/**
+ * A change to a field of the preset's own model. The flag would begin from a plain model, so the rest of the preset's
+ * is written out with it. Links that were listed for one number of islands do not go with another.
+ */
+export function changeToPresetModel({ model, demes }: Plan, change: Settings): Settings {
+  if (model.kind !== "islands") return { model: model.kind, ...change };
+  const { edges } = Object(configurationOf(model.topology)?.options) as { edges?: number[][] };
+  return {
+    model: model.kind,
+    islands: String(demes.length),
+    topology: change.islands ? "" : (edges?.map((edge) => edge.join(":")).join() ?? ""),
+    migrateEvery: String(model.migration.every),
+    migrationRate: String(model.migration.rate),
+    ...change,
+  };
 }
 
 function nameOf(part: unknown): string | undefined {

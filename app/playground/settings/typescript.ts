@@ -23,7 +23,9 @@ export function typeScriptOf({ measures = [], ...experiment }: Experiment): stri
     return `...${name}()`;
   });
   const listed = [...groups, ...others.map((measure) => sourceOf(measure, names))];
-  if (listed.length > 0) entries.push(`measures: ${enclosed("[", listed, "]")}`);
+  const isOneGroup = groups.length === 1 && others.length === 0;
+  if (listed.length > 0)
+    entries.push(`measures: ${isOneGroup ? groups[0].replace("...", "") : enclosed("[", listed, "]")}`);
   return `import ${enclosed("{ ", [...names].sort(), " }")} from "skerry";
 
 const run = evolve(${enclosed("{ ", entries, " }")});

@@ -64,7 +64,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await mentions(page, "#run-population-error", "Population must be a whole number from 1 to 2,000,000, not -5");
     await page.keyboard.press("ControlOrMeta+a");
     await page.keyboard.type("60");
-    await field("Model").selectOption("islands");
+
     await field("Islands").fill("3");
     await field("Migrate every").fill("1");
     await field("Topology").selectOption("ring");
@@ -74,9 +74,12 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     for (const key of ["Enter", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
     await page.getByRole("button", { name: "Island 0, sends to 1, 2" }).waitFor();
     await field("Seed").press("Enter");
+    await mentions(page, "#key", "B, run 1");
+    await press(page, "Side by side");
     await page.locator("#state", { hasText: "Finished" }).nth(1).waitFor();
 
-    const [a, b] = await page.locator(".pane").all();
+    const [a, b] = await page.locator(".dashboard").all();
+    const code = page.locator(".code").last();
     const logOf = (pane) =>
       downloaded(
         Object.assign(Object.create(pane), { waitForEvent: (name) => page.waitForEvent(name) }),
@@ -86,16 +89,17 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect(figuresOf(logB)).toHaveLength(4);
     expect(figuresOf(logA)).not.toEqual(figuresOf(logB));
     const { command, module } = project();
-    const line = await codeIn(b, "Command");
+    const line = await codeIn(code, "Command");
     expect(line).toContain("--topology 0:1,0:2,1:2,2:0");
     expect(figuresOf(await command(`${line} --json`))).toEqual(figuresOf(logB));
     const [{ best }] = eventsOf(String(logB), "result");
-    expect(await module(await codeIn(b, "TypeScript"))).toBe(`${best.fitness} ${best.program}\n`);
+    expect(await module(await codeIn(code, "TypeScript"))).toBe(`${best.fitness} ${best.program}\n`);
 
-    const link = await codeIn(a, "Link");
+    const link = await codeIn(code, "Link");
     await page.waitForURL(link);
     await page.setViewportSize({ width: 360, height: 700 });
     await page.reload();
+    await press(page, "Side by side");
     await page.locator("#state", { hasText: "Finished" }).nth(1).waitFor();
     expect(figuresOf(await logOf(b))).toEqual(figuresOf(logB));
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
@@ -104,7 +108,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await page.goto(`${url}#seed=1&problem=${markup}&${markup}`);
     await mentions(page, "#run-problem-error", `Unknown problem "${markup}"`);
     await mentions(page, "#link-note", "This link was not run");
-    expect([await page.locator("main img").count(), await page.locator(".pane").count()]).toEqual([0, 0]);
+    expect([await page.locator("main img").count(), await page.locator(".dashboard").count()]).toEqual([0, 0]);
   });
 
   test("a table gives the command's formula and exports, and stays in the browser", async () => {

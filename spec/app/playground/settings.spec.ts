@@ -9,7 +9,12 @@ import { EXAMPLES } from "../../../app/playground/page/examples.ts";
 import { commandLine, inEffect, wordsFor } from "../../../app/playground/settings/field.ts";
 import { fragmentOf, sidesOf, trialIn } from "../../../app/playground/settings/link.ts";
 import { RUN_FIELDS } from "../../../app/playground/settings/run-fields.ts";
-import { check, experimentOf, usualValues } from "../../../app/playground/settings/run-settings.ts";
+import {
+  changeToPresetModel,
+  check,
+  experimentOf,
+  usualValues,
+} from "../../../app/playground/settings/run-settings.ts";
 import { typeScriptOf } from "../../../app/playground/settings/typescript.ts";
 import { configurationOf } from "../../../core/parts/part.ts";
 import * as library from "../../../portable.ts";
@@ -35,6 +40,8 @@ const TYPED = {
   elite: ["0", "2"],
   controllers: ["restart-on-stagnation:generations=1", "mutate-on-collapse:share=0.9"],
   stopStagnant: ["1"],
+  evaluations: ["100"],
+  shrink: ["no"],
   earlyStop: ["no"],
   seed: ["1", "77"],
 };
@@ -91,7 +98,7 @@ describe("the code that is shown", () => {
           problem: ant(),
           seed: 1,
           model: islands({ topology: ring(), migration: { every: 5 } }),
-          measures: [...paperMeasures()],
+          measures: paperMeasures(),
         });
         const { best } = await run.result;
         console.log(best.fitness, String(best.program));
@@ -159,7 +166,7 @@ test.each([
 test("what an empty field shows is what the run has", () => {
   const settings = { problem: "ant", seed: "1", preset: "folino", model: "islands" };
   const { plan } = check(settings);
-  const shown = { ...usualValues(plan), controllers: "", stopStagnant: "", ...settings };
+  const shown = { ...usualValues(plan), controllers: "", stopStagnant: "", evaluations: "", ...settings };
   expect(Object.keys(inEffect(RUN_FIELDS, shown)).length).toBeGreaterThan(18);
   const numbers = ({ demes, generations, migration }) => [
     JSON.stringify(demes),
@@ -168,4 +175,15 @@ test("what an empty field shows is what the run has", () => {
     migration.rate,
   ];
   expect(numbers(check(shown).plan)).toEqual(numbers(plan));
+});
+
+test.each(["auto", "folino"])("one change to the islands of %s leaves the rest of them as they were", (preset) => {
+  const settings = { problem: "ant", seed: "1", preset };
+  const { plan } = check(settings);
+  const changed = (change) => ({ ...settings, ...changeToPresetModel(plan, change) });
+  const expected = spelledOut(experimentOf(settings));
+  expected.model.count = plan.demes.length;
+  expected.model.migration.every = 7;
+  expect(spelledOut(experimentOf(changed({ migrateEvery: "7" })))).toEqual(expected);
+  expect(check(changed({ islands: "2" })).plan.demes).toHaveLength(2);
 });

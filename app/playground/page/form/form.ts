@@ -1,5 +1,5 @@
-import { html, setText } from "../../dashboard/page/dom.ts";
-import type { Field, Refusal, Section, Settings } from "../settings/field.ts";
+import { html, setText } from "../../../dashboard/page/dom.ts";
+import type { Field, Refusal, Section, Settings } from "../../settings/field.ts";
 import { controlFor } from "./controls.ts";
 
 export interface FormState {
@@ -63,7 +63,7 @@ function createRow(id: string, field: Field, changed: (change: Settings) => void
     show({ settings, usual, refusal, marked }: FormState): void {
       const value = settings[name] ?? "";
       const isRefused = refusal?.field === name;
-      element.hidden = applies?.(settings) === false;
+      element.hidden = applies?.({ ...settings, model: settings.model || usual.model }) === false;
       element.classList.toggle("marked", marked?.includes(name) === true);
       show(value, (option) => usual[option ? `${name}.${option}` : name]);
       const chosen = choices?.find((choice) => choice.value === (value.split(":")[0] || usual[name]));

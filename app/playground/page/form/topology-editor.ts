@@ -1,9 +1,9 @@
-import type { Plan } from "../../../actors/experiment/plan.ts";
-import { createRouter } from "../../../core/migration/topology.ts";
-import { count } from "../../../core/numbers.ts";
-import { configurationOf } from "../../../core/parts/part.ts";
-import { changeDetector, html, setText, svg } from "../../dashboard/page/dom.ts";
-import type { Settings } from "../settings/field.ts";
+import type { Plan } from "../../../../actors/experiment/plan.ts";
+import { createRouter } from "../../../../core/migration/topology.ts";
+import { count } from "../../../../core/numbers.ts";
+import { configurationOf } from "../../../../core/parts/part.ts";
+import { changeDetector, html, setText, svg } from "../../../dashboard/page/dom.ts";
+import type { Settings } from "../../settings/field.ts";
 
 /** More would be too small to press. */
 const MOST_DRAWN = 20;
@@ -30,17 +30,9 @@ export function createTopologyEditor(changed: (change: Settings) => void) {
   let picked: number | undefined;
 
   function relink(edges: readonly Link[]): void {
-    const { demes = [], migration } = plan ?? {};
-    // A preset's own model is written out, so that only its links change.
-    const model = {
-      model: "islands",
-      islands: `${demes.length}`,
-      migrateEvery: `${migration?.every}`,
-      migrationRate: `${migration?.rate}`,
-    };
     const sorted = edges.toSorted((one, other) => one[0] - other[0] || one[1] - other[1]);
     // A link from an island to itself counts for nothing, and stands for none.
-    changed({ ...model, topology: sorted.map((link) => link.join(":")).join() || "0:0" });
+    changed({ topology: sorted.map((link) => link.join(":")).join() || "0:0" });
   }
 
   function toggle([from, to]: Link): void {

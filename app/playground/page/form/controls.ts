@@ -1,7 +1,7 @@
-import type { Role } from "../../../core/parts/part.ts";
-import { choicesOf } from "../../cli/flags/parts.ts";
-import { html, showOptions } from "../../dashboard/page/dom.ts";
-import type { Choice, Field } from "../settings/field.ts";
+import type { Role } from "../../../../core/parts/part.ts";
+import { choicesOf } from "../../../cli/flags/parts.ts";
+import { html, showOptions } from "../../../dashboard/page/dom.ts";
+import type { Choice, Field } from "../../settings/field.ts";
 
 /** Edits one flag's text. */
 export interface Control {

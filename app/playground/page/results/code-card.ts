@@ -1,5 +1,7 @@
-import { html } from "../../dashboard/page/dom.ts";
-import { save } from "../../dashboard/page/downloads.ts";
+import { html } from "../../../dashboard/page/dom.ts";
+import { save } from "../../../dashboard/page/downloads.ts";
+
+import { segments } from "./segments.ts";
 
 export interface Snippet {
   readonly label: string;
@@ -15,31 +17,26 @@ export function createCodeCard(title: string, snippets: readonly Snippet[]) {
   const code = html("pre", { tabindex: 0, role: "region", "aria-label": title });
   const copy = html("button", { type: "button", class: "quiet", "aria-live": "polite" }, "Copy");
   const download = html("button", { type: "button", class: "quiet" }, "Save");
-  const tabs = snippets.map(({ label }) => html("button", { type: "button" }, label));
-  const note = html("p", { class: "hint" });
-  const header = html(
-    "header",
-    {},
-    html("h2", {}, title),
-    html("div", { class: "segments" }, ...tabs),
-    html("div", {}, download, copy),
+  const tabs = segments(
+    snippets.map(({ label }) => label),
+    (index) => {
+      chosen = index;
+      show();
+    },
   );
+  const note = html("p", { class: "hint" });
+  const header = html("header", {}, html("h2", {}, title), tabs, html("div", {}, download, copy));
   let current = snippets;
   let chosen = 0;
 
   function show(changed = current): void {
     current = changed;
-    code.textContent = current[chosen].text.trimEnd();
+    // A line would otherwise break at the dashes of a flag.
+    const pieces = current[chosen].text.trimEnd().split(/(--[a-z-]+)/);
+    code.replaceChildren(...pieces.map((piece, index) => (index % 2 ? html("span", {}, piece) : piece)));
     download.hidden = !current[chosen].file;
-    for (const [index, tab] of tabs.entries()) tab.setAttribute("aria-pressed", String(index === chosen));
   }
 
-  for (const [index, tab] of tabs.entries()) {
-    tab.addEventListener("click", () => {
-      chosen = index;
-      show();
-    });
-  }
   download.addEventListener("click", () => save(String(current[chosen].file), new Blob([current[chosen].text])));
   copy.addEventListener("click", async () => {
     try {

@@ -1,15 +1,15 @@
 import temml from "temml";
-import { count } from "../../../core/numbers.ts";
-import type { ExportLanguage } from "../../../fit/export/export.ts";
-import { rSquared } from "../../dashboard/page/cards/formula.ts";
-import { html, showOptions } from "../../dashboard/page/dom.ts";
-import { save } from "../../dashboard/page/downloads.ts";
-import type { Answers, FittedFormula, TablePreview } from "../engine/jobs.ts";
-import type { Refusal } from "../settings/field.ts";
-import { type FitRequest, fitCommandLine, fitTypeScript } from "../settings/fit-settings.ts";
+import { count } from "../../../../core/numbers.ts";
+import type { ExportLanguage } from "../../../../fit/export/export.ts";
+import { rSquared } from "../../../dashboard/page/cards/formula.ts";
+import { html, showOptions } from "../../../dashboard/page/dom.ts";
+import { save } from "../../../dashboard/page/downloads.ts";
+import type { Answers, FittedFormula, TablePreview } from "../../engine/jobs.ts";
+import type { Refusal } from "../../settings/field.ts";
+import { type FitRequest, fitCommandLine, fitTypeScript } from "../../settings/fit-settings.ts";
+import { startJob } from "../engine.ts";
 import { createCodeCard, type Snippet } from "./code-card.ts";
-import { startJob } from "./engine.ts";
-import { watch } from "./watch.ts";
+import { dashboardOn, reveal, withCaveats } from "./watch.ts";
 
 const MOST_COLUMNS_SHOWN = 40;
 const LANGUAGES: Readonly<Record<ExportLanguage, readonly [label: string, file: string]>> = {
@@ -52,12 +52,19 @@ export function showFit(results: HTMLElement, request: FitRequest, refused: (ref
     { label: "Command", text: fitCommandLine(request) },
     { label: "TypeScript", text: fitTypeScript(request), file: "fit.mts" },
   ]);
-  const watched = watch(job, code.note);
-  results.replaceChildren(code.element, watched.element);
-  void job.reply.then((reply) =>
-    "refusal" in reply ? refused(reply.refusal) : results.prepend(...answerCards(reply.answer)),
-  );
-  return watched.end;
+  const dashboard = dashboardOn(withCaveats(job, code.note));
+  results.replaceChildren(code.element, dashboard.element);
+  void job.reply.then((reply) => {
+    const wasAtTop = Math.abs(results.getBoundingClientRect().top) < innerHeight / 4;
+    if ("refusal" in reply) refused(reply.refusal);
+    else results.prepend(...answerCards(reply.answer));
+    // The browser keeps in view what was there, which would leave the answer above the screen.
+    if ("answer" in reply && wasAtTop) reveal(results);
+  });
+  return () => {
+    dashboard.unmount();
+    job.end();
+  };
 }
 
 function answerCards({ front, notes, report }: Answers["fit"]): HTMLElement[] {
