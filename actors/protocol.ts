@@ -122,6 +122,8 @@ const evaluate = z.object({
   programs,
   choice: z.object({ generation: natural, sample: words, heldOut: z.boolean() }).partial().optional(),
   fresh: z.boolean().optional(),
+  /** If given, a worker makes this wait while that many of the run's requests are under way on its threads. */
+  concurrency: z.int().min(1).optional(),
 });
 const evaluated = z.object({
   type: z.literal("evaluated"),

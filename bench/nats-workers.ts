@@ -7,9 +7,10 @@ export async function withWorkers<Outcome>(
   url: string,
   count: number,
   work: (workers: readonly ChildProcess[]) => Promise<Outcome>,
+  modules: readonly string[] = [],
 ): Promise<Outcome> {
   const workers = Array.from({ length: count }, () =>
-    spawn(process.execPath, [COMMAND, "worker", "--nats", url, "--threads", "1"], {
+    spawn(process.execPath, [COMMAND, "worker", "--nats", url, "--threads", "1", ...modules], {
       stdio: ["ignore", "ignore", "pipe"],
     }),
   );

@@ -17,6 +17,8 @@ export interface Work {
 export interface EvaluationHost {
   /** Hosts of one process share its `concurrency`. */
   readonly process: string;
+  /** How many awaited batches may wait there beyond `concurrency`, so that no slot is idle for a round trip. */
+  readonly queueLength?: number;
   /** Rejects with `HostLost` if the work should be tried elsewhere. */
   evaluate(work: Work, signal?: AbortSignal): Awaitable<Evaluation[]>;
 }
@@ -146,15 +148,15 @@ export class Dispatcher {
     const hasRoom = (host: EvaluationHost): boolean =>
       !this.reserved.has(host) &&
       (awaited
-        ? this.loadOf(host.process) < concurrency
+        ? this.loadOf(host.process) < concurrency + (alone ? 0 : (host.queueLength ?? 0))
         : this.loadOf(host) < (msPerProgram === undefined ? 1 : Math.min(BATCHES_PER_HOST, concurrency)));
-    const free = (request.host ? [request.host] : [...this.hosts]).filter(
-      (host) => hasRoom(host) && !(alone && this.loadOf(host) > 0),
-    );
-    return free.reduce<EvaluationHost | undefined>(
-      (best, host) => (best && this.loadOf(best) <= this.loadOf(host) ? best : host),
-      undefined,
-    );
+    const busier = (a: EvaluationHost, b: EvaluationHost): number =>
+      (awaited && this.loadOf(a.process) - this.loadOf(b.process)) || this.loadOf(a) - this.loadOf(b);
+    let best: EvaluationHost | undefined;
+    for (const host of request.host ? [request.host] : this.hosts) {
+      if (hasRoom(host) && !(alone && this.loadOf(host) > 0) && (!best || busier(best, host) > 0)) best = host;
+    }
+    return best;
   }
 
   private batchSize({ fresh, waiting }: Request): number {

@@ -57,6 +57,7 @@ export async function runPool({ supply, request, service, verify, changed }: Poo
       actor: 0,
       inbox,
       timeLimit: plan.problem.timeLimit,
+      concurrency: !supply.local && service.local.awaited ? plan.problem.concurrency : undefined,
       measured: (ms) => service.local.measured(ms),
     });
     const running = new Subscription();

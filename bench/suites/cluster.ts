@@ -58,10 +58,11 @@ function costOf(signal: NodeJS.Signals): Promise<number> {
   });
 }
 
-async function describeTraffic(title: string, options: EvolveOptions): Promise<void> {
+async function describeTraffic(title: string, demes: number, changes: Partial<EvolveOptions> = {}): Promise<void> {
+  const options = { ...experiment, model: islands({ count: demes }), population: 500 * demes, ...changes };
   const { generations, seconds, flows } = await measureTraffic(url, options);
-  const each = (amount: number): string => round(amount / (ISLANDS * generations));
-  console.log(`\nislands of 500 ants with ${title}, at ${round(generations / seconds)} generations a second:`);
+  const each = (amount: number): string => round(amount / (demes * generations));
+  console.log(`\n${demes} islands of 500 ants with ${title}, at ${round(generations / seconds)} generations a second:`);
   for (const [name, { messages, bytes }] of Object.entries(flows)) {
     const rate = `${round(messages / seconds)} messages a second of ${round(bytes / messages)} bytes`;
     console.log(`  ${name}: ${rate}; ${each(messages)} messages and ${each(bytes)} bytes a deme and generation`);
@@ -77,8 +78,10 @@ try {
   console.log(`a stalled worker, one of three: ${round(await costOf("SIGSTOP"))} s`);
   console.log(`starting and ending a run on a warm worker: ${round(await measureShortRun(url))} ms`);
 
-  await describeTraffic("the papers' measures", experiment);
-  await describeTraffic("no measures", { ...experiment, measures: [] });
+  for (const demes of [2, 64]) {
+    await describeTraffic("the papers' measures", demes);
+    await describeTraffic("no measures", demes, { measures: [] });
+  }
   console.log();
   console.log(`one stream, 1 kB messages: ${round(await measureStream(url, 1000, 30_000))} a second`);
   console.log(`one stream, 1 MB messages: ${round(await measureStream(url, 1e6, 300))} MB a second`);

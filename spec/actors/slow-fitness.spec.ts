@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
@@ -14,7 +15,7 @@ import {
 } from "../../dist/index.js";
 import { scratchFolder, scratchModule, startSkerry } from "../command.ts";
 import { hasNatsServer } from "../nats-server.ts";
-import { eventually, serverForTest, workerInProcess } from "../platform/nats/rig.ts";
+import { eventually, onlooker, serverForTest, workerInProcess } from "../platform/nats/rig.ts";
 import { collect, outcomeOf } from "../runs.ts";
 
 const language = {
@@ -263,6 +264,38 @@ describe("a pool", () => {
         .map(({ program }) => String(program)),
     ).toEqual(initialPrograms);
   });
+
+  it.runIf(hasNatsServer)(
+    "keeps to `concurrency` across a NATS worker's threads, while more calls wait there",
+    async () => {
+      const log = join(scratchFolder(), "calls");
+      const path = module(`concurrency: 2, async evaluate(program) {
+      const note = (sign) => process.getBuiltinModule("node:worker_threads").isMainThread ||
+        process.getBuiltinModule("node:fs").appendFileSync(${JSON.stringify(log)}, sign);
+      note("+");
+      await new Promise((resolve) => setTimeout(resolve, 2));
+      note("-");
+      return 1 + 1 / program.size;
+    }`);
+      const { url } = await serverForTest();
+      await workerInProcess(url, { modules: [path], threads: 2 });
+      const tap = await onlooker(url);
+      let traffic = "";
+      tap.messages("skerry.deployment.*.stream.*").subscribe((message) => {
+        traffic += (/evaluated?/.exec(message.string()) ?? [""])[0].replace("evaluated", "-").replace("evaluate", "+");
+      });
+      const run = evolve({ ...(await loadExperiment(path)), nats: url });
+      const events = collect(run.events$);
+      await run.step();
+      await eventually(() => poolsOf(events).at(-1)?.length === 2);
+      run.resume();
+      await run.result;
+      const peakOf = (signs) =>
+        Math.max(...[...signs].map((_, end) => 2 * signs.slice(0, end).split("+").length - 2 - end));
+      expect(peakOf(readFileSync(log, "utf8"))).toBe(2);
+      expect(peakOf(traffic)).toBeGreaterThan(2);
+    },
+  );
 
   it.runIf(hasNatsServer)("of NATS workers loses only the calls under way with a worker", async () => {
     const path = module("simulate: async (run) => Math.abs(run(3) - 40.5)");

@@ -115,7 +115,9 @@ class NatsCluster implements Cluster {
         // Twice, since the last other run may have ended just after the refusal.
         triesAlone = full && !(await this.mayGetRoom()) ? triesAlone + 1 : 0;
         if (triesAlone === 2) throw new InputError(error.message);
-        const news = `${error.message}; ${full ? "waiting for other runs to end" : "trying again"}`;
+        const remedy =
+          this.deploymentsOf(plan).length > 0 ? "going on with fewer threads" : "waiting for other runs to end";
+        const news = `${error.message}; ${full ? remedy : "trying again"}`;
         if (triesAlone === 0 && news !== this.obstacles.get(plan)) {
           this.obstacles.set(plan, news);
           notify(news);
@@ -143,6 +145,7 @@ class NatsCluster implements Cluster {
       signal.throwIfAborted();
       await deployment.start(serialized, signal);
       this.served.add(serialized.module?.digest);
+      this.obstacles.delete(plan);
       return deployment;
     } catch (error) {
       await deployment.dismiss();
@@ -150,11 +153,13 @@ class NatsCluster implements Cluster {
     }
   }
 
+  private deploymentsOf(plan: Plan): NatsDeployment[] {
+    return [...this.deployments].filter(({ config, running }) => config.plan === plan && !running.closed);
+  }
+
   /** With no room for both, a run's deployment ends before the larger one begins, as if it had been lost. */
   private giveWay(plan: Plan, { message }: LimitReached): boolean {
-    const smaller = [...this.deployments].find(
-      (one) => one.config.plan === plan && this.outgrown.has(one) && !one.running.closed,
-    );
+    const smaller = this.deploymentsOf(plan).find((deployment) => this.outgrown.has(deployment));
     smaller?.report(new TransientError(`more workers have come, and ${message}`));
     return smaller !== undefined;
   }

@@ -1,6 +1,7 @@
 import { defer, map, Subscription } from "rxjs";
 import type { SerializedExperiment } from "../../../actors/experiment/serialization.ts";
 import type { UserModule } from "../../../actors/experiment/user-module.ts";
+import type { Envelope, Link } from "../../../actors/transport/linked-transport.ts";
 import { SUPERVISOR } from "../../../actors/transport/transport.ts";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { VERSION } from "../../../core/version.ts";
@@ -14,6 +15,7 @@ import { channelLink } from "../stream/channel-link.ts";
 import { deleteStream } from "../stream/deployment-stream.ts";
 import { incompatibility } from "../suitability.ts";
 import { TransientError } from "../transient-error.ts";
+import type { CallSlots } from "./call-slots.ts";
 import type { ExperimentCache } from "./experiment-cache.ts";
 
 /** Two minutes. Waiting for a stalled supervisor costs only memory, and a dead one is known at once. */
@@ -44,7 +46,7 @@ export class Job {
     this.notify = notify;
   }
 
-  start(experiments: ExperimentCache): void {
+  start(experiments: ExperimentCache, slots: CallSlots): void {
     const { server, running } = this;
     const { deployment, here, experiment, window } = this.request;
     const channel = new Channel(server, deployment, here);
@@ -63,16 +65,8 @@ export class Job {
     running.add(channel.broken.subscribe((error) => this.quit(prefixed("gave up:", error))));
 
     const { port1: near, port2: far } = new MessageChannel();
-    const link = channelLink(channel);
     running.add(() => near.close());
-    near.onmessage = ({ data }: MessageEvent<PortMessage>) => link.send(data.host, data.envelopes);
-    link.incoming.subscribe((envelopes) => {
-      try {
-        near.postMessage({ host: here, envelopes } satisfies PortMessage);
-      } catch {
-        // Nested too deeply to copy, so it did not come out of a thread and no actor waits for it.
-      }
-    });
+    this.relay(channelLink(channel), near, slots);
     const fetched = defer(() => {
       channel.send([SUPERVISOR], { type: "fetch", host: here });
       return channel.received("serialized").pipe(map(({ serialized }) => serialized));
@@ -95,6 +89,40 @@ export class Job {
     this.running.unsubscribe();
     if (!(error instanceof TransientError))
       this.notify(error.message.replace(/\p{Cc}/gu, " ").slice(0, MAX_REASON_LENGTH));
+  }
+
+  /** Passes envelopes both ways. A request to score programs waits here for a slot, and its answer frees that. */
+  private relay(link: Link, thread: MessagePort, slots: CallSlots): void {
+    const { here, experiment } = this.request;
+    const calls = new Map<string, Subscription>();
+    const pass = (envelopes: readonly Envelope[]): void => {
+      try {
+        if (envelopes.length > 0) thread.postMessage({ host: here, envelopes } satisfies PortMessage);
+      } catch {
+        // Nested too deeply to copy, so it did not come out of a thread and no actor waits for it.
+      }
+    };
+    thread.onmessage = ({ data: { host, envelopes } }: MessageEvent<PortMessage>) => {
+      for (const { message } of envelopes) {
+        if (message.type !== "evaluated") continue;
+        calls.get(message.id)?.unsubscribe();
+        calls.delete(message.id);
+      }
+      link.send(host, envelopes);
+    };
+    link.incoming.subscribe((envelopes) => {
+      const atOnce: Envelope[] = [];
+      for (const envelope of envelopes) {
+        const { message } = envelope;
+        if (message.type !== "evaluate" || !message.concurrency) atOnce.push(envelope);
+        else if (!calls.has(message.id)) {
+          const call = slots.take(experiment, message.concurrency).subscribe(() => pass([envelope]));
+          calls.set(message.id, call);
+          this.running.add(call);
+        }
+      }
+      pass(atOnce);
+    });
   }
 
   private async startThread(given: SerializedExperiment, port: MessagePort): Promise<void> {

@@ -15,6 +15,7 @@ import { Server } from "../server.ts";
 import { sweepStreams } from "../stream/deployment-stream.ts";
 import { jobLimit } from "../suitability.ts";
 import { TransientError } from "../transient-error.ts";
+import { CallSlots } from "./call-slots.ts";
 import { ExperimentCache } from "./experiment-cache.ts";
 import { Job, sendJobError } from "./job.ts";
 
@@ -60,6 +61,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const running = new Subscription();
   const jobs = new Set<Job>();
   const experiments = new ExperimentCache();
+  const slots = new CallSlots();
   const self: Omit<WorkerInfo, "jobs"> = {
     id: server.id,
     name,
@@ -83,7 +85,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
       const job = new Job(server, request, modules, notify);
       jobs.add(job);
       job.running.add(() => jobs.delete(job));
-      job.start(experiments);
+      job.start(experiments, slots);
       confirm();
     }),
   );
