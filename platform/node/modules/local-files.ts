@@ -2,8 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire, isBuiltin } from "node:module";
 import { isAbsolute, join, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { BuildFailure, Plugin, TransformFailure } from "esbuild";
 import { InputError, messageOf } from "../../../core/input-error.ts";
+import { ownEntry } from "../own-package.ts";
 import { COMPILED, compilerOptions, isOwnName, SCRIPT } from "./syntax.ts";
 
 /** A file of the user's own, as opposed to a package's. */
@@ -27,6 +29,7 @@ const NAMED = "?named";
 export async function findLocalFiles(entry: string): Promise<LocalFiles> {
   const { build, transform } = await import("esbuild");
   const files = new Map<string, LocalFile>();
+  const ownFolder = fileURLToPath(new URL(".", ownEntry("skerry")));
   const plugin: Plugin = {
     name: "skerry",
     setup({ onResolve, onLoad, resolve: locate }) {
@@ -37,6 +40,8 @@ export async function findLocalFiles(entry: string): Promise<LocalFiles> {
         const { path, external, suffix } = await locate(name, { kind, resolveDir, pluginData: true });
         // What is not found here is left for Node to find, or to complain of if it is ever asked for.
         if (!path || external || suffix || isPackage(name, path, importer)) return { external: true };
+        // Skerry is a package even where it is imported by its path, and must not run a second time.
+        if (path.startsWith(ownFolder)) return { external: true };
         files.get(importer)?.imports.set(name, path);
         return { path, suffix: NAMED };
       });
