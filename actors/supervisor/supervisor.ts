@@ -59,7 +59,6 @@ export class Supervisor {
   private snapshotAt = 0;
   private watched = false;
   private abortReason: unknown;
-  private endShrinking?: () => void;
 
   constructor(config: RunConfig) {
     const { plan, resumed, inspect } = config;
@@ -112,7 +111,7 @@ export class Supervisor {
   abort(reason: unknown): void {
     this.abortReason ??= reason;
     this.aborts.next();
-    this.endShrinking?.();
+    if (this.machine.getSnapshot().hasTag("over")) void this.service.cancel();
     this.machine.send({ type: "abort" });
   }
 
@@ -334,7 +333,7 @@ export class Supervisor {
       const shrinkingAt = performance.now();
       const state = await this.shrunk(found);
       const total = seconds + (performance.now() - shrinkingAt) / 1000;
-      const result = resultOf(this.config.plan, state, this.snapshot, total, await this.finalists(state));
+      const result = resultOf(this.config.plan, state, this.snapshot, total, await this.finalists());
       this.publisher.finish(state, result);
       this.settle?.resolve(result);
     } catch (error) {
@@ -346,13 +345,11 @@ export class Supervisor {
   /** An abort does not wait for it. */
   private shrunk(state: RunState): RunState | Promise<RunState> {
     if (!this.config.plan.shrink || !state.ending || this.abortReason) return state;
-    const aborted = new Promise<undefined>((resolve) => {
-      this.endShrinking = () => {
-        resolve(undefined);
-        void this.service.cancel();
-      };
-    });
-    return withShrunkBest(this.config.plan, this.service, state, aborted);
+    return withShrunkBest(this.config.plan, this.service, state, this.nextAbort());
+  }
+
+  private nextAbort(): Promise<undefined> {
+    return firstValueFrom(this.aborts).then(() => undefined);
   }
 
   private async finalState(): Promise<RunState> {
@@ -368,8 +365,8 @@ export class Supervisor {
     if (!state) throw this.abortReason;
     // Its data may have changed since the best was found.
     const confirmed = state.ending && state.improvedAt === state.generation && state.front.length === 0;
-    if (!confirmed && (this.mayScore(state) || state.best !== this.state?.best)) {
-      await this.checks.confirm(state, [state.best, ...state.front]);
+    if (!confirmed && (this.mayScore || state.best !== this.state?.best)) {
+      await Promise.race([this.nextAbort(), this.checks.confirm(state, [state.best, ...state.front])]);
     }
     if (!handedIn) {
       const kept = snapshot ? `that of generation ${snapshot.state.generation}` : "empty";
@@ -381,16 +378,18 @@ export class Supervisor {
   }
 
   /** An abort does not wait for slow scorings. */
-  private mayScore({ ending }: RunState): boolean {
+  private get mayScore(): boolean {
     const { awaited, leastMs = 0 } = this.service.local;
-    return ending !== undefined || !(awaited || leastMs > QUICK_SCORING_MS);
+    return !this.abortReason || !(awaited || leastMs > QUICK_SCORING_MS);
   }
 
-  private async finalists(state: RunState): Promise<Population | undefined> {
+  private async finalists(): Promise<Population | undefined> {
     const { snapshot, config } = this;
     const finalists = finalistsOf(config.plan, snapshot?.shards);
     if (!finalists || !snapshot) return undefined;
-    if (this.mayScore(state)) return this.checks.confirmed(snapshot.state, finalists);
+    const confirmed =
+      this.mayScore && (await Promise.race([this.nextAbort(), this.checks.confirmed(snapshot.state, finalists)]));
+    if (confirmed) return confirmed;
     if (config.plan.problem.varies === "cases")
       this.publisher.notify("the front or archive has its numbers on the last generation's cases, not on all of them");
     return finalists;

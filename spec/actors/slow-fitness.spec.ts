@@ -175,6 +175,19 @@ describe("awaited fitness", () => {
     expect((await run.result).generation).toBe(5);
   });
 
+  it.each([
+    ["best", {}],
+    ["front", { objectives: { fitness: "minimize", size: "minimize" } }],
+  ])("is aborted without waiting for the last check of its %s", async (_, objectives) => {
+    const signals = [];
+    const simulate = async (_run, _case, _random, { signal }) =>
+      run.ending ? new Promise(() => signals.push(signal)) : 1;
+    const run = evolve({ ...settings, problem: defineProblem({ ...language, ...objectives, simulate }) });
+    await vi.waitUntil(() => signals.length > 0, 20_000);
+    run.abort();
+    expect([(await run.result).generation, signals[0].aborted]).toEqual([5, true]);
+  });
+
   it("is aborted without waiting for those under way", async () => {
     const waiting = [];
     let slow = false;

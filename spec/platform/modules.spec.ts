@@ -19,6 +19,14 @@ const load = (folder, entry = "main.ts") => loadStudy(join(folder, entry));
 const digestOf = async (folder, entry) => moduleOf(await load(folder, entry)).digest;
 
 describe("a module loads as in Node", () => {
+  test("with the very Skerry that loads it, even by its path", async () => {
+    const path = JSON.stringify(realpathSync("dist/index.js"));
+    const folder = write({
+      "main.ts": `import { ant } from ${path}; import { ant as named } from "skerry"; export default { same: ant === named };`,
+    });
+    expect((await load(folder)).same).toBe(true);
+  });
+
   test("with CommonJS helpers", async () => {
     const folder = write({
       "main.ts": `import all, { twice, here } from "./lib/helper.cjs"; import typed from "./lib/typed.cts";
