@@ -47,6 +47,7 @@ export const resolve: ResolveHook = (name, context, next) => {
   if (!from) return next(name, context);
   const known = from.files.get(fileURLToPath(parentURL))?.imports.get(name);
   return andThen(known ? { url: pathToFileURL(known).href } : next(name, context), (found) => {
+    if (found.url.startsWith(new URL(".", data.ownUrl).href)) return found;
     const url = new URL(found.url);
     const isPath = /^([./]|file:)/.test(name) && !url.pathname.includes("/node_modules/");
     if (!known && !(isPath && (SCRIPT.test(url.pathname) || context.importAttributes?.type))) return found;
