@@ -15,12 +15,12 @@ export function breederFactory(
   given: Omit<BreedingContext, "breeding">,
   block?: Block,
 ): (breeding: Breeding, seed?: number) => Breeder {
-  // An operator may keep data by node for as long as its forest lasts, so each is set up only once for some limits.
+  // A user's operator may keep data by node for as long as its forest lasts, so it is set up only once for some limits.
   const ready = new Map<unknown, Map<string, unknown>>();
   function once<Made>(operator: (forest: Forest, limits: Limits) => Made, guarded: typeof operator): typeof operator {
-    const key = isData(operator) ? JSON.stringify(operator) : operator;
-    const byLimits = ready.get(key) ?? new Map<string, unknown>();
-    ready.set(key, byLimits);
+    if (isData(operator)) return operator;
+    const byLimits = ready.get(operator) ?? new Map<string, unknown>();
+    ready.set(operator, byLimits);
     return (forest, limits) => {
       const which = `${limits.maxDepth} ${limits.maxSize}`;
       if (!byLimits.has(which)) byLimits.set(which, guarded(forest, limits));

@@ -48,9 +48,14 @@ export class Points {
   }
 }
 
+/** Points that operators share by name. Their counts last as long as the forest, however often a command sets an operator up. */
+export function sharedPoints(forest: Forest, name: string, test: (node: Node) => boolean): Points {
+  return forest.cached(`points: ${name}`, () => new Points(forest, test));
+}
+
 /** For each type, the points that have it and pass the test. Operators share them by name. */
 export function pointsByType(forest: Forest, name: string, test: (node: Node) => boolean): (node: Node) => Points {
-  const byType = forest.cached(`points: ${name}`, (): Points[] => []);
+  const byType = forest.cached(`points by type: ${name}`, (): Points[] => []);
   return (like) => {
     const type = typeOf(forest, like);
     byType[type] ??= new Points(forest, (node) => typeOf(forest, node) === type && test(node));

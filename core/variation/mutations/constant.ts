@@ -4,7 +4,7 @@ import { definePart } from "../../parts/part.ts";
 import type { Constant } from "../../program/constants.ts";
 import type { Random } from "../../random.ts";
 import { Cursor } from "../cursor.ts";
-import { Points } from "../points.ts";
+import { sharedPoints } from "../points.ts";
 import type { Mutation } from "../variation.ts";
 
 /** Nearly standard normal. Unlike a transform through `Math.log` and `Math.cos`, it is the same on every engine. */
@@ -31,7 +31,7 @@ export const constantMutation = definePart({
   create:
     ({ spread }): Mutation =>
     (forest) => {
-      const constants = new Points(forest, (node) => forest.isConstant(node));
+      const constants = sharedPoints(forest, "constants", (node) => forest.isConstant(node));
       const point = new Cursor(forest);
       return (random, parent) => {
         if (!constants.draw(random, point, parent)) return parent;

@@ -1,7 +1,7 @@
 import { definePart } from "../../parts/part.ts";
 import type { PrimitiveSet } from "../../program/primitives.ts";
 import { Cursor } from "../cursor.ts";
-import { Points } from "../points.ts";
+import { sharedPoints } from "../points.ts";
 import type { Mutation } from "../variation.ts";
 
 /** For each symbol, those that take and return the same types, itself included. A constant has no other kind as kin. */
@@ -27,7 +27,11 @@ export const pointMutation = definePart({
   create: (): Mutation => (forest) => {
     const { all } = forest.primitives;
     const kin = kinOf(forest.primitives);
-    const changeable = new Points(forest, (node) => kin[forest.symbol(node)].length > 1 || forest.isConstant(node));
+    const changeable = sharedPoints(
+      forest,
+      "changeable",
+      (node) => kin[forest.symbol(node)].length > 1 || forest.isConstant(node),
+    );
     const point = new Cursor(forest);
     return (random, parent) => {
       if (!changeable.draw(random, point, parent)) return parent;

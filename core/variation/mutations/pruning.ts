@@ -1,7 +1,7 @@
 import { definePart } from "../../parts/part.ts";
 import { typeOf } from "../../program/typing.ts";
 import { Cursor } from "../cursor.ts";
-import { Points, pointsByType } from "../points.ts";
+import { pointsByType, sharedPoints } from "../points.ts";
 import { grownTree } from "../random-trees.ts";
 import type { Mutation } from "../variation.ts";
 
@@ -12,7 +12,7 @@ export const hoistMutation = definePart({
   description: "Replaces a subtree with one from inside it",
   create: (): Mutation => (forest) => {
     const alike = pointsByType(forest, "all", () => true);
-    const hoistable = new Points(forest, (node) => alike(node).count(node) > 1);
+    const hoistable = sharedPoints(forest, "hoistable", (node) => alike(node).count(node) > 1);
     const outer = new Cursor(forest);
     const inner = new Cursor(forest);
     return (random, parent) => {
@@ -31,8 +31,9 @@ export const shrinkMutation = definePart({
   description: "Replaces a subtree with a terminal",
   create: (): Mutation => (forest) => {
     const { types, tuple } = forest.primitives;
-    const shrinkable = new Points(
+    const shrinkable = sharedPoints(
       forest,
+      "shrinkable",
       (node) => forest.arity(node) > 0 && forest.symbol(node) !== tuple && types.shallowest(typeOf(forest, node)) === 1,
     );
     const point = new Cursor(forest);

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Forest } from "../../../core/program/forest.ts";
 import { HARD_LIMITS } from "../../../core/program/limits.ts";
 import { PrimitiveSet } from "../../../core/program/primitives.ts";
@@ -209,3 +209,14 @@ test("subtree mutation refuses a depth at which its subtrees would be huge, and 
   expect(() => subtreeMutation()(wide, HARD_LIMITS)).not.toThrow();
   expect(() => subtreeMutation({ depth: 12 })(new Forest(plain), HARD_LIMITS)).not.toThrow();
 });
+
+test.each([constantMutation, pointMutation, hoistMutation, shrinkMutation].map((create) => [create]))(
+  "an operator that is set up again, as commands may do in every generation, keeps no more data by node: %#",
+  (create) => {
+    const forest = new Forest(numeric);
+    create()(forest, HARD_LIMITS);
+    const listen = vi.spyOn(forest, "listen");
+    create()(forest, { maxDepth: 5, maxSize: 20 });
+    expect(listen).not.toHaveBeenCalled();
+  },
+);
