@@ -11,13 +11,13 @@ import type { Arrivals, MessageOf, Packet } from "../protocol.ts";
 import { migrationIn } from "../steering/settings.ts";
 import type { Partition } from "../transport/partitions.ts";
 import { SUPERVISOR, type Transport } from "../transport/transport.ts";
-import { borderExchange } from "./border-exchange.ts";
 import { DemeState } from "./deme-state.ts";
-import { type Exchange, Inbox } from "./exchange.ts";
+import { borderExchange } from "./exchange/border-exchange.ts";
+import { type Exchange, Inbox } from "./exchange/exchange.ts";
+import { migrationExchange } from "./exchange/migration-exchange.ts";
 import type { History } from "./history.ts";
 import type { HostObserver } from "./host-observer.ts";
 import type { DemeEffects } from "./machine.ts";
-import { migrationExchange } from "./migration-exchange.ts";
 import { ReportedBests } from "./reported-bests.ts";
 
 export interface DemeSetting {

@@ -1,5 +1,5 @@
-import type { Population } from "../../core/population/population.ts";
-import type { Arrivals, ExchangeMemory, Packet } from "../protocol.ts";
+import type { Population } from "../../../core/population/population.ts";
+import type { Arrivals, ExchangeMemory, Packet } from "../../protocol.ts";
 
 /** What an actor trades with others after each evaluation: migrants, or border cells. */
 export interface Exchange {

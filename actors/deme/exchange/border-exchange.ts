@@ -1,7 +1,7 @@
-import { overwrite, subset } from "../../core/population/population.ts";
-import type { Block } from "../../core/population/torus.ts";
-import { packIndividuals, unpackIndividuals } from "../../core/program/pack.ts";
-import type { Partition } from "../transport/partitions.ts";
+import { overwrite, subset } from "../../../core/population/population.ts";
+import type { Block } from "../../../core/population/torus.ts";
+import { packIndividuals, unpackIndividuals } from "../../../core/program/pack.ts";
+import type { Partition } from "../../transport/partitions.ts";
 import type { Exchange } from "./exchange.ts";
 
 /** In every generation a block sends each adjoining block the cells that touch it. With no block, nothing is traded. */

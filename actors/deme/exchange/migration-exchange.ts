@@ -1,12 +1,12 @@
-import type { Routes } from "../../core/migration/topology.ts";
-import type { Breeder } from "../../core/population/breeding.ts";
-import { copyOf, overwrite, type Population, subset } from "../../core/population/population.ts";
-import { type Limits, withinLimits } from "../../core/program/limits.ts";
-import { packIndividuals, unpackIndividuals } from "../../core/program/pack.ts";
-import { Random } from "../../core/random.ts";
-import { MeasureSet } from "../../metrics/observers/measure-set.ts";
-import type { MigrationPlan } from "../experiment/plan.ts";
-import type { Packet } from "../protocol.ts";
+import type { Routes } from "../../../core/migration/topology.ts";
+import type { Breeder } from "../../../core/population/breeding.ts";
+import { copyOf, overwrite, type Population, subset } from "../../../core/population/population.ts";
+import { type Limits, withinLimits } from "../../../core/program/limits.ts";
+import { packIndividuals, unpackIndividuals } from "../../../core/program/pack.ts";
+import { Random } from "../../../core/random.ts";
+import { MeasureSet } from "../../../metrics/observers/measure-set.ts";
+import type { MigrationPlan } from "../../experiment/plan.ts";
+import type { Packet } from "../../protocol.ts";
 import type { Exchange } from "./exchange.ts";
 
 export interface Island {
