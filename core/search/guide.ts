@@ -103,8 +103,8 @@ export class Guide {
   }
 }
 
-export function firstSample(caseCount: number, random: Random): Int32Array {
-  return randomSample(caseCount, caseCount <= SAMPLE.whole ? caseCount : SAMPLE.size, random);
+export function firstSample(caseCount: number, random: Random, size = SAMPLE.size): Int32Array {
+  return randomSample(caseCount, caseCount <= Math.max(SAMPLE.whole, size) ? caseCount : size, random);
 }
 
 /** The sample with some of its cases replaced by ones that have an error. */

@@ -9,7 +9,9 @@ const GRAFTS = { perNode: 20, most: 5000 };
 /** How many nodes it may stray above the smallest program so far. */
 const SLACK = 6;
 /** The library is that of a search this many generations old. */
-const LIBRARY_AGE = 10;
+const LIBRARY_AGE = 3;
+/** Larger than a search's, as the walk gets no counterexamples. */
+const SAMPLE_SIZE = 384;
 /** Smaller programs are left to plain replacements. */
 const WORTH_REWRITING = 16;
 
@@ -20,7 +22,7 @@ const WORTH_REWRITING = 16;
 export function* smallerEquals(forest: Forest, subtrees: Subtrees, start: Node): Generator<Node, void, boolean> {
   const random = new Random({ seed: 0, purpose: "shrinking" });
   const guide = Guide.of(forest);
-  const places = firstSample(subtrees.caseCount, random);
+  const places = firstSample(subtrees.caseCount, random, SAMPLE_SIZE);
   if (forest.size(start) < WORTH_REWRITING || !guide.follow(subtrees, places, LIBRARY_AGE)) return;
   let [best, current] = [start, start];
   for (let grafts = 0, idle = 0; grafts < GRAFTS.most && idle < GRAFTS.perNode * forest.size(best); grafts++, idle++) {
