@@ -1,4 +1,4 @@
-import { subtreesOf } from "../../core/problem.ts";
+import { solves, subtreesOf } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { pack, unpack } from "../../core/program/pack.ts";
 import { shrinkWith } from "../../core/search/shrink.ts";
@@ -11,19 +11,24 @@ import type { RunState } from "./run-state.ts";
 /** A solution may take as many evaluations as the run did, within these bounds. Any other best may take a share. */
 const EVALUATIONS = { least: 500, most: 5000, share: 0.05 };
 
+function allowance({ problem, experiment }: Plan, { best, evaluations }: RunState): number {
+  const { least, most, share } = EVALUATIONS;
+  const unspent = (experiment.evaluations ?? Number.POSITIVE_INFINITY) - evaluations;
+  const forSolution = solves(problem, best.fitness) ? Math.min(Math.max(least, evaluations), unspent) : 0;
+  return Number.isFinite(best.fitness) ? Math.min(most, Math.max(forSolution, Math.floor(share * evaluations))) : 0;
+}
+
 /** The state with its best program shrunk, as far as that has come when `aborted` settles. */
 export async function withShrunkBest(
-  { problem, seed }: Plan,
+  plan: Plan,
   service: EvaluationService,
   state: RunState,
   aborted: Promise<undefined>,
 ): Promise<RunState> {
+  const { problem, seed } = plan;
   const forest = new Forest(problem.primitives);
   const choice = problem.varies === "target" ? { generation: state.generation } : undefined;
   const tasks = new TaskQueue();
-  const { least, most, share } = EVALUATIONS;
-  const allowed =
-    state.ending === "solved" ? Math.max(least, state.evaluations) : Math.floor(share * state.evaluations);
 
   async function score(roots: Int32Array): Promise<number[]> {
     // Lets an abort in, between batches that are scored at once.
@@ -35,7 +40,7 @@ export async function withShrunkBest(
   }
 
   const start = { root: unpack(forest, state.best.program)[0], fitness: state.best.fitness };
-  const evaluations = Number.isFinite(start.fitness) ? Math.min(most, allowed) : 0;
+  const evaluations = allowance(plan, state);
   const { root, fitness } = await shrinkWith(
     {
       forest,

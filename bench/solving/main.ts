@@ -41,6 +41,8 @@ console.log(`Processor seconds are divided by ${slowness.toFixed(2)}, by the yar
 for (const set of positionals.length > 0 ? positionals : ["targets"]) {
   if (!(set in SETS)) throw new Error(`unknown set "${set}"; choose from ${Object.keys(SETS).join(", ")}`);
   if (set === "ablation") {
+    // The first would otherwise pay for the compiler's warm-up.
+    for (const problem of SETS[set]) await trials(ablated(problem, {}), 1, 0.1);
     for (const [name, change] of Object.entries(ABLATIONS))
       report(name, await onEach(set, (problem) => ablated(problem, change), true));
   } else

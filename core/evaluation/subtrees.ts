@@ -13,6 +13,8 @@ export interface SampleEvaluator {
   apply(symbol: number, args: readonly CaseValues[]): CaseValues;
   /** The errors of a program that gives these outputs. */
   errors(outputs: CaseValues): Float64Array;
+  /** What the cases hold, field by field. One of them may be the outputs that they want. */
+  fields?(): unknown[][];
 }
 
 /** For a problem whose primitives are pure, so that each subtree has a value of its own on each case. */

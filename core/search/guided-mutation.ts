@@ -4,6 +4,7 @@ import { definePart } from "../parts/part.ts";
 import { subtreeMutation } from "../variation/mutations/subtree.ts";
 import type { Mutation } from "../variation/variation.ts";
 import { Guide } from "./guide.ts";
+import { spellTargets } from "./subtrees/concatenation.ts";
 import { Grafter } from "./subtrees/graft.ts";
 import { tuneConstants } from "./subtrees/tuning.ts";
 
@@ -15,7 +16,7 @@ export const guidedMutation = definePart({
   schema: z.strictObject({
     /** The chance that it grafts the best subtree. */
     grafts: probability.default(0.5),
-    /** The chance that it first looks for two subtrees that make a numeric program exact. */
+    /** The chance that it first looks for subtrees that together meet targets that are numbers or texts. */
     pairs: probability.default(0.1),
     /** The chance that it then tunes a child's real constants. */
     tuning: probability.default(0.3),
@@ -33,12 +34,14 @@ export const guidedMutation = definePart({
         if (!guide.guidance?.survey) return mutate(random, parent);
         const { stock, survey, maxSize } = guide.guidance;
         const grafter = (): Grafter => new Grafter(stock, survey, random, maxSize);
+        const { concatenation, targets } = survey;
+        // It reads the whole library, so it is tried less often than pairs are.
+        if (concatenation !== undefined && random.chance(pairs / 4))
+          return spellTargets(random, stock, concatenation, targets) ?? parent;
         const exact = survey.numeric && random.chance(pairs) ? grafter().exact(parent) : undefined;
         const child = exact ?? (random.chance(grafts) ? grafter().best(parent) : undefined) ?? mutate(random, parent);
         const tunes = survey.numeric && survey.tunable.includes(true) && forest.size(child) <= maxSize;
-        return tunes && random.chance(tuning)
-          ? tuneConstants(stock.sample, survey.targets, survey.tunable, child)
-          : child;
+        return tunes && random.chance(tuning) ? tuneConstants(stock.sample, targets, survey.tunable, child) : child;
       };
     },
 });

@@ -36,7 +36,7 @@ const cubes = [1, 2, 3, 4, 5].map((x) => ({ x, y: x * x * x + 2 * x }));
 const programsOf = (result) => result.population().map(({ program }) => program);
 
 describe("the default search", () => {
-  test.each(["adder bit 2", "nguyen9", "keijzer1", "range of a list", "broken trail"])("solves %s", async (name) => {
+  test.each(["adder bit 2", "nguyen9", "keijzer1", "initials", "broken trail"])("solves %s", async (name) => {
     const problem = TUNING.find((one) => one.name === name);
     const { solved, best } = await evolve({ problem, seed: 1, threads: 1 }).result;
     expect(solved).toBe(true);

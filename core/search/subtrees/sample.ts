@@ -49,6 +49,10 @@ export class Sample {
     return values && behaviorOf(values, this.forest.primitives.types.results[symbol], this.spare);
   }
 
+  fields(): unknown[][] {
+    return this.evaluator.fields?.() ?? [];
+  }
+
   constant(value: unknown): CaseValues {
     return typeof value === "number" ? this.spare.numbers().fill(value) : new Array(this.size).fill(value);
   }

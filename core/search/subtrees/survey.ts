@@ -1,6 +1,7 @@
 import { isContinuous } from "../constant-kinds.ts";
 import { type Arithmetic, findArithmetic } from "./arithmetic.ts";
 import { bitsOf } from "./behavior.ts";
+import { findConcatenation } from "./concatenation.ts";
 import type { Library } from "./library.ts";
 import type { Sample } from "./sample.ts";
 import { findTargets, type Targets } from "./targets.ts";
@@ -24,6 +25,8 @@ export interface Survey {
   /** Whether the targets are numbers, which can be missed by more or less. */
   readonly numeric: boolean;
   readonly types: readonly TypeFacts[];
+  /** The symbol that joins texts, if the targets are texts. */
+  readonly concatenation?: number;
   /** By symbol: whether it is a real constant. */
   readonly tunable: readonly boolean[];
 }
@@ -46,5 +49,5 @@ export function surveyOf(sample: Sample, library: Library): Survey | undefined {
     constant: tunable.findIndex((isReal, symbol) => isReal && types.results[symbol] === type),
   }));
   const numeric = targets.values instanceof Float64Array && !facts[types.root].binary;
-  return { targets, numeric, types: facts, tunable };
+  return { targets, numeric, types: facts, tunable, concatenation: findConcatenation(sample, library, targets) };
 }

@@ -10,16 +10,22 @@ export interface Targets extends Behavior {
 }
 
 const MOST_TRIES = 200;
+/** A guess at a number is off by its rounding. */
+const NEAR_ENOUGH = 1e-13;
 const GUESSED_FROM = 3;
+
+const kindOf = (value: unknown): string => Object.prototype.toString.call(value);
 
 /**
  * A problem says only how wrong an output is. So this tries the outputs of small programs and, for numbers, those that
- * would be right if the error were a distance or its square. The one with the least error is the case's target.
+ * would be right if the error were a distance or its square. For text and lists it tries the cases' own fields.
+ * The one with the least error is the case's target.
  */
 export function findTargets(sample: Sample, programs: readonly Entry[]): Targets | undefined {
   const least = new Float64Array(sample.size).fill(Number.POSITIVE_INFINITY);
   const best: unknown[] = new Array(sample.size).fill(0);
-  const solved = (): boolean => least.every((error) => error === 0);
+  const solved = (): boolean =>
+    least.every((error, at) => error <= (typeof best[at] === "number" ? NEAR_ENOUGH * Math.abs(best[at]) : 0));
 
   function attempt(outputs: CaseValues): Float64Array {
     const errors = sample.errors(outputs);
@@ -37,6 +43,11 @@ export function findTargets(sample: Sample, programs: readonly Entry[]): Targets
       for (const side of [1, -1]) if (!solved()) attempt(outputs.map((value, at) => value + side * distances[at]));
   }
 
+  const like = programs[0]?.behavior.values;
+  for (const field of Array.isArray(like) ? sample.fields() : []) {
+    const isAlike = (value: unknown): boolean => kindOf(value) === kindOf(like?.[0]);
+    if (field.every(isAlike)) attempt(field);
+  }
   for (const [tries, { behavior }] of programs.slice(0, MOST_TRIES).entries()) {
     const { values } = behavior;
     if (tries < GUESSED_FROM && values instanceof Float64Array) guessFrom(values);

@@ -89,7 +89,7 @@ export const epsilonLexicase = definePart({
 
 const wholeOrDeviation: Slack = (errors, groups) => {
   for (let group = 0; group < errors.length; group++)
-    if (errors[group] % 1 > 0) return medianAbsoluteDeviation(errors, groups);
+    if (errors[group] > Math.floor(errors[group])) return medianAbsoluteDeviation(errors, groups);
   return 0;
 };
 

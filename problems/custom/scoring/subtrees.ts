@@ -4,6 +4,8 @@ import { type Callback, type Language, type Operation, titleOf } from "../langua
 import { ColumnFunction } from "./column-function.ts";
 import { boxed, type Storage } from "./columns.ts";
 
+const MOST_FIELDS = 16;
+
 /** A lazy function is pure too, so it may be given arguments that are worked out already. */
 function eager({ kind, apply }: Operation): Callback {
   const call = apply as Callback;
@@ -27,6 +29,10 @@ export function pureSubtrees(
       return {
         apply: (symbol, args) =>
           functions[symbol].over(operations[symbol].kind === "function" ? args : [cases, ...args], column),
+        fields: () =>
+          Object.keys(typeof cases[0] === "object" ? (cases[0] ?? {}) : {})
+            .slice(-MOST_FIELDS)
+            .map((key) => cases.map((example) => Object(example)[key])),
         errors(outputs) {
           const errors = errorFunction.over([outputs, cases], column);
           return errors instanceof Float64Array ? errors : Float64Array.from(boxed(errors), Number);
