@@ -81,13 +81,16 @@ export class FieldError extends InputError {
   }
 }
 
+/** A flag in a message, with the library's option after it if that is given too: `--sheet ({ sheet })`. */
+const NAMED_FLAG = /(?<!\S)(--[\w-]+)(?: \(\{.*?\}\))?/g;
+
 /** The command's own message, with labels in place of flags. */
 export function refusalOf(error: InputError, fields: readonly Field[], groups: readonly FlagGroup[]): Refusal {
   const explained = explain(error, groups);
   const fieldOf = (flag?: string): Field | undefined => fields.find(({ name }) => flagFor(name) === flag);
   const named = fieldOf(/^--[\w-]+/.exec(explained)?.[0])?.name;
   const option = error instanceof OptionError && fields.find(({ name }) => name === error.option)?.name;
-  const message = explained.replace(/(?<!\S)--[\w-]+/g, (flag) => fieldOf(flag)?.label ?? flag);
+  const message = explained.replace(NAMED_FLAG, (whole, flag) => fieldOf(flag)?.label ?? whole);
   return { field: error instanceof FieldError ? error.field : (named ?? (option || undefined)), message };
 }
 
