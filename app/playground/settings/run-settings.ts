@@ -99,13 +99,15 @@ export function usualValues({ experiment, problem, model, demes, population, gen
 
 /**
  * A change to a field of the preset's own model. The flag would begin from a plain model, so the rest of the preset's
- * is written out with it. Links that were listed for one number of islands do not go with another.
+ * is written out with it, but for unequal sizes of islands, which no flag gives. Links that were listed for one number
+ * of islands do not go with another.
  */
-export function changeToPresetModel({ model, demes }: Plan, change: Settings): Settings {
+export function changeToPresetModel({ model, demes, population }: Plan, change: Settings): Settings {
   if (model.kind !== "islands") return { model: model.kind, ...change };
   const { edges } = Object(configurationOf(model.topology)?.options) as { edges?: number[][] };
   return {
     model: model.kind,
+    population: String(population),
     islands: String(demes.length),
     topology: change.islands ? "" : (edges?.map((edge) => edge.join(":")).join() ?? ""),
     migrateEvery: String(model.migration.every),

@@ -177,13 +177,13 @@ test("what an empty field shows is what the run has", () => {
   expect(numbers(check(shown).plan)).toEqual(numbers(plan));
 });
 
-test.each(["auto", "folino"])("one change to the islands of %s leaves the rest of them as they were", (preset) => {
+test.each(["auto", "folino"])("one change to the islands of %s leaves the other fields as they were", (preset) => {
   const settings = { problem: "ant", seed: "1", preset };
   const { plan } = check(settings);
   const changed = (change) => ({ ...settings, ...changeToPresetModel(plan, change) });
-  const expected = spelledOut(experimentOf(settings));
-  expected.model.count = plan.demes.length;
-  expected.model.migration.every = 7;
-  expect(spelledOut(experimentOf(changed({ migrateEvery: "7" })))).toEqual(expected);
+  const shown = usualValues(plan);
+  const after = check(changed({ migrateEvery: "7" })).plan;
+  expect(usualValues(after)).toEqual({ ...shown, migrateEvery: "7" });
+  expect(after.migration.routes(7)).toEqual(plan.migration.routes(plan.migration.every));
   expect(check(changed({ islands: "2" })).plan.demes).toHaveLength(2);
 });
