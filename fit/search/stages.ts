@@ -1,3 +1,4 @@
+import type { Experiment } from "../../actors/experiment/experiment.ts";
 import { MAX_GENERATIONS } from "../../actors/experiment/models.ts";
 import { exp } from "../../core/math.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
@@ -51,29 +52,17 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
 
   const given = startingFormulas(task, primitives, options.start);
   const evolved = evolvedAmong(task.functions, given);
-  const glimpsed = [...given];
-  const losses = task.loss !== "auto" ? [] : spansOrders(task.rows.target) ? ["squared", "relative"] : ["squared"];
-  for (const loss of losses as LossName[]) {
-    const first = task.split.training.subarray(0, PILOT.rows);
-    const extremes = extremesAmong(gathered(task.rows.target, first));
-    const usual = first.filter((_, place) => !extremes.includes(place));
-    const rows = new Set(gathered(task.rows.target, usual)).size > 1 ? usual : first;
-    const templates = templatesFor(loss, rows);
-    templates?.advanceTo(PILOT.work);
-    glimpsed.push(...(templates?.formulas.slice(0, 4) ?? []));
-    if (templates?.isSolved) break;
-    const { generations, population } = PILOT;
-    const search = searchFor(task.searchedTable(loss, rows, evolved), given.map(String));
-    const { front = [] } = await evolve({ ...search, seed, generations, population, threads: 1 }).result;
-    glimpsed.push(...front.map(({ program }) => program));
-  }
+  const found = await piloted(task, seed, templatesFor, (loss, rows) =>
+    searchFor(task.searchedTable(loss, rows, evolved), given.map(String)),
+  );
+  const glimpsed = [...given, ...found];
   const roots = [space.forest.addConstant(1), ...glimpsed.map((program) => program.addTo(space.forest))];
   const { loss, outliers } = task.noiseIn(space, roots);
 
   const rows = task.splitWithout(outliers).training.subarray(0, SEARCH_ROWS);
   const templates = templatesFor(loss, rows);
   const names = new Set(["+", "*", ...functionsNamed(evolved).map(({ name }) => name)]);
-  const promising = glimpsed.slice(given.length).filter((program) => callsIn(program).every((name) => names.has(name)));
+  const promising = found.filter((program) => callsIn(program).every((name) => names.has(name)));
   const known = [...given, ...given, ...promising.slice(0, 4)].map(String);
   const generations = options.generations ?? (seconds === undefined ? DEFAULT_GENERATIONS : MAX_GENERATIONS);
   const launch = await launcherFor({
@@ -120,6 +109,33 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
     generations: result.generation,
     wasAborted: result.ending === "aborted" && !hasEnded,
   };
+}
+
+/** A very short search under each loss that may suit, to have formulas by which to judge the noise. */
+async function piloted(
+  task: Task,
+  seed: number,
+  templatesFor: (loss: LossName, rows: Uint32Array) => TemplateSearch | undefined,
+  experimentFor: (loss: LossName, rows: Uint32Array) => Experiment<never>,
+): Promise<Program[]> {
+  const found: Program[] = [];
+  const losses: LossName[] =
+    task.loss !== "auto" ? [] : spansOrders(task.rows.target) ? ["squared", "relative"] : ["squared"];
+  for (const loss of losses) {
+    const first = task.split.training.subarray(0, PILOT.rows);
+    const extremes = extremesAmong(gathered(task.rows.target, first));
+    const usual = first.filter((_, place) => !extremes.includes(place));
+    const rows = new Set(gathered(task.rows.target, usual)).size > 1 ? usual : first;
+    const templates = templatesFor(loss, rows);
+    templates?.advanceTo(PILOT.work);
+    found.push(...(templates?.formulas.slice(0, 4) ?? []));
+    if (templates?.isSolved) break;
+    const { generations, population } = PILOT;
+    const { front = [] } = await evolve({ ...experimentFor(loss, rows), seed, generations, population, threads: 1 })
+      .result;
+    found.push(...front.map(({ program }) => program));
+  }
+  return found;
 }
 
 /** Of the default functions, the rarer ones are left to the templates: they slow evolution more than they help it. */

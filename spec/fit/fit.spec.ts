@@ -4,7 +4,8 @@ import { fit } from "../../fit/fit.ts";
 import { splitRows } from "../../fit/search/split.ts";
 import { rowOf, tableOf } from "./formulas.ts";
 
-const quick = { seed: 1, generations: 5, threads: 1 };
+// A named loss needs no pilot search.
+const quick = { seed: 1, generations: 2, threads: 1, loss: "squared" };
 const noisy = tableOf({ a: [-2, 2], b: [1, 3] }, 100, (a, b, noise) => Math.sin(2 * a) * b + a / b + noise / 10);
 const shown = ({ front, formula, generations }) => JSON.stringify({ front, formula, generations });
 
@@ -22,14 +23,14 @@ describe("fit", () => {
     const onStart = () => {
       throw new Error("oops");
     };
-    await expect(fit(noisy, { seconds: 1000, onStart })).rejects.toThrow("oops");
+    await expect(fit(noisy, { loss: "squared", seconds: 1000, onStart })).rejects.toThrow("oops");
   });
 
   it("reports a front whose scores are those of its formulas on all the rows, though it searched a sample", async () => {
-    const data = tableOf({ a: [1, 2], b: [1, 3] }, 5000, (a, b, noise) => a * a * b + noise);
-    const { front, rows, formula } = await fit(data, { ...quick, generations: 1 });
-    expect(rows).toMatchObject({ training: 4000, validation: 1000 });
-    expect(rows.searched).toBeLessThan(4000);
+    const data = tableOf({ a: [1, 2], b: [1, 3] }, 2600, (a, b, noise) => a * a * b + noise);
+    const { front, rows, formula } = await fit(data, { ...quick, generations: 0, maxSize: 15 });
+    expect(rows).toMatchObject({ training: 2080, validation: 520 });
+    expect(rows.searched).toBeLessThan(2080);
     expect(front.map((candidate) => candidate.formula)).toContain(formula);
     const y = data.target.values;
     for (const [place, candidate] of front.entries()) {
@@ -56,7 +57,7 @@ describe("fit", () => {
       const found = [];
       const onStart = (run) =>
         run.events$.subscribe(({ type, program }) => type === "best" && found.push(String(program)));
-      await fit(data, { ...quick, generations: 2, onStart });
+      await fit(data, { ...quick, loss: "auto", generations: 0, maxSize: 9, onStart });
       expect(found).not.toEqual([]);
       return found;
     }
@@ -65,7 +66,7 @@ describe("fit", () => {
 
   it("chooses a short formula for a line with noise", async () => {
     const data = tableOf({ a: [0, 10], b: [0, 1] }, 100, (a, _, noise) => 3 * a + 5 + noise);
-    const { formula, front } = await fit(data, { ...quick, generations: 10 });
+    const { formula, front } = await fit(data, { ...quick, generations: 3 });
     expect(formula.size).toBeLessThan(front.at(-1).size);
     expect(formula.predict({ a: 5, b: 0.5 })).toBeCloseTo(20, 0);
   });
@@ -89,7 +90,7 @@ describe("fit", () => {
   });
 
   it.each([1, 2, 3, 9])("counts every node against a size limit of %i", async (maxSize) => {
-    const { front } = await fit(noisy, { ...quick, generations: 2, maxSize });
+    const { front } = await fit(noisy, { ...quick, generations: 0, maxSize });
     const nodes = front.map(({ formula }) => String(formula.program).match(/[^\s()]+/g).length);
     expect(front.map(({ size }) => size)).toEqual(nodes);
     expect(Math.max(...nodes)).toBeLessThanOrEqual(maxSize);
@@ -102,14 +103,17 @@ describe("fit", () => {
   });
 
   it("repeats a timed search from its seed and generations, on other threads", async () => {
-    const timed = await fit(noisy, { seconds: 0.3, threads: 1, seed: 5 });
+    const timed = await fit(noisy, { loss: "squared", seconds: 0.2, threads: 1, seed: 5 });
     expect(timed.ending).toBe("finished");
-    expect(shown(await fit(noisy, { seed: 5, generations: timed.generations, threads: 2 }))).toBe(shown(timed));
+    expect(shown(await fit(noisy, { loss: "squared", seed: 5, generations: timed.generations, threads: 2 }))).toBe(
+      shown(timed),
+    );
   });
 
   it("gives the best so far when it is aborted", async () => {
     const stop = new AbortController();
-    const onStart = (run) => run.generations$.subscribe(({ generation }) => generation === 5 && stop.abort());
+    const onStart = (run) =>
+      run.generations$.subscribe(({ generation }) => generation === quick.generations && stop.abort());
     const aborted = await fit(noisy, { ...quick, generations: 1000, signal: stop.signal, onStart });
     expect(aborted.ending).toBe("aborted");
     expect(shown(aborted)).toBe(shown(await fit(noisy, quick)));

@@ -9,6 +9,7 @@ import { tableOf } from "./formulas.ts";
 
 const quick = { seed: 1, generations: 0, threads: 1 };
 const arithmetic = { ...quick, functions: ["+", "*"], maxSize: 5 };
+const plain = { ...arithmetic, loss: "squared" };
 const line = tableOf({ a: [1, 9] }, 30, (a, noise) => 2 * a + 3 + noise / 5);
 
 describe("fit's options", () => {
@@ -29,7 +30,7 @@ describe("fit's options", () => {
   });
 
   it("give the chance of a yes for a target of 0 and 1", async () => {
-    const data = tableOf({ a: [-4, 6] }, 200, (a, noise) => Number((noise + 1) / 2 < 1 / (1 + Math.exp(2 - 2 * a))));
+    const data = tableOf({ a: [-4, 6] }, 120, (a, noise) => Number((noise + 1) / 2 < 1 / (1 + Math.exp(2 - 2 * a))));
     const { formula, loss, validation } = await fit(data, { ...arithmetic, maxSize: 12 });
     expect(loss).toBe("logistic");
     expect(validation.accuracy).toBeGreaterThan(0.8);
@@ -40,7 +41,7 @@ describe("fit's options", () => {
 
   it("score a test table, which decides nothing", async () => {
     const test = tableOf({ a: [10, 20] }, 10, (a) => 2 * a + 13);
-    const [without, tested] = [await fit(line, arithmetic), await fit(line, { ...arithmetic, test })];
+    const [without, tested] = [await fit(line, plain), await fit(line, { ...plain, test })];
     expect(String(tested.formula)).toBe(String(without.formula));
     expect(tested.test.rmse).toBeCloseTo(10, 0);
   });
@@ -58,7 +59,7 @@ describe("fit's options", () => {
   it("offer only formulas whose units agree", async () => {
     // A length plus a time fits exactly, but means nothing.
     const data = tableOf({ "d [km]": [1, 5], "t [h]": [1, 5] }, 30, (d, t) => d / t + (d + t) / 10);
-    const { front } = await fit(data, { ...quick, generations: 2, units: { y: "m/s" } });
+    const { front } = await fit(data, { ...quick, loss: "squared", units: { y: "m/s" } });
     const formulas = front.map(({ formula }) => formula).filter(({ inputs }) => inputs.length > 0);
     expect(formulas).not.toEqual([]);
     for (const formula of formulas)

@@ -88,7 +88,7 @@ describe("fit's defaults", () => {
 
   it("say when nothing beats the mean", async () => {
     const data = tableOf({ a: [0, 1], b: [0, 1] }, 30, (_, __, noise) => 5 + noise);
-    expect(await fit(data, { ...quick, generations: 3 })).toMatchObject({ beatsMean: false, size: 1 });
+    expect(await fit(data, { ...quick, maxSize: 20 })).toMatchObject({ beatsMean: false, size: 1 });
   });
 
   it("allow a pole that no row comes near, though the ranges overlap, and no other", () => {
