@@ -9,11 +9,11 @@ import type { StampedCommand } from "../steering/schedule.ts";
 import { actorsByHost, type Partition } from "../transport/partitions.ts";
 import type { Deployment } from "../transport/placement.ts";
 import { SUPERVISOR } from "../transport/transport.ts";
-import { Collector } from "./collector.ts";
-import { type GenerationRecord, mergeGenerations } from "./merge-generations.ts";
+import { type GenerationRecord, mergeGenerations } from "./generation/merge-generations.ts";
+import type { Settling } from "./generation/settle.ts";
+import { type Steer, steered, steerOf } from "./generation/steer.ts";
 import type { Report, RunState, Snapshot } from "./run-state.ts";
-import type { Settling } from "./settle.ts";
-import { type Steer, steered, steerOf } from "./steer.ts";
+import { Collector } from "./snapshot/collector.ts";
 import { type DemeView, viewsOf } from "./views.ts";
 
 export type LaunchContext = Omit<Settling, "hostOf">;

@@ -5,7 +5,7 @@ import { EVENT_FORMAT, type GenerationEvent, type Result, type RunEvent } from "
 import type { Plan } from "../experiment/plan.ts";
 import { summarizeSettings } from "../experiment/settings-summary.ts";
 import type { Deployment } from "../transport/placement.ts";
-import type { GenerationRecord } from "./merge-generations.ts";
+import type { GenerationRecord } from "./generation/merge-generations.ts";
 import type { RunState } from "./run-state.ts";
 
 /** A run's events, in their order: `start` before all others, and each standing notice once. */

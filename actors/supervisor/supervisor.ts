@@ -1,7 +1,6 @@
 import { firstValueFrom, merge, Subject, timer } from "rxjs";
 import { type Actor, createActor } from "xstate";
 import { InputError, messageOf } from "../../core/input-error.ts";
-import type { Population } from "../../core/population/population.ts";
 import { EvaluationService } from "../evaluation/service.ts";
 import type { Ending, Result } from "../events.ts";
 import { causeOf } from "../steering/apply.ts";
@@ -9,28 +8,24 @@ import { refusalOf } from "../steering/react.ts";
 import { BY_HAND, type CommandOutcome, CommandSchedule } from "../steering/schedule.ts";
 import type { Placement } from "../transport/placement.ts";
 import { TaskQueue } from "../transport/task-queue.ts";
-import { checkSnapshot } from "./check-snapshot.ts";
 import { EventGate } from "./event-gate.ts";
-import { finalistsOf } from "./finalists.ts";
+import type { GenerationRecord } from "./generation/merge-generations.ts";
+import { checkNext, stoppedBy } from "./generation/steer.ts";
 import type { Launch } from "./launch.ts";
 import { Launcher } from "./launcher.ts";
 import { supervisorMachine } from "./machine.ts";
-import type { GenerationRecord } from "./merge-generations.ts";
 import { ProblemChecks } from "./problem-checks.ts";
 import { Publisher } from "./publisher.ts";
-import { resultOf } from "./result.ts";
+import { finish } from "./result/finish.ts";
 import type { RunConfig } from "./run-config.ts";
 import type { RunState, Snapshot } from "./run-state.ts";
-import { withBest } from "./settle.ts";
-import { withShrunkBest } from "./shrink-best.ts";
-import { checkNext, stoppedBy } from "./steer.ts";
+import { checkSnapshot } from "./snapshot/check-snapshot.ts";
 import { type ActorState, type DemeView, viewsOfSnapshot } from "./views.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
 const SNAPSHOT_EVERY_MS = 3000;
 /** An actor that has not answered in this long, nor in the time of this many generations, is stuck or gone. */
 const SNAPSHOT_TIMEOUT = { ms: 3000, generations: 3 };
-const QUICK_SCORING_MS = 100;
 /** For calls that ignore their signal, so that they overlap neither the last checks nor the caller's next run. */
 const LAST_CALLS_MS = 2000;
 
@@ -329,70 +324,24 @@ export class Supervisor {
     this.gate.close();
     try {
       if (failure) throw failure.error;
-      const found = await this.finalState();
-      const shrinkingAt = performance.now();
-      const state = await this.shrunk(found);
-      const total = seconds + (performance.now() - shrinkingAt) / 1000;
-      const result = resultOf(this.config.plan, state, this.snapshot, total, await this.finalists());
+      const { state, result } = await finish({
+        plan: this.config.plan,
+        service: this.service,
+        checks: this.checks,
+        published: this.state,
+        snapshot: this.snapshot,
+        bestReport: this.launch?.deployment.local ? undefined : this.launch?.bestReport,
+        seconds,
+        aborts: this.aborts,
+        abortReason: () => this.abortReason,
+        notify: (message) => this.publisher.notify(message),
+      });
       this.publisher.finish(state, result);
       this.settle?.resolve(result);
     } catch (error) {
       this.publisher.events.error(error);
       this.settle?.reject(error);
     }
-  }
-
-  /** An abort does not wait for it. */
-  private shrunk(state: RunState): RunState | Promise<RunState> {
-    if (!this.config.plan.shrink || !state.ending || this.abortReason) return state;
-    return withShrunkBest(this.config.plan, this.service, state, this.nextAbort());
-  }
-
-  private nextAbort(): Promise<undefined> {
-    return firstValueFrom(this.aborts).then(() => undefined);
-  }
-
-  private async finalState(): Promise<RunState> {
-    const { snapshot, launch } = this;
-    const { plan } = this.config;
-    const handedIn = this.snapshotOf(this.state) !== undefined;
-    // Actors that are stuck cannot finish a generation's measures, though they may have reported a better program.
-    // Where the cases vary, its fitness cannot be compared with the best's.
-    const state =
-      handedIn || !launch?.bestReport || launch.deployment.local || plan.problem.varies
-        ? this.state
-        : withBest(plan, this.state, launch.bestReport);
-    if (!state) throw this.abortReason;
-    // Its data may have changed since the best was found.
-    const confirmed = state.ending && state.improvedAt === state.generation && state.front.length === 0;
-    if (!confirmed && (this.mayScore || state.best !== this.state?.best)) {
-      await Promise.race([this.nextAbort(), this.checks.confirm(state, [state.best, ...state.front])]);
-    }
-    if (!handedIn) {
-      const kept = snapshot ? `that of generation ${snapshot.state.generation}` : "empty";
-      this.publisher.notify(
-        `the workers did not hand in generation ${state.generation}; the final population is ${kept}`,
-      );
-    }
-    return state;
-  }
-
-  /** An abort does not wait for slow scorings. */
-  private get mayScore(): boolean {
-    const { awaited, leastMs = 0 } = this.service.local;
-    return !this.abortReason || !(awaited || leastMs > QUICK_SCORING_MS);
-  }
-
-  private async finalists(): Promise<Population | undefined> {
-    const { snapshot, config } = this;
-    const finalists = finalistsOf(config.plan, snapshot?.shards);
-    if (!finalists || !snapshot) return undefined;
-    const confirmed =
-      this.mayScore && (await Promise.race([this.nextAbort(), this.checks.confirmed(snapshot.state, finalists)]));
-    if (confirmed) return confirmed;
-    if (config.plan.problem.varies === "cases")
-      this.publisher.notify("the front or archive has its numbers on the last generation's cases, not on all of them");
-    return finalists;
   }
 
   private seconds(): number {

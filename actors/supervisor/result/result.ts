@@ -1,12 +1,12 @@
-import type { Population } from "../../core/population/population.ts";
-import { oriented, solves } from "../../core/problem.ts";
-import { Forest } from "../../core/program/forest.ts";
-import { unpackIndividuals, unpackPrograms } from "../../core/program/pack.ts";
-import type { Individual, Result, Scored } from "../events.ts";
-import type { Plan } from "../experiment/plan.ts";
-import type { PackedBest } from "../protocol.ts";
+import type { Population } from "../../../core/population/population.ts";
+import { oriented, solves } from "../../../core/problem.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { unpackIndividuals, unpackPrograms } from "../../../core/program/pack.ts";
+import type { Individual, Result, Scored } from "../../events.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import type { PackedBest } from "../../protocol.ts";
+import type { RunState, Snapshot } from "../run-state.ts";
 import { describedAll, frontAndArchive } from "./finalists.ts";
-import type { RunState, Snapshot } from "./run-state.ts";
 
 export function resultOf(
   plan: Plan,

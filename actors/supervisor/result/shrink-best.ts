@@ -1,12 +1,12 @@
-import { solves, subtreesOf } from "../../core/problem.ts";
-import { Forest } from "../../core/program/forest.ts";
-import { pack, unpack } from "../../core/program/pack.ts";
-import { shrinkWith } from "../../core/search/shrink.ts";
-import { saltOf } from "../evaluation/cache.ts";
-import type { EvaluationService } from "../evaluation/service.ts";
-import type { Plan } from "../experiment/plan.ts";
-import { TaskQueue } from "../transport/task-queue.ts";
-import type { RunState } from "./run-state.ts";
+import { solves, subtreesOf } from "../../../core/problem.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { pack, unpack } from "../../../core/program/pack.ts";
+import { shrinkWith } from "../../../core/search/shrink.ts";
+import { saltOf } from "../../evaluation/cache.ts";
+import type { EvaluationService } from "../../evaluation/service.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import { TaskQueue } from "../../transport/task-queue.ts";
+import type { RunState } from "../run-state.ts";
 
 /** A solution may take as many evaluations as the run did, within these bounds. Any other best may take a share. */
 const EVALUATIONS = { least: 500, most: 5000, share: 0.05 };

@@ -1,11 +1,11 @@
-import { InputError } from "../../core/input-error.ts";
-import type { RunEvent } from "../events.ts";
-import type { Plan } from "../experiment/plan.ts";
-import { Directions } from "../steering/apply.ts";
-import { react, refusalOf } from "../steering/react.ts";
-import { BY_HAND, type StampedCommand } from "../steering/schedule.ts";
+import { InputError } from "../../../core/input-error.ts";
+import type { RunEvent } from "../../events.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import { Directions } from "../../steering/apply.ts";
+import { react, refusalOf } from "../../steering/react.ts";
+import { BY_HAND, type StampedCommand } from "../../steering/schedule.ts";
+import type { RunState } from "../run-state.ts";
 import type { GenerationRecord } from "./merge-generations.ts";
-import type { RunState } from "./run-state.ts";
 
 const MOST_BY_HAND = 1000;
 

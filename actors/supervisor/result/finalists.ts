@@ -1,15 +1,15 @@
-import { binOf, valuesOf } from "../../core/archive/descriptors.ts";
-import { elitePlaces } from "../../core/archive/elites.ts";
-import { paretoPlaces } from "../../core/objectives/dominance.ts";
-import { hasObjectives } from "../../core/objectives/objectives.ts";
-import { joined, type Population, subset } from "../../core/population/population.ts";
-import { oriented } from "../../core/problem.ts";
-import { Forest } from "../../core/program/forest.ts";
-import { unpackIndividuals } from "../../core/program/pack.ts";
-import { Program } from "../../core/program/program.ts";
-import type { Described, Result } from "../events.ts";
-import type { Plan } from "../experiment/plan.ts";
-import type { Shard } from "../protocol.ts";
+import { binOf, valuesOf } from "../../../core/archive/descriptors.ts";
+import { elitePlaces } from "../../../core/archive/elites.ts";
+import { paretoPlaces } from "../../../core/objectives/dominance.ts";
+import { hasObjectives } from "../../../core/objectives/objectives.ts";
+import { joined, type Population, subset } from "../../../core/population/population.ts";
+import { oriented } from "../../../core/problem.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { unpackIndividuals } from "../../../core/program/pack.ts";
+import { Program } from "../../../core/program/program.ts";
+import type { Described, Result } from "../../events.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import type { Shard } from "../../protocol.ts";
 
 /** Those of a generation that are on its Pareto front or in its archive, if the run has either. */
 export function finalistsOf(plan: Plan, shards: readonly Shard[] = []): Population | undefined {

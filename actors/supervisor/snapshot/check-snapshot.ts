@@ -1,9 +1,9 @@
-import { InputError } from "../../core/input-error.ts";
-import { Forest } from "../../core/program/forest.ts";
-import { unpack, unpackIndividuals } from "../../core/program/pack.ts";
-import type { Plan } from "../experiment/plan.ts";
-import { migrationIn } from "../steering/settings.ts";
-import type { RunState, Snapshot } from "./run-state.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { unpack, unpackIndividuals } from "../../../core/program/pack.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import { migrationIn } from "../../steering/settings.ts";
+import type { RunState, Snapshot } from "../run-state.ts";
 
 /** Refuses a stored snapshot that is not a state of this plan's run, from which actors would go wrong or wait for ever. */
 export function checkSnapshot(plan: Plan, { state, shards }: Snapshot): void {

@@ -1,19 +1,19 @@
 import { concatMap, filter, map, type Observable, type ObservableInput, takeWhile, tap, zip } from "rxjs";
-import { andThen, isThenable } from "../../core/awaitable.ts";
-import { oriented } from "../../core/problem.ts";
-import { unpackPrograms } from "../../core/program/pack.ts";
-import type { Program } from "../../core/program/program.ts";
-import type { Figures } from "../../metrics/figures.ts";
-import { Reading, type Summarized } from "../../metrics/observers/measure-set.ts";
-import { gatherGenerations } from "../../metrics/observers/observers.ts";
-import type { BestEvent, RunEvent } from "../events.ts";
-import type { Plan } from "../experiment/plan.ts";
-import type { Message, MessageOf } from "../protocol.ts";
-import { measuresInOrder, unpackReadings, unpackReports } from "../reports.ts";
-import type { Observation } from "../steering/react.ts";
-import { actorsByHost, type Partition } from "../transport/partitions.ts";
-import type { Transport } from "../transport/transport.ts";
-import type { Report, RunState } from "./run-state.ts";
+import { andThen, isThenable } from "../../../core/awaitable.ts";
+import { oriented } from "../../../core/problem.ts";
+import { unpackPrograms } from "../../../core/program/pack.ts";
+import type { Program } from "../../../core/program/program.ts";
+import type { Figures } from "../../../metrics/figures.ts";
+import { Reading, type Summarized } from "../../../metrics/observers/measure-set.ts";
+import { gatherGenerations } from "../../../metrics/observers/observers.ts";
+import type { BestEvent, RunEvent } from "../../events.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import type { Message, MessageOf } from "../../protocol.ts";
+import { measuresInOrder, unpackReadings, unpackReports } from "../../reports.ts";
+import type { Observation } from "../../steering/react.ts";
+import { actorsByHost, type Partition } from "../../transport/partitions.ts";
+import type { Transport } from "../../transport/transport.ts";
+import type { Report, RunState } from "../run-state.ts";
 import { type Settling, settle } from "./settle.ts";
 
 /** One generation of the whole run, ready to be published. */

@@ -1,13 +1,13 @@
-import { type Awaitable, andThen } from "../../core/awaitable.ts";
-import { frontOf } from "../../core/population/front.ts";
-import { solves } from "../../core/problem.ts";
-import { Forest } from "../../core/program/forest.ts";
-import { unpack } from "../../core/program/pack.ts";
-import type { EvaluationService } from "../evaluation/service.ts";
-import type { Plan } from "../experiment/plan.ts";
-import type { PackedBest } from "../protocol.ts";
-import type { ProblemChecks } from "./problem-checks.ts";
-import type { Report, RunState } from "./run-state.ts";
+import { type Awaitable, andThen } from "../../../core/awaitable.ts";
+import { frontOf } from "../../../core/population/front.ts";
+import { solves } from "../../../core/problem.ts";
+import { Forest } from "../../../core/program/forest.ts";
+import { unpack } from "../../../core/program/pack.ts";
+import type { EvaluationService } from "../../evaluation/service.ts";
+import type { Plan } from "../../experiment/plan.ts";
+import type { PackedBest } from "../../protocol.ts";
+import type { ProblemChecks } from "../problem-checks.ts";
+import type { Report, RunState } from "../run-state.ts";
 
 export interface Settling {
   readonly plan: Plan;
