@@ -143,6 +143,7 @@ export interface Result<Name extends string = string> {
   /** The population's count, and its total size, added up over all generations. */
   readonly individuals: number;
   readonly nodes: number;
+  /** The programs that were made, and those that were scored to shrink the best. */
   readonly evaluations: number;
   /** How many of those were timed out, if any were. */
   readonly timeouts?: number;

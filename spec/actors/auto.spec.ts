@@ -140,7 +140,12 @@ describe("a user's own settings", () => {
       String(programsOf(await evolve({ ...settings, selection }).result)),
     );
     expect(new Set(await Promise.all(outcomes)).size).toBe(4);
-    const idle = await evolve({ ...settings, mutation: defineMutation((parent) => parent), mutationRate: 1 }).result;
+    const idle = await evolve({
+      ...settings,
+      mutation: defineMutation((parent) => parent),
+      mutationRate: 1,
+      shrink: false,
+    }).result;
     expect(idle.evaluations).toBe(60);
   });
 
@@ -155,6 +160,18 @@ describe("a user's own settings", () => {
     expect((await run.result).evaluations).toBe(60 + 15);
     expect(events.filter(({ type }) => type === "command")).toHaveLength(2);
   });
+});
+
+test("no call of a simulator is hidden from `evaluations`, but for a few checks", async () => {
+  let calls = 0;
+  const simulate = (run) => Math.abs(run(++calls > 0 && 3) - 81);
+  const functions = { "+": (a, b) => a + b, "*": (a, b) => a * b };
+  const problem = defineProblem({ terminals: { x: (x) => x }, functions, simulate, goal: 0 });
+  const run = evolve({ ...small, problem, initialPrograms: ["(* (+ x (+ x x)) (+ (+ x x) x))"] });
+  const generations = collect(run.generations$);
+  const { evaluations } = await run.result;
+  expect(evaluations).toBeGreaterThan(generations.at(-1).evaluations);
+  expect(calls).toBeLessThanOrEqual(evaluations + 5);
 });
 
 describe("a budget", () => {

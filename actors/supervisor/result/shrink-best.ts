@@ -11,21 +11,23 @@ import type { RunState } from "../run-state.ts";
 /** A solution may take as many evaluations as the run did, within these bounds. Any other best may take a share. */
 const EVALUATIONS = { least: 500, most: 5000, share: 0.05 };
 
-function allowance({ problem, experiment }: Plan, { best, evaluations }: RunState): number {
+function allowance({ problem, experiment, population }: Plan, { best, evaluations }: RunState): number {
   const { least, most, share } = EVALUATIONS;
-  const unspent = (experiment.evaluations ?? Number.POSITIVE_INFINITY) - evaluations;
-  const forSolution = solves(problem, best.fitness) ? Math.min(Math.max(least, evaluations), unspent) : 0;
-  return Number.isFinite(best.fitness) ? Math.min(most, Math.max(forSolution, Math.floor(share * evaluations))) : 0;
+  // A budget may be passed by a generation, as the search itself may pass it.
+  const unspent = (experiment.evaluations ?? Number.POSITIVE_INFINITY) + population - evaluations;
+  const wanted = solves(problem, best.fitness) ? Math.max(least, evaluations) : Math.floor(share * evaluations);
+  return Number.isFinite(best.fitness) ? Math.min(most, wanted, unspent) : 0;
 }
 
-/** The state with its best program shrunk, as far as that has come when `aborted` settles. */
+/** The state with its best program shrunk and those evaluations counted, as far as that has come when `aborted` settles. */
 export async function withShrunkBest(
   plan: Plan,
   service: EvaluationService,
-  state: RunState,
+  found: RunState,
   aborted: Promise<undefined>,
 ): Promise<RunState> {
   const { problem, seed } = plan;
+  let state = found;
   const forest = new Forest(problem.primitives);
   const choice = problem.varies === "target" ? { generation: state.generation } : undefined;
   const tasks = new TaskQueue();
@@ -35,8 +37,9 @@ export async function withShrunkBest(
     await new Promise<void>((resolve) => tasks.push(resolve));
     const known = Array.from(roots, (root) => service.cache.entry(forest, root, saltOf(choice)).evaluation);
     const unknown = roots.filter((_, place) => !known[place]);
-    const found = [...(await service.afresh(pack(forest, unknown), choice))];
-    return known.map((evaluation) => (evaluation ?? found.shift())?.fitness ?? Number.POSITIVE_INFINITY);
+    state = { ...state, evaluations: state.evaluations + unknown.length };
+    const scored = [...(await service.afresh(pack(forest, unknown), choice))];
+    return known.map((evaluation) => (evaluation ?? scored.shift())?.fitness ?? Number.POSITIVE_INFINITY);
   }
 
   const start = { root: unpack(forest, state.best.program)[0], fitness: state.best.fitness };
