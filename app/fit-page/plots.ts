@@ -31,7 +31,8 @@ interface Axis extends Plot.ScaleOptions {
 /** Predictions against targets, and residuals against predictions. */
 export function rowPlots({ result: { formula, outliers, loss }, data, test }: Fitted): Markup[] {
   const isOutlier = new Set(outliers);
-  const all = ({ lines }: TrainingData): number[] => Array.from(lines.keys());
+  const all = ({ lines, weights }: TrainingData): number[] =>
+    Array.from(lines.keys()).filter((row) => weights?.[row] !== 0);
   const series = [
     {
       label: "fitted rows",

@@ -45,18 +45,34 @@ export function written(formula: Program, functions: readonly RegressionFunction
       const rest = isDeduction ? `- ${notation.number(-right.value)}` : `${sign} ${later(right, PRODUCT)}`;
       return { text: `${first(left, SUM)} ${rest}`, binding: SUM };
     },
-    product: (left, right) => ({ text: notation.times(first(left, PRODUCT), later(right, POWER)), binding: PRODUCT }),
+    product(left, right) {
+      // A spreadsheet takes -x^2 for (-x)^2, so a power keeps its parentheses.
+      const text =
+        left.value === -1 ? `-${later(right, ATOM)}` : notation.times(first(left, PRODUCT), later(right, POWER));
+      return { text, binding: PRODUCT };
+    },
     quotient: (above, below) =>
       typeof divide === "string"
         ? { text: first(above, PRODUCT) + divide + later(below, POWER), binding: PRODUCT }
         : { text: divide(first(above, SUM), first(below, SUM)), binding: POWER },
     power(base, exponent) {
       // A notation that lays out fractions also sets an exponent apart.
+      const needed = typeof divide === "string" ? ATOM : SUM;
       const raised =
-        typeof exponent === "number" ? `${exponent}` : first(exponent, typeof divide === "string" ? ATOM : SUM);
+        typeof exponent === "number" ? `${exponent}` : enclosed(thirds(exponent) ?? piece(exponent), needed);
       return { text: notation.power(first(base, ATOM), raised), binding: POWER };
     },
   };
+
+  /** Dividing gives the very same number as the endless decimal does. */
+  function thirds({ value = 0 }: Program): Written | undefined {
+    const count = Math.round(3 * value);
+    if (Number.isInteger(value) || count / 3 !== value) return undefined;
+    return {
+      text: `${count < 0 ? "-" : ""}${notation.number(Math.abs(count))}/${notation.number(3)}`,
+      binding: PRODUCT,
+    };
+  }
 
   function piece({ name, value, children }: Program): Written {
     if (value !== undefined) {

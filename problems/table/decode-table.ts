@@ -14,11 +14,15 @@ type Pieces = AsyncIterable<Uint8Array<ArrayBuffer>>;
 
 const GZIP = "\x1f\x8b";
 const ZIP = "PK\x03\x04";
+/** A tar archive has its signature after the name and other details of its first file. */
+const TAR = /^.{257}ustar/s;
+const PEEKED_BYTES = 263;
 /** By how they begin: files that people give by mistake, for which no encoding is the remedy. */
 const OTHER_FILES: Readonly<Record<string, string>> = {
   "\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as a plain .xlsx or CSV",
   "\xfd7zXZ": "packed with xz. Unpack it first",
   "(\xb5/\xfd": "packed with zstd. Unpack it first",
+  [GZIP]: "packed with gzip twice. Unpack it first",
   BZh9: "packed with bzip2. Unpack it first",
   "PAR1\x15": "a Parquet file. Save it as CSV",
   "\x93NUMPY": "a NumPy array. Save it with savetxt",
@@ -51,6 +55,7 @@ async function readUnpacked(start: string, bytes: Pieces, name: string, options:
   if (start.startsWith(ZIP)) return (await import("./workbook.ts")).readWorkbook(bytes, name, options);
   const [, other] = Object.entries(OTHER_FILES).find(([signature]) => start.startsWith(signature)) ?? [];
   if (other) throw new InputError(`${name} is ${other}.`);
+  if (TAR.test(start) && start.includes("\0")) throw new InputError(`${name} is a tar archive. Unpack it first.`);
   if (options.sheet !== undefined) throw new InputError(`${name} is no workbook, so it has no sheets.`);
   return readText(bytes, name, options);
 }
@@ -102,7 +107,7 @@ async function peeking(
     }
   }
   try {
-    return await read(next.done ? "" : String.fromCharCode(...next.value.subarray(0, 8)), all());
+    return await read(next.done ? "" : String.fromCharCode(...next.value.subarray(0, PEEKED_BYTES)), all());
   } finally {
     await iterator.return?.();
   }

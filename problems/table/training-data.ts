@@ -25,6 +25,7 @@ export interface TrainingData {
   readonly inputs: Variable[];
   readonly target: Variable;
   readonly weights?: Float64Array;
+  readonly weightColumn?: string;
   readonly setAside: SetAside[];
   /** How many rows lacked the target or an input. */
   readonly droppedRows: number;
@@ -77,24 +78,30 @@ export function trainingData(table: Table, options: TrainingOptions = {}): Train
   return {
     inputs,
     target,
-    ...(weights && { weights }),
+    ...(weights && { weights, weightColumn: weightColumn.name }),
     setAside,
     droppedRows: table.lines.length - lines.length,
     lines,
   };
 }
 
-/** The complete rows of another table, read as those of the training data were. */
-export function testData(table: Table, { inputs, target }: Pick<TrainingData, "inputs" | "target">): TrainingData {
+/** The complete rows of another table, read as those of the training data were, with weights if it has that column. */
+export function testData(
+  table: Table,
+  { inputs, target, weightColumn }: Pick<TrainingData, "inputs" | "target" | "weightColumn">,
+): TrainingData {
   const wanted = [target, ...inputs].map(({ name, source = { column: name } }) => ({
     name,
     values: valuesFrom(table, source),
     source,
   }));
-  const { variables, lines } = completeRows(table, wanted, 1);
+  const isWeighted = weightColumn !== undefined && columnsLike(table, weightColumn).length > 0;
+  const weighing = isWeighted ? [weightsOf(table, columnNamed(table, weightColumn))] : [];
+  const { variables, lines } = completeRows(table, [...wanted, ...weighing], 1);
   return {
-    inputs: variables.slice(1),
+    inputs: variables.slice(1, wanted.length),
     target: variables[0],
+    ...(isWeighted && { weights: variables[wanted.length].values, weightColumn }),
     setAside: [],
     droppedRows: table.lines.length - lines.length,
     lines,

@@ -50,7 +50,8 @@ export function targetOf(table: Table, column: Column): Variable {
 
 function indicator(table: Table, column: Column, category: Category): Variable {
   const source = { ...sourceOf(table, column), category };
-  return { name: `${column.name}=${category.is[0] || "blank"}`, values: valuesFrom(table, source), source };
+  const label = category.is[0] || (category.among.includes("blank") ? "" : "blank");
+  return { name: `${column.name}=${label}`, values: valuesFrom(table, source), source };
 }
 
 function isIdentifier(name: string, values: Float64Array): boolean {

@@ -18,7 +18,12 @@ export async function readWorkbook(
   { sheet: wanted, header }: LayoutOptions & { readonly sheet?: string },
 ): Promise<Table> {
   const parts: BlobPart[] = [];
-  for await (const piece of pieces) parts.push(piece);
+  let bytes = 0;
+  for await (const piece of pieces) {
+    bytes += piece.length;
+    if (bytes > tableLimits.workbookBytes) throw pastLimit(name, tableLimits.workbookBytes, "bytes");
+    parts.push(piece);
+  }
   const { sheets, isUncomputed } = await unpacked(new Blob(parts), name);
   if (sheets.length === 0) throw new InputError(`${name} is empty.`);
   const names = sheets.map(({ sheet }) => sheet);
@@ -28,6 +33,10 @@ export async function readWorkbook(
       `${name} has no sheet ${quote(wanted ?? "")} with data. It has ${names.map(quote).join(", ")}.`,
     );
   }
+  // A workbook keeps a text once, however many cells show it.
+  let characters = 0;
+  for (const row of chosen.data) for (const cell of row) if (typeof cell === "string") characters += cell.length;
+  if (characters > tableLimits.bytes) throw pastLimit(`${name}, unpacked,`, tableLimits.bytes, "bytes");
   const parser = new TableParser(names.length > 1 ? `${name}, sheet ${quote(chosen.sheet)}` : name, {
     header,
     separator: ",",

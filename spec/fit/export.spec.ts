@@ -21,7 +21,7 @@ const ROWS = 8;
 const trials = fc
   .uniqueArray(fc.constantFrom(...AWKWARD), { minLength: 4, maxLength: 4, selector: (name) => name.toLowerCase() })
   .chain(([target, ...names]) => {
-    const numbers = fc.oneof(constants, fc.constantFrom(-0, 1e-9, -2.5e12, 1e21));
+    const numbers = fc.oneof(constants, fc.constantFrom(-0, -1, 2 / 3, 1e-9, -2.5e12, 1e21));
     const columns = columnsIn(
       [
         [-3, 3],
@@ -122,6 +122,8 @@ describe("notation", () => {
       "6.674 \\times 10^{-11} \\cdot \\ln\\left(a\\right)^{4}",
     ],
     ["(+ (pow a (+ a 1)) -2)", "a^(a + 1) - 2", "a^{a + 1} - 2"],
+    ["(exp (* -1 (square a)))", "exp(-(a^2))", "\\exp\\left(-\\left(a^{2}\\right)\\right)"],
+    [`(pow a ${-2 / 3})`, "a^(-2/3)", "a^{-2/3}"],
     ["(square (/ a 2))", "(a/2)^2", "\\left(\\frac{a}{2}\\right)^{2}"],
   ])("writes %s", (text, plain, latex) => {
     expect(formulaOf(text, "a").expression).toBe(plain);

@@ -10,7 +10,7 @@ import { Formula } from "../../fit/formula.ts";
 import { parseTable } from "../../problems/table/parse-table.ts";
 import { trainingData } from "../../problems/table/training-data.ts";
 import { scratchFolder } from "../command.ts";
-import { predictInJavaScript } from "./languages.ts";
+import { hasPython, predictInJavaScript, predictInPython } from "./languages.ts";
 
 const FILE = `\uFEFF# x,"mass
 (kg)", rate ,cost,ok,alloy,y
@@ -23,7 +23,7 @@ const FILE = `\uFEFF# x,"mass
 `;
 const EVERY_FUNCTION = `(+ (+ (+ x "mass (kg)") (- (* rate cost) (* 10 ok)))
   (+ (+ (* 100 "alloy=zinc") (* 1000 "alloy=blank")) (+ "alloy=the \\"best\\""
-  (+ (/ (pow (sqrt (exp x)) -1.5e-7) (max (sin x) (cos x))) (* (min (asin x) (acos x)) (abs (tanh (atan (square (log x))))))))))`;
+  (+ (/ (+ (* -1 (square x)) (* (pow x 0.6666666666666666) (pow (sqrt (exp x)) -1.5e-7))) (max (sin x) (cos x))) (* (min (asin x) (acos x)) (abs (tanh (atan (square (log x))))))))))`;
 
 const table = parseTable(FILE);
 const { inputs } = trainingData(table, { target: "y" });
@@ -75,6 +75,16 @@ describe("on the very file that was fitted, the export", () => {
       expect(printed.map(Number)).toEqual(predictions);
     });
   }
+
+  it.skipIf(!hasPython)("to Python knows the category None, which pandas reads as nan (needs python3)", () => {
+    const jobFor = (text) => {
+      const input = trainingData(parseTable(text), { target: "y" }).inputs.find(({ name }) => name === "dose=None");
+      const code = exportFormula(new Formula("y", [{ ...input, min: 0, max: 1 }], '(+ "dose=None" 5)'), "python");
+      return [`${code}own = predict\npredict = lambda _: own({"dose": math.nan})`, [{}]];
+    };
+    const text = "dose,y\nNone,1\nlow,2\nNone,3\nlow,4";
+    expect(predictInPython([text, `${text}\nNA,9`].map(jobFor))).toEqual([[6], [null]]);
+  });
 
   it.skipIf(spawnSync("ssconvert", ["--version"]).status !== 0)("to a spreadsheet gives them (needs Gnumeric)", () => {
     const [header, ...rows] = Papa.parse(FILE.trim()).data;

@@ -31,7 +31,7 @@ export function latexOf(formula: Formula): string[] {
   const input = (name: string): string => {
     const { column = name, category } = formula.inputs.find((other) => other.name === name)?.source ?? {};
     if (!category) return LATEX.input(name);
-    return `[${LATEX.input(column)} = ${LATEX.input(category.is[0] || "blank")}]`;
+    return `[${LATEX.input(column)} = ${LATEX.input(name.slice(column.length + 1))}]`;
   };
   return [`${LATEX.input(formula.target)} = ${formula.writtenIn({ ...LATEX, input })}`];
 }

@@ -43,6 +43,11 @@ def _number(cell, name, decimal_mark=".", percent=100):
 def _category(cell, name, wanted, known):
     """1 if the cell holds this category, and 0 if it holds another."""
     label = re.sub(r"(?i)${BLANK_LABEL.source}", "", _tidy(cell))
+    if "None" in known and isinstance(cell, float) and math.isnan(cell):
+        # pandas reads the word None as a missing value.
+        if "" in known:
+            raise ValueError(f"{name}: nan may be None or a blank: read the file with keep_default_na=False")
+        label = "None"
     if label in known:
         return float(label in wanted)
     if label == "":

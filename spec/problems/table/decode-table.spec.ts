@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
-import { strToU8, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { decodeTable } from "../../../problems/table/decode-table.ts";
 import { workbook } from "./workbook.ts";
@@ -46,6 +46,23 @@ describe("a workbook", () => {
     swollen.writeUInt32LE(3e8, swollen.indexOf("PK\x01\x02") + 24);
     await expect(read(swollen)).rejects.toThrow("t, unpacked, has more than 250,000,000 bytes");
   });
+
+  it("is refused if the one text that its cells share adds up to more than the limit", async () => {
+    const files = unzipSync(
+      workbook({ Same: Object.fromEntries(Array.from({ length: 2001 }, (_, row) => [`A${row + 1}`, 0])) }),
+    );
+    const sheet = "xl/worksheets/0.xml";
+    files[sheet] = strToU8(strFromU8(files[sheet]).replaceAll('t="n"', 't="s"'));
+    files["xl/sharedStrings.xml"] = strToU8(`<sst><si><t>${"x".repeat(500_000)}</t></si></sst>`);
+    const relations = "xl/_rels/workbook.xml.rels";
+    files[relations] = strToU8(
+      strFromU8(files[relations]).replace(
+        /<Relationship .*?\/>/,
+        (own) => own + own.replace("r0", "s").replace(/worksheet".*"/, 'sharedStrings" Target="sharedStrings.xml"'),
+      ),
+    );
+    await expect(read(zipSync(files))).rejects.toThrow("t, unpacked, has more than 1,000,000,000 bytes");
+  });
 });
 
 it("reads gzip, and any encoding that is named", async () => {
@@ -65,6 +82,8 @@ it.each([
     "t, line 3: the header on line 1 has 2 columns",
   ],
   ["another zip archive", zipSync({ "t.csv": strToU8("x\n1") }), {}, "a zip archive but no .xlsx"],
+  ["a tar archive", gzipSync(`${"t.csv".padEnd(257, "\0")}ustar\0`), {}, "t is a tar archive"],
+  ["gzip within gzip", gzipSync(gzipSync("x\n1")), {}, "packed with gzip twice"],
   ["an old workbook", Buffer.from("d0cf11e0a1b11ae1", "hex"), {}, "an .xls workbook"],
   ["UTF-16", Buffer.from("\uFEFFx\n1", "utf16le"), {}, "name its encoding with --encoding"],
   ["an unknown encoding", strToU8("x\n1"), { encoding: "ansi" }, 'no encoding "ansi"'],

@@ -44,6 +44,20 @@ it("gives each category a column, or one to a pair, and drops no row for a blank
   });
 });
 
+it("tells a category that is called blank from an empty cell", () => {
+  const { inputs } = train("vial,y\nblank,1\n,2\nblank,3\nfull,4\nfull,9", "y");
+  expect(valuesOf(inputs)).toMatchObject({ "vial=": [0, 1, 0, 0, 0], "vial=blank": [1, 0, 1, 0, 0] });
+});
+
+it("weighs test rows as it weighs the training rows, if they have that column", () => {
+  const data = train("x,w,y\n1,1,2\n2,3,5", "y", { weights: "w" });
+  expect(testData(parseTable("y,W,x\n7,2,3\n8,,4"), data)).toMatchObject({
+    inputs: [{ name: "x" }],
+    weights: Float64Array.of(2),
+  });
+  expect(testData(parseTable("y,x\n7,3"), data).weights).toBeUndefined();
+});
+
 it("takes slips of letter case for one category, but not genotypes", () => {
   const { inputs } = train("metal,gene,y\nzinc,AA,1\nZinc.,aa,2\nzinc,AA,3\nTIN,aa,4\ntin,AA,9", "y");
   expect(valuesOf(inputs)).toEqual({ "metal=zinc": [1, 1, 1, 0, 0], "gene=aa": [0, 1, 0, 1, 0] });

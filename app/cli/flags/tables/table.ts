@@ -39,6 +39,8 @@ export async function loadTrainingData(path: string, flags: TableFlags): Promise
 export async function loadTestData(path: string, training: TrainingData, flags: FileFlags): Promise<TrainingData> {
   // The sheet that was named is one of the other file.
   const data = testData(await loadTable(path, { ...flags, sheet: undefined }), training);
+  if (training.weightColumn !== undefined && !data.weights)
+    console.error(`${path}: there is no column ${quote(training.weightColumn)}, so its rows all count the same`);
   reportDropped(path, data);
   return data;
 }
