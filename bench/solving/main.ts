@@ -26,6 +26,7 @@ const SETS: Readonly<Record<string, readonly Problem[]>> = {
   tuning: TUNING,
   "held-out": HELD_OUT,
   ablation: TUNING.filter(({ cases }) => cases),
+  "ablation-parity5": [parity({ bits: 5 })],
 };
 
 async function onEach(set: string, experimentOf: (problem: Problem) => Experiment, quiet = false): Promise<Trials> {
@@ -40,7 +41,7 @@ async function onEach(set: string, experimentOf: (problem: Problem) => Experimen
 console.log(`Processor seconds are divided by ${slowness.toFixed(2)}, by the yardstick.`);
 for (const set of positionals.length > 0 ? positionals : ["targets"]) {
   if (!(set in SETS)) throw new Error(`unknown set "${set}"; choose from ${Object.keys(SETS).join(", ")}`);
-  if (set === "ablation") {
+  if (set.startsWith("ablation")) {
     // The first would otherwise pay for the compiler's warm-up.
     for (const problem of SETS[set]) await trials(ablated(problem, {}), 1, 0.1);
     for (const [name, change] of Object.entries(ABLATIONS))
