@@ -4,7 +4,27 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 
+/** This list takes the place of Playwright's, so it has those that would use the network or hold back a paint. */
+const FEATURES_OFF = [
+  "AimEnabled",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+  // The unseen address bar's pages would cost each context more than a second.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "PreloadTopChromeWebUI",
+  "InitialWebUI",
+  "WebUIReloadButton",
+  "SpareRendererForSitePerProcess",
+];
+
 const QUIET = [
+  `--disable-features=${FEATURES_OFF}`,
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",

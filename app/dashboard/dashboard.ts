@@ -11,7 +11,7 @@ import { Controls, paceSchema } from "./controls.ts";
 import type { Status } from "./source.ts";
 
 /** Long enough for viewers that keep up to get the last events: those that are sent them, and pages, which ask. */
-const FAREWELL_MS = { streams: 150, pages: 800 };
+const CLOSE_DELAY_MS = { streams: 150, pages: 800 };
 
 export interface DashboardOptions {
   /** 0 takes any free port. @default 7537, or a free one if that is busy */
@@ -93,7 +93,9 @@ export async function openDashboard(options: DashboardOptions = {}): Promise<Das
     async close() {
       controls.release();
       events.complete();
-      await sleep(performance.now() - polledAt < 2 * FAREWELL_MS.pages ? FAREWELL_MS.pages : FAREWELL_MS.streams);
+      await sleep(
+        performance.now() - polledAt < 2 * CLOSE_DELAY_MS.pages ? CLOSE_DELAY_MS.pages : CLOSE_DELAY_MS.streams,
+      );
       await server.close();
     },
   };

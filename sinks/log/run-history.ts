@@ -17,6 +17,12 @@ const BYTES_PER_POINT = 80;
 
 type Replaced = "actors" | "result" | "failure" | "fit";
 
+type Best = Logged<"result">["best"] & {
+  /** In which it was found, before any shrinking. */
+  readonly generation: number;
+  readonly isShrunk?: boolean;
+};
+
 /** For how many generations pictures of this many cells are all kept. */
 export function mostPictures(cells: number): number {
   return Math.min(MOST_GENERATIONS, MOST_PICTURED_CELLS / Math.min(cells, MOST_CELLS));
@@ -82,17 +88,21 @@ export class RunHistory {
   }
 
   /** The best of the run as it stood in a generation, if that very program is kept. */
-  bestAt(generation: number): (Logged<"result">["best"] & { readonly generation: number }) | undefined {
+  bestAt(generation: number): Best | undefined {
     const [figures] = this.generations.at(generation);
-    const [best, result] = [this.bests.upTo(generation), this.latest("result")];
-    const { improvedAt = best?.generation } = figures ?? {};
+    const [kept, result] = [this.bests.upTo(generation), this.latest("result")];
+    const { improvedAt = kept?.generation } = figures ?? {};
     if (!figures || improvedAt === undefined) return undefined;
-    // The result has the last word, since it may have shortened the program.
-    if (best?.generation === improvedAt && result?.generation !== generation) return best;
+    const found = kept?.generation === improvedAt ? kept : undefined;
+    // What shrinking makes of the best, and its fitness, belong to no generation before the last.
+    const mayBeShrunk = this.start.settings.shrink === true && result?.ending !== "aborted";
+    if (result?.generation === generation) {
+      const isShrunk = mayBeShrunk && String(result.best.program) !== found?.program;
+      return { ...result.best, generation: improvedAt, isShrunk };
+    }
+    if (found || !result || mayBeShrunk) return found;
     // A resumed run may have found its best before its log began, so that only its result tells of it.
-    const isFinal =
-      result &&
-      (result.generation === generation || this.generations.at(result.generation)[0]?.improvedAt === improvedAt);
+    const isFinal = this.generations.at(result.generation)[0]?.improvedAt === improvedAt;
     return isFinal ? { ...result.best, generation: improvedAt } : undefined;
   }
 

@@ -55,8 +55,14 @@ export class Thinned<Event extends { readonly generation: number }> {
 
   /** The latest entry up to this generation. */
   upTo(generation: number): Entry<Event> | undefined {
-    const reached = (entry: Entry<Event>): boolean => entry.generation <= generation;
-    return this.recent.findLast(reached) ?? this.settled.findLast(reached);
+    const entries = this.recent[0]?.generation <= generation ? this.recent : this.settled;
+    let [low, high] = [0, entries.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (entries[middle].generation <= generation) low = middle + 1;
+      else high = middle;
+    }
+    return entries[low - 1];
   }
 
   entryAt(generation: number): Entry<Event> | undefined {

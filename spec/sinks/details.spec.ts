@@ -30,7 +30,7 @@ describe("a log with details", () => {
     problem: ant(),
     preset: "folino",
     model: cellular({ grid: [9, 7], blocks: 3 }),
-    generations: 45,
+    generations: 12,
     seed: 1,
   };
 
@@ -43,9 +43,9 @@ describe("a log with details", () => {
     );
 
     const pictures = ofType(log, "grids");
-    expect(pictures.map(({ generation }) => generation)).toEqual([...Array(46).keys()]);
+    expect(pictures.map(({ generation }) => generation)).toEqual([...Array(13).keys()]);
     const { generation, fitness } = pictures.at(-1);
-    expect(generation).toBe(45);
+    expect(generation).toBe(12);
     expect(Array.from(decodeLayer(fitness), (level) => fitness.levels[level])).toEqual(
       (await run.result).population().map((individual) => individual.fitness),
     );

@@ -26,6 +26,9 @@ test("a copy that asks for news at any moments ends up with the same entries", (
         known = index + 1;
       }
       expect(copy.entries).toEqual(original.entries);
+      for (const wanted of [0, generation >> 1, generation - 9, generation]) {
+        expect(original.upTo(wanted)).toBe(original.entries.findLast((entry) => entry.generation <= wanted));
+      }
       expect(original.size).toBeLessThanOrEqual(8 + 1 + 2 * 3);
     }),
   );
@@ -84,6 +87,19 @@ test("a best program that had to be dropped is missing, and no other takes its p
   expect(found).toContain(undefined);
   expect(found).toEqual(found.map((fitness, generation) => (fitness === undefined ? fitness : 30 - generation)));
   expect(run.bests.bytes).toBeLessThan(17e6);
+});
+
+test.each([
+  ["is kept", () => true, "(made 1)"],
+  ["was found before a resume", ({ type }) => type !== "best", undefined],
+])("a shrunk best belongs to the last generation alone, where the original %s", (_, isLogged, earlier) => {
+  const best = { fitness: -1, program: "small" };
+  const changes = { generation: { improvedAt: 1 }, result: { best } };
+  const log = [...madeUpLog({ last: 3, shrink: true })]
+    .filter((event) => isLogged(event) && !(event.type === "best" && event.generation > 1))
+    .map((event) => ({ ...event, ...changes[event.type] }));
+  const run = historyOf(log).runs.get(0);
+  expect([run.bestAt(2)?.program, run.bestAt(3)]).toEqual([earlier, { ...best, generation: 1, isShrunk: true }]);
 });
 
 test("what the page saves is whole for 40 islands and 60 runs, and otherwise says what it lacks", () => {

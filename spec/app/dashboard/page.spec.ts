@@ -2,6 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cellular, defineProblem, evolve, fit, genotypes, islands, logOf, mapElites, parity, regression } from "skerry";
 import { describe, expect, test } from "vitest";
+import { LogMerger } from "../../../app/dashboard/log-merger.ts";
+import { readLog } from "../../../app/dashboard/saved-log.ts";
 import { fitEvent } from "../../../sinks/log/fit-event.ts";
 import { hasBrowser, launchBrowser } from "../../browser.ts";
 import { eventsOf, scratchFolder, skerry } from "../../command.ts";
@@ -19,7 +21,9 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
   async function replayOf(log, options) {
     const path = join(scratchFolder(), "run.jsonl");
     writeFileSync(path, log);
-    const page = await open((await serving(`watch ${path} --port 0`)).url, options);
+    const dashboard = await dashboardOf([], { source: path });
+    await readLog(path, new LogMerger(dashboard.next).addInput("run.jsonl"), expect.unreachable);
+    const page = await open(dashboard.url, options);
     await page.locator("#state", { hasText: /Finished|Stopped/ }).waitFor();
     return page;
   }
@@ -69,7 +73,8 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
   });
 
   test("charts fill, and a replay equals the live view, at the end and on the way", async () => {
-    const grid = "run ant --preset folino --model cellular --grid 12x10 --blocks 3 --generations 12 --seed 1";
+    const grid =
+      "run ant --preset folino --model cellular --grid 12x10 --blocks 3 --generations 12 --seed 1 --measures genotypes";
     const { url, output, printed } = await serving(`${grid} --json --dashboard 0 --paused`);
     const live = await open(url);
     await shows(live, "#generation", "0");
@@ -91,7 +96,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
       }
       expect(views[1].text).toBe(views[0].text);
       expect(views[1].pictures.map((picture, index) => picture === views[0].pictures[index])).toEqual(
-        Array(15).fill(true),
+        Array(5).fill(true),
       );
       expect(views[0].pictures.filter((picture) => empty.includes(picture))).toEqual([]);
       expect(views[0].text).toContain(`Generation ${generation}. Brighter cells are fitter. Lines part`);
@@ -204,7 +209,13 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await press(page, "deme 2");
     await shows(page, chart, "deme 2: 22");
     await page.focus("#island-map");
-    for (const key of ["ArrowDown", "ArrowLeft", "+"]) await page.keyboard.press(key);
+    // All before the next frame is drawn.
+    await page.locator("#island-map").evaluate((map) => {
+      for (const key of ["ArrowLeft", "+"])
+        map.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, composed: true }));
+    });
+    await page.keyboard.press("ArrowDown");
+    await shows(page, "#zoom-all", "9 to 29: show all");
     await shows(page, chart, "deme 3: 22");
     await press(page, "Enlarge Root kinds");
     const { x, y, width } = await page.locator("#enlarged .u-over").boundingBox();
@@ -224,6 +235,17 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme)).toBe("dark");
   });
 
+  test("the map compares islands of unlike size by their own peaks, and says when generations do not fit", async () => {
+    const [start, ...events] = madeUpLog({ last: 999, demes: 2 });
+    const actors = [10, 90].map((size, deme) => ({ name: `deme ${deme}`, deme, first: 0, size, host: "here" }));
+    const dashboard = await dashboardOf([start, { type: "placement", run: 0, actors }, ...events]);
+    const page = await open(dashboard.url);
+    await mentions(page, "#island-map-note", /its own peak\..* Sampled: [\d,]+ of 1,000 generations fit/);
+    await page.goto(`${dashboard.url}#zoom=900-999`);
+    await mentions(page, "#island-ramp", /^100%90%$/);
+    expect(await page.textContent("#island-map-note")).not.toContain("Sampled");
+  });
+
   test("seven tabs leave the controls working, and a run is steered by hand", async () => {
     const dashboard = await dashboardOf([], { paused: true });
     const run = evolve({
@@ -241,6 +263,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     const tabs = [];
     for (let tab = 0; tab < 6; tab++) {
       tabs.push(await page.context().newPage());
+      await tabs[tab].setViewportSize({ width: 200, height: 100 });
       await tabs[tab].goto(dashboard.url);
     }
     await press(page, "Step");
@@ -273,7 +296,13 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     const values = Array.from({ length: 30 }, (_, row) => row + 1);
     const data = { inputs: [{ name: "x", values }], target: { name: "y", values: values.map((x) => 3 * x + (x % 2)) } };
     const dashboard = await dashboardOf();
-    const result = await fit(data, { seed: 1, generations: 2, threads: 1, onStart: (run) => dashboard.watch(run) });
+    const result = await fit(data, {
+      seed: 1,
+      functions: ["+", "*"],
+      generations: 2,
+      threads: 1,
+      onStart: (run) => dashboard.watch(run),
+    });
     dashboard.next(fitEvent(result, data));
     const page = await open(dashboard.url);
     await shows(page, "#formula", String(result.formula));

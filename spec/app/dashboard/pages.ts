@@ -13,7 +13,8 @@ export function pagesOf(launch) {
   });
   afterAll(() => browser.close());
   return async (url, { refusals = false, ...options } = {}) => {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" };
+    const context = await browser.newContext({ ...usual, ...options });
     const page = await context.newPage();
     const complaints = [];
     context.setDefaultTimeout(PATIENCE_MS);

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { cellular, evolve, openDashboard, parity } from "skerry";
+import { cellular, evolve, fit, openDashboard, parity } from "skerry";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { knowsHost } from "../../../app/dashboard/guard.ts";
 import { Received } from "../../../app/dashboard/page/state/received.ts";
@@ -17,6 +17,7 @@ async function watched(options = {}, experiment = {}) {
     preset: "folino",
     population: 50,
     generations: 20,
+    measures: [],
     threads: 1,
     ...experiment,
   });
@@ -128,6 +129,29 @@ describe("the server", () => {
     release();
     expect(await run.result).toMatchObject({ ending: "aborted", generation: 0 });
     expect(dashboard.stopped).toBe(true);
+  });
+
+  test("holds a fit without spending its seconds", async () => {
+    const dashboard = await openDashboard({ port: 0, paused: true });
+    onTestFinished(() => dashboard.close());
+    const values = [1, 2, 3, 4, 5, 6, 7, 8];
+    const data = { inputs: [{ name: "x", values }], target: { name: "y", values: [3, 1, 4, 1, 5, 9, 2, 6] } };
+    const now = performance.now.bind(performance);
+    let [searching, skippedMs] = [undefined, 0];
+    vi.spyOn(performance, "now").mockImplementation(() => now() + skippedMs);
+    function onStart(run) {
+      searching = run;
+      dashboard.watch(run);
+      run.generations$.subscribe(({ generation }) => (skippedMs += generation === 2 ? 2e6 : 0));
+    }
+    const cheap = { seed: 1, functions: ["+", "*"], loss: "squared" };
+    const fitting = fit(data, { ...cheap, seconds: 1000, threads: 1, onStart });
+    await (await view(dashboard.url)).until("generation");
+    skippedMs += 2e6;
+    await ask(`${dashboard.url}control/resume`, { method: "POST" });
+    await fitting;
+    // The clock jumps past the limit in generation 2, and the fit may read it just before that.
+    expect([2, 3]).toContain((await searching.result).generation);
   });
 
   test("answers HEAD /events at once", async () => {

@@ -28,6 +28,9 @@ export function formulaRenderer({ byId, say }: Page): Renderer {
         return html("tr", { "aria-current": String(isChosen) }, ...cells.map((cell) => html("td", {}, cell)));
       }),
     );
+    const chosen = byId("formula-rows").querySelector("[aria-current=true]");
+    const scroller = byId("formula-front");
+    if (chosen) scroller.scrollTop += chosen.getBoundingClientRect().bottom - scroller.getBoundingClientRect().bottom;
   };
 }
 

@@ -63,6 +63,7 @@ function bestOf(view: ViewState): [title: string, figure: string, remark: string
     return ["The formula's R²", rSquared((validation ?? training).r2), validation ? "held out" : "training"];
   const best = run.bestAt(generation);
   const since = best?.generation ?? run.generations.at(generation)[0]?.improvedAt;
-  const remark = since === undefined ? "" : `${best ? "since" : "not kept; from"} generation ${shown(since)}`;
+  const origin = !best ? "not kept; from" : best.isShrunk ? "shrunk from that of" : "since";
+  const remark = since === undefined ? "" : `${origin} generation ${shown(since)}`;
   return [isFit(run) ? "The search's lowest error" : "Best so far", shown(best?.fitness), remark];
 }

@@ -35,7 +35,8 @@ export function programRenderer({ byId, say }: Page): Renderer {
   return ({ run, generation }) => {
     const best = run.bestAt(generation);
     if (!changed(run, best?.program, best?.fitness)) return;
-    say("program-title", isFit(run) ? "The search's best program, before it is simplified" : "The best program");
+    const title = best?.isShrunk ? "The best program, shrunk after the last generation" : "The best program";
+    say("program-title", isFit(run) ? "The search's best program, before it is simplified" : title);
     byId("program-card").hidden = !best;
     if (!best) return;
     text = String(best.program);

@@ -35,16 +35,16 @@ class Ring {
   pathOf({ from, to }: Route): string {
     const [[x0, y0], [x1, y1]] = [this.placeOf(from), this.placeOf(to)];
     const [bendX, bendY] = [(x0 + x1) / 2 + (y1 - y0) / 8, (y0 + y1) / 2 - (x1 - x0) / 8];
-    const shore = (x: number, y: number): string => {
+    const rim = (x: number, y: number): string => {
       const share = (this.radius + 3) / (Math.hypot(bendX - x, bendY - y) || 1);
       return `${x + share * (bendX - x)} ${y + share * (bendY - y)}`;
     };
-    return `M ${shore(x0, y0)} Q ${bendX} ${bendY} ${shore(x1, y1)}`;
+    return `M ${rim(x0, y0)} Q ${bendX} ${bendY} ${rim(x1, y1)}`;
   }
 }
 
 export function topologyRenderer({ byId, say, choose }: Page): Renderer {
-  const [routes, islands, sea] = [svg("g"), svg("g"), byId("migrants")];
+  const [routes, islands, migrants] = [svg("g"), svg("g"), byId("migrants")];
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
   byId("topology").append(svg("marker", arrow, svg("path", { d: "M0 0 8 4 0 8z" })), routes, islands);
   const [routesChanged, islandsChanged] = [changeDetector(), changeDetector()];
@@ -64,7 +64,7 @@ export function topologyRenderer({ byId, say, choose }: Page): Renderer {
     const demes = run.demes.at(generation);
 
     // Left alone between migrations, so that the migrants keep moving.
-    if (routesChanged(run, moves.at(-1), theme, sea.clientWidth, sea.clientHeight)) {
+    if (routesChanged(run, moves.at(-1), theme, migrants.clientWidth, migrants.clientHeight)) {
       const earlier = run.migrations.entries.filter((entry) => entry.generation <= generation);
       const known = new Map(
         earlier.flatMap(({ items }) => items.map(({ event }) => [`${event.from} ${event.to}`, event])),
@@ -76,11 +76,11 @@ export function topologyRenderer({ byId, say, choose }: Page): Renderer {
         .slice(0, MOST_ROUTES)
         .map((move) => svg("path", { class: "route used", d: ring.pathOf(move) }));
       routes.replaceChildren(...drawn, ...used);
-      const scale = Math.min(sea.clientWidth / VIEW.width, sea.clientHeight / VIEW.height);
+      const scale = Math.min(migrants.clientWidth / VIEW.width, migrants.clientHeight / VIEW.height);
       const size = scale * Math.max(6, ring.radius / 2.4);
-      const travellers = moves.slice(0, MOST_MIGRANTS);
-      sea.replaceChildren(
-        ...travellers.map(({ from }, index) => migrant(used[index] as SVGPathElement, scale, size, theme.line(from))),
+      const animated = moves.slice(0, MOST_MIGRANTS);
+      migrants.replaceChildren(
+        ...animated.map(({ from }, index) => migrant(used[index] as SVGPathElement, scale, size, theme.line(from))),
       );
       const moved = count(
         moves.reduce((sum, move) => sum + move.count, 0),

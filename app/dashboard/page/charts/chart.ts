@@ -100,7 +100,7 @@ export class Chart {
   private fill({ generations, lines, isSampled }: Drawing): void {
     const { title, meaning, read } = this.series;
     this.values = lines.map((line) => line.values(read));
-    const whole = lines.findIndex(({ yields }) => yields);
+    const whole = lines.findIndex(({ isWhole }) => isWhole);
     const isOffScale = whole >= 0 && flattens(this.values[whole], this.values.toSpliced(whole, 1));
     if (isOffScale) this.values[whole] = generations.map(() => null);
     const floor = logFloor(this.values);

@@ -108,6 +108,6 @@ export function chartsRenderer({ byId, say, choose, signal }: Page): Renderer {
   };
 }
 
-function orderOf({ deme, run, yields }: Line): number {
-  return yields ? -2 : (deme ?? run ?? -1);
+function orderOf({ deme, run, isWhole }: Line): number {
+  return isWhole ? -2 : (deme ?? run ?? -1);
 }

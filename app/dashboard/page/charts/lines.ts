@@ -20,8 +20,8 @@ export interface Line {
   /** The deme or the run that it shows, if it shows just one. */
   readonly deme?: number;
   readonly run?: number;
-  /** Whether a chart may leave it out, where it would flatten the others. */
-  readonly yields?: boolean;
+  /** Whether it is the whole population's among its demes'. A chart leaves it out where it would flatten them. */
+  readonly isWhole?: boolean;
   /** Its value at each of the charts' generations: null if invalid, and undefined if it has none there. */
   values(read: Reading): Values;
 }
@@ -76,8 +76,8 @@ export function linesOf(view: ViewState, others: readonly RunHistory[], byDeme: 
           line("highest deme", theme.line(1), demes, ranked(1)),
         ];
   const single = singledOut(view);
-  if (single === undefined) return { generations, lines: [...parts, { ...whole, weight: "leading", yields: true }] };
-  const faint = [...parts, { ...whole, yields: true }]
+  if (single === undefined) return { generations, lines: [...parts, { ...whole, weight: "leading", isWhole: true }] };
+  const faint = [...parts, { ...whole, isWhole: true }]
     .filter(({ deme }) => deme !== single)
     .map((other): Line => ({ ...other, weight: "faint" }));
   return { generations, lines: [...faint, { ...demeLine(single), weight: "leading" }] };

@@ -10,7 +10,9 @@ export function zoomedBy({ run: { generations }, generation, picked }: ViewState
   const [first, last] = picked.zoom ?? [least, most];
   const span = Math.max(LEAST_SPAN, Math.round(factor * (last - first)));
   if (span >= most - least) return { zoom: undefined };
-  const centre = generation >= first && generation <= last ? generation : (first + last) / 2;
+  // A generation that was picked a moment ago may not be drawn yet.
+  const wanted = picked.generation ?? generation;
+  const centre = wanted >= first && wanted <= last ? wanted : (first + last) / 2;
   const start = Math.max(least, Math.min(most - span, Math.round(centre - span / 2)));
   return { zoom: [start, start + span] };
 }

@@ -1,5 +1,6 @@
 import { decodeLayer, encodeLayer } from "../../../../sinks/log/heat-layer.ts";
 import { demeCount } from "../../../../sinks/log/layout.ts";
+import type { RunHistory } from "../../../../sinks/log/run-history.ts";
 import { tickLabel, ticksBetween } from "../charts/axis.ts";
 import { singledOut } from "../charts/lines.ts";
 import { logFloor } from "../charts/scale.ts";
@@ -10,7 +11,6 @@ import { sampledDemes, sentences } from "../state/sampling.ts";
 import { atGeneration, type Page, type Renderer, shown, type ViewState } from "../state/view.ts";
 import { bitmapOf, colorAt, type Frame, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
 
-const MOST_COLUMNS = 1024;
 /** It falls when an island converges, even one whose programs are all kept distinct. */
 const USUAL_MEASURE = "phenotypicEntropy";
 
@@ -20,6 +20,8 @@ interface Strips {
   readonly last: number;
   /** Whether the values span too much for colours in proportion to them. */
   readonly byRank: boolean;
+  /** Whether each row is coloured by its share of its own highest value. */
+  readonly byShare: boolean;
   readonly bitmap: OffscreenCanvas;
 }
 
@@ -46,16 +48,17 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
       : "";
   });
 
-  function stripsOf({ run, picked }: ViewState, series: Series, rows: number): Strips | undefined {
+  function stripsOf({ run, picked }: ViewState, series: Series, rows: number, pixels: number): Strips | undefined {
     const first = Math.max(run.demes.first?.generation ?? 0, picked.zoom?.[0] ?? 0);
     const last = Math.min(run.demes.last?.generation ?? -1, picked.zoom?.[1] ?? Number.POSITIVE_INFINITY);
-    const columns = Math.min(last - first + 1, MOST_COLUMNS);
+    const columns = Math.min(last - first + 1, pixels);
     if (columns < 1) return undefined;
+    const peaks = run.start.settings.measures.includes(series.name) ? peaksOf(run, series, rows) : undefined;
     const values = new Float64Array(rows * columns).fill(Number.NaN);
     for (let column = 0; column < columns; column++) {
       const entry = run.demes.upTo(first + Math.floor((column * (last - first + 1)) / columns));
       for (const { event } of entry?.items ?? [])
-        values[event.deme * columns + column] = series.read(event) ?? Number.NaN;
+        values[event.deme * columns + column] = (series.read(event) ?? Number.NaN) / (peaks?.[event.deme] || 1);
     }
     const layer = encodeLayer(values);
     const cells = decodeLayer(layer);
@@ -67,10 +70,10 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
       ? shadesOf(layer.levels.length, cells)
       : layer.levels.map((level) => (level - low) / (high - low || 1));
     const colors = shades.map((shade) => colorAt(VIRIDIS, lowIsLight ? shade : 1 - shade));
-    const ends = [low, high].map(shown);
+    const ends = [low, high].map((end) => (peaks ? `${shown(Math.floor(1000 * end) / 10)}%` : shown(end)));
     const [light, dark] = lowIsLight ? ends : ends.reverse();
     key = showRamp(byId("island-ramp"), VIRIDIS, light, dark);
-    return { first, last, byRank, bitmap: bitmapOf(columns, rows, cells, colors) };
+    return { first, last, byRank, byShare: peaks !== undefined, bitmap: bitmapOf(columns, rows, cells, colors) };
   }
 
   return (view) => {
@@ -86,19 +89,30 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
       all.map(({ name, title }) => [name, title]),
       series.name,
     );
-    if (dataChanged(run, run.generations.last, series.name, picked.zoom)) strips = stripsOf(view, series, rows);
-    const meaning = series.meaning && `${series.title}: ${series.meaning[0].toLowerCase()}${series.meaning.slice(1)}.`;
-    say("island-map-note", sentences(meaning, strips?.byRank && "Colours go by rank.", sampledDemes(run)));
-    if (!viewChanged(strips, generation, picked.deme, theme, canvas.clientWidth, canvas.clientHeight)) return;
-
-    const context = freshCanvas(canvas);
-    if (!strips) return;
-    const { first, last } = strips;
     const [left, top] = [(3.9 + 0.7 * String(rows - 1).length) * theme.fontSize, 0.6 * theme.fontSize];
     const [width, height] = [
       canvas.clientWidth - left - 5 * theme.fontSize,
       canvas.clientHeight - top - 1.7 * theme.fontSize,
     ];
+    const pixels = Math.floor(width * devicePixelRatio);
+    if (dataChanged(run, run.generations.last, series.name, picked.zoom, pixels))
+      strips = stripsOf(view, series, rows, pixels);
+    const meaning = series.meaning && `${series.title}: ${series.meaning[0].toLowerCase()}${series.meaning.slice(1)}.`;
+    say(
+      "island-map-note",
+      sentences(
+        meaning,
+        strips?.byShare && "The islands differ in size, so each is coloured by its share of its own peak.",
+        strips?.byRank && "Colours go by rank.",
+        sampledDemes(run),
+        strips && skipped(strips),
+      ),
+    );
+    if (!viewChanged(strips, generation, picked.deme, theme, canvas.clientWidth, canvas.clientHeight)) return;
+
+    const context = freshCanvas(canvas);
+    if (!strips) return;
+    const { first, last } = strips;
     draw(context, view, series, strips, { left, top, width, height });
     placeAt = ({ offsetX, offsetY }) => {
       const deme = Math.floor(((offsetY - top) / height) * rows);
@@ -106,6 +120,29 @@ export function islandMapRenderer({ byId, say, choose }: Page): Renderer {
       return deme >= 0 && deme < rows ? { deme, generation: at < first || at > last ? generation : at } : undefined;
     };
   };
+}
+
+/** A measure grows with the population, so on one scale islands of unlike size would show only their sizes. */
+function peaksOf(run: RunHistory, series: Series, rows: number): Float64Array | undefined {
+  const [sizes, peaks] = [new Float64Array(rows), new Float64Array(rows)];
+  for (const { deme, size } of run.placementAt()?.actors ?? []) sizes[deme] += size;
+  // A population that does not divide evenly leaves some islands one more.
+  if (sizes.every((size) => Math.abs(size - sizes[0]) <= 1)) return undefined;
+  for (const { items } of run.demes.entries) {
+    for (const { event } of items) {
+      const value = series.read(event) ?? 0;
+      if (value < 0) return undefined;
+      peaks[event.deme] = Math.max(peaks[event.deme], value);
+    }
+  }
+  return peaks;
+}
+
+function skipped({ first, last, bitmap }: Strips): string {
+  const span = last - first + 1;
+  return bitmap.width < span
+    ? `Sampled: ${shown(bitmap.width)} of ${shown(span)} generations fit; zoom in for all.`
+    : "";
 }
 
 function draw(context: CanvasRenderingContext2D, view: ViewState, series: Series, strips: Strips, frame: Frame): void {
