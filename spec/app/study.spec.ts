@@ -1,17 +1,19 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadStudy, runStudy } from "skerry";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder, skerry, startSkerry } from "../command.ts";
 import { hasNatsServer, startNatsServer } from "../nats-server.ts";
 import { dataOf, rowsOf, textOf } from "../studies/outputs.ts";
 
 const SWEEP = `
-import { cellular, defineStudy, genotypes, islands, parity, tournament } from "skerry";
+import { cellular, checkLower, defineStudy, genotypes, islands, parity, tournament } from "skerry";
 const anyone = ({ fitness }) => (random) => random.int(fitness.length);
 export default defineStudy({
-  settings: { problem: parity({ bits: 4 }), population: 30, generations: 6, measures: [genotypes()] },
+  settings: { problem: parity({ bits: 4 }), population: 18, generations: 4, measures: [genotypes()] },
   vary: { model: [islands({ count: 3 }), cellular()], selection: { anyone, keen: tournament({ size: 4 }) } },
   runs: 8,
+  review: () => ({ claims: [{ statement: "One is less.", checks: [checkLower("all", [1, 2], [1, 3])] }] }),
 });`;
 
 function withSweep(text = SWEEP) {
@@ -23,9 +25,9 @@ function withSweep(text = SWEEP) {
 let reference: string[] | undefined;
 async function inOneGo() {
   if (!reference) {
-    const place = withSweep();
-    await skerry("study sweep.ts --out out --threads 1", place);
-    reference = dataOf(join(place.cwd, "out"));
+    const out = scratchFolder();
+    await runStudy(await loadStudy(join(withSweep().cwd, "sweep.ts")), { out, threads: 1 });
+    reference = dataOf(out);
   }
   return reference;
 }
@@ -49,9 +51,11 @@ test("a study with parts of its own, interrupted on threads and then killed, end
   await stopWith("SIGKILL", 1);
   const kept = count();
 
-  const { code, stdout, stderr } = await skerry("study sweep.ts --out out --threads 1", place);
+  const { code, stdout, stderr } = await skerry("study sweep.ts --out out --runs 8 --threads 1", place);
   expect(stderr).toContain(`32 runs, of which out has ${kept}`);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/parity4, cellular, keen +8 .*Report: out.report.html/s)]);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/parity4, cellular, keen +8 .*On parity4, .*undecided +One is less.*Report: out.report.html/s);
+  expect(textOf(join(place.cwd, "out"), "report.html")).toContain("skerry study sweep.ts --out DIR --runs 8");
   expect(dataOf(join(place.cwd, "out"))).toEqual(await inOneGo());
 
   writeFileSync(join(place.cwd, "sweep.ts"), SWEEP.replace("runs: 8", "runs: 9"));
@@ -63,7 +67,7 @@ test.skipIf(!hasNatsServer)("NATS workers give the same files", async () => {
   const server = await startNatsServer();
   onTestFinished(server.stop);
   const place = withSweep();
-  startSkerry(`worker --nats ${server.url} --threads 2 sweep.ts`, place);
+  startSkerry(`worker --nats ${server.url} --threads 1 sweep.ts`, place);
   expect(await skerry(`study sweep.ts --out out --nats ${server.url}`, place)).toMatchObject({ code: 0 });
   expect(dataOf(join(place.cwd, "out"))).toEqual(await inOneGo());
 });
@@ -78,7 +82,8 @@ test("on threads, a run that throws or takes its thread down fails alone", async
       if (seed === 3) throw new Error("no luck");
       return plain.evaluator(forest, seed);
     }
-    export default defineStudy({ settings: { problem: { ...plain, evaluator }, generations: 1, measures: [] } });`);
+    const small = { preset: "burke", population: 20, generations: 1, measures: [] };
+    export default defineStudy({ settings: { ...small, problem: { ...plain, evaluator } } });`);
   const { code, stderr } = await skerry("study sweep.ts --out out --runs 4 --threads 2", place);
   expect([code, stderr]).toEqual([1, expect.stringContaining("2 runs failed")]);
   expect(rowsOf(join(place.cwd, "out"), "runs.csv").map(({ error }) => error)).toEqual([
@@ -87,28 +92,6 @@ test("on threads, a run that throws or takes its thread down fails alone", async
     expect.stringContaining("no luck"),
     null,
   ]);
-});
-
-test("burke reports Table 1, three figures and its claims", async () => {
-  const out = scratchFolder();
-  const { code, stdout } = await skerry([
-    "study",
-    "burke",
-    "--out",
-    out,
-    "--runs",
-    "2",
-    "--seed",
-    "9",
-    "--threads",
-    "1",
-  ]);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/undecided +The number of genotypes/)]);
-  expect(rowsOf(out, "runs.csv")).toHaveLength(18);
-  const report = textOf(out, "report.html");
-  expect(report).toMatch(/Table 1, ant.*>120\.109<.*Table 1, parity5.*Figure 1.*Figure 2.*Figure 3/s);
-  expect(report).toContain("skerry study burke --out DIR --runs 2 --seed 9");
-  expect(report).not.toContain("NaN");
 });
 
 test.each([

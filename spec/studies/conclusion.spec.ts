@@ -43,6 +43,12 @@ test("a lead that is significant only before the correction is called chance, al
   expect(conclusions[0].details).toContain("Higher fitness is better.");
 });
 
+test("a conclusion says that it leaves out the runs that failed", async () => {
+  const frail = scoring((seed) => (seed > 1 ? JSON.parse("") : 1));
+  const { conclusions } = await study({ variants: { ...shifted([5]), frail: { problem: frail } }, runs: 3 });
+  expect(conclusions[0].details).toContain("This leaves out 2 runs that failed, which may bias it.");
+});
+
 test("many groups are corrected for all pairs too, and equal ones tie", async () => {
   const { ranking, conclusions } = await study({ variants: shifted([0, 1e-99, 20, 30, 40, 50, 60, 70, 80]), runs: 8 });
   expect(ranking.map(({ rank }) => rank)).toEqual([1, 1, 3, 4, 5, 6, 7, 8, 9]);

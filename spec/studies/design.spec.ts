@@ -71,6 +71,8 @@ test.each([
   [{ vary: { seed: [1, 2] } }, /seed must be left to the study/],
   [{ vary: { crossoverRate: [0.5, 2] } }, /in crossoverRate 2: crossoverRate must be a number from 0 to 1/],
   [{ vary: { elite: [1] }, variants: { a: { elite: 2 } } }, /both varied and set/],
+  [{ settings: { ...settings, seconds: 5 } }, /give evaluations, not seconds/],
+  [{ vary: { seconds: [1, 2] } }, /give evaluations, not seconds/],
   [{ settings: {} }, /problem must be a problem/],
   [{ target: { ant: 3 } }, /names "ant", but the problems are parity3/],
   [{ vary: { elite: [0, 1] }, runs: 1_000_000 }, /past the limit/],

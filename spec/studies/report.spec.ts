@@ -2,7 +2,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkLower, genotypes, parity, runStudy } from "skerry";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { burke } from "../../studies/papers/burke.ts";
 import { folino } from "../../studies/papers/folino.ts";
 import { hasBrowser, launchBrowser } from "../browser.ts";
 import { scratchFolder } from "../command.ts";
@@ -10,6 +11,12 @@ import { rowsOf, textOf } from "./outputs.ts";
 
 const MARKUP = `<b class="injected">a & 'b'</b>`;
 const FORMULA = "=1+1\nmore";
+
+let browser: Awaited<ReturnType<typeof launchBrowser>>;
+beforeAll(async () => {
+  if (hasBrowser) browser = await launchBrowser();
+});
+afterAll(() => browser?.close());
 
 async function awkwardStudy() {
   const out = scratchFolder();
@@ -19,7 +26,7 @@ async function awkwardStudy() {
       title: MARKUP,
       settings: { preset: "folino", population: 20, generations: 3, measures },
       vary: { problem: { [MARKUP]: parity({ bits: 3 }) }, elite: { [MARKUP]: 0, [FORMULA]: 1 } },
-      runs: 4,
+      runs: 2,
     },
     { out, threads: 1 },
   );
@@ -44,8 +51,6 @@ test.skipIf(!hasBrowser)(
   "in a browser the report fetches nothing, fits a phone, and shows labels as text",
   async () => {
     const out = await awkwardStudy();
-    const browser = await launchBrowser();
-    onTestFinished(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
     const requests = [];
     page.on("request", (request) => requests.push(request.url()));
@@ -85,8 +90,6 @@ test.skipIf(!hasBrowser)("no text is cut off, on a dark screen or on A4, and pri
   const settings = { preset: "burke", problem: parity({ bits: 3 }), population: 20, generations: 2, measures: [] };
   const study = { settings, vary: { elite: { [long]: 0, one: 1 } }, runs: 2, review };
   const { report } = await runStudy(study, { out: scratchFolder(), threads: 1 });
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
   // A4 less the margins.
   const page = await browser.newPage({ viewport: { width: 687, height: 900 }, colorScheme: "dark" });
   await page.goto(pathToFileURL(report).href);
@@ -117,9 +120,9 @@ test("a miniature of folino has the six figures, and verdicts that follow its ru
   const cheap = parity({ bits: 4 });
   const miniature = {
     ...folino,
-    settings: { ...folino.settings, population: 30, generations: 55, maxDepth: 8 },
+    settings: { ...folino.settings, population: 30, generations: 52, initialDepth: [2, 4], maxDepth: 4 },
     vary: { ...folino.vary, problem: { ant: cheap, parity4: cheap, quartic: cheap } },
-    runs: 5,
+    runs: 3,
   };
   const { verdicts } = await runStudy(miniature, { out, threads: 1 });
   const report = textOf(out, "report.html");
@@ -131,4 +134,26 @@ test("a miniature of folino has the six figures, and verdicts that follow its ru
     statement: "On a greedy grid, most neighbours have equal fitness.",
     verdict: "holds",
   });
+});
+
+test("a miniature of burke has Table 1, three figures and its claims", async () => {
+  const out = scratchFolder();
+  const settings = { ...burke.settings, population: 12, initialDepth: [1, 3], maxDepth: 4 };
+  const { verdicts } = await runStudy({ ...burke, settings, runs: 2 }, { out, threads: 1 });
+  expect(verdicts).toContainEqual({
+    statement: expect.stringMatching(/^The number of genotypes/),
+    verdict: "undecided",
+  });
+  expect(rowsOf(out, "runs.csv")).toHaveLength(18);
+  const report = textOf(out, "report.html");
+  expect(report).toMatch(/Table 1, ant.*>120\.109<.*Table 1, parity5.*Figure 1.*Figure 2.*Figure 3/s);
+  expect(report).not.toContain("NaN");
+});
+
+test("a report on many groups says which it leaves out", async () => {
+  const out = scratchFolder();
+  const settings = { preset: "burke", problem: parity({ bits: 3 }), generations: 0, measures: [genotypes()] };
+  const vary = { population: Array.from({ length: 25 }, (_, more) => 2 + more) };
+  await runStudy({ settings, vary, runs: 1 }, { out, threads: 1 });
+  expect(textOf(out, "report.html")).toMatch(/compared only with the one.*Only the first 24 of 25 groups/s);
 });

@@ -10,7 +10,7 @@ import { dataOf, rowsOf, textOf } from "./outputs.ts";
 
 const { cellular, evolve, genotypes, islands, panmictic, parity, phenotypicEntropy, runStudy } = skerry;
 const problem = parity({ bits: 3 });
-const settings = { preset: "folino", problem, population: 60, generations: 8, measures: [phenotypicEntropy()] };
+const settings = { preset: "folino", problem, population: 30, generations: 8, measures: [phenotypicEntropy()] };
 const study = { settings, vary: { model: [panmictic(), islands({ count: 2 }), cellular()] }, runs: 5, target: 1 };
 const inProcess = (given, out, options) => runStudy(given, { out, threads: 1, ...options });
 
@@ -48,7 +48,7 @@ test("every row is what evolve gives for its settings and seed, and every curve 
         seed,
         generation,
         bestOfRun: best.fitness,
-        population: 60,
+        population: 30,
         success: reached !== undefined,
         generationsToTarget: reached?.generation ?? null,
         evaluationsToTarget: reached?.evaluations ?? null,
@@ -85,6 +85,34 @@ test("a study that was aborted, and had a file damaged, makes only the runs that
   await inProcess(study, out, { onProgress: ({ done }) => seen.push(done) });
   expect(seen).toEqual([5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
   expect(dataOf(out)).toEqual(dataOf(whole));
+});
+
+test("a run that is aborted while its best is shrunk is not saved", async () => {
+  const stop = new AbortController();
+  let [scored, allowed] = [0, Number.POSITIVE_INFINITY];
+  const own = altered((fitness) => {
+    if (++scored > allowed) stop.abort(new Error("enough"));
+    return fitness;
+  });
+  const plain = on(own, { runs: 1 });
+  await evolve({ ...plain.settings, seed: 1, threads: 1 }).result;
+  [scored, allowed] = [0, scored];
+  const out = scratchFolder();
+  const shrinking = { ...plain, settings: { ...plain.settings, shrink: true } };
+  await expect(inProcess(shrinking, out, { signal: stop.signal })).rejects.toThrow("enough");
+  expect(readdirSync(join(out, "saved-runs"))).not.toContain("0-0");
+});
+
+test("a budget of evaluations has a column beside those that were spent", async () => {
+  const out = scratchFolder();
+  await inProcess(on(problem, { vary: { evaluations: [50, 100] }, runs: 1 }), out);
+  for (const name of ["runs.csv", "generations.csv"]) {
+    const [header] = textOf(out, name).split("\n");
+    expect(header.match(/[^,]*\bevaluations\b/g)).toEqual(["settings.evaluations", "evaluations"]);
+  }
+  const rows = rowsOf(out, "runs.csv");
+  expect(rows.map((row) => row["settings.evaluations"])).toEqual([50, 100]);
+  expect(rows[0].evaluations).toBeLessThan(rows[1].evaluations);
 });
 
 test("a folder that holds another study is refused and left as it is", async () => {

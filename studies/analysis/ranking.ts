@@ -15,6 +15,7 @@ export interface RankedGroup extends GroupOutcome {
 export interface Ranking {
   readonly problem: string;
   readonly groups: readonly RankedGroup[];
+  readonly failedRuns: number;
 }
 
 /** The rankings of the problems that have groups to compare. A group that steps through settings is no random sample. */
@@ -25,7 +26,9 @@ export async function rankingsOf(findings: Findings): Promise<Ranking[]> {
     for (const group of findings.groups({ problem }))
       if (group.setups.length === 1) outcomes.push(await outcomeOf(findings, group));
     const finished = outcomes.filter(({ runs }) => runs > 0);
-    if (finished.length > 1) rankings.push({ problem, groups: rank(finished, await meritsOf(findings, finished)) });
+    const failedRuns = outcomes.reduce((sum, { runs }) => sum + findings.design.runs - runs, 0);
+    if (finished.length > 1)
+      rankings.push({ problem, groups: rank(finished, await meritsOf(findings, finished)), failedRuns });
   }
   return rankings;
 }

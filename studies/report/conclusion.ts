@@ -17,13 +17,14 @@ export interface Conclusion {
   readonly details: readonly string[];
 }
 
-export function conclusionOf({ problem, groups }: Ranking): Conclusion {
+export function conclusionOf({ problem, groups, failedRuns }: Ranking): Conclusion {
   const [first, second] = groups;
   const { maximize } = first.group.setups[0].settings;
   const details = [
     margin(first, second, "the next"),
     groups.length > 2 ? margin(first, groups[groups.length - 1], "the last") : "",
     budgets(groups),
+    failedRuns > 0 ? `This leaves out ${count(failedRuns, "run")} that failed, which may bias it.` : "",
     `${maximize ? "Higher" : "Lower"} fitness is better.`,
   ];
   return { problem, headline: `On ${problem}, ${headline(groups)}.`, details: details.filter(Boolean) };

@@ -5,6 +5,7 @@ import { successRate } from "../analysis/success.ts";
 import { seriesOf } from "../design/columns.ts";
 import { type Labels, nameOf } from "../design/design.ts";
 import { withinDemes } from "../saved/run-record.ts";
+import { OUTPUTS } from "../saved/study-folder.ts";
 import { type Figure, type FigurePanel, type Line, MOST_LINES } from "./content.ts";
 
 /** A mean this far above the upper quartile is that of a few wild runs. */
@@ -36,6 +37,7 @@ function summaryPanel(title: string, x: string, y: string, curves: readonly [str
 const BANDS =
   "A mean has its 95% confidence band, cut off at the lowest and the highest run. Where a few runs dwarf the rest, " +
   "the axis says median, and the band spans the quartiles.";
+const CORRELATIONS = "Over the runs, with 95% bands. A gap is undefined: all runs had the same value there.";
 
 /** A series by generation: a panel for each problem, with a line for each group that has the series. */
 export async function curveFigure(findings: Findings, series: string, heading?: Heading): Promise<Figure> {
@@ -76,8 +78,7 @@ export async function correlationFigure(
     for (const name of series) lines.push(lineOf(name, await findings.correlations(where, name)));
     drawn.push({ title, x: "generation", y: "Spearman with best fitness", range: [-1, 1], lines });
   }
-  const caption = "Over the runs, with 95% bands. A gap is undefined: all runs had the same value there.";
-  return { name: "correlations", title: "Diversity against fitness", caption, panels: drawn, ...heading };
+  return { name: "correlations", title: "Diversity against fitness", caption: CORRELATIONS, panels: drawn, ...heading };
 }
 
 /** A race that is over in its first few generations would be a hairline beside the axis. */
@@ -137,8 +138,12 @@ async function successFigure(findings: Findings, name: string, x: "generation" |
 /** The figures of every report, less those whose names are taken. They are made one at a time, to be drawn and dropped. */
 export async function* standardFigures(findings: Findings, taken: ReadonlySet<string>): AsyncGenerator<Figure> {
   const groups = findings.groups();
-  const measured = groups.filter(({ measures }) => measures.length > 0).slice(0, MOST_CORRELATION_PANELS);
-  const panels = measured.map((group) => ({ title: nameOf(group), where: group.labels, series: group.measures }));
+  const measured = groups.filter(({ measures }) => measures.length > 0);
+  const panels = measured
+    .slice(0, MOST_CORRELATION_PANELS)
+    .map((group) => ({ title: nameOf(group), where: group.labels, series: group.measures }));
+  const rest = `Only the first ${panels.length} of ${measured.length} groups are drawn; ${OUTPUTS.curves} has all.`;
+  const heading = panels.length < measured.length ? { caption: `${CORRELATIONS} ${rest}` } : {};
   const convergence = { name: "convergence", title: "Convergence by generation" };
   const makers: [string, () => Promise<Figure>][] = [
     [convergence.name, () => curveFigure(findings, "bestOfRun", convergence).then(closeUp)],
@@ -149,7 +154,7 @@ export async function* standardFigures(findings: Findings, taken: ReadonlySet<st
   for (const series of new Set(["meanSize", ...groups.flatMap(({ measures }) => measures)])) {
     makers.push([series, () => curveFigure(findings, series)]);
   }
-  if (panels.length > 0) makers.push(["correlations", () => correlationFigure(findings, panels)]);
+  if (panels.length > 0) makers.push(["correlations", () => correlationFigure(findings, panels, heading)]);
   for (const [name, make] of makers) {
     const figure = taken.has(name) ? undefined : await make();
     if (figure?.panels.length) yield figure;

@@ -1,7 +1,13 @@
 import { figure } from "../../core/numbers.ts";
 import { hasGoal } from "../../core/problem.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
-import { type Comparison, compareGroups, PERFORMANCE, SIGNIFICANCE } from "../analysis/comparisons.ts";
+import {
+  type Comparison,
+  compareGroups,
+  MOST_FOR_ALL_PAIRS,
+  PERFORMANCE,
+  SIGNIFICANCE,
+} from "../analysis/comparisons.ts";
 import type { Findings } from "../analysis/findings.ts";
 import { type GroupOutcome, outcomeOf } from "../analysis/outcomes.ts";
 import type { RankedGroup, Ranking } from "../analysis/ranking.ts";
@@ -97,7 +103,10 @@ export async function comparisonTable(findings: Findings, problem: string): Prom
     caption:
       "A tick names the group that is significantly better, with the chance that a run of it beats one of the other " +
       "(Vargha and Delaney's A). p is Mann and Whitney's, with Holm's correction within the column. " +
-      "comparisons.csv has every pair's chance with its interval, and the measures too.",
+      (new Set(byFitness.map(({ second }) => second)).size >= MOST_FOR_ALL_PAIRS
+        ? "With this many groups, each is compared only with the one that the study lists first. "
+        : "") +
+      "comparisons.csv has these pairs' chances with their intervals, and the measures too.",
     header: ["First", "Second", "Ends fitter", "Reaches the target in fewer evaluations", "Gives a smaller program"],
     rows: byFitness.map((test, pair) => [
       test.first.caption,
