@@ -1,5 +1,5 @@
 // Does the migration rate matter? A study crosses problems, models and any setting, and writes a report.
-//   skerry study examples/sweep-study.ts --out sweep
+//   skerry study examples/sweep-study.ts
 import { checkLower, defineStudy, islands, panmictic, parity, phenotypicEntropy } from "skerry";
 
 export default defineStudy({

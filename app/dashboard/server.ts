@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { ownEntry } from "../../platform/node/own-package.ts";
 import type { PrometheusSink } from "../../sinks/prometheus.ts";
 import type { SseSink } from "../../sinks/sse.ts";
+import { listen } from "../listen.ts";
 import type { Control, Controls, HandCommand } from "./controls.ts";
 import { isSameOrigin, knowsHost } from "./guard.ts";
 import { USUAL_PORT } from "./port.ts";
@@ -47,8 +46,7 @@ export async function serve(site: Site): Promise<{ url: string; close(): Promise
     );
   });
   server.maxConnections = MOST_CONNECTIONS;
-  await listen(server, site);
-  const { address, port } = server.address() as AddressInfo;
+  const { address, port } = await listen(server, "the dashboard", { ...site, usualPort: USUAL_PORT });
   const host = address === "0.0.0.0" || address === "::" ? "127.0.0.1" : site.host;
   return {
     url: `http://${host.includes(":") ? `[${host}]` : host}:${port}/`,
@@ -58,17 +56,6 @@ export async function serve(site: Site): Promise<{ url: string; close(): Promise
       await closed;
     },
   };
-}
-
-async function listen(server: Server, { host, port }: Pick<Site, "host" | "port">): Promise<void> {
-  try {
-    await once(server.listen(port ?? USUAL_PORT, host), "listening");
-  } catch (cause) {
-    const busy = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
-    if (busy && port === undefined) return listen(server, { host, port: 0 });
-    const reason = busy ? "the port is already in use; choose another, or 0 for any free one" : messageOf(cause);
-    throw new InputError(`the dashboard cannot listen on ${host}, port ${port ?? USUAL_PORT}: ${reason}`, { cause });
-  }
 }
 
 async function answer(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {

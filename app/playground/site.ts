@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { InputError, messageOf, WriteError } from "../../core/input-error.ts";
+import { InputError, WriteError } from "../../core/input-error.ts";
 import { writeAtomically } from "../../platform/node/files/atomic-file.ts";
 import { type OutputKind, refuseForeignFile } from "../../platform/node/files/output-file.ts";
 import { ownEntry } from "../../platform/node/own-package.ts";
+import { listen } from "../listen.ts";
 import { PLAYGROUND_PORT } from "./port.ts";
 
 /** It opens every file, which is how a later `--out` tells its own from the user's. */
@@ -57,16 +56,9 @@ export async function serveSite(port: number | undefined): Promise<{ url: string
     const type = `${KINDS[extname(name)][0]}; charset=utf-8`;
     return response.writeHead(200, { "Content-Type": type, "X-Content-Type-Options": "nosniff" }).end(files.get(name));
   });
-  try {
-    await once(server.listen(port ?? PLAYGROUND_PORT, HOST), "listening");
-  } catch (cause) {
-    const busy = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
-    if (busy && port === undefined) return serveSite(0);
-    const reason = busy ? "it is already in use; choose another, or 0 for any free one" : messageOf(cause);
-    throw new InputError(`the playground cannot listen on port ${port ?? PLAYGROUND_PORT}: ${reason}`, { cause });
-  }
+  const address = await listen(server, "the playground", { host: HOST, port, usualPort: PLAYGROUND_PORT });
   return {
-    url: `http://${HOST}:${(server.address() as AddressInfo).port}/`,
+    url: `http://${HOST}:${address.port}/`,
     close: () => server.close().closeAllConnections(),
   };
 }

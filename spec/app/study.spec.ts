@@ -63,14 +63,17 @@ test("a study with parts of its own, interrupted on threads and then killed, end
   expect(refused).toMatchObject({ code: 2, stderr: expect.stringMatching(/out holds a different study.*--runs/) });
 });
 
-test.skipIf(!hasNatsServer)("NATS workers give the same files", async () => {
-  const server = await startNatsServer();
-  onTestFinished(server.stop);
-  const place = withSweep();
-  startSkerry(`worker --nats ${server.url} --threads 1 sweep.ts`, place);
-  expect(await skerry(`study sweep.ts --out out --nats ${server.url}`, place)).toMatchObject({ code: 0 });
-  expect(dataOf(join(place.cwd, "out"))).toEqual(await inOneGo());
-});
+test.skipIf(!hasNatsServer)(
+  "NATS workers give the same files, by default in a folder of the study's name",
+  async () => {
+    const server = await startNatsServer();
+    onTestFinished(server.stop);
+    const place = withSweep();
+    startSkerry(`worker --nats ${server.url} --threads 1 sweep.ts`, place);
+    expect(await skerry(`study sweep.ts --nats ${server.url}`, place)).toMatchObject({ code: 0 });
+    expect(dataOf(join(place.cwd, "sweep"))).toEqual(await inOneGo());
+  },
+);
 
 test("on threads, a run that throws or takes its thread down fails alone", async () => {
   const place = withSweep(`

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { parse } from "node:path";
 import { InputError } from "../../../core/input-error.ts";
 import { count } from "../../../core/numbers.ts";
 import type { StudyProgress } from "../../../studies/make-runs.ts";
@@ -20,13 +21,14 @@ export async function studyCommand(argument: string, flags: StudyFlags): Promise
   const given = await studyNamed(argument);
   const study = { ...given, runs: flags.runs ?? given.runs, seed: flags.seed ?? given.seed };
   const choices = (["runs", "seed"] as const).flatMap((name) => (name in flags ? `--${name} ${flags[name]}` : []));
+  const out = flags.out ?? parse(argument).name;
   const { signal } = interruption();
   const progress = new Progress();
   let latest: StudyProgress | undefined;
 
   function onProgress(now: StudyProgress): void {
     const { done, total, secondsLeft } = now;
-    if (!latest) progress.say(`${count(total, "run")}${done > 0 ? `, of which ${flags.out} has ${done}` : ""}`);
+    if (!latest) progress.say(`${count(total, "run")}${done > 0 ? `, of which ${out} has ${done}` : ""}`);
     latest = now;
     progress.update(done, total, () => `${done} of ${total} runs${secondsLeft ? `, ${timeLeft(secondsLeft)}` : ""}`);
     if (done === total) progress.say("Writing the report");
@@ -35,7 +37,7 @@ export async function studyCommand(argument: string, flags: StudyFlags): Promise
   try {
     const result = await runStudy(study, {
       ...placement,
-      out: flags.out,
+      out,
       force: flags.force,
       signal,
       command: ["skerry study", quoted(argument), "--out DIR", ...choices].join(" "),

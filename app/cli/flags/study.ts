@@ -8,8 +8,8 @@ const runs = flagGroup({
   flags: {
     out: {
       ...text("<dir>"),
-      required: true,
       help: "the folder for the report and the data; a study that was begun there goes on",
+      default: "the study's name, such as sweep for sweep.ts",
     },
     force: { help: "replace files in the folder that have an output's name and hold something else" },
     runs: {
@@ -23,4 +23,4 @@ const runs = flagGroup({
 });
 
 export const studyFlags = [runs, natsFlags] as const;
-export type StudyFlags = GivenIn<typeof studyFlags> & { readonly out: string };
+export type StudyFlags = GivenIn<typeof studyFlags>;
