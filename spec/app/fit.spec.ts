@@ -21,6 +21,9 @@ const CSV = [
   ...rows.map((row, at) => [...Object.values(row), data.target.values[at]]),
 ].join("\n");
 
+/** The search is tested through the library, so here it is the least that there can be. */
+const BRIEF = "--loss squared --functions +,*,/ --max-size 7 --threads 1";
+
 function folderWith(files) {
   const cwd = scratchFolder();
   for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
@@ -31,7 +34,7 @@ describe("skerry fit", () => {
   it("saves the formula that it scored, and predict and both exports agree with that score", async () => {
     const where = folderWith({ "t.csv": CSV });
     const fitted = await skerry(
-      "fit t.csv --target Y --seed 1 --generations 4 --save m.json --json --csv g.csv --report r.html",
+      `fit t.csv --target Y --seed 1 --generations 0 ${BRIEF} --save m.json --json --csv g.csv --report r.html`,
       where,
     );
     const { training, validation, rows: counts, front, formula } = JSON.parse(fitted.stdout);
@@ -62,7 +65,7 @@ describe("skerry fit", () => {
     const lines = (from) => Array.from({ length: 30 }, (_, row) => line(from + row)).join("\n");
     const where = folderWith({ "t.txt": `# a note\n${lines(1)}`, "later.txt": lines(31) });
     const { stdout } = await skerry(
-      "fit t.txt --no-header --target x4 --ignore x2 --weights x3 --test later.txt --hold-out 0 --start 2*x1 --seed 1 --generations 0 --threads 1 --json",
+      "fit t.txt --no-header --target x4 --ignore x2 --weights x3 --test later.txt --hold-out 0 --start 2*x1 --functions +,* --max-size 5 --seed 1 --generations 0 --threads 1 --json",
       where,
     );
     expect(JSON.parse(stdout)).toMatchObject({
@@ -75,7 +78,7 @@ describe("skerry fit", () => {
 
   it("prints and saves the best so far on Ctrl-C, with the flags that repeat it", async () => {
     const where = folderWith({ "t.csv": CSV });
-    const { child, printed, done } = startSkerry("fit t.csv --target y --seconds 600 --save m.json", where);
+    const { child, printed, done } = startSkerry(`fit t.csv --target y ${BRIEF} --seconds 600 --save m.json`, where);
     await printed(/generation 0/);
     child.kill("SIGINT");
     const { code, stdout } = await done;
@@ -83,11 +86,11 @@ describe("skerry fit", () => {
     const { formula } = JSON.parse(readFileSync(join(where.cwd, "m.json"), "utf8"));
     const marked = stdout.split("\n").find((line) => /^\* +\d/.test(line));
     expect(`y = ${marked.split("  ").at(-1)}`).toBe(formula);
-    const again = await skerry(`fit t.csv --target y ${stdout.match(/To repeat it.* with (.*)/)[1]}`, where);
+    const again = await skerry(`fit t.csv --target y ${BRIEF} ${stdout.match(/To repeat it.* with (.*)/)[1]}`, where);
     expect(again.stdout).toBe(stdout.replace("Interrupted, having searched", "Searched"));
   });
 
-  const QUICK_SAVE = "fit t.csv --target y --seed 1 --generations 1 --threads 1 --save m.json --force";
+  const QUICK_SAVE = `fit t.csv --target y --seed 1 --generations 0 ${BRIEF} --save m.json --force`;
 
   it("keeps the earlier model, and still prints the result, when the disk takes no more", () => {
     const { cwd } = folderWith({ "t.csv": CSV, "m.json": "earlier" });

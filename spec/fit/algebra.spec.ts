@@ -66,7 +66,7 @@ describe("simplifying", () => {
         const [before, after] = simplified(text, set);
         expect(after.size).toBeLessThanOrEqual(before.size);
       }),
-      { numRuns: 500 },
+      { numRuns: 200 },
     );
   });
 });

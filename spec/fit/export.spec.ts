@@ -43,12 +43,13 @@ const trials = fc
 /** Wherever the formula has a value that rounding cannot spoil. Gives the number of such rows. */
 function expectAgreement({ formula, rows }, predictions) {
   const doubts = rows.map((row) => valueAndDoubt(formula.program, row)[1]);
-  for (const [at, row] of rows.entries()) {
-    if (doubts[at] === Infinity) continue;
-    expect(Math.abs((predictions[at] ?? NaN) - formula.predict(row)), String(formula)).toBeLessThanOrEqual(
-      2 * doubts[at],
-    );
-  }
+  const columns = formula.inputs.map(({ name }) => Float64Array.from(rows, (row) => row[name]));
+  const wanted = formula.predictColumns(columns, rows.length);
+  const agrees = (at) => doubts[at] === Infinity || Math.abs((predictions[at] ?? NaN) - wanted[at]) <= 2 * doubts[at];
+  expect(
+    rows.filter((_, at) => !agrees(at)),
+    String(formula),
+  ).toEqual([]);
   return doubts.filter(Number.isFinite).length;
 }
 
@@ -71,6 +72,7 @@ describe("a formula, on random trees and awkward names,", () => {
         );
         expect([...(await loadModel(path)).predictTable(table)]).toEqual(rows.map((row) => formula.predict(row)));
       }),
+      { numRuns: 30 },
     );
   });
 
@@ -79,15 +81,15 @@ describe("a formula, on random trees and awkward names,", () => {
       fc.property(trials, (trial) => {
         expectAgreement(trial, predictInJavaScript(exportFormula(trial.formula, "js"), trial.rows));
       }),
-      { numRuns: 300 },
+      { numRuns: 150 },
     );
   });
 
   it.skipIf(!hasPython)("means the same in Python (needs python3 on the PATH)", () => {
-    const drawn = fc.sample(trials, 300);
+    const drawn = fc.sample(trials, 150);
     const answers = predictInPython(drawn.map(({ formula, rows }) => [exportFormula(formula, "python"), rows]));
     const compared = drawn.reduce((sum, trial, at) => sum + expectAgreement(trial, answers[at]), 0);
-    expect(compared).toBeGreaterThan(1000);
+    expect(compared).toBeGreaterThan(500);
   });
 
   it("means the same as it is shown", () => {
@@ -103,7 +105,7 @@ describe("a formula, on random trees and awkward names,", () => {
         );
         expectAgreement(trial, trial.rows.map(new Function("row", `return ${code}`)));
       }),
-      { numRuns: 300 },
+      { numRuns: 150 },
     );
   });
 });

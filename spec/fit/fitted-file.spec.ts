@@ -105,7 +105,10 @@ describe("a saved fit", () => {
     ]);
     const result = await fit(trainingData(parseTable(`x,alloy,y\n${rows.join("\n")}`), { target: "y" }), {
       seed: 1,
-      generations: 3,
+      generations: 1,
+      functions: ["+", "*"],
+      maxSize: 9,
+      loss: "squared",
       threads: 1,
     });
     const path = join(scratchFolder(), "model.json");

@@ -16,7 +16,13 @@ const data = tableOf({ x: [-4, 4] }, 40, (x) => (3 * (2 * x + 1)) / (1 + Math.ab
 
 describe("a function of the user's own", () => {
   it("is found and tuned by fit, and reaches a model and an export", async () => {
-    const { formula } = await fit(data, { functions: [softsign], seed: 1, generations: 8 });
+    const { formula } = await fit(data, {
+      functions: [softsign],
+      loss: "squared",
+      maxSize: 12,
+      seed: 1,
+      generations: 3,
+    });
     expect(formula.predict({ x: 49.5 })).toBeCloseTo(300 / 101, 5);
     expect(predictInJavaScript(exportFormula(formula, "js"), [{ x: 49.5 }])).toEqual([expect.closeTo(300 / 101, 5)]);
     expect(exportFormula(formula, "latex")).toContain("\\operatorname{softsign}");

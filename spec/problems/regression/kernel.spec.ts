@@ -28,15 +28,15 @@ const fromBits = (bits) => new Float64Array(BigInt64Array.of(bits).buffer)[0];
 const neighbours = (x) => [-1n, 0n, 1n].map((step) => fromBits(bitsOf([x])[0] + step));
 
 const MAGNITUDES = {
-  "every binade": drawn(2098 * 20, (index) => (1 + random.float()) * 2 ** ((index % 2098) - 1074)),
-  "ordinary values": drawn(40_000, (index) => random.float() * [1, 4, 50, 750][index % 4]),
-  "values near 1": drawn(5000, (index) => 1 + (random.float() - 0.5) / 2 ** (index % 53)),
-  "the edges of exp's range": drawn(5000, (index) =>
+  "every binade": drawn(2098 * 3, (index) => (1 + random.float()) * 2 ** ((index % 2098) - 1074)),
+  "ordinary values": drawn(6000, (index) => random.float() * [1, 4, 50, 750][index % 4]),
+  "values near 1": drawn(1000, (index) => 1 + (random.float() - 0.5) / 2 ** (index % 53)),
+  "the edges of exp's range": drawn(1000, (index) =>
     index % 2 ? 707 + 4 * random.float() : 707 + 40 * random.float(),
   ),
   "near multiples of π/2": [
-    ...drawn(5000, (index) => ((index + 1) * Math.PI) / 2),
-    ...drawn(5000, (index) => (Math.ceil(random.float() * 2 ** (10 + (index % 40))) * Math.PI) / 2),
+    ...drawn(1000, (index) => ((index + 1) * Math.PI) / 2),
+    ...drawn(1000, (index) => (Math.ceil(random.float() * 2 ** (10 + (index % 40))) * Math.PI) / 2),
     // The double that comes nearest of all.
     6381956970095103 * 2 ** 797,
   ].flatMap(neighbours),

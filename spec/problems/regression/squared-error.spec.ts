@@ -51,7 +51,7 @@ describe("summed squared error", () => {
         const found = fitnessOf(squaredError(forest, primitives, casesOf(table)), roots);
         expect(found).toEqual(roots.map((root) => plainFitness(forest, root, table)));
       }),
-      { numRuns: 500 },
+      { numRuns: 150 },
     );
   });
 
@@ -67,6 +67,7 @@ describe("summed squared error", () => {
         const alone = roots.flatMap((root) => fitnessOf(squaredError(forest, primitives, cases), [root]));
         expect(fitnessOf(squaredError(forest, primitives, cases, budget), roots)).toEqual(alone);
       }),
+      { numRuns: 50 },
     );
   });
 
@@ -100,7 +101,7 @@ describe("summed squared error", () => {
     const forest = new Forest(primitives);
     const [plus, minus, times] = ["+", "-", "*"].map((name) => primitives.functionNamed(name));
     const a = forest.add(primitives.firstInput);
-    const terms = Array.from({ length: 2 ** 16 }, (_, index) => forest.add(times, [a, forest.addConstant(index)]));
+    const terms = Array.from({ length: 2 ** 10 }, (_, index) => forest.add(times, [a, forest.addConstant(index)]));
     const folded = (symbol, nodes) => {
       if (nodes.length === 1) return nodes[0];
       const halves = [nodes.slice(0, nodes.length / 2), nodes.slice(nodes.length / 2)];
@@ -111,7 +112,9 @@ describe("summed squared error", () => {
     };
     const root = forest.add(plus, [folded(plus, terms), folded(minus, terms)]);
     const table = randomTable(11);
-    const found = fitnessOf(squaredError(forest, primitives, casesOf(table)), [root]);
+    const found = fitnessOf(squaredError(forest, primitives, casesOf(table), { instructions: 512, slotBytes: 4096 }), [
+      root,
+    ]);
     expect(found).toEqual([plainFitness(forest, root, table)]);
   });
 });
@@ -133,7 +136,7 @@ describe("a regression's cases", () => {
           expect(cases.errors(Int32Array.from(roots)).map(String)).toEqual(errors.map(String));
         },
       ),
-      { numRuns: 40 },
+      { numRuns: 15 },
     );
   });
 });

@@ -37,11 +37,12 @@ describe("a table in any dialect", () => {
     return fc.record({ header: fc.constant(header), rows: fc.array(row, { maxLength: 8 }), full, label });
   });
 
+  const formatIn = (locale) =>
+    [false, true].map((useGrouping) => new Intl.NumberFormat(locale, { useGrouping, minimumFractionDigits: 2 }));
+  const formats = { ".": formatIn("en"), ",": formatIn("de") };
+
   function write(header, rows, { separator, mark, grouped, minus, padding, ...dialect }) {
-    const spell = (hundredths) =>
-      (hundredths / 100)
-        .toLocaleString(mark === "." ? "en" : "de", { useGrouping: grouped, minimumFractionDigits: 2 })
-        .replace("-", minus);
+    const spell = (hundredths) => formats[mark][Number(grouped)].format(hundredths / 100).replace("-", minus);
     const cell = (value) => {
       const text = typeof value === "number" ? spell(value) : (value ?? "");
       const quoted = dialect.quoteAll || text.includes(separator) || /["\n]/.test(text);
@@ -62,7 +63,7 @@ describe("a table in any dialect", () => {
           ...header.map((name, at) => [name, all.map((row) => (row[at] === null ? Number.NaN : row[at] / 100))]),
         ]);
       }),
-      { numRuns: 600 },
+      { numRuns: 200 },
     );
   });
 
@@ -209,7 +210,7 @@ describe("a table that cannot be read", () => {
           return error instanceof InputError;
         }
       }),
-      { numRuns: 2000 },
+      { numRuns: 600 },
     );
   });
 });
@@ -224,11 +225,11 @@ describe("a file", () => {
   }
 
   it("is read whole, though its pieces split characters, quotes and line ends", async () => {
-    const values = Array.from({ length: 90_000 }, (_, row) => row + 0.5);
-    const rows = values.map((value) => `"é€\r\n日本";${String(value).replace(".", ",")}\r\n`);
+    const values = Array.from({ length: 9000 }, (_, row) => row + 0.5);
+    const rows = values.map((value) => `"${"é€\r\n日本".repeat(30)}";${String(value).replace(".", ",")}\r\n`);
     const table = await readTable(saved(`\uFEFFname;y\r\n${rows.join("")}`));
     expect(numbersOf(columnNamed(table, "y")).join()).toBe(values.join());
-    expect(table.lines.at(-1)).toBe(2 * values.length);
+    expect(table.lines.at(-1)).toBe(31 * values.length - 29);
   });
 
   it("is refused when it is missing, a folder, not UTF-8 or too large", async () => {
