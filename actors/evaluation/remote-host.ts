@@ -10,10 +10,10 @@ import { type EvaluationHost, HostStuck, type Work } from "./dispatcher.ts";
 const STUCK_AFTER_MS = 2000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /**
- * A worker's queue holds the work of two round trips, and at most four batches a slot. Where a round trip is a small
+ * A worker's queue holds the work of four round trips, since calls end in bursts, and at most four batches a slot. Where a round trip is a small
  * share of a call it holds none, since what waits there cannot go to a worker that is free sooner.
  */
-const QUEUE = { roundTrips: 2, mostPerSlot: 4, leastShare: 0.02 };
+const QUEUE = { roundTrips: 4, mostPerSlot: 4, leastShare: 0.02 };
 
 export interface RemoteSetting {
   readonly process: string;
