@@ -3,7 +3,7 @@ import { callable, probability } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
 import { subtreeMutation } from "../variation/mutations/subtree.ts";
 import type { Mutation } from "../variation/variation.ts";
-import { Guide } from "./guide.ts";
+import { Semantics } from "./semantics.ts";
 import { spellTargets } from "./subtrees/concatenation.ts";
 import { Grafter } from "./subtrees/graft.ts";
 import { tuneConstants } from "./subtrees/tuning.ts";
@@ -28,20 +28,20 @@ export const guidedMutation = definePart({
   create:
     ({ grafts, pairs, tuning, otherwise }): Mutation =>
     (forest, limits) => {
-      const guide = Guide.of(forest);
+      const semantics = Semantics.of(forest);
       const mutate = otherwise(forest, limits);
       return (random, parent) => {
-        if (!guide.guidance?.survey) return mutate(random, parent);
-        const { stock, survey, maxSize } = guide.guidance;
-        const grafter = (): Grafter => new Grafter(stock, survey, random, maxSize);
-        const { concatenation, targets } = survey;
+        if (!semantics.generation?.traits) return mutate(random, parent);
+        const { known, traits, maxSize } = semantics.generation;
+        const grafter = (): Grafter => new Grafter(known, traits, random, maxSize);
+        const { concatenation, targets } = traits;
         // It reads the whole library, so it is tried less often than pairs are.
         if (concatenation !== undefined && random.chance(pairs / 4))
-          return spellTargets(random, stock, concatenation, targets) ?? parent;
-        const exact = survey.numeric && random.chance(pairs) ? grafter().exact(parent) : undefined;
+          return spellTargets(random, known, concatenation, targets) ?? parent;
+        const exact = traits.numeric && random.chance(pairs) ? grafter().exact(parent) : undefined;
         const child = exact ?? (random.chance(grafts) ? grafter().best(parent) : undefined) ?? mutate(random, parent);
-        const tunes = survey.numeric && survey.tunable.includes(true) && forest.size(child) <= maxSize;
-        return tunes && random.chance(tuning) ? tuneConstants(stock.sample, targets, survey.tunable, child) : child;
+        const tunes = traits.numeric && traits.tunable.includes(true) && forest.size(child) <= maxSize;
+        return tunes && random.chance(tuning) ? tuneConstants(known.sample, targets, traits.tunable, child) : child;
       };
     },
 });

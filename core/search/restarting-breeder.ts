@@ -19,7 +19,8 @@ import { admissible, HARD_LIMITS } from "../program/limits.ts";
 import { Random } from "../random.ts";
 import type { Selector } from "../selection/selection.ts";
 import { type Attempt, attemptNumbered, continued, luby } from "./attempt.ts";
-import { firstSample, Guide, withCounterexamples } from "./guide.ts";
+import { firstSample, withCounterexamples } from "./sampled-cases.ts";
+import { Semantics } from "./semantics.ts";
 import { survivalOrder } from "./survivors.ts";
 
 const flag = z.boolean({ error: "must be true or false" });
@@ -118,11 +119,11 @@ class RestartingBreeder implements Breeder {
     if (breeds && attempt.idle > this.options.patience * luby(attempt.number)) return this.restart(random, attempt);
     this.state = { ...this.state, attempt };
 
-    const guide = this.guideFor(members, random);
-    const sample = guide && this.state.sample?.length !== this.subtrees?.caseCount ? guide.cases : undefined;
+    const semantics = this.semanticsFor(members, random);
+    const sample = semantics && this.state.sample?.length !== this.subtrees?.caseCount ? semantics.cases : undefined;
     const select = breeding.selection(members, { generation, cases: this.context.cases, sample });
     const chosen = new Uint8Array(active.length);
-    this.fill(members, active, guide, random, (stream, partner) => {
+    this.fill(members, active, semantics, random, (stream, partner) => {
       const place = checkedPlace(select(stream, partner), active.length);
       chosen[place] = 1;
       return place;
@@ -145,29 +146,29 @@ class RestartingBreeder implements Breeder {
     return buffer.offspring((founders, parents) => this.withElite(founders, parents));
   }
 
-  /** Brings the guide up to date. The sample changes when a program seems right on it. */
-  private guideFor({ roots }: Population, random: Random): Guide | undefined {
+  /** Brings the semantics up to date. The sample changes when a program seems right on it. */
+  private semanticsFor({ roots }: Population, random: Random): Semantics | undefined {
     const { subtrees, context } = this;
     if (!subtrees) return undefined;
-    const guide = Guide.of(context.forest);
+    const semantics = Semantics.of(context.forest);
     let { sample = firstSample(subtrees.caseCount, random), sampleAge } = this.state;
-    if (!guide.follow(subtrees, sample, sampleAge)) return undefined;
-    const rows = sample.length < subtrees.caseCount ? guide.cases.errors(roots) : [];
+    if (!semantics.follow(subtrees, sample, sampleAge)) return undefined;
+    const rows = sample.length < subtrees.caseCount ? semantics.cases.errors(roots) : [];
     const flawless = rows.findIndex((row) => row.every((error) => error === 0));
     if (flawless >= 0) {
       const next = withCounterexamples(sample, context.cases.errors([roots[flawless]])[0], random);
       if (next !== sample) [sample, sampleAge] = [next, 0];
-      guide.follow(subtrees, sample, sampleAge);
+      semantics.follow(subtrees, sample, sampleAge);
     }
     this.state = { ...this.state, sample, sampleAge: sampleAge + context.size / USUAL_SIZE };
-    return guide;
+    return semantics;
   }
 
   /** Fills the buffer with children that are new to the deme, and within the attempt's size. */
   private fill(
     members: Population,
     places: number[],
-    guide: Guide | undefined,
+    semantics: Semantics | undefined,
     random: Random,
     select: Selector,
   ): void {
@@ -175,16 +176,16 @@ class RestartingBreeder implements Breeder {
     const { forest, size, breeding } = this.context;
     const { roots, fitness } = members;
     // A real number can always be brought a little nearer by more nodes.
-    const headroom = guide?.approximates ? 0 : options.headroom;
+    const headroom = semantics?.approximates ? 0 : options.headroom;
     const length = Math.sqrt(luby(this.state.attempt.number));
     const maxSize = Math.max(
       options.nodes * (1 + options.growth * (length - 1)),
       headroom * forest.size(roots[fittestIndex(fitness)]),
     );
-    guide?.begin(roots, Math.min(Math.floor(maxSize), breeding.maxSize));
-    const stock = guide?.guidance?.stock;
+    semantics?.begin(roots, Math.min(Math.floor(maxSize), breeding.maxSize));
+    const known = semantics?.generation?.known;
     const keyOf = (root: Node): number =>
-      (options.distinct ? stock?.sample.of(root)?.key : undefined) ?? forest.hashLow(root) >> 2;
+      (options.distinct ? known?.sample.of(root)?.key : undefined) ?? forest.hashLow(root) >> 2;
     const smallest = new Map<number, number>();
     function isNew(root: Node): boolean {
       const key = keyOf(root);
@@ -203,14 +204,14 @@ class RestartingBreeder implements Breeder {
       for (let index = first; index < end; index++) {
         const [made, parent, mate] = [buffer.roots[index], buffer.parents[index], buffer.mates[index]];
         const allowed = Math.max(maxSize, forest.size(roots[parent]));
-        if (forest.same(made, roots[parent]) || forest.size(made) > (stock ? 1.5 : 1) * allowed) continue;
-        const simpler = options.simplify && stock ? stock.simplify(made) : made;
+        if (forest.same(made, roots[parent]) || forest.size(made) > (known ? 1.5 : 1) * allowed) continue;
+        const simpler = options.simplify && known ? known.simplify(made) : made;
         const child = simpler === made || admissible(forest, simpler, breeding) ? simpler : made;
         if (forest.size(child) <= allowed && isNew(child))
           buffer.admit(child, places[parent], mate === NOBODY ? NOBODY : places[mate]);
       }
     }
-    if (guide) guide.guidance = undefined;
+    if (semantics) semantics.generation = undefined;
   }
 
   private survivors(pool: Population, resting: Population, chosen: Uint8Array, cases?: Cases): Population {

@@ -1,7 +1,8 @@
 import type { Subtrees } from "../evaluation/subtrees.ts";
 import type { Forest, Node } from "../program/forest.ts";
 import { Random } from "../random.ts";
-import { firstSample, type Guidance, Guide } from "./guide.ts";
+import { firstSample } from "./sampled-cases.ts";
+import { type GenerationSemantics, Semantics } from "./semantics.ts";
 import { Grafter } from "./subtrees/graft.ts";
 
 /** The walk ends after this many grafts for each node without a smaller program, or after the most in all. */
@@ -21,19 +22,19 @@ const WORTH_REWRITING = 16;
  */
 export function* smallerEquals(forest: Forest, subtrees: Subtrees, start: Node): Generator<Node, void, boolean> {
   const random = new Random({ seed: 0, purpose: "shrinking" });
-  const guide = Guide.of(forest);
+  const semantics = Semantics.of(forest);
   const places = firstSample(subtrees.caseCount, random, SAMPLE_SIZE);
-  if (forest.size(start) < WORTH_REWRITING || !guide.follow(subtrees, places, LIBRARY_AGE)) return;
+  if (forest.size(start) < WORTH_REWRITING || !semantics.follow(subtrees, places, LIBRARY_AGE)) return;
   let [best, current] = [start, start];
   for (let grafts = 0, idle = 0; grafts < GRAFTS.most && idle < GRAFTS.perNode * forest.size(best); grafts++, idle++) {
     const maxSize = forest.size(best) + SLACK;
-    if (!guide.guidance) guide.begin(Int32Array.of(start, best, current), maxSize);
-    const { stock, survey } = guide.guidance as Guidance;
-    const wanted = stock.sample.of(start);
-    if (!survey || !wanted) return;
-    const grafted = new Grafter(stock, survey, random, maxSize).best(current);
-    if (grafted === undefined || stock.sample.of(grafted)?.key !== wanted.key) continue;
-    const child = stock.simplify(grafted);
+    if (!semantics.generation) semantics.begin(Int32Array.of(start, best, current), maxSize);
+    const { known, traits } = semantics.generation as GenerationSemantics;
+    const wanted = known.sample.of(start);
+    if (!traits || !wanted) return;
+    const grafted = new Grafter(known, traits, random, maxSize).best(current);
+    if (grafted === undefined || known.sample.of(grafted)?.key !== wanted.key) continue;
+    const child = known.simplify(grafted);
     if (child === current || forest.size(child) > maxSize) continue;
     if (forest.size(child) > forest.size(current) && random.chance(0.5)) continue;
     current = child;
@@ -41,6 +42,6 @@ export function* smallerEquals(forest: Forest, subtrees: Subtrees, start: Node):
       if (yield child) [best, idle] = [child, 0];
       current = best;
     }
-    guide.guidance = undefined;
+    semantics.generation = undefined;
   }
 }

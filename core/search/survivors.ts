@@ -1,7 +1,7 @@
 import type { Population } from "../population/population.ts";
 import { hashOfRow } from "../selection/groups.ts";
 
-export interface Rivalry {
+export interface Competition {
   /** The parents, then their offspring. */
   readonly pool: Population;
   readonly parentCount: number;
@@ -18,7 +18,7 @@ export interface Rivalry {
  * The pool's places, in the order in which they deserve to survive: the fitter first, then the smaller, then the
  * newer. A selection that reads errors values more than fitness, so there its choices go first, and offspring next.
  */
-export function survivalOrder({ pool, parentCount, chosen, rows, copies, elite }: Rivalry): number[] {
+export function survivalOrder({ pool, parentCount, chosen, rows, copies, elite }: Competition): number[] {
   const { forest, roots, fitness } = pool;
   const sizes = roots.map((root) => forest.size(root));
   const order: number[] = [];

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { TUNING } from "../../bench/solving/problems.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { addProgram, Program } from "../../core/program/program.ts";
-import { firstSample, Guide } from "../../core/search/guide.ts";
+import { firstSample } from "../../core/search/sampled-cases.ts";
+import { Semantics } from "../../core/search/semantics.ts";
 import { Grafter } from "../../core/search/subtrees/graft.ts";
 import { tuneConstants } from "../../core/search/subtrees/tuning.ts";
 import { grownTree } from "../../core/variation/random-trees.ts";
@@ -16,27 +17,27 @@ function followed(problem, text) {
   const cases = problem.cases(forest, 1);
   const random = new Random({ seed: 1, purpose: "test" });
   const places = firstSample(cases.subtrees.caseCount, random);
-  const guide = Guide.of(forest);
-  guide.follow(cases.subtrees, places, 3);
+  const semantics = Semantics.of(forest);
+  semantics.follow(cases.subtrees, places, 3);
   const root = text && addProgram(forest, text);
-  guide.begin(Int32Array.from(text ? [root] : []), 30);
+  semantics.begin(Int32Array.from(text ? [root] : []), 30);
   const errorOf = (node) => cases.errors(Int32Array.of(node))[0].reduce((sum, error) => sum + error);
-  return { forest, cases, places, guide, random, root, errorOf, ...guide.guidance };
+  return { forest, cases, places, semantics, random, root, errorOf, ...semantics.generation };
 }
 
 test.each([multiplexer({ addressBits: 3 }), koza1(), named("median"), named("initials")])(
   "errors on the sample of $name are those of the whole problem, and a simplified program keeps them",
   (problem) => {
-    const { forest, cases, places, guide, stock } = followed(problem);
+    const { forest, cases, places, semantics, known } = followed(problem);
     const property = fc.property(fc.nat(), (seed) => {
       const root = grownTree(forest, new Random({ seed, purpose: "test" }), 3);
       const [all] = cases.errors(Int32Array.of(root));
       const expected = Array.from(places, (place) =>
         Number.isNaN(all[place]) ? Number.POSITIVE_INFINITY : all[place],
       );
-      const [found, simplified] = guide.cases.errors([root, stock.simplify(root)]);
+      const [found, simplified] = semantics.cases.errors([root, known.simplify(root)]);
       expect([...found]).toEqual(expected);
-      expect(forest.size(stock.simplify(root))).toBeLessThanOrEqual(forest.size(root));
+      expect(forest.size(known.simplify(root))).toBeLessThanOrEqual(forest.size(root));
       expect([...simplified]).toEqual(
         expected.map((error) => (Number.isFinite(error) ? expect.closeTo(error, 2) : error)),
       );
@@ -50,18 +51,18 @@ test.each([
   ["a condition", named("collatz step"), "(if (< a b) (div a 2) (+ 1 (* a 3)))", "best"],
   ["a pair of terms", named("nguyen3"), "(+ x (* (* x x) (+ (/ x x) x)))", "exact"],
 ])("grafts find what a program lacks: %s", (_, problem, text, method) => {
-  const { guide, cases, places, root, random, errorOf } = followed(problem, text);
-  guide.follow(cases.subtrees, places, 30);
-  guide.begin(Int32Array.of(root), 30);
-  const { stock, survey } = guide.guidance;
-  const children = Array.from({ length: 400 }, () => new Grafter(stock, survey, random, 30)[method](root) ?? root);
+  const { semantics, cases, places, root, random, errorOf } = followed(problem, text);
+  semantics.follow(cases.subtrees, places, 30);
+  semantics.begin(Int32Array.of(root), 30);
+  const { known, traits } = semantics.generation;
+  const children = Array.from({ length: 400 }, () => new Grafter(known, traits, random, 30)[method](root) ?? root);
   expect(errorOf(root)).toBeGreaterThan(0.1);
   expect(children.some((child) => errorOf(child) < 1e-9)).toBe(true);
 });
 
 test("tuning finds real constants", () => {
-  const { forest, stock, survey, root } = followed(named("keijzer14"), "(/ 7 (+ 2.2 (+ (* x x) (* y y))))");
-  const [tuned] = Program.detach(forest, [tuneConstants(stock.sample, survey.targets, survey.tunable, root)]);
+  const { forest, known, traits, root } = followed(named("keijzer14"), "(/ 7 (+ 2.2 (+ (* x x) (* y y))))");
+  const [tuned] = Program.detach(forest, [tuneConstants(known.sample, traits.targets, traits.tunable, root)]);
   expect([tuned.children[0].value, tuned.children[1].children[0].value]).toEqual([
     expect.closeTo(8),
     expect.closeTo(2),

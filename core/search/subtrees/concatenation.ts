@@ -1,9 +1,9 @@
 import type { Node } from "../../program/forest.ts";
 import type { Random } from "../../random.ts";
+import type { KnownSubtrees } from "./known-subtrees.ts";
 import type { Library } from "./library.ts";
 import type { Sample } from "./sample.ts";
-import { type Entry, nodeOf } from "./shelf.ts";
-import type { Stock } from "./stock.ts";
+import { type Entry, nodeOf } from "./subtree-table.ts";
 import type { Targets } from "./targets.ts";
 
 const MOST_PIECES = 8;
@@ -16,7 +16,7 @@ const begins = (text: string, start: unknown): boolean => typeof start === "stri
 /** The symbol that behaves as the joining of two texts, whatever it is called, if programs are to give text. */
 export function findConcatenation(sample: Sample, library: Library, targets: Targets): number | undefined {
   const { types } = sample.forest.primitives;
-  const texts = library.shelves[types.root].entries.slice(0, 20).map(({ behavior }) => behavior.values);
+  const texts = library.tables[types.root].entries.slice(0, 20).map(({ behavior }) => behavior.values);
   const [a, b] = texts.filter(isText).filter((values) => values.some((text) => text !== ""));
   if (!b || !isText(targets.values)) return undefined;
   return types.within(Number.POSITIVE_INFINITY).functions[types.root].find((symbol) => {
@@ -30,11 +30,11 @@ export function findConcatenation(sample: Sample, library: Library, targets: Tar
  * Spells out one case's target from known subtrees, left to right. It prefers those that are right on
  * many of the other cases too, spell much and are small.
  */
-export function spellTargets(random: Random, stock: Stock, symbol: number, targets: Targets): Node | undefined {
-  const { forest } = stock.sample;
+export function spellTargets(random: Random, known: KnownSubtrees, symbol: number, targets: Targets): Node | undefined {
+  const { forest } = known.sample;
   const { root } = forest.primitives.types;
-  const entries = [...stock.library.shelves[root].entries, ...stock.evolved[root].entries];
-  const lead = random.int(stock.sample.size);
+  const entries = [...known.library.tables[root].entries, ...known.evolved[root].entries];
+  const lead = random.int(known.sample.size);
   /** What is left to spell of each case that is right so far. */
   let rests = new Map((targets.values as string[]).entries());
   const pieces: Node[] = [];

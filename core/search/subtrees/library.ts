@@ -3,7 +3,7 @@ import { NO_NODE } from "../../program/forest.ts";
 import type { Type } from "../../program/type-system.ts";
 import { drawnValues } from "../constant-kinds.ts";
 import type { Sample } from "./sample.ts";
-import { type Entry, Shelf } from "./shelf.ts";
+import { type Entry, SubtreeTable } from "./subtree-table.ts";
 
 /** The library has all of a kind's constants if they are few, and otherwise the first ones drawn. */
 const CONSTANTS = { few: 24, otherwise: 2 };
@@ -18,7 +18,7 @@ const MOST_WEIGHT = 1_000_000;
  */
 export class Library {
   /** By type, the smallest first. */
-  readonly shelves: Shelf[];
+  readonly tables: SubtreeTable[];
   readonly byKey = new Map<number, Entry>();
   private readonly sample: Sample;
   /** By type, then size. */
@@ -30,7 +30,7 @@ export class Library {
   constructor(sample: Sample) {
     const { names } = sample.forest.primitives.types;
     this.sample = sample;
-    this.shelves = names.map(() => new Shelf(sample.size));
+    this.tables = names.map(() => new SubtreeTable(sample.size));
     this.bySize = names.map(() => Array.from({ length: LARGEST_ENTRY + 1 }, () => []));
     this.addTerminals();
     this.pending = this.candidates();
@@ -95,7 +95,7 @@ export class Library {
     const entry = { behavior: found, size, symbol, children, constant: constant ?? null, node: NO_NODE };
     const type = sample.forest.primitives.types.results[symbol];
     this.byKey.set(found.key, entry);
-    this.shelves[type].entries.push(entry);
+    this.tables[type].entries.push(entry);
     this.bySize[type][size].push(entry);
     this.weight += found.weight;
     return tries;

@@ -1,7 +1,7 @@
 import type { CaseValues } from "../../evaluation/subtrees.ts";
 import { type Behavior, behaviorOf } from "./behavior.ts";
 import type { Sample } from "./sample.ts";
-import type { Entry } from "./shelf.ts";
+import type { Entry } from "./subtree-table.ts";
 
 /** The output that each case wants, as far as it can be told from errors. */
 export interface Targets extends Behavior {

@@ -1,18 +1,19 @@
-// What a hole should hold for the program to be right, case by case. No function is inverted: the hole is tried with values.
+// Semantic backpropagation: what a context's missing subtree should give, case by case, for the program to be right.
+// No function is inverted: values are tried in its place.
 
 import type { Behavior } from "./behavior.ts";
-import type { Hole } from "./hole.ts";
+import type { Context } from "./context.ts";
 import type { Targets } from "./targets.ts";
 
-/** A value that one case wants in the hole, and how much the answer moves with it. */
-export interface Wish {
+/** The value that one case wants of the missing subtree, and how much the answer moves with it. */
+export interface DesiredOutput {
   readonly at: number;
   readonly value: number;
   readonly slope: number;
 }
 
-/** For a hole that holds 0 or 1, 32 cases to a word. */
-export interface BitWishes {
+/** For a subtree that gives 0 or 1, 32 cases to a word. */
+export interface DesiredBits {
   readonly cared: Int32Array;
   readonly wanted: Int32Array;
 }
@@ -22,9 +23,14 @@ export const ROUNDING = 1e-9;
 export const agree = (a: number, b: number): boolean => Math.abs(a - b) <= ROUNDING * Math.abs(b);
 
 /** With `nearer`, a wrong answer that is less wrong counts too. */
-export function bitWishes(hole: Hole, like: Behavior, targets: Targets, nearer: boolean): BitWishes | undefined {
-  const ifOff = hole.answers(hole.uniform(like, 0));
-  const ifOn = hole.answers(hole.uniform(like, 1));
+export function desiredBits(
+  context: Context,
+  like: Behavior,
+  targets: Targets,
+  nearer: boolean,
+): DesiredBits | undefined {
+  const ifOff = context.answers(context.uniform(like, 0));
+  const ifOn = context.answers(context.uniform(like, 1));
   if (!ifOff || !ifOn) return undefined;
   const { codes, known } = targets;
   const cared = new Int32Array((codes.length + 31) >> 5);
@@ -40,7 +46,7 @@ export function bitWishes(hole: Hole, like: Behavior, targets: Targets, nearer: 
   return { cared, wanted };
 }
 
-/** Values in the hole, with what the program then answers. */
+/** Values of the missing subtree, with what the program then answers. */
 interface Trial {
   readonly values: Behavior["codes"];
   readonly answers: Behavior["codes"];
@@ -49,8 +55,8 @@ interface Trial {
 const MOST_STEPS = 8;
 const DIFFERENCE = 1e-6;
 
-function trialOf(hole: Hole, { values, codes }: Pick<Behavior, "values" | "codes">): Trial | undefined {
-  const answers = hole.answers(values);
+function trialOf(context: Context, { values, codes }: Pick<Behavior, "values" | "codes">): Trial | undefined {
+  const answers = context.answers(values);
   return answers && { values: codes, answers };
 }
 
@@ -59,16 +65,21 @@ function slopeBetween(a: Trial, b: Trial, at: number): number {
 }
 
 /** For numbers: the secant through what two subtrees make the program answer. It is exact along sums and products. */
-export function secantWishes(hole: Hole, first: Behavior, second: Behavior, targets: Targets): Wish[] {
-  const [a, b] = [trialOf(hole, first), trialOf(hole, second)];
-  const wishes: Wish[] = [];
+export function desiredBySecant(
+  context: Context,
+  first: Behavior,
+  second: Behavior,
+  targets: Targets,
+): DesiredOutput[] {
+  const [a, b] = [trialOf(context, first), trialOf(context, second)];
+  const desired: DesiredOutput[] = [];
   for (let at = 0; a && b && at < a.values.length; at++) {
     const miss = targets.codes[at] - a.answers[at];
     const slope = miss === 0 && a.values[at] === b.values[at] ? 1 : slopeBetween(a, b, at);
     const value = a.values[at] + miss / slope;
-    if (targets.known[at] && Number.isFinite(value + slope)) wishes.push({ at, value, slope: Math.abs(slope) });
+    if (targets.known[at] && Number.isFinite(value + slope)) desired.push({ at, value, slope: Math.abs(slope) });
   }
-  return wishes;
+  return desired;
 }
 
 /** Where the ratio of two lines through three trials meets the target, which is exact along quotients too. */
@@ -79,11 +90,11 @@ function crossing(a: Trial, b: Trial, c: Trial, at: number, target: number): num
 }
 
 /** Goes on from the secant until the answers are right. It tries values that no subtree may have, so it is for real numbers only. */
-export function exactWishes(hole: Hole, first: Behavior, second: Behavior, targets: Targets): Wish[] {
-  const { spare } = hole.sample;
+export function desiredExactly(context: Context, first: Behavior, second: Behavior, targets: Targets): DesiredOutput[] {
+  const { spare } = context.sample;
   const isRight = ({ answers }: Trial, at: number): boolean =>
     Math.abs(targets.codes[at] - answers[at]) <= 1e-11 * Math.abs(answers[at]);
-  let [a, b] = [trialOf(hole, first), trialOf(hole, second)];
+  let [a, b] = [trialOf(context, first), trialOf(context, second)];
   let c: Trial | undefined;
   for (let step = 0, moved = true; a && b && moved && step < MOST_STEPS; step++) {
     const values = spare.numbers();
@@ -95,24 +106,24 @@ export function exactWishes(hole: Hole, first: Behavior, second: Behavior, targe
       values[at] = moves ? next : a.values[at];
       moved ||= moves;
     }
-    if (moved) [a, b, c] = [trialOf(hole, { values, codes: values }), a, b];
+    if (moved) [a, b, c] = [trialOf(context, { values, codes: values }), a, b];
   }
   const nudged = spare.numbers();
   for (let at = 0; a && at < nudged.length; at++)
     nudged[at] = a.values[at] + DIFFERENCE * (Math.abs(a.values[at]) || 1);
-  const beside = trialOf(hole, { values: nudged, codes: nudged });
-  const wishes: Wish[] = [];
+  const beside = trialOf(context, { values: nudged, codes: nudged });
+  const desired: DesiredOutput[] = [];
   for (let at = 0; a && beside && at < nudged.length; at++) {
     const slope = Math.abs(slopeBetween(a, beside, at));
-    if (targets.known[at] && isRight(a, at) && Number.isFinite(slope)) wishes.push({ at, value: a.values[at], slope });
+    if (targets.known[at] && isRight(a, at) && Number.isFinite(slope)) desired.push({ at, value: a.values[at], slope });
   }
-  return wishes;
+  return desired;
 }
 
 /** For any values: on each case, the first of those tried that makes the answer right, unless they all do. */
-export function triedWishes(hole: Hole, tried: readonly Behavior[], targets: Targets): Wish[] {
-  const answers = tried.map(({ values }) => hole.answers(values));
-  const wishes: Wish[] = [];
+export function desiredByTrial(context: Context, tried: readonly Behavior[], targets: Targets): DesiredOutput[] {
+  const answers = tried.map(({ values }) => context.answers(values));
+  const desired: DesiredOutput[] = [];
   for (let at = 0; at < targets.codes.length; at++) {
     let right = -1;
     let matters = false;
@@ -120,7 +131,7 @@ export function triedWishes(hole: Hole, tried: readonly Behavior[], targets: Tar
       if (answers[index]?.[at] === targets.codes[at]) right = index;
       else matters = true;
     }
-    if (right >= 0 && matters) wishes.push({ at, value: tried[right].codes[at], slope: 1 });
+    if (right >= 0 && matters) desired.push({ at, value: tried[right].codes[at], slope: 1 });
   }
-  return wishes;
+  return desired;
 }

@@ -7,7 +7,7 @@ import type { Sample } from "./sample.ts";
 import { findTargets, type Targets } from "./targets.ts";
 
 /** What the smallest subtrees of one type show of it. */
-export interface TypeFacts {
+export interface TypeTraits {
   /** Whether its values are 0 and 1, or false and true. */
   readonly binary: boolean;
   /** Whether it has fractions, so that any number may be tried in its place. */
@@ -20,24 +20,24 @@ export interface TypeFacts {
 }
 
 /** What a problem is like, as found by trying its primitives and its error. */
-export interface Survey {
+export interface Traits {
   readonly targets: Targets;
   /** Whether the targets are numbers, which can be missed by more or less. */
   readonly numeric: boolean;
-  readonly types: readonly TypeFacts[];
+  readonly types: readonly TypeTraits[];
   /** The symbol that joins texts, if the targets are texts. */
   readonly concatenation?: number;
   /** By symbol: whether it is a real constant. */
   readonly tunable: readonly boolean[];
 }
 
-export function surveyOf(sample: Sample, library: Library): Survey | undefined {
+export function traitsOf(sample: Sample, library: Library): Traits | undefined {
   const { all, types } = sample.forest.primitives;
-  const targets = findTargets(sample, library.shelves[types.root].entries);
+  const targets = findTargets(sample, library.tables[types.root].entries);
   if (!targets) return undefined;
   const tunable = all.map(isContinuous);
-  const binary = library.shelves.map(({ entries }) => entries.every(({ behavior }) => bitsOf(behavior)));
-  const facts = library.shelves.map(({ entries }, type) => ({
+  const binary = library.tables.map(({ entries }) => entries.every(({ behavior }) => bitsOf(behavior)));
+  const facts = library.tables.map(({ entries }, type) => ({
     binary: binary[type],
     choices: types.within(Number.POSITIVE_INFINITY).functions[type].flatMap((symbol) => {
       const slot = types.parameters[symbol].findIndex((parameter) => binary[parameter]);

@@ -21,8 +21,8 @@ export function nodeOf(forest: Forest, { node, symbol, children, constant }: Ent
   );
 }
 
-/** A scan reads no further into a shelf than this. Later entries are found only by `withStart`. */
-export const MOST_SCANNED = 2048;
+/** A search reads no further into a table than this. Later entries are found only by `withStart`. */
+export const MOST_SEARCHED = 2048;
 
 const single = new Float32Array(1);
 const singleWord = new Int32Array(single.buffer);
@@ -38,7 +38,7 @@ function keyOfStart(first: number, second: number, third: number): number {
 }
 
 /** Subtrees of one type. Their values are laid out for searching when that is first asked for. */
-export class Shelf {
+export class SubtreeTable {
   readonly entries: Entry[] = [];
   private readonly cases: number;
   private readonly words: number;
@@ -52,22 +52,22 @@ export class Shelf {
   readonly stride: number;
 
   /** @param most How many entries it will have, if that is known. */
-  constructor(cases: number, most = MOST_SCANNED) {
+  constructor(cases: number, most = MOST_SEARCHED) {
     this.cases = cases;
     this.words = (cases + 31) >> 5;
     // Odd, so that the cases of an entry do not compete for one place in the processor's cache.
-    this.stride = Math.min(most, MOST_SCANNED) | 9;
+    this.stride = Math.min(most, MOST_SEARCHED) | 9;
   }
 
-  get scanned(): number {
-    return Math.min(this.entries.length, MOST_SCANNED);
+  get searchable(): number {
+    return Math.min(this.entries.length, MOST_SEARCHED);
   }
 
-  /** Case by case, and within each entry by entry, so that a scan that gives up early reads few cases. */
+  /** Case by case, and within each entry by entry, so that a search that gives up early reads few cases. */
   codes(): Float64Array {
     const { cases, stride } = this;
     if (this.tabled === 0) this.table = new Float64Array(cases * stride);
-    for (const { table } = this; this.tabled < this.scanned; this.tabled++) {
+    for (const { table } = this; this.tabled < this.searchable; this.tabled++) {
       const { codes } = this.entries[this.tabled].behavior;
       for (let at = 0; at < cases; at++) table[at * stride + this.tabled] = codes[at];
     }
@@ -78,7 +78,7 @@ export class Shelf {
   bits(): Int32Array {
     const { words } = this;
     if (this.bitTabled === 0) this.bitTable = new Int32Array(words * this.stride);
-    for (; this.bitTabled < this.scanned; this.bitTabled++) {
+    for (; this.bitTabled < this.searchable; this.bitTabled++) {
       const bits = bitsOf(this.entries[this.bitTabled].behavior);
       for (let word = 0; bits && word < words; word++) this.bitTable[this.bitTabled * words + word] = bits[word];
     }

@@ -13,7 +13,7 @@ interface Step {
 }
 
 /** A program that lacks one subtree. It can tell what it would answer, given that subtree's values. */
-export class Hole {
+export class Context {
   /** The program's nodes, less the missing ones. */
   size = 0;
   readonly sample: Sample;
@@ -28,7 +28,7 @@ export class Hole {
     return this.steps.length;
   }
 
-  /** Puts a function in the hole, and makes one of its arguments the hole. False if another's values cannot be had. */
+  /** Adds a function where the subtree is missing, less one of its arguments. False if another's values cannot be had. */
   enter(symbol: number, children: Node[], slot: number, node?: Node): boolean {
     const args: CaseValues[] = [];
     for (let other = 0; other < children.length; other++) {
@@ -41,7 +41,7 @@ export class Hole {
     return true;
   }
 
-  /** Moves from a subtree of the program, which is the hole, to one of its arguments. */
+  /** Puts the program's missing subtree back, less one of its arguments. */
   enterChild(node: Node, slot: number): boolean {
     const { forest } = this.sample;
     const children: Node[] = [];

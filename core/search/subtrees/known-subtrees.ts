@@ -5,16 +5,16 @@ import type { Random } from "../../random.ts";
 import type { Behavior } from "./behavior.ts";
 import type { Library } from "./library.ts";
 import type { Sample } from "./sample.ts";
-import { type Entry, nodeOf, Shelf } from "./shelf.ts";
+import { type Entry, nodeOf, SubtreeTable } from "./subtree-table.ts";
 
 const NO_CHILDREN: readonly Entry[] = [];
 
 /** The smallest subtree that one generation knows for each behaviour: the library's, or one of the population's. */
-export class Stock {
+export class KnownSubtrees {
   readonly sample: Sample;
   readonly library: Library;
   /** By type, those of the population that the library has nothing as small for. */
-  readonly evolved: Shelf[];
+  readonly evolved: SubtreeTable[];
   private readonly byKey = new Map<number, Entry>();
   private readonly simplified = new Map<Node, Node>();
 
@@ -27,7 +27,7 @@ export class Stock {
     this.library = library;
     const seen = new Set<Node>();
     for (const root of roots) this.collect(root, seen);
-    this.evolved = library.shelves.map(() => new Shelf(sample.size, this.byKey.size));
+    this.evolved = library.tables.map(() => new SubtreeTable(sample.size, this.byKey.size));
     for (const entry of this.byKey.values()) this.evolved[typeOf(sample.forest, entry.node)].entries.push(entry);
   }
 
@@ -68,7 +68,7 @@ export class Stock {
   }
 
   small(random: Random, type: Type): Entry | undefined {
-    const { entries } = this.library.shelves[type];
+    const { entries } = this.library.tables[type];
     return entries[random.int(Math.min(entries.length, 4 << random.int(8)))];
   }
 
