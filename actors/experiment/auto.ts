@@ -74,7 +74,7 @@ export function autoBreeding(problem?: Problem): Breeding {
 /** A kind of island, with its individuals when the population is left to the preset. */
 type Island = IslandDefaults & { readonly size: number };
 
-/** The last makes the longest attempts. */
+/** The last makes the longest attempts, and is the one whose programs can grow to any size. */
 function islandsFor(problem: Problem, cases: number, hasSubtrees: boolean): Island[] {
   const base = { ...autoBreeding(problem), maxSize: 2000 };
   const sampled = cases > (hasSubtrees ? SAMPLE.whole : MOST_CASES);
@@ -135,5 +135,5 @@ export function autoSettings(problem: Problem, seed: number, asked: Asked): Sett
   const count = Math.max(1, Math.min(kinds.length, population >> 1));
   // A front of several objectives is spread over plain islands.
   if (hasObjectives(problem)) return { ...shared, model: islands({ count }) };
-  return { ...shared, model: modelOf(kinds.slice(0, count), population, least), islands: kinds };
+  return { ...shared, model: modelOf(kinds.slice(-count), population, least), islands: kinds };
 }

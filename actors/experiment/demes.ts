@@ -26,7 +26,7 @@ export interface IslandDefaults {
 export interface DemeDefaults {
   readonly population: number;
   readonly breeding: Breeding;
-  /** In turn, for the islands that name no model of their own. */
+  /** In turn, for the islands that name no model of their own. Fewer islands take the last kinds. */
   readonly islands?: readonly IslandDefaults[];
 }
 
@@ -39,10 +39,12 @@ export function planDemes(
   const demes = demeOptionsOf(model);
   const sizes = sizesOf(demes, chosen.population, preset.population);
   const mateWithFittest = { ...preset.breeding, selection: fittest() };
+  const open = demes.filter(({ model }) => !model);
+  const kinds = preset.islands?.slice(-open.length);
   return demes.map((options, deme) => {
     const size = sizes[deme];
     const grid = options.model?.kind === "cellular" ? gridOf(options.model, size) : undefined;
-    const island = options.model ? undefined : preset.islands?.[deme % preset.islands.length];
+    const island = options.model ? undefined : kinds?.[open.indexOf(options) % kinds.length];
     const inherited = grid ? mateWithFittest : (island ?? preset).breeding;
     const breeding = inheritBreeding(inheritBreeding(inherited, chosen), options);
     if (!grid && breeding.elite >= size) {

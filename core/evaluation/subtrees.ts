@@ -11,7 +11,7 @@ export interface ColumnSource {
 export interface SampleEvaluator {
   /** What a terminal gives, or a function of these arguments. */
   apply(symbol: number, args: readonly CaseValues[]): CaseValues;
-  /** The errors of a program that gives these outputs. */
+  /** The errors of a program that gives these outputs. It throws if they cannot be had at once. */
   errors(outputs: CaseValues): Float64Array;
   /** What the cases hold, field by field. One of them may be the outputs that they want. */
   fields?(): unknown[][];
@@ -20,9 +20,6 @@ export interface SampleEvaluator {
 /** For a problem whose primitives are pure, so that each subtree has a value of its own on each case. */
 export interface Subtrees {
   readonly caseCount: number;
-  /**
-   * Undefined if its errors have turned out to be awaited.
-   * @param places Those of the sample, among all the cases.
-   */
-  on(places: Int32Array, spare: ColumnSource): SampleEvaluator | undefined;
+  /** @param places Those of the sample, among all the cases. */
+  on(places: Int32Array, spare: ColumnSource): SampleEvaluator;
 }

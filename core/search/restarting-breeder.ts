@@ -152,13 +152,13 @@ class RestartingBreeder implements Breeder {
     if (!subtrees) return undefined;
     const semantics = Semantics.of(context.forest);
     let { sample = firstSample(subtrees.caseCount, random), sampleAge } = this.state;
+    this.state = { ...this.state, sample };
     if (!semantics.follow(subtrees, sample, sampleAge)) return undefined;
     const rows = sample.length < subtrees.caseCount ? semantics.cases.errors(roots) : [];
     const flawless = rows.findIndex((row) => row.every((error) => error === 0));
     if (flawless >= 0) {
       const next = withCounterexamples(sample, context.cases.errors([roots[flawless]])[0], random);
-      if (next !== sample) [sample, sampleAge] = [next, 0];
-      semantics.follow(subtrees, sample, sampleAge);
+      if (next !== sample && semantics.follow(subtrees, next, 0)) [sample, sampleAge] = [next, 0];
     }
     this.state = { ...this.state, sample, sampleAge: sampleAge + context.size / USUAL_SIZE };
     return semantics;

@@ -9,6 +9,8 @@ import { type Traits, traitsOf } from "./subtrees/traits.ts";
 
 /** How many subtrees the library has tried: at first, for each further generation, and at most. */
 const LIBRARY = { first: 1000, step: 400, most: 200_000 };
+/** On how many of the smallest programs the problem's error must answer at once. */
+const PROBES = 20;
 
 /** What one generation knows of its subtrees' values. */
 export interface GenerationSemantics {
@@ -32,6 +34,8 @@ export class Semantics {
   readonly cases: Cases;
   private readonly forest: Forest;
   private followed?: Followed;
+  /** The last sample on which errors could not be had at once. */
+  private refused?: string;
   private readonly rows = new Map<Node, Float64Array>();
 
   /** A forest has one, which its breeder and its mutation share. */
@@ -49,14 +53,20 @@ export class Semantics {
   /** Turns to a sample, which was drawn `age` generations ago. False if the problem's subtrees cannot be followed. */
   follow(subtrees: Subtrees, places: Int32Array, age: number): boolean {
     const tries = Math.min(LIBRARY.first + Math.floor(age * LIBRARY.step), LIBRARY.most);
-    if (this.followed?.places !== places.join() || this.followed.library.tried > tries) {
+    const key = places.join();
+    if (key === this.refused) return false;
+    if (this.followed?.places !== key || this.followed.library.tried > tries) {
       const spare = slabs(places.length);
-      const evaluator = subtrees.on(places, spare);
-      if (!evaluator) return false;
-      const sample = new Sample(this.forest, evaluator, spare, places.length);
+      const sample = new Sample(this.forest, subtrees.on(places, spare), spare, places.length);
       const library = new Library(sample);
       library.extend(LIBRARY.first);
-      this.followed = { places: places.join(), sample, library, traits: traitsOf(sample, library) };
+      // Found by trying: what scoring has learnt so far differs from host to host, and so must not decide.
+      const programs = library.tables[this.forest.primitives.types.root].entries.slice(0, PROBES);
+      if (!programs.every(({ behavior }) => sample.errorsAtOnce(behavior.values))) {
+        this.refused = key;
+        return false;
+      }
+      this.followed = { places: key, sample, library, traits: traitsOf(sample, library) };
       this.rows.clear();
     }
     this.followed.library.extend(tries);

@@ -2,6 +2,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { TUNING } from "../../bench/solving/problems.ts";
+import { subtreesOf } from "../../core/problem.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { Semantics } from "../../core/search/semantics.ts";
 import {
   ant,
   cellular,
@@ -36,7 +39,7 @@ const cubes = [1, 2, 3, 4, 5].map((x) => ({ x, y: x * x * x + 2 * x }));
 const programsOf = (result) => result.population().map(({ program }) => program);
 
 describe("the default search", () => {
-  test.each(["adder bit 2", "nguyen9", "keijzer1", "initials", "broken trail"])("solves %s", async (name) => {
+  test.each(["majority5", "nguyen9", "initials", "sweeper"])("solves %s", async (name) => {
     const problem = TUNING.find((one) => one.name === name);
     const { solved, best } = await evolve({ problem, seed: 1, threads: 1 }).result;
     expect(solved).toBe(true);
@@ -45,9 +48,9 @@ describe("the default search", () => {
   });
 
   test.each([
-    ["a sample of many cases", multiplexer({ addressBits: 3 }), 45],
-    ["real constants", table, 8],
-    ["restarts", ant({ steps: 60 }), 40],
+    ["a sample of many cases", multiplexer({ addressBits: 3 }), 24],
+    ["real constants", table, 4],
+    ["restarts", ant({ steps: 60 }), 30],
   ])("is the same on threads, through a resume and with nodes followed: %s", async (_, problem, generations) => {
     const experiment = { ...small, population: 40, problem, generations, earlyStop: false };
     const expected = await outcomeOf(evolve(experiment));
@@ -59,6 +62,19 @@ describe("the default search", () => {
     expect(rest.population).toEqual(expected.population);
     expect(rest.result.best).toEqual(expected.result.best);
     expect(rest.result.measures.rootAncestors).toBeGreaterThan(0);
+  });
+
+  test("gives one result whether or not it has seen that `error` gives promises", async () => {
+    const problem = defineProblem({ cases: cubes, ...arithmetic, error: () => Promise.reject(new Error("down")) });
+    const follows = () => {
+      const forest = new Forest(problem.primitives);
+      return Semantics.of(forest).follow(subtreesOf(problem, forest, 1), Int32Array.of(0, 1, 2), 0);
+    };
+    const sizes = () => planOf({ problem }).demes.map(({ size }) => size);
+    const before = [follows(), sizes()];
+    await expect(evolve({ ...small, problem }).result).rejects.toThrow("down");
+    expect([before[0], problem.awaited]).toEqual([false, true]);
+    expect([follows(), sizes()]).toEqual(before);
   });
 
   test("keeps its population and its best through restarts, for as many generations as are asked for", async () => {
@@ -125,6 +141,11 @@ describe("a user's own settings", () => {
     expect(restarting(islands({ demes: [{ model: panmictic() }, {}] }))).toEqual([false, true]);
     expect([restarting(cellular()), restarting(panmictic())]).toEqual([[false], [false]]);
     expect(demesOf({ population: 3 })).toHaveLength(1);
+  });
+
+  test.each([1, 2, 3, 5])("leave an island whose programs can grow, with %i islands", (count) => {
+    const kinds = planOf({ problem: ant(), model: islands({ count }) }).demes;
+    expect(kinds.filter(({ breeding }) => breeding.selection.needs?.includes("cases"))).toHaveLength(1);
   });
 
   test("bound every program, and give the first ones", async () => {

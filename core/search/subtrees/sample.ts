@@ -59,12 +59,16 @@ export class Sample {
 
   /** Infinite where they cannot be had. */
   errors(outputs: CaseValues | undefined): Float64Array {
+    return (outputs && this.errorsAtOnce(outputs)) ?? new Float64Array(this.size).fill(Number.POSITIVE_INFINITY);
+  }
+
+  /** Undefined if the problem's error throws, or gives a promise. */
+  errorsAtOnce(outputs: CaseValues): Float64Array | undefined {
     try {
-      if (outputs) return withoutNaN(this.evaluator.errors(outputs));
+      return withoutNaN(this.evaluator.errors(outputs));
     } catch {
-      // As in `apply`.
+      return undefined;
     }
-    return new Float64Array(this.size).fill(Number.POSITIVE_INFINITY);
   }
 
   forget(): void {

@@ -105,7 +105,7 @@ export class Scoring {
         `the problem "${this.definition.name}" is awaited, so it has per-case errors only for the population, and only if something \`needs\` "cases"`,
       );
     };
-    const subtrees = this.subtrees?.(this.allCases(seed), () => this.awaited);
+    const subtrees = this.subtrees?.(this.allCases(seed));
     return { errors: rows((results) => checkedErrors(results).slice()), outputs: rows(outputRow), subtrees };
   }
 

@@ -13,16 +13,12 @@ function eager({ kind, apply }: Operation): Callback {
 }
 
 /** For a problem with an `error` that is simply called: its subtrees' values on some cases. */
-export function pureSubtrees(
-  { operations }: Language,
-  { error }: CheckedDefinition,
-): (all: unknown[], isAwaited: () => boolean | undefined) => Subtrees {
+export function pureSubtrees({ operations }: Language, { error }: CheckedDefinition): (all: unknown[]) => Subtrees {
   const functions = operations.map((operation) => new ColumnFunction(titleOf(operation), eager(operation)));
   const errorFunction = new ColumnFunction("error", error as Callback);
-  return (all, isAwaited) => ({
+  return (all) => ({
     caseCount: all.length,
     on(places, spare) {
-      if (isAwaited()) return undefined;
       const cases = Array.from(places, (place) => all[place]);
       const column = (storage: Storage): CaseValues =>
         storage === "anything" ? new Array(cases.length) : spare[storage]();
