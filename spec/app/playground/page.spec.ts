@@ -88,6 +88,9 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     const [logA, logB] = [await logOf(a), await logOf(b)];
     expect(figuresOf(logB)).toHaveLength(4);
     expect(figuresOf(logA)).not.toEqual(figuresOf(logB));
+    await a.locator("#island-map").press("ArrowLeft");
+    await mentions(a, "#generation", "2");
+    expect(await b.locator("#generation").textContent()).toBe("3");
     const { command, module } = project();
     const line = await codeIn(code, "Command");
     expect(line).toContain("--topology 0:1,0:2,1:2,2:0");
