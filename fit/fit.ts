@@ -4,7 +4,7 @@ import { parseOptions } from "../core/parts/options.ts";
 import { regressionOptions } from "../problems/regression/regression.ts";
 import { quote } from "../problems/table/table.ts";
 import type { Variable } from "../problems/table/training-data.ts";
-import { type Finalist, judged, type Verdict } from "./choice/finalists.ts";
+import { type FinalFront, finalFrontOf, type PolishedFormula } from "./choice/final-front.ts";
 import { type Candidate, type RowCounts, scorerOn } from "./choice/scores.ts";
 import { type Formula, formulaMaker } from "./formula.ts";
 import { type FitData, type FitOptions, seededFitOptions } from "./options.ts";
@@ -12,8 +12,7 @@ import { searched } from "./search/stages.ts";
 import { rangeOf, SEARCH_ROWS, scalesOf, Task } from "./task.ts";
 import type { LossName } from "./tuning/loss.ts";
 
-export { checkedFitOptions, DEFAULT_GENERATIONS, type FitData, type FitOptions } from "./options.ts";
-export type { LossName };
+export type { FitData, FitOptions, LossName };
 
 // As shares of the target's span.
 /** Only the arithmetic's own rounding is left. */
@@ -45,15 +44,21 @@ export async function fit(data: FitData, given: FitOptions = {}): Promise<Fit> {
   const task = new Task(data, options);
   const test = options.test === undefined ? undefined : checkedTest(options.test, task);
   const { programs, generations, wasAborted } = await searched(task, options);
-  const verdict = judged(task, programs);
-  const { loss, outliers } = verdict;
+  const outcome = finalFrontOf(task, programs);
+  const { loss, outliers } = outcome;
 
   const { training, validation } = task.splitWithout(outliers);
   const formulaOf = formulaMaker(data, task.ranges, task.functions);
   const onTraining = scorerOn(task.rows, training, loss);
   const onValidation = validation.length > 0 ? scorerOn(task.rows, validation, loss) : undefined;
-  const onTest = test && scorerOn(test, Uint32Array.from(test.target.keys()), loss);
-  const scored = ({ program, size, constants }: Finalist): Candidate => {
+  const onTest =
+    test &&
+    scorerOn(
+      test,
+      Uint32Array.from(test.target.keys()).filter((row) => test.scales?.[row] !== 0),
+      loss,
+    );
+  const scored = ({ program, size, constants }: PolishedFormula): Candidate => {
     const formula = formulaOf(program);
     const predictions = predictionsOf(formula, task.inputs);
     return {
@@ -65,21 +70,21 @@ export async function fit(data: FitData, given: FitOptions = {}): Promise<Fit> {
       constants,
     };
   };
-  const front = verdict.front.map(scored);
-  const choice = front[verdict.front.indexOf(verdict.choice)];
+  const front = outcome.front.map(scored);
+  const choice = front[outcome.front.indexOf(outcome.choice)];
   return {
     ...choice,
     front,
     seed: options.seed,
     generations,
-    ending: wasAborted ? "aborted" : isExact(task, verdict, choice, front) ? "solved" : "finished",
+    ending: wasAborted ? "aborted" : isExact(task, outcome, choice, front) ? "solved" : "finished",
     rows: {
       training: training.length,
       validation: validation.length,
       searched: Math.min(training.length, SEARCH_ROWS),
     },
     loss,
-    outliers,
+    outliers: outliers.map((row) => task.places[row]),
     beatsMean: choice.formula.inputs.length > 0,
   };
 }
@@ -90,7 +95,7 @@ function predictionsOf(formula: Formula, inputs: readonly Variable[]): Float64Ar
   return formula.predictColumns(read, inputs[0].values.length);
 }
 
-function isExact(task: Task, { outliers }: Verdict, choice: Candidate, front: readonly Candidate[]): boolean {
+function isExact(task: Task, { outliers }: FinalFront, choice: Candidate, front: readonly Candidate[]): boolean {
   const [low, high] = rangeOf(task.target.values);
   const errorOf = ({ training, validation = training }: Candidate): number =>
     Math.max(

@@ -26,7 +26,7 @@ export const SEARCH_ROWS = 2000;
 const PROBED_ROWS = 20_000;
 /** The squares of such numbers can still be added up. */
 const TARGET_SPAN = { least: 1e-100, most: 1e100 };
-/** Those of 1/(1 + 1/exp(…)). */
+/** Those of 1/(1 + exp(−1·…)). */
 const LINK_NODES = 7;
 
 /** A table and the options of one fit, checked, with the columns as the search sees them. */
@@ -38,7 +38,8 @@ export class Task {
   readonly functions: readonly FunctionChoice[];
   readonly maxSize: number;
   readonly loss: LossName | "auto";
-  /** Rows of weight 0 are in neither part. */
+  /** Each row's place in the data. A row of weight 0 is none of the task's. */
+  readonly places: Uint32Array;
   readonly split: Split;
   /** The names of the searched columns, and all their rows under the user's weights. */
   readonly names: readonly string[];
@@ -50,17 +51,23 @@ export class Task {
 
   constructor(data: FitData, { seed, functions, maxSize, loss, holdOut, units }: CheckedFitOptions) {
     const table = parseOptions("fit", regressionOptions, { inputs: data?.inputs, target: data?.target, functions });
-    const { inputs, target } = table;
+    const allScales = scalesOf(data);
+    const places = Uint32Array.from(table.target.values.keys()).filter((row) => allScales?.[row] !== 0);
+    const counted = (values: Float64Array): Float64Array =>
+      places.length < values.length ? gathered(values, places) : values;
+    const [target, ...inputs] = [table.target, ...table.inputs].map((column) => ({
+      ...column,
+      values: counted(column.values),
+    }));
+    const scales = allScales && counted(allScales);
+    this.places = places;
     this.inputs = inputs;
     this.target = target;
     this.functions = table.functions;
     this.maxSize = maxSize;
     this.ranges = inputs.map(({ values }) => rangeOf(values));
-    const scales = scalesOf(data);
-    const counted = Uint32Array.from(target.values.keys()).filter((row) => scales?.[row] !== 0);
-    const { training, validation } = splitRows(counted.length, seed, holdOut);
-    this.split = { training: training.map((row) => counted[row]), validation: validation.map((row) => counted[row]) };
-    this.loss = checkedLoss(loss, { name: target.name, values: gathered(target.values, counted) });
+    this.split = splitRows(places.length, seed, holdOut);
+    this.loss = checkedLoss(loss, target);
 
     this.columns = shiftedColumns(this.ranges);
     const taken = new Set([target, ...inputs].map(({ name }) => name));
@@ -148,9 +155,10 @@ export class Task {
       return origin === 0 ? column : syntax.apply(origin > 0 ? "-" : "+", column, forest.addConstant(Math.abs(origin)));
     };
     const one = forest.addConstant(1);
+    const oddsAgainst = (): Node => syntax.apply("exp", syntax.apply("*", forest.addConstant(-1), build(program)));
     const chance = (): Node =>
       program.value === undefined
-        ? syntax.apply("/", one, syntax.apply("+", one, syntax.apply("/", one, syntax.apply("exp", build(program)))))
+        ? syntax.apply("/", one, syntax.apply("+", one, oddsAgainst()))
         : forest.addConstant(Number((1 / (1 + exp(-program.value))).toPrecision(3)));
     return Program.detach(forest, [loss === "logistic" ? chance() : build(program)])[0];
   }

@@ -55,8 +55,8 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   const found = await piloted(task, seed, templatesFor, (loss, rows) =>
     searchFor(task.searchedTable(loss, rows, evolved), given.map(String)),
   );
-  const glimpsed = [...given, ...found];
-  const roots = [space.forest.addConstant(1), ...glimpsed.map((program) => program.addTo(space.forest))];
+  const early = [...given, ...found];
+  const roots = [space.forest.addConstant(1), ...early.map((program) => program.addTo(space.forest))];
   const { loss, outliers } = task.noiseIn(space, roots);
 
   const rows = task.splitWithout(outliers).training.subarray(0, SEARCH_ROWS);
@@ -80,11 +80,11 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   let hasEnded = false;
   run.generations$.subscribe(({ generation, best }) => {
     templates?.advanceTo(WORK_PER_GENERATION * (generation + 1));
-    const lawLeaves = seconds === undefined && options.generations === undefined ? templates?.settledAt : undefined;
+    const errorOfLaw = seconds === undefined && options.generations === undefined ? templates?.settledAt : undefined;
     const isSettled =
-      lawLeaves !== undefined &&
+      errorOfLaw !== undefined &&
       generation >= SETTLED.generations &&
-      best > lawLeaves * exp((-2 * SETTLED.nats) / rows.length);
+      best > errorOfLaw * exp((-2 * SETTLED.nats) / rows.length);
     const isUp = seconds !== undefined && elapsed() >= seconds;
     if (signal?.aborted || !(templates?.isDone || isSettled || isUp)) return;
     hasEnded = true;
@@ -104,7 +104,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
       ...(result.front ?? []).map(({ program }) => program),
       ...(templates?.formulas ?? []),
       ...given,
-      ...glimpsed,
+      ...early,
     ],
     generations: result.generation,
     wasAborted: result.ending === "aborted" && !hasEnded,

@@ -16,9 +16,9 @@ import { formulaOf } from "./writing.ts";
 
 /** A table with more is left to evolution alone. */
 export const MOST_COLUMNS = 16;
-const GLANCE: Effort = { steps: 10, leastGain: 0.03 };
-const PURSUIT: Effort = { steps: 60, leastGain: 0.01 };
-/** A child is pursued if a glance brings it within this multiple of the least error for its size. */
+const ROUGH_FIT: Effort = { steps: 10, leastGain: 0.03 };
+const FULL_FIT: Effort = { steps: 60, leastGain: 0.01 };
+/** A child is fitted fully if a rough fit brings it within this multiple of the least error for its size. */
 const PROMISING = 4;
 const KEPT_FORMULAS = 24;
 const PATIENCE = 150e6;
@@ -44,8 +44,8 @@ interface Found {
 }
 
 /**
- * Looks for laws by growing templates from a single power law. It is rationed by its work and not by the clock, and
- * how the ration is handed out changes nothing.
+ * Looks for laws by growing templates from a single power law. It is limited by its work and not by the clock, and
+ * how that work is handed out changes nothing.
  */
 export class TemplateSearch {
   /** Whether it has a formula that is exact on its rows. */
@@ -201,8 +201,8 @@ export class TemplateSearch {
     )
       return;
     const record = leastError(archive.slice(0, level + 1));
-    let error = few.fit(template, GLANCE);
-    if (error < PROMISING * record) error = few.fit(template, PURSUIT);
+    let error = few.fit(template, ROUGH_FIT);
+    if (error < PROMISING * record) error = few.fit(template, FULL_FIT);
     if (!keep(view, { template, error })) return;
     // Under noise many outlines fit alike, and only their rounded forms tell them apart.
     const isClose = error < record * (1 + 12 / few.rows.count);
@@ -235,7 +235,7 @@ export class TemplateSearch {
     const isExact = (fitter: Fitter, error: number): boolean => error < SOLVED * fitter.rows.variation;
     let template = copyOf(fitted);
     for (let shrinks = isExact(few, fewError); shrinks; ) {
-      const smaller = view.moves.partsRemoved(template).find((other) => isExact(few, few.fit(other, PURSUIT)));
+      const smaller = view.moves.partsRemoved(template).find((other) => isExact(few, few.fit(other, FULL_FIT)));
       shrinks = smaller !== undefined;
       template = smaller ?? template;
     }
@@ -247,7 +247,7 @@ export class TemplateSearch {
     if (roundExponents(fitter, template, true) < 3 * before) this.offer(view, copyOf(template));
     // Rounding often leads out of a poor minimum.
     for (const exponent of exponentsIn(template)) exponent.isFree = true;
-    const error = few.fit(template, PURSUIT);
+    const error = few.fit(template, FULL_FIT);
     if (keep(view, { template, error }) && error < 0.5 * fewError) this.round(view, template, error);
   }
 }

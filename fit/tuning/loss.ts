@@ -58,7 +58,7 @@ const absolute: Loss = {
   },
 };
 
-/** As if half a row spoke against each verdict, which keeps a formula's weights finite where the classes part cleanly. */
+/** As if half a row spoke against each answer, which keeps a formula's weights finite where the classes part cleanly. */
 const softened = (answer: number, rows: number): number => (answer * rows + 0.5) / (rows + 1);
 
 /** The formula gives the logarithm of the odds. */

@@ -18,6 +18,8 @@ const LONGEST_SNAPPED = 40;
 const DIGITS_FOR_A_SIMPLE_NUMBER = 6;
 /** A standard error, as a share of its constant. */
 const PRECISE = 0.005;
+/** A standard error. With a larger one, some third or sixth often lies within reach by chance. */
+const PRECISE_FOR_THIRDS = 0.002;
 const MOST_DIGITS = 17;
 
 /** Readies a formula for people: tuned to the end, and with only the digits that matter. It may give a plainer one too. */
@@ -158,8 +160,10 @@ class Polish {
 function plainValuesNear(value: number, isExponent: boolean, standardError: number): number[] {
   const nearest = (parts: number): number => Math.round(parts * value) / parts;
   const isPrecise = standardError < PRECISE * Math.abs(value);
-  if (isExponent) return (isPrecise ? [1, 2, 3] : [1, 2]).map(nearest);
-  return [Math.sign(value), 0, ...(isPrecise && Math.abs(value) < 10 ? [1, 2, 6].map(nearest) : [])];
+  const isSmall = Math.abs(value) < 10;
+  const thirds = isPrecise && isSmall && standardError < PRECISE_FOR_THIRDS ? [isExponent ? 3 : 6] : [];
+  if (isExponent) return [1, 2, ...thirds].map(nearest);
+  return [Math.sign(value), 0, ...(isPrecise && isSmall ? [1, 2, ...thirds].map(nearest) : [])];
 }
 
 /** Those within reach, from the plainest to the number itself. */

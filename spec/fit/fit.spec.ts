@@ -6,7 +6,9 @@ import { rowOf, tableOf } from "./formulas.ts";
 
 // A named loss needs no pilot search.
 const quick = { seed: 1, generations: 2, threads: 1, loss: "squared" };
-const noisy = tableOf({ a: [-2, 2], b: [1, 3] }, 100, (a, b, noise) => Math.sin(2 * a) * b + a / b + noise / 10);
+// Few functions and nodes leave little to tune.
+const small = { ...quick, functions: ["+", "*", "/"], maxSize: 9 };
+const noisy = tableOf({ a: [-2, 2], b: [1, 3] }, 40, (a, b, noise) => Math.sin(2 * a) * b + a / b + noise / 10);
 const shown = ({ front, formula, generations }) => JSON.stringify({ front, formula, generations });
 
 describe("fit", () => {
@@ -23,12 +25,12 @@ describe("fit", () => {
     const onStart = () => {
       throw new Error("oops");
     };
-    await expect(fit(noisy, { loss: "squared", seconds: 1000, onStart })).rejects.toThrow("oops");
+    await expect(fit(noisy, { ...small, generations: undefined, seconds: 1000, onStart })).rejects.toThrow("oops");
   });
 
   it("reports a front whose scores are those of its formulas on all the rows, though it searched a sample", async () => {
     const data = tableOf({ a: [1, 2], b: [1, 3] }, 2600, (a, b, noise) => a * a * b + noise);
-    const { front, rows, formula } = await fit(data, { ...quick, generations: 0, maxSize: 15 });
+    const { front, rows, formula } = await fit(data, { ...small, generations: 0 });
     expect(rows).toMatchObject({ training: 2080, validation: 520 });
     expect(rows.searched).toBeLessThan(2080);
     expect(front.map((candidate) => candidate.formula)).toContain(formula);
@@ -57,7 +59,7 @@ describe("fit", () => {
       const found = [];
       const onStart = (run) =>
         run.events$.subscribe(({ type, program }) => type === "best" && found.push(String(program)));
-      await fit(data, { ...quick, loss: "auto", generations: 0, maxSize: 9, onStart });
+      await fit(data, { ...small, loss: "auto", generations: 0, maxSize: 5, onStart });
       expect(found).not.toEqual([]);
       return found;
     }
@@ -65,8 +67,8 @@ describe("fit", () => {
   });
 
   it("chooses a short formula for a line with noise", async () => {
-    const data = tableOf({ a: [0, 10], b: [0, 1] }, 100, (a, _, noise) => 3 * a + 5 + noise);
-    const { formula, front } = await fit(data, { ...quick, generations: 3 });
+    const data = tableOf({ a: [0, 10], b: [0, 1] }, 50, (a, _, noise) => 3 * a + 5 + noise);
+    const { formula, front } = await fit(data, { ...quick, generations: 1, maxSize: 20 });
     expect(formula.size).toBeLessThan(front.at(-1).size);
     expect(formula.predict({ a: 5, b: 0.5 })).toBeCloseTo(20, 0);
   });
@@ -86,42 +88,40 @@ describe("fit", () => {
 
   it("offers no formula with a pole between the rows, even the true one", async () => {
     const data = tableOf({ a: [-1, 1] }, 40, (a) => 1 / a);
-    for (const { formula } of (await fit(data, quick)).front) expect(formula.predict({ a: 0 })).not.toBeNaN();
+    for (const { formula } of (await fit(data, small)).front) expect(formula.predict({ a: 0 })).not.toBeNaN();
   });
 
   it.each([1, 2, 3, 9])("counts every node against a size limit of %i", async (maxSize) => {
-    const { front } = await fit(noisy, { ...quick, generations: 0, maxSize });
+    const { front } = await fit(noisy, { ...small, generations: 0, maxSize });
     const nodes = front.map(({ formula }) => String(formula.program).match(/[^\s()]+/g).length);
     expect(front.map(({ size }) => size)).toEqual(nodes);
     expect(Math.max(...nodes)).toBeLessThanOrEqual(maxSize);
   });
 
   it("keeps to the functions that it is given, with + and *", async () => {
-    const { front } = await fit(noisy, { ...quick, functions: ["sin"] });
+    const { front } = await fit(noisy, { ...quick, generations: 1, functions: ["sin"], maxSize: 15 });
     const used = front.flatMap(({ formula }) => String(formula.program).match(/(?<=\()\S+/g) ?? []);
     expect(new Set(used)).toEqual(new Set(["+", "*", "sin"]));
   });
 
   it("repeats a timed search from its seed and generations, on other threads", async () => {
-    const timed = await fit(noisy, { loss: "squared", seconds: 0.2, threads: 1, seed: 5 });
+    const timed = await fit(noisy, { ...small, generations: undefined, seconds: 0.1 });
     expect(timed.ending).toBe("finished");
-    expect(shown(await fit(noisy, { loss: "squared", seed: 5, generations: timed.generations, threads: 2 }))).toBe(
-      shown(timed),
-    );
+    expect(shown(await fit(noisy, { ...small, generations: timed.generations, threads: 2 }))).toBe(shown(timed));
   });
 
   it("gives the best so far when it is aborted", async () => {
     const stop = new AbortController();
     const onStart = (run) =>
       run.generations$.subscribe(({ generation }) => generation === quick.generations && stop.abort());
-    const aborted = await fit(noisy, { ...quick, generations: 1000, signal: stop.signal, onStart });
+    const aborted = await fit(noisy, { ...small, generations: 1000, signal: stop.signal, onStart });
     expect(aborted.ending).toBe("aborted");
-    expect(shown(aborted)).toBe(shown(await fit(noisy, quick)));
+    expect(shown(aborted)).toBe(shown(await fit(noisy, small)));
   });
 
   it("holds no rows out of a tiny table", async () => {
     const data = tableOf({ a: [1, 9] }, 3, (a) => 2 * a + 1);
-    const { formula, validation } = await fit(data, quick);
+    const { formula, validation } = await fit(data, small);
     expect(validation).toBeUndefined();
     expect(formula.predict(rowOf(data, 0))).toBeCloseTo(data.target.values[0], 6);
   });

@@ -22,6 +22,17 @@ describe("fit's options", () => {
     expect(Math.abs(formula.predict({ a: 5 }) - 30)).toBeLessThan(3);
   });
 
+  it("let a row of weight 0 decide nothing, and still count it when they name an outlier", async () => {
+    const data = tableOf({ a: [1, 9] }, 30, (a, noise) => 2 * a + noise / 5);
+    data.target.values[20] += 50;
+    const padded = ({ name, values }, first) => ({ name, values: [first, ...values] });
+    const weights = [0, ...data.target.values.map(() => 1)];
+    const weighted = { inputs: [padded(data.inputs[0], -1e9)], target: padded(data.target, 1e12), weights };
+    const [without, found] = [await fit(data, arithmetic), await fit(weighted, arithmetic)];
+    expect(found).toMatchObject({ ending: "finished", outliers: [21] });
+    expect(found.formula).toEqual(without.formula);
+  });
+
   it("follow the median under the absolute loss", async () => {
     const data = tableOf({ a: [1, 9] }, 60, (a, noise) => 2 * a + 3 + (noise > 0.5 ? 40 * noise : noise / 50));
     const { formula, outliers } = await fit(data, { ...arithmetic, loss: "absolute" });
@@ -30,9 +41,10 @@ describe("fit's options", () => {
   });
 
   it("give the chance of a yes for a target of 0 and 1", async () => {
-    const data = tableOf({ a: [-4, 6] }, 120, (a, noise) => Number((noise + 1) / 2 < 1 / (1 + Math.exp(2 - 2 * a))));
+    const data = tableOf({ a: [-4, 6] }, 80, (a, noise) => Number((noise + 1) / 2 < 1 / (1 + Math.exp(2 - 2 * a))));
     const { formula, loss, validation } = await fit(data, { ...arithmetic, maxSize: 12 });
     expect(loss).toBe("logistic");
+    expect(String(formula)).toMatch(/^y = 1\/\(1 \+ exp\(-/);
     expect(validation.accuracy).toBeGreaterThan(0.8);
     expect([-4, 1, 6].map((a) => formula.predict({ a }))).toEqual(
       [0, 0.5, 1].map((chance) => expect.closeTo(chance, 0.5)),
@@ -52,14 +64,19 @@ describe("fit's options", () => {
       40,
       (a, b) => 3 * Math.exp(-0.4 * a) * Math.cos(2.1 * a + b) ** 2,
     );
-    const { formula } = await fit(data, { ...quick, loss: "squared", start: ['y = 2*exp(-a/2)*cos(2*a + "b c")^2'] });
+    const { formula } = await fit(data, {
+      ...quick,
+      loss: "squared",
+      maxSize: 20,
+      start: ['y = 2*exp(-a/2)*cos(2*a + "b c")^2'],
+    });
     expect(formula.predict({ a: 6, "b c": 0 })).toBeCloseTo(3 * Math.exp(-2.4) * Math.cos(12.6) ** 2, 8);
   });
 
   it("offer only formulas whose units agree", async () => {
     // A length plus a time fits exactly, but means nothing.
     const data = tableOf({ "d [km]": [1, 5], "t [h]": [1, 5] }, 30, (d, t) => d / t + (d + t) / 10);
-    const { front } = await fit(data, { ...quick, loss: "squared", units: { y: "m/s" } });
+    const { front } = await fit(data, { ...quick, loss: "squared", maxSize: 12, units: { y: "m/s" } });
     const formulas = front.map(({ formula }) => formula).filter(({ inputs }) => inputs.length > 0);
     expect(formulas).not.toEqual([]);
     for (const formula of formulas)
@@ -86,7 +103,7 @@ describe("fit's options", () => {
   it("search on from a checkpoint as if they had never stopped, and refuse another table's", async () => {
     const checkpoint = mkdtempSync(join(tmpdir(), "skerry-"));
     onTestFinished(() => rmSync(checkpoint, { recursive: true }));
-    const options = { threads: 1, loss: "squared", functions: ["+", "*", "sin"] };
+    const options = { threads: 1, loss: "squared", functions: ["+", "*", "sin"], maxSize: 9 };
     await fit(line, { ...options, seed: 4, generations: 1, checkpoint });
     const seen = [];
     const onStart = (run) => run.generations$.subscribe(({ generation }) => seen.push(generation));

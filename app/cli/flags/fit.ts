@@ -1,4 +1,4 @@
-import { checkedFitOptions, DEFAULT_GENERATIONS } from "../../../fit/fit.ts";
+import { checkedFitOptions, DEFAULT_GENERATIONS } from "../../../fit/options.ts";
 import { LOSS_NAMES } from "../../../fit/tuning/loss.ts";
 import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
 import { nameAmong, namesAmong } from "./choices.ts";

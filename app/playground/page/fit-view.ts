@@ -1,7 +1,7 @@
 import { drawSeed } from "../../../actors/experiment/plan.ts";
 import { InputError } from "../../../core/input-error.ts";
 import PLANETS from "../../../examples/planets.csv" with { type: "text" };
-import { checkedFitOptions } from "../../../fit/fit.ts";
+import { checkedFitOptions } from "../../../fit/options.ts";
 import { text } from "../../cli/flags/flag.ts";
 import { html, setText } from "../../dashboard/page/dom.ts";
 import type { TablePreview } from "../engine/jobs.ts";

@@ -25,7 +25,7 @@ const OVERSHOOT = 1;
 /** A formula this short, or that leaves this little unexplained, is believed even with a pole just beyond the rows. */
 const CONVINCING = { size: 9, unexplained: 1e-3 };
 
-export interface Finalist extends Described {
+export interface PolishedFormula extends Described {
   /** Over the table's own columns. */
   readonly program: Program;
   readonly size: number;
@@ -34,23 +34,23 @@ export interface Finalist extends Described {
   readonly constants: readonly Constant[];
 }
 
-export interface Verdict {
+export interface FinalFront {
   /** By ascending size and descending loss. */
-  readonly front: readonly Finalist[];
-  readonly choice: Finalist;
+  readonly front: readonly PolishedFormula[];
+  readonly choice: PolishedFormula;
   readonly loss: LossName;
   readonly outliers: readonly number[];
 }
 
 /** Polishes what the searches have found, drops what cannot be trusted, and chooses among the rest. */
-export function judged(task: Task, programs: readonly Program[]): Verdict {
+export function finalFrontOf(task: Task, programs: readonly Program[]): FinalFront {
   const space = spaceOf(new Forest(constrainedPrimitives(task.functions, task.names, task.constraints(true))));
   const roots = [...new Set([space.forest.addConstant(1), ...programs.map((program) => program.addTo(space.forest))])];
   const { loss, outliers } = task.noiseIn(space, roots);
   // In a large table, a sample first tells which formulas are worth all the rows.
   const isLarge = task.split.training.length > SEARCH_ROWS;
-  const worthy = isLarge ? judgedWithout(task, space, roots, loss, outliers, SEARCH_ROWS).roots : roots;
-  const { choice, front, root } = judgedWithout(task, space, worthy, loss, outliers);
+  const promising = isLarge ? frontWithout(task, space, roots, loss, outliers, SEARCH_ROWS).roots : roots;
+  const { choice, front, root } = frontWithout(task, space, promising, loss, outliers);
   if (outliers.length === 0) return { choice, front, loss, outliers };
   // A row that the choice explains after all is no outlier.
   const rows = task.rowsUnder(loss);
@@ -59,18 +59,18 @@ export function judged(task: Task, programs: readonly Program[]): Verdict {
   const missed = new Set(outliersAmong(missesOf(outputs, rows), outputs, negligible));
   const confirmed = outliers.filter((row) => missed.has(row));
   const final =
-    confirmed.length < outliers.length ? judgedWithout(task, space, worthy, loss, confirmed) : { choice, front };
+    confirmed.length < outliers.length ? frontWithout(task, space, promising, loss, confirmed) : { choice, front };
   return { choice: final.choice, front: final.front, loss, outliers: confirmed };
 }
 
-function judgedWithout(
+function frontWithout(
   task: Task,
   space: FormulaSpace,
   roots: readonly Node[],
   name: LossName,
   outliers: readonly number[],
   mostRows = POLISH_ROWS,
-): Pick<Verdict, "front" | "choice"> & { root: Node; roots: Node[] } {
+): Pick<FinalFront, "front" | "choice"> & { root: Node; roots: Node[] } {
   const loss = LOSSES[name];
   const split = task.splitWithout(outliers);
   const [training, heldOut] = [split.training, split.validation].map((rows) =>
@@ -83,11 +83,11 @@ function judgedWithout(
     space,
     name === "logistic" ? undefined : rangeOf(gathered(task.rows.target, split.training)),
   );
-  const shiny = [...new Set(roots.flatMap((root) => polished(space, loss, training, root)))];
-  const onTraining = lossesOf(space, loss, training, shiny);
-  const onHeldOut = held > 0 ? lossesOf(space, loss, heldOut, shiny) : shiny.map(() => 0);
+  const candidates = [...new Set(roots.flatMap((root) => polished(space, loss, training, root)))];
+  const onTraining = lossesOf(space, loss, training, candidates);
+  const onHeldOut = held > 0 ? lossesOf(space, loss, heldOut, candidates) : candidates.map(() => 0);
   const rows = trained + held;
-  const options = shiny.flatMap((root, place) => {
+  const options = candidates.flatMap((root, place) => {
     const fitness = onTraining[place] / baseline;
     const [searched] = Program.detach(space.forest, [root]);
     const program = task.restored(searched, name);
@@ -112,10 +112,13 @@ function judgedWithout(
   );
   const front = [chosen, ...others.map(({ option }) => option)]
     .sort((a, b) => a.size - b.size)
-    .map((option) => ({ ...option, constants: constantsIn(space, option.root, name, training) }));
+    .map((option) => ({
+      ...option,
+      constants: asWritten(constantsIn(space, option.root, name, training), option.program, name),
+    }));
   return {
     front,
-    choice: front.find(({ root }) => root === chosen.root) as Finalist,
+    choice: front.find(({ root }) => root === chosen.root) as PolishedFormula,
     root: chosen.root,
     roots: [space.forest.addConstant(1), ...front.map(({ root }) => root)],
   };
@@ -141,6 +144,12 @@ function trustIn(
       unexplained < 1e-12 || (from >= least - OVERSHOOT * (most - least) && to <= most + OVERSHOOT * (most - least))
     );
   };
+}
+
+/** A lone constant is fitted as the logarithm of the odds, but written as the chance itself. */
+function asWritten(constants: Constant[], { value }: Program, loss: LossName): Constant[] {
+  if (loss !== "logistic" || value === undefined) return constants;
+  return constants.map(({ standardError }) => ({ value, standardError: standardError * value * (1 - value) }));
 }
 
 /** The standard errors are those of least squares, for this shape of formula. */
