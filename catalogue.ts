@@ -1,5 +1,6 @@
 // Loads every built-in part, so that threads, workers and checkpoints can build each by its name.
 import "./core/archive/elite-breeder.ts";
+import "./actors/steering/for-hosts.ts";
 import "./fit/parts.ts";
 import "./parts.ts";
 

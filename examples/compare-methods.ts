@@ -47,6 +47,7 @@ export default defineStudy({
   title: "Selection methods on the ant and even-5-parity",
   settings: {
     preset: "burke",
+    generations: Number(process.env.GENERATIONS ?? 50),
     measures: [phenotypicEntropy(), editDistance1(), rootAncestors()],
   },
   vary: { problem: [ant(), parity({ bits: 5 })], selection: methods },

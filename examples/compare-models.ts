@@ -12,7 +12,7 @@ import {
   type Result,
 } from "skerry";
 
-const SEEDS = [1, 2, 3, 4, 5];
+const SEEDS = Array.from({ length: Number(process.env.RUNS ?? 5) }, (_, index) => index + 1);
 const PELLETS = 89;
 
 const papers = { preset: "folino", generations: 50 } as const;

@@ -9,6 +9,6 @@ export default defineExperiment({
   problem: multiplexer({ addressBits: 3 }),
   preset: "folino",
   model: islands({ count: 8, topology: leapfrog, migration: { every: 5 } }),
-  population: 2000,
+  population: 400,
   generations: 40,
 });

@@ -25,16 +25,20 @@ function project() {
   return folder;
 }
 
-const node = (args, cwd) => promisify(execFile)(process.execPath, args, { cwd, timeout: 100_000 });
+/** The longer examples read these. */
+const env = { ...process.env, RUNS: "1", GENERATIONS: "2" };
+const node = (args, cwd) => promisify(execFile)(process.execPath, args, { cwd, env, timeout: 100_000 });
 
 describe("the examples", () => {
   it.each(readdirSync("examples").filter((name) => name.endsWith(".ts")))("%s runs", async (name) => {
     const path = join(ROOT, "examples", name);
     const text = readFileSync(path, "utf8");
     if (text.includes("export default defineStudy")) {
-      expect(await skerry(`study ${path} --runs 1 --out ${scratchFolder()}/report`)).toMatchObject({ code: 0 });
+      expect(await skerry(`study ${path} --runs 1 --out ${scratchFolder()}/report --threads 1`, { env })).toMatchObject(
+        { code: 0 },
+      );
     } else if (text.includes("export default defineExperiment")) {
-      expect(await skerry(`run ${path} --seed 1 --generations 10 --threads 2`)).toMatchObject({
+      expect(await skerry(`run ${path} --seed 1 --generations 3 --threads 2`)).toMatchObject({
         code: 0,
         stdout: expect.stringContaining("Best program"),
       });

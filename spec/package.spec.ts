@@ -77,7 +77,7 @@ describe("the tarball, in an empty project", () => {
       console.log(count > 0, measures.phenotypes);`;
     writeFileSync(join(project, "use.ts"), source);
     await node(
-      resolve("node_modules/typescript/bin/tsc"),
+      resolve("node_modules/typescript-native/bin/tsc"),
       ..."use.ts --strict --module nodenext --target es2023 --types node --skipLibCheck".split(" "),
     );
     expect((await node("use.js")).stdout).toBe("true undefined\n");

@@ -20,7 +20,13 @@ const table = {
 };
 const descriptors = { size: { range: [1, 12], bins: 4 }, depth: { range: [0, 4], bins: 2 } };
 const ranges = [[-2, 7]];
-const search = { table: { ...table, functions: ["+", "*", "/", "sqrt", "log", "sin"] }, ranges, maxSize: 30 };
+const search = {
+  table: { ...table, functions: ["+", "*", "/", "sqrt", "log", "sin"] },
+  loss: "squared",
+  ranges,
+  levels: [5],
+  maxSize: 30,
+};
 // The operators of `fit` know its language, and leave the size of a sum to the engine.
 const onFormulas = { primitives: catalogue.get("formulaSearch")(search).primitives, keepsLimits: false };
 

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cellular, greedy, islands, loadExperiment, multiplexer, paperMeasures } from "skerry";
+import { cellular, editDistance1, genotypes, greedy, islands, loadExperiment, multiplexer } from "skerry";
 import { describe, expect, test } from "vitest";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../../command.ts";
 import { hasNatsServer } from "../../nats-server.ts";
@@ -19,7 +19,7 @@ const common = {
   preset: "folino",
   problem: multiplexer({ addressBits: 2 }),
   population: 256,
-  measures: paperMeasures(),
+  measures: [editDistance1(), genotypes()],
   seed: 1,
 };
 const experiments = [
@@ -98,7 +98,7 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
     const server = await onlooker(url);
     for (const model of ["islands", "cellular"]) {
       const folder = scratchFolder();
-      const flags = `parity5 --model ${model} --population 100 --generations 100 --max-depth 6 --seed 1 --json`;
+      const flags = `parity5 --model ${model} --population 100 --generations 60 --max-depth 6 --measures genotypes --seed 1 --json`;
       const killed = startSkerry(
         `run ${flags} --preset folino --nats ${url} --checkpoint ${folder}/saved --checkpoint-every 5`,
       );
