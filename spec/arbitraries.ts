@@ -47,8 +47,8 @@ export function* generationsOf(problem, { seed = 1, size = 100, generations = 20
     cases,
     refine: problem.refiner?.(forest, seed),
   });
-  for (let generation = 0, offspring = breeder.seed(); ; ) {
-    const population = offspring.survivors(scorer(offspring.roots));
+  for (let generation = 0, offspring = breeder.seed(), population = null; ; ) {
+    population = offspring.survivors(scorer(offspring.roots), population);
     yield population;
     if (++generation > generations) return;
     if (compact && forest.crowded) forest.compact([population.roots]);

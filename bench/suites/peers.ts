@@ -12,7 +12,7 @@ interface Workload {
   /** The peer's individuals, or with `cases` its node-cases, in the time of one yardstick on its machine. */
   readonly rate: number;
   readonly cases?: number;
-  readonly peerIndividuals?: number;
+  readonly rateInDoubles?: number;
   readonly peerMeanSize?: number;
 }
 
@@ -20,54 +20,53 @@ interface Workload {
 const PEER_YARDSTICK = 0.98;
 
 const friedman = `${writeFriedman(scratchFolder(), 10_000)} --target y --population 1000 --generations 20`;
+const ECJ = "ECJ";
+const OPERON = "Operon, single precision";
 const WORKLOADS: readonly Workload[] = [
   {
     name: "ant",
     args: "ant --steps 600 --population 1000 --generations 50",
     runs: 20,
-    target: 5,
-    peer: "ECJ",
-    rate: 6900,
+    target: 8,
+    peer: ECJ,
+    rate: 8600,
   },
-  { name: "parity5", args: "parity5 --population 500 --generations 50", runs: 60, target: 20, peer: "ECJ", rate: 5600 },
-  { name: "mux11", args: "mux11 --population 4000 --generations 50", runs: 10, target: 15, peer: "ECJ", rate: 2800 },
+  { name: "parity5", args: "parity5 --population 500 --generations 50", runs: 60, target: 25, peer: ECJ, rate: 6500 },
+  { name: "mux11", args: "mux11 --population 4000 --generations 50", runs: 10, target: 25, peer: ECJ, rate: 4200 },
   {
     name: "quartic",
     args: "quartic --population 250 --generations 50",
     runs: 40,
-    target: 4,
-    peer: "Operon",
-    rate: 4.0e8,
+    target: 8,
+    peer: OPERON,
+    rate: 3.5e8,
     cases: 1000,
-    peerIndividuals: 14_800,
-    peerMeanSize: 27,
+    peerMeanSize: 14,
   },
   {
     name: "friedman-arithmetic",
     args: `${friedman} --functions +,-,*,/`,
     runs: 12,
-    target: 4,
-    peer: "Operon",
-    rate: 5.7e8,
-    cases: 10_000,
-    peerIndividuals: 900,
-    peerMeanSize: 63,
+    target: 3,
+    peer: OPERON,
+    rate: 4050,
+    rateInDoubles: 2110,
+    peerMeanSize: 29,
   },
   {
     name: "friedman-full",
     args: `${friedman} --functions +,-,*,/,sin,cos,exp,log --constants`,
     runs: 12,
     target: 2,
-    peer: "Operon",
-    rate: 3.0e8,
-    cases: 10_000,
-    peerIndividuals: 620,
-    peerMeanSize: 48,
+    peer: OPERON,
+    rate: 3050,
+    rateInDoubles: 1050,
+    peerMeanSize: 27,
   },
 ];
 
 const rows: Record<string, Record<string, string | number>> = {};
-for (const { name, args, runs, target, peer, rate, cases, peerIndividuals, peerMeanSize } of WORKLOADS) {
+for (const { name, args, runs, target, peer, rate, cases, rateInDoubles, peerMeanSize } of WORKLOADS) {
   const warmUp = Math.ceil(runs / 3);
   const before = yardstick();
   const common = `--model panmictic --threads 1 --measures none --no-early-stop --seed 1 --runs ${warmUp + runs}`;
@@ -82,7 +81,7 @@ for (const { name, args, runs, target, peer, rate, cases, peerIndividuals, peerM
     peer,
     ratio: `${ratio.toFixed(1)}× in ${cases ? "node-cases" : "individuals"}`,
     target: `${target}× ${ratio >= target ? "met" : "missed"}`,
-    ...(peerIndividuals && { "in individuals": `${(individuals / yardsticks / peerIndividuals).toFixed(1)}×` }),
+    ...(rateInDoubles && { "against its doubles": `${(individuals / yardsticks / rateInDoubles).toFixed(1)}×` }),
   };
 }
 console.table(rows);
