@@ -68,3 +68,10 @@ test("tuning finds real constants", () => {
     expect.closeTo(2),
   ]);
 });
+
+test("the library keeps no memory of the subtrees that it has passed over", () => {
+  const { known } = followed(named("majority5"));
+  const columns = [...known.library.byKey.values()].map(({ behavior }) => behavior.codes);
+  expect(columns.length).toBeGreaterThan(50);
+  expect(columns.filter(({ buffer, byteLength }) => buffer.byteLength > byteLength)).toEqual([]);
+});

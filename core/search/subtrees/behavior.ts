@@ -133,6 +133,12 @@ export function behaviorOf(given: CaseValues, type: Type, spare: ColumnSource): 
   return weight > limit ? undefined : { values, codes, key: keyOfNumbers(codes, type), weight, bits: undefined };
 }
 
+/** A copy to keep for long. A column of a slab would keep the whole slab from being freed. */
+export function detached({ values, codes, key, weight }: Behavior): Behavior {
+  const own = codes.slice();
+  return { values: values === codes ? own : values, codes: own, key, weight, bits: undefined };
+}
+
 function unboxed(values: unknown[]): CaseValues {
   if (values.every((value) => typeof value === "number")) return Float64Array.from(values);
   return values.every((value) => typeof value === "boolean") ? Uint8Array.from(values, Number) : values;

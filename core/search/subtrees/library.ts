@@ -2,6 +2,7 @@ import type { Constant } from "../../program/constants.ts";
 import { NO_NODE } from "../../program/forest.ts";
 import type { Type } from "../../program/type-system.ts";
 import { drawnValues } from "../constant-kinds.ts";
+import { detached } from "./behavior.ts";
 import type { Sample } from "./sample.ts";
 import { type Entry, SubtreeTable } from "./subtree-table.ts";
 
@@ -92,7 +93,7 @@ export class Library {
     const found = sample.behaviorOf(symbol, values);
     const tries = found?.values instanceof Float64Array ? 1 : NOT_NUMBERS;
     if (!found || this.byKey.has(found.key)) return tries;
-    const entry = { behavior: found, size, symbol, children, constant: constant ?? null, node: NO_NODE };
+    const entry = { behavior: detached(found), size, symbol, children, constant: constant ?? null, node: NO_NODE };
     const type = sample.forest.primitives.types.results[symbol];
     this.byKey.set(found.key, entry);
     this.tables[type].entries.push(entry);
