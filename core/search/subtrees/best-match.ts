@@ -30,7 +30,11 @@ export class BestMatch {
       let wrong = 0;
       for (let word = 0; word < words && wrong <= least; word++)
         wrong += countOnes((bits[index * words + word] ^ wanted[word]) & cared[word]);
-      if (wrong <= least) least = this.consider(table.entries[index], wrong);
+      if (wrong > least) continue;
+      const entry = table.entries[index];
+      // No later entry would fit, or beat a perfect match.
+      if (table.smallestFirst && entry.size > (least === 0 && this.best ? this.best.size : this.room)) return;
+      least = this.consider(entry, wrong);
     }
   }
 

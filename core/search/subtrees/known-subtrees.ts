@@ -27,7 +27,7 @@ export class KnownSubtrees {
     this.library = library;
     const seen = new Set<Node>();
     for (const root of roots) this.collect(root, seen);
-    this.evolved = library.tables.map(() => new SubtreeTable(sample.size, this.byKey.size));
+    this.evolved = library.tables.map(() => new SubtreeTable(sample.size, { most: this.byKey.size }));
     for (const entry of this.byKey.values()) this.evolved[typeOf(sample.forest, entry.node)].entries.push(entry);
   }
 

@@ -31,7 +31,7 @@ export class Library {
   constructor(sample: Sample) {
     const { names } = sample.forest.primitives.types;
     this.sample = sample;
-    this.tables = names.map(() => new SubtreeTable(sample.size));
+    this.tables = names.map(() => new SubtreeTable(sample.size, { smallestFirst: true }));
     this.bySize = names.map(() => Array.from({ length: LARGEST_ENTRY + 1 }, () => []));
     this.addTerminals();
     this.pending = this.candidates();

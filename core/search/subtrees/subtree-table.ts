@@ -50,9 +50,11 @@ export class SubtreeTable {
   private indexed = 0;
   /** How far apart the cases are in `codes`. */
   readonly stride: number;
+  readonly smallestFirst: boolean;
 
   /** @param most How many entries it will have, if that is known. */
-  constructor(cases: number, most = MOST_SEARCHED) {
+  constructor(cases: number, { most = MOST_SEARCHED, smallestFirst = false }) {
+    this.smallestFirst = smallestFirst;
     this.cases = cases;
     this.words = (cases + 31) >> 5;
     // Odd, so that the cases of an entry do not compete for one place in the processor's cache.
