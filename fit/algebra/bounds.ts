@@ -46,6 +46,11 @@ export class Bounds {
     return Number.isFinite(this.of(node)[0]);
   }
 
+  /** Whether a change to a formula brings in nothing unsafe. */
+  staysSafe(before: Node, after: Node): boolean {
+    return this.isSafe(after) || !this.isSafe(before);
+  }
+
   /** The whole line, for a formula that is not safe. */
   of(node: Node): Interval {
     const { lows, highs } = this;

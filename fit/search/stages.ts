@@ -79,7 +79,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   const elapsed = (): number => (performance.now() - startedAt) / 1000 - run.pausedSeconds;
   let hasEnded = false;
   run.generations$.subscribe(({ generation, best }) => {
-    templates?.advanceTo(WORK_PER_GENERATION * (generation + 1));
+    templates?.advanceTo(WORK_PER_GENERATION * (generation + 1), best);
     const errorOfLaw = seconds === undefined && options.generations === undefined ? templates?.settledAt : undefined;
     const isSettled =
       errorOfLaw !== undefined &&
@@ -98,7 +98,7 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   }
   const result = await run.result;
   const isDoubtful = !signal?.aborted && result.best.fitness === 0 && result.best.program.size > LONGEST_BELIEVED;
-  templates?.advanceTo(WORK_PER_GENERATION * (isDoubtful ? DEFAULT_GENERATIONS : result.generation + 1));
+  templates?.advanceTo(WORK_PER_GENERATION * (isDoubtful ? DEFAULT_GENERATIONS : result.generation + 1), result.best.fitness);
   return {
     programs: [
       ...(result.front ?? []).map(({ program }) => program),

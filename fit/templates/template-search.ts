@@ -29,6 +29,8 @@ const SHORT_LAW = 16;
 // As shares of the target's variation.
 const LAW_IN_SIGHT = 1e-3;
 const NO_LAW_IN_SIGHT = 0.03;
+/** Where evolution sees no law either, templates get this much work at their usual pace, and then a small share. */
+const LAWLESS = { work: 20e6, share: 0.02 };
 // The rest of the work goes to single moves.
 const SUM_SHARE = 0.2;
 const SWEEP_SHARE = 0.45;
@@ -96,10 +98,13 @@ export class TemplateSearch {
     );
   }
 
-  /** Goes on until it has used its share of this much work in all. */
-  advanceTo(work: number): void {
+  /**
+   * Goes on until it has used its share of this much work in all.
+   * @param leftByEvolution The share of the target's variation that evolution has not explained so far.
+   */
+  advanceTo(work: number, leftByEvolution = 0): void {
     const { random, views } = this;
-    while (this.work < this.share() * work && !this.isSpent()) {
+    while (this.work < this.shareOf(work, leftByEvolution) && !this.isSpent()) {
       const [a, b] = [random.pick(views), random.pick(views)];
       const view = leastError(a.archive) <= leastError(b.archive) ? a : b;
       view.few.charge(100);
@@ -122,9 +127,10 @@ export class TemplateSearch {
   }
 
   /** Most real tables have no law, and evolution makes better use of the time there. */
-  private share(): number {
+  private shareOf(work: number, leftByEvolution: number): number {
     const { unexplained } = this;
-    return unexplained < LAW_IN_SIGHT ? 1 : unexplained < NO_LAW_IN_SIGHT ? 0.4 : 0.2;
+    if (unexplained < NO_LAW_IN_SIGHT) return unexplained < LAW_IN_SIGHT ? work : 0.4 * work;
+    return leftByEvolution < NO_LAW_IN_SIGHT ? 0.2 * work : Math.min(0.2 * work, LAWLESS.work + LAWLESS.share * work);
   }
 
   /** Whether more work is unlikely to find a better law. */

@@ -64,7 +64,8 @@ export class Constants {
       for (let share = 1; share > 0.01 && best === before; share /= 4) {
         const root = this.moved(best.root, solution, share);
         const error = this.errorOf(root);
-        if (error < best.error) best = { root, free, error };
+        // A pole that slips between two rows would fit better, and cost the formula its place.
+        if (error < best.error && this.space.bounds.staysSafe(best.root, root)) best = { root, free, error };
       }
       if (!(before.error - best.error > LEAST_GAIN * before.error)) break;
     }

@@ -125,7 +125,7 @@ class Polish {
         }
         const shorter = constants.moved(root, step, Number(solution.has(place)), values.with(place, to));
         const found = this.errorOf(shorter);
-        if (!(found <= allowed) && to !== value) continue;
+        if (!space.bounds.staysSafe(root, shorter) || (!(found <= allowed) && to !== value)) continue;
         [root, error, solution] = [shorter, found, step];
         break;
       }
@@ -146,8 +146,7 @@ class Polish {
   }
 
   private unlessWorse(root: Node, other: Node): Node {
-    const { bounds } = this.space;
-    const isAsSafe = bounds.isSafe(other) || !bounds.isSafe(root);
+    const isAsSafe = this.space.bounds.staysSafe(root, other);
     return isAsSafe && this.errorOf(other) <= 1.000001 * this.errorOf(root) + this.floor ? other : root;
   }
 

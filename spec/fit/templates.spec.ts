@@ -46,6 +46,14 @@ describe("templates", () => {
     expect(inParts.work).toBe(atOnce.work);
   });
 
+  it("leave most of the time to evolution where neither sees a law", () => {
+    const search = searchFor((a, b, _, noise) => a * b + 10 * noise);
+    search.advanceTo(250e6, 0.5);
+    expect(search.work).toBeLessThan(40e6);
+    search.advanceTo(250e6, 0.001);
+    expect(search.work).toBeGreaterThanOrEqual(50e6);
+  });
+
   it("notice two columns that matter only by their difference", () => {
     const { inputs, target } = tableOf({ a: [1, 4], b: [1, 4], c: [1, 4] }, 200, (a, b, c) => b * b * Math.cos(a - c));
     expect(

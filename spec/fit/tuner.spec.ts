@@ -1,8 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { Bounds } from "../../fit/algebra/bounds.ts";
 import { Syntax } from "../../fit/algebra/syntax.ts";
+import { constrainedPrimitives, spaceOf } from "../../fit/search/space.ts";
+import { LOSSES } from "../../fit/tuning/loss.ts";
+import { polished } from "../../fit/tuning/polish.ts";
 import { sampleOf } from "../../fit/tuning/sample.ts";
 import { Tuner } from "../../fit/tuning/tuner.ts";
 import { normalEquations } from "../../problems/regression/jacobian.ts";
@@ -114,5 +118,16 @@ describe("tuning", () => {
       }),
       { numRuns: 300 },
     );
+  });
+});
+
+describe("polishing", () => {
+  it.each([0.3, 1, 3])("moves no pole from -%d into a gap between the rows, though it would fit better", (shift) => {
+    const a = Float64Array.from({ length: 60 }, (_, row) => (row % 6 === 0 ? 0 : 2 + row / 10));
+    const sample = sampleOf({ inputs: [a], target: a.map((value) => 1 / (value - 0.4)) });
+    const own = constrainedPrimitives(["/"], ["a"], { domain: { ranges: [[0, 8]] } });
+    const space = spaceOf(new Forest(own));
+    const start = Program.parse(own, `(/ -1 (+ a ${shift}))`).addTo(space.forest);
+    for (const root of polished(space, LOSSES.squared, sample, start)) expect(space.allows(root)).toBe(true);
   });
 });
