@@ -98,7 +98,10 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   }
   const result = await run.result;
   const isDoubtful = !signal?.aborted && result.best.fitness === 0 && result.best.program.size > LONGEST_BELIEVED;
-  templates?.advanceTo(WORK_PER_GENERATION * (isDoubtful ? DEFAULT_GENERATIONS : result.generation + 1), result.best.fitness);
+  templates?.advanceTo(
+    WORK_PER_GENERATION * (isDoubtful ? DEFAULT_GENERATIONS : result.generation + 1),
+    result.best.fitness,
+  );
   return {
     programs: [
       ...(result.front ?? []).map(({ program }) => program),
