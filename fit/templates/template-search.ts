@@ -31,6 +31,8 @@ const LAW_IN_SIGHT = 1e-3;
 const NO_LAW_IN_SIGHT = 0.03;
 /** Where evolution sees no law either, templates get this much work at their usual pace, and then a small share. */
 const LAWLESS = { work: 20e6, share: 0.02 };
+/** With this much unexplained there is no trend either, so the target may be a fast wave, which only templates find. */
+const NO_TREND = 0.5;
 // The rest of the work goes to single moves.
 const SUM_SHARE = 0.2;
 const SWEEP_SHARE = 0.45;
@@ -130,7 +132,8 @@ export class TemplateSearch {
   private shareOf(work: number, leftByEvolution: number): number {
     const { unexplained } = this;
     if (unexplained < NO_LAW_IN_SIGHT) return unexplained < LAW_IN_SIGHT ? work : 0.4 * work;
-    return leftByEvolution < NO_LAW_IN_SIGHT ? 0.2 * work : Math.min(0.2 * work, LAWLESS.work + LAWLESS.share * work);
+    const isLawless = leftByEvolution >= NO_LAW_IN_SIGHT && unexplained < NO_TREND;
+    return isLawless ? Math.min(0.2 * work, LAWLESS.work + LAWLESS.share * work) : 0.2 * work;
   }
 
   /** Whether more work is unlikely to find a better law. */

@@ -47,7 +47,7 @@ describe("templates", () => {
   });
 
   it("leave most of the time to evolution where neither sees a law", () => {
-    const search = searchFor((a, b, _, noise) => a * b + 10 * noise);
+    const search = searchFor((a, b, _, noise) => a * b + noise);
     search.advanceTo(250e6, 0.5);
     expect(search.work).toBeLessThan(40e6);
     search.advanceTo(250e6, 0.001);
