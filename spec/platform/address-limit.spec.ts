@@ -12,7 +12,7 @@ describe.runIf(process.platform === "linux")("under a limit on addresses", () =>
     ["quartic", quartic(), 1],
     ["mux11", multiplexer({ addressBits: 3 }), 2],
   ])("the command runs %s to the usual result", async (name, problem, threads) => {
-    const flags = `--population 40 --islands 2 --generations 2 --seed 1 --json --threads ${threads}`;
+    const flags = `--population 40 --islands 2 --generations 2 --seed 1 --preset folino --json --threads ${threads}`;
     const { stdout } = await limited("dist/skerry.js", "run", name, ...flags.split(" "));
     const { best } = await evolve({
       problem,
