@@ -24,7 +24,7 @@ import { type DefinedFunction, type ProgramFunction, type TreeOptions, treeField
 type WithArity<Apply> = Apply | { readonly arity: number; readonly compute: Apply };
 
 type Answer<Value> = Value | PromiseLike<Value>;
-type Draw<Value> = (random: Random) => NoInfer<Value>;
+type Draw<Value> = (random: Random) => Value;
 /** With objectives or descriptors, an answer may give them by name. That of one case gives its `error` too. */
 type Numbers = number | Readonly<Record<string, number>>;
 type Score = Numbers | ArrayLike<Numbers> | Readonly<Record<string, number | ArrayLike<number>>>;
