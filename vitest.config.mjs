@@ -10,6 +10,7 @@ export default defineConfig({
     isolate: false,
     restoreMocks: true,
     unstubEnvs: true,
+    tags: [{ name: "slow", description: "takes seconds, so only `npm run test:all` runs it" }],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // The built package runs as Node loads it, threads included.

@@ -29,7 +29,7 @@ function project() {
 const env = { ...process.env, RUNS: "1", GENERATIONS: "2" };
 const node = (args, cwd) => promisify(execFile)(process.execPath, args, { cwd, env, timeout: 100_000 });
 
-describe("the examples", () => {
+describe("the examples", { tags: "slow" }, () => {
   it.each(readdirSync("examples").filter((name) => name.endsWith(".ts")))("%s runs", async (name) => {
     const path = join(ROOT, "examples", name);
     const text = readFileSync(path, "utf8");

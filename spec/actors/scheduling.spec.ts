@@ -98,7 +98,7 @@ async function drive(scheduler, run) {
 }
 
 describe("messages that are delayed, reordered and repeated", () => {
-  it("neither deadlock a run nor change it, even when its actors are lost on the way", async () => {
+  it("neither deadlock a run nor change it, even when its actors are lost on the way", { tags: "slow" }, async () => {
     const mischief = fc.record({
       runAhead: fc.integer({ min: 1, max: 6 }),
       hostCount: fc.integer({ min: 1, max: 4 }),

@@ -261,7 +261,9 @@ describe("a pool", () => {
     expect(await outcome).toEqual(await outcomeOf(evolve({ ...experiment, threads: 1 })));
   });
 
-  it("replaces a thread that sticks where it cannot be interrupted, and blames only that program", async () => {
+  it("replaces a thread that sticks where it cannot be interrupted, and blames only that program", {
+    tags: "slow",
+  }, async () => {
     const experiment = await loadExperiment(
       module(`timeout: 300, concurrency: 2, async evaluate(program) {
         await null;

@@ -35,7 +35,7 @@ const ECJ = {
 };
 
 describe("the burke preset", () => {
-  it.each(Object.keys(ECJ))("ends within four standard errors of ECJ on %s", async (problem) => {
+  it.each(Object.keys(ECJ))("ends within four standard errors of ECJ on %s", { tags: "slow" }, async (problem) => {
     const { stdout } = await skerry(
       `run ${problem} --preset burke --runs ${RUNS} --seed 1 --measures ${FIGURES.slice(1, -1)} --threads 1 --json`,
     );

@@ -60,7 +60,7 @@ describe("skerry fit", () => {
     }
   });
 
-  it("passes its columns and settings on, and names an outlier by its line", async () => {
+  it("passes its columns and settings on, and names an outlier by its line", { tags: "slow" }, async () => {
     const line = (x) => [x, x % 7, 1 + (x % 2), (2 * x + 1 + ((x * x) % 5) / 10) * (x === 9 ? 10 : 1)].join(" ");
     const lines = (from) => Array.from({ length: 30 }, (_, row) => line(from + row)).join("\n");
     const where = folderWith({ "t.txt": `# a note\n${lines(1)}`, "later.txt": lines(31) });

@@ -48,7 +48,7 @@ describe("skerry run", () => {
     });
   });
 
-  it("prints the same batch when its runs are made side by side", async () => {
+  it("prints the same batch when its runs are made side by side", { tags: "slow" }, async () => {
     const folder = scratchFolder();
     const batch = async (threads) => {
       const { stdout } = await skerry(
@@ -120,7 +120,7 @@ describe("skerry run", () => {
     });
   });
 
-  it("learns a table under each model, and says what it left out", async () => {
+  it("learns a table under each model, and says what it left out", { tags: "slow" }, async () => {
     const rows = Array.from({ length: 30 }, (_, row) => `p${row};${row},5;${row % 7};${(row + 0.5) * (row % 7) * 2}`);
     const path = fileWith("plots.csv", `Plot;Long side;Short;Area\n${rows.join("\n")}\n`);
     for (const model of ["panmictic", "islands", "cellular"]) {

@@ -32,7 +32,9 @@ async function inOneGo() {
   return reference;
 }
 
-test("a study with parts of its own, interrupted on threads and then killed, ends as if run in one go", async () => {
+test("a study with parts of its own, interrupted on threads and then killed, ends as if run in one go", {
+  tags: "slow",
+}, async () => {
   const place = withSweep();
   const saved = join(place.cwd, "out", "saved-runs");
   const count = () => (existsSync(saved) ? readdirSync(saved).filter((name) => /^\d+-\d+$/.test(name)).length : 0);
@@ -65,6 +67,7 @@ test("a study with parts of its own, interrupted on threads and then killed, end
 
 test.skipIf(!hasNatsServer)(
   "NATS workers give the same files, by default in a folder of the study's name",
+  { tags: "slow" },
   async () => {
     const server = await startNatsServer();
     onTestFinished(server.stop);

@@ -43,7 +43,7 @@ describe("a function of the user's own", () => {
     expect(score(problem, text)).toEqual(score(problem, text.replaceAll("less", "-")));
   });
 
-  it("gives one run in process and on threads, from an experiment's module", async () => {
+  it("gives one run in process and on threads, from an experiment's module", { tags: "slow" }, async () => {
     const cwd = scratchFolder();
     writeFileSync(
       join(cwd, "experiment.ts"),

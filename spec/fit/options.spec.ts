@@ -22,7 +22,9 @@ describe("fit's options", () => {
     expect(Math.abs(formula.predict({ a: 5 }) - 30)).toBeLessThan(3);
   });
 
-  it("let a row of weight 0 decide nothing, and still count it when they name an outlier", async () => {
+  it("let a row of weight 0 decide nothing, and still count it when they name an outlier", {
+    tags: "slow",
+  }, async () => {
     const data = tableOf({ a: [1, 9] }, 30, (a, noise) => 2 * a + noise / 5);
     data.target.values[20] += 50;
     const padded = ({ name, values }, first) => ({ name, values: [first, ...values] });
@@ -33,14 +35,14 @@ describe("fit's options", () => {
     expect(found.formula).toEqual(without.formula);
   });
 
-  it("follow the median under the absolute loss", async () => {
+  it("follow the median under the absolute loss", { tags: "slow" }, async () => {
     const data = tableOf({ a: [1, 9] }, 60, (a, noise) => 2 * a + 3 + (noise > 0.5 ? 40 * noise : noise / 50));
     const { formula, outliers } = await fit(data, { ...arithmetic, loss: "absolute" });
     expect(formula.predict({ a: 5 })).toBeCloseTo(13, 0);
     expect(outliers).toEqual([]);
   });
 
-  it("give the chance of a yes for a target of 0 and 1", async () => {
+  it("give the chance of a yes for a target of 0 and 1", { tags: "slow" }, async () => {
     const data = tableOf({ a: [-4, 6] }, 80, (a, noise) => Number((noise + 1) / 2 < 1 / (1 + Math.exp(2 - 2 * a))));
     const { formula, loss, validation } = await fit(data, { ...arithmetic, maxSize: 12 });
     expect(loss).toBe("logistic");

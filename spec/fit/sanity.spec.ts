@@ -100,7 +100,7 @@ describe("fit's defaults", () => {
     expect(choiceAmong(across, ["(/ a (- b a))"]).offered).not.toContain("/");
   });
 
-  it("find a decay in Unix time, and get its limit right", async () => {
+  it("find a decay in Unix time, and get its limit right", { tags: "slow" }, async () => {
     const data = tableOf({ t: [1.6e9, 1.6e9 + 3000] }, 40, (t) => 7 + 30 * Math.exp((1.6e9 - t) / 800));
     const { formula, ending } = await fit(data, { seed: 1, threads: 1 });
     expect(ending).toBe("solved");

@@ -19,11 +19,10 @@ const table = {
   target: { name: "y", values: [4, 0, 0.25, 9, 49] },
 };
 const descriptors = { size: { range: [1, 12], bins: 4 }, depth: { range: [0, 4], bins: 2 } };
-const ranges = [[-2, 7]];
 const search = {
   table: { ...table, functions: ["+", "*", "/", "sqrt", "log", "sin"] },
   loss: "squared",
-  ranges,
+  ranges: [[-2, 7]],
   levels: [5],
   maxSize: 30,
 };
@@ -50,8 +49,7 @@ const OPTIONS = {
   coverage: [{ descriptors }],
   qdScore: [{ descriptors, baseline: 7.1 }],
   formulaSearch: [search],
-  insertMutation: [{ ranges }],
-  newTermMutation: [{ ranges }],
+  knownFormulaMutation: [{ programs: ["(* x x)"] }],
   termMutation: [{ mutation: parts.pointMutation(), keep: 0.3 }],
 };
 
@@ -64,6 +62,7 @@ const LAW_OPTIONS = {
   nested: { counts: [2, 6, 20] },
   schemaMatches: { primitives: new PrimitiveSet([2, 0, 0].map((arity, symbol) => ({ name: "fxy"[symbol], arity }))) },
   insertMutation: onFormulas,
+  knownFormulaMutation: onFormulas,
   newTermMutation: onFormulas,
   termCrossover: onFormulas,
   termMutation: onFormulas,

@@ -25,7 +25,7 @@ describe.runIf(process.platform === "linux")("under a limit on addresses", () =>
     expect(eventsOf(stdout, "best").at(-1).fitness).toBe(best.fitness);
   });
 
-  it("the library works, or else names the remedy", async () => {
+  it("the library works, or else names the remedy", { tags: "slow" }, async () => {
     const source =
       'import { evolve, quartic } from "skerry"; await evolve({ problem: quartic(), generations: 0 }).result';
     // Newer versions of Node may do without the reservation by themselves.

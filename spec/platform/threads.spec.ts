@@ -164,7 +164,7 @@ describe("a user's module", () => {
     expect(stderr).toContain(`${path}:3:`);
   });
 
-  it("keeps its run when a measure's summary cannot cross threads", async () => {
+  it("keeps its run when a measure's summary cannot cross threads", { tags: "slow" }, async () => {
     const measure = '{ name: "odd", meaning: "", summarize: () => () => 1, merge: (a) => a, value: (a) => a() }';
     const { code, stderr } = await command(
       `run ${moduleWith(`problem: ant(), population: 50, generations: 1, measures: [${measure}]`)} --threads 2`,
@@ -175,7 +175,7 @@ describe("a user's module", () => {
     ]);
   });
 
-  it("fails the run if it ends its thread", async () => {
+  it("fails the run if it ends its thread", { tags: "slow" }, async () => {
     // The main thread scores a few programs too, to compare its problem with the threads'.
     const onThread = '!process.getBuiltinModule("node:worker_threads").isMainThread';
     const path = moduleWith(`problem: { ...ant(), evaluator: () => () => void (${onThread} && process.exit(9)) }`);
@@ -196,7 +196,7 @@ describe("a user's module", () => {
     expect([code, stderr]).toEqual([2, expect.stringMatching(cause)]);
   });
 
-  it("is not resumed once a file that it imports has changed", async () => {
+  it("is not resumed once a file that it imports has changed", { tags: "slow" }, async () => {
     const path = moduleWith("problem: ant(), model: islands({ topology: hop }), population: 50, generations: 2");
     const folder = scratchFolder();
     await command(`run ${path} --preset folino --checkpoint ${folder}`);

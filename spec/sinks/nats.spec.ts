@@ -42,7 +42,9 @@ describe.skipIf(!hasNatsServer)("over NATS", () => {
     expect(await (await jetstreamManager(await client(url))).streams.names().next()).toEqual([]);
   });
 
-  test("skerry watch logs in over TLS, and tells its page when the server is lost and back", async () => {
+  test("skerry watch logs in over TLS, and tells its page when the server is lost and back", {
+    tags: "slow",
+  }, async () => {
     const [caFile, keyFile] = ["cert.pem", "key.pem"].map((name) => join(scratchFolder(), name));
     const request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
     execFileSync("openssl", [...request.split(" "), "-out", caFile, "-keyout", keyFile], { stdio: "ignore" });

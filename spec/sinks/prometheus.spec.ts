@@ -49,6 +49,7 @@ test.skipIf(!promtool)("promtool accepts the metrics, before a run and after it"
 
 test.skipIf(!prometheus)(
   "Prometheus scrapes a live run, and answers every query of the Grafana dashboard",
+  { tags: "slow" },
   async () => {
     const dashboard = await openDashboard({ port: 0, pace: 10 });
     const run = evolve({ ...experiment, generations: 1e6 });

@@ -115,7 +115,7 @@ test.skipIf(!hasBrowser)("no text is cut off, on a dark screen or on A4, and pri
   expect([await isDark(), await evidence.isVisible(), await spilling("td, th", "body")]).toEqual([false, true, []]);
 });
 
-test("a miniature of folino has the six figures, and verdicts that follow its runs", async () => {
+test("a miniature of folino has the six figures, and verdicts that follow its runs", { tags: "slow" }, async () => {
   const out = scratchFolder();
   const cheap = parity({ bits: 4 });
   const miniature = {

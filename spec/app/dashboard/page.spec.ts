@@ -72,7 +72,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect((await done).code).toBe(130);
   });
 
-  test("charts fill, and a replay equals the live view, at the end and on the way", async () => {
+  test("charts fill, and a replay equals the live view, at the end and on the way", { tags: "slow" }, async () => {
     const grid =
       "run ant --preset folino --model cellular --grid 12x10 --blocks 3 --generations 12 --seed 1 --measures genotypes";
     const { url, output, printed } = await serving(`${grid} --json --dashboard 0 --paused`);
@@ -175,7 +175,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await shows(page, "#program-text", "(made 4200)");
   });
 
-  test("Latest follows later runs, and the runs outlast their process", async () => {
+  test("Latest follows later runs, and the runs outlast their process", { tags: "slow" }, async () => {
     const first = await dashboardOf(madeUpLog());
     const page = await open(first.url, { refusals: true });
     await slideTo(page, 2);
@@ -201,7 +201,9 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     await shows(page, "#key", "process 2: second, panmictic, 9 runs");
   });
 
-  test("islands are singled out, zoomed and enlarged by mouse and keyboard, and the address keeps it all", async () => {
+  test("islands are singled out, zoomed and enlarged by mouse and keyboard, and the address keeps it all", {
+    tags: "slow",
+  }, async () => {
     const page = await open((await dashboardOf(madeUpLog({ last: 40, demes: 8 }))).url);
     const chart = "[data-name=rootKinds]";
     await mentions(page, chart, /Root kinds.*The whole population is off this scale/);
@@ -246,7 +248,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect(await page.textContent("#island-map-note")).not.toContain("Sampled");
   });
 
-  test("seven tabs leave the controls working, and a run is steered by hand", async () => {
+  test("seven tabs leave the controls working, and a run is steered by hand", { tags: "slow" }, async () => {
     const dashboard = await dashboardOf([], { paused: true });
     const run = evolve({
       problem: parity({ bits: 6 }),

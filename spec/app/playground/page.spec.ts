@@ -114,7 +114,7 @@ describe.skipIf(!hasBrowser)("in Chromium", () => {
     expect([await page.locator("main img").count(), await page.locator(".dashboard").count()]).toEqual([0, 0]);
   });
 
-  test("a table gives the command's formula and exports, and stays in the browser", async () => {
+  test("a table gives the command's formula and exports, and stays in the browser", { tags: "slow" }, async () => {
     const { url, requests } = await published();
     const page = await open(`${url}#fit`, { refusals: true });
     const { cwd, command, module } = project();

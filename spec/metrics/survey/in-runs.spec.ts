@@ -90,7 +90,9 @@ describe("the survey's measures in a run", () => {
     );
   });
 
-  it("have the same bits on any blocks and threads, and after a resume from any generation", async () => {
+  it("have the same bits on any blocks and threads, and after a resume from any generation", {
+    tags: "slow",
+  }, async () => {
     const measures = [...surveyMeasures().filter(({ share }) => !share), skerry.pairwiseDistance({ sample: 9 })];
     const threads = fc.integer({ min: 1, max: 3 });
     const placings = fc.tuple(threads, threads, fc.nat(9));

@@ -73,7 +73,9 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     await eventually(async () => (await workerInfoOn(server)).jobs === 0);
   });
 
-  test("get a table once, for all their threads and after a recovery, through a server with a small limit", async () => {
+  test("get a table once, for all their threads and after a recovery, through a server with a small limit", {
+    tags: "slow",
+  }, async () => {
     const { url } = await serverForTest({ config: "max_payload: 4096" });
     await workerInProcess(url, { name: "a", threads: 2 });
     const x = Float64Array.from({ length: 40_000 }, (_, row) => row / 7);
@@ -114,7 +116,9 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     expect(hosts.sort()).toEqual(["a", "a", "b", "b"]);
   });
 
-  test("run a module only if they were given the same text, wherever it lies, and the run says why not", async () => {
+  test("run a module only if they were given the same text, wherever it lies, and the run says why not", {
+    tags: "slow",
+  }, async () => {
     const [{ url }, other] = await Promise.all([serverForTest(), serverForTest()]);
     const experiment = await loadExperiment(moduleWith("({ roots }) => roots.length"));
     const different = moduleWith("() => 0");
@@ -216,7 +220,7 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     expect(deployments).toHaveLength(1);
   });
 
-  test("run the example", async () => {
+  test("run the example", { tags: "slow" }, async () => {
     const { url } = await serverForTest();
     const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", "examples/cluster-run.ts", url]);
     expect(stdout).toMatch(/the worker south has left.*the same as in process: true/s);

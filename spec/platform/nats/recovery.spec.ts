@@ -55,7 +55,7 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
     });
   });
 
-  test("when a worker stalls, and takes it on again when it wakes", async () => {
+  test("when a worker stalls, and takes it on again when it wakes", { tags: "slow" }, async () => {
     const { url } = await serverForTest();
     const [{ child }] = await Promise.all([workerProcess(url), workerInProcess(url)]);
     await survive(url, async (said, runs) => {
@@ -78,7 +78,7 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
     });
   });
 
-  test("when all its workers leave, one of them by Ctrl-C, and another comes later", async () => {
+  test("when all its workers leave, one of them by Ctrl-C, and another comes later", { tags: "slow" }, async () => {
     const { url } = await serverForTest();
     const [first, second] = await Promise.all([workerProcess(url), workerInProcess(url)]);
     await survive(url, async (said) => {
@@ -91,7 +91,7 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
     });
   });
 
-  test("when it is killed and resumed; its workers drop its job and its stream", async () => {
+  test("when it is killed and resumed; its workers drop its job and its stream", { tags: "slow" }, async () => {
     const { url } = await serverForTest();
     const notices = [];
     await Promise.all([1, 2].map(() => workerInProcess(url, { notify: (notice) => notices.push(notice) })));
@@ -121,7 +121,7 @@ describe.skipIf(!hasNatsServer)("a run keeps its result, early stop included,", 
 });
 
 describe.skipIf(!hasNatsServer)("a run", () => {
-  test("takes neither a very long generation nor a stall of its own for a dead worker", async () => {
+  test("takes neither a very long generation nor a stall of its own for a dead worker", { tags: "slow" }, async () => {
     const { url } = await serverForTest();
     const path = join(scratchFolder(), "slow.mjs");
     const stall = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
@@ -148,7 +148,9 @@ describe.skipIf(!hasNatsServer)("a run", () => {
     expect(eventsOf(stalling.output.stdout, "placement")).toHaveLength(1);
   });
 
-  test("waits for workers and for the server, says so, and ends on Ctrl-C with the best so far", async () => {
+  test("waits for workers and for the server, says so, and ends on Ctrl-C with the best so far", {
+    tags: "slow",
+  }, async () => {
     const { url, kill } = await serverForTest();
     const run = startSkerry(
       `run parity5 --preset folino --population 50 --max-depth 6 --measures none --generations 1000000 --nats ${url} --json`,

@@ -7,6 +7,7 @@ const experiment = { preset: "folino", problem: quartic(), model: islands({ coun
 
 test.runIf(hasNatsServer)(
   "a run on three servers starts during an election, outlives one that freezes and one that dies, and leaves nothing",
+  { tags: "slow" },
   async () => {
     const servers = await startNatsCluster();
     for (const { stop } of servers) onTestFinished(stop);

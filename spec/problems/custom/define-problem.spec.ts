@@ -322,7 +322,9 @@ describe("a mistake gets an error that names it", () => {
   });
 });
 
-test("a typed problem with words, a defined function and mixed operators runs on threads as it does in process", async () => {
+test("a typed problem with words, a defined function and mixed operators runs on threads as it does in process", {
+  tags: "slow",
+}, async () => {
   const path = join(scratchFolder(), "experiment.ts");
   writeFileSync(
     path,
