@@ -184,7 +184,7 @@ describe("the command", () => {
   it.each([
     ["SIGKILL", "--checkpoint-every 4", null],
     ["SIGINT", "--threads 2", 130],
-  ])("resumes after %s with the same lines, result and dump", async (signal, flags, code) => {
+  ])("resumes after %s with the same lines, result and dump", { tags: "slow" }, async (signal, flags, code) => {
     const folder = scratchFolder();
     const whole = skerry(`${args} --threads 1 --dump ${folder}/whole`);
     const first = startSkerry(`${args} ${flags} --checkpoint ${folder}/saved`);

@@ -30,7 +30,7 @@ describe.skipIf(!hasBrowser)("the package, bundled by esbuild with no configurat
     expect(await page.evaluate("runAll(1)")).toEqual(expected);
   });
 
-  it("gets them in a Web Worker, whose threads are Web Workers too", async () => {
+  it("gets them in a Web Worker, whose threads are Web Workers too", { tags: "slow" }, async () => {
     const answer = await page.evaluate((source) => {
       const worker = new Worker(URL.createObjectURL(new Blob([source])));
       return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
