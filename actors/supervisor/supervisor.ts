@@ -1,6 +1,6 @@
 import { firstValueFrom, merge, Subject, timer } from "rxjs";
 import { type Actor, createActor } from "xstate";
-import { InputError, messageOf } from "../../core/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 import { EvaluationService } from "../evaluation/service.ts";
 import type { Ending, Result } from "../events.ts";
 import { causeOf } from "../steering/apply.ts";
@@ -18,18 +18,17 @@ import { ProblemChecks } from "./problem-checks.ts";
 import { Publisher } from "./publisher.ts";
 import { finish } from "./result/finish.ts";
 import type { RunConfig } from "./run-config.ts";
-import type { RunState, Snapshot } from "./run-state.ts";
+import type { RunState } from "./run-state.ts";
 import { checkSnapshot } from "./snapshot/check-snapshot.ts";
+import { SnapshotKeeper } from "./snapshot/keeper.ts";
 import { type ActorState, type DemeView, viewsOfSnapshot } from "./views.ts";
 
-/** The most work that a lost worker or a killed process can cost. */
-const SNAPSHOT_EVERY_MS = 3000;
 /** An actor that has not answered in this long, nor in the time of this many generations, is stuck or gone. */
 const SNAPSHOT_TIMEOUT = { ms: 3000, generations: 3 };
 /** For calls that ignore their signal, so that they overlap neither the last checks nor the caller's next run. */
 const LAST_CALLS_MS = 2000;
 
-/** Sees a run through: publishes its generations, keeps a snapshot to launch from again, and gives the result. */
+/** Sees a run through: launches its actors, publishes their generations, and gives the result. */
 export class Supervisor {
   readonly publisher: Publisher;
   readonly actorStates = new Subject<ActorState>();
@@ -42,38 +41,40 @@ export class Supervisor {
   private readonly checks: ProblemChecks;
   private readonly launcher: Launcher;
   private readonly schedule: CommandSchedule;
+  private readonly snapshots: SnapshotKeeper;
   private settle?: { resolve(result: Result): void; reject(error: unknown): void };
-  /** The run as of the last generation published, and the latest snapshot, which may be older. */
+  /** The run as of the last generation published. */
   private state?: RunState;
-  private snapshot?: Snapshot;
   private launch?: Launch;
   private successor?: Launch;
   /** A launch whose actors may have made a generation without its commands. */
   private outrun?: Launch;
   private startedAt?: number;
-  private snapshotAt = 0;
   private watched = false;
   private abortReason: unknown;
 
   constructor(config: RunConfig) {
     const { plan, resumed, inspect } = config;
     this.config = config;
-    this.snapshot = resumed?.snapshot;
-    this.state = this.snapshot?.state;
+    this.state = resumed?.snapshot.state;
     this.publisher = new Publisher(plan, this.state);
     this.schedule = new CommandSchedule(resumed?.commands ?? config.replay ?? []);
     if (this.state?.pending.length) this.schedule.expect(this.state.generation + 1);
     this.service = new EvaluationService(plan, resumed?.evaluated);
     this.checks = new ProblemChecks(plan, this.service, resumed?.probes);
-    this.launcher = new Launcher(
-      config,
-      { plan, service: this.service, checks: this.checks },
-      {
-        notify: (message) => this.publisher.notify(message),
-        poolChanged: (pool) => this.publisher.placed({ pool }),
-        failed: (error) => this.machine.send({ type: "failed", error }),
-      },
-    );
+    const context = { plan, service: this.service, checks: this.checks };
+    const notify = (message: string): void => this.publisher.notify(message);
+    this.snapshots = new SnapshotKeeper(config, {
+      ...context,
+      schedule: this.schedule,
+      notify,
+      seconds: () => this.seconds(),
+    });
+    this.launcher = new Launcher(config, context, {
+      notify,
+      poolChanged: (pool) => this.publisher.placed({ pool }),
+      failed: (error) => this.machine.send({ type: "failed", error }),
+    });
     this.gate = new EventGate(inspect);
     this.gate.opened.subscribe(() => {
       this.service.pause(this.gate.idle);
@@ -89,7 +90,7 @@ export class Supervisor {
         open: () => this.open(),
         place: (signal) => this.place(signal),
         launch: () => this.launchSuccessor(),
-        snapshot: () => this.takeSnapshot(),
+        snapshot: () => this.snapshots.take(this.state, this.launch),
         snapshotTimeout: () =>
           Math.max(SNAPSHOT_TIMEOUT.ms, SNAPSHOT_TIMEOUT.generations * (this.launch?.longestWait ?? 0)),
         close: (failure) => this.close(failure),
@@ -123,7 +124,7 @@ export class Supervisor {
       checkNext(config.plan, state, schedule.changesIn(generation), { generation, command, source: BY_HAND });
       schedule.add({ generation, command, source: BY_HAND });
       if (command.type !== "stop") this.expectCommands(generation);
-      if (config.checkpoints && this.startedAt !== undefined) void this.saveCommands();
+      if (config.checkpoints && this.startedAt !== undefined) void this.snapshots.saveCommands(state, launch);
       queueMicrotask(() => this.publishReady());
       return { generation };
     } catch (error) {
@@ -145,7 +146,7 @@ export class Supervisor {
     const { state, machine, config } = this;
     const live = state && (await this.launch?.viewsOf(state.generation, withPrograms));
     if (live || this.startedAt === undefined || machine.getSnapshot().hasTag("over")) return live;
-    const snapshot = this.snapshotOf(state);
+    const snapshot = this.snapshots.of(state);
     return snapshot && viewsOfSnapshot(config.plan, snapshot, withPrograms);
   }
 
@@ -181,23 +182,21 @@ export class Supervisor {
   }
 
   private launchSuccessor(): void {
-    const { machine, gate, snapshot } = this;
+    const { machine, gate, snapshots } = this;
     const launch = this.successor as Launch;
     this.launcher.stop(this.launch);
     this.launch = launch;
-    this.snapshotAt = performance.now();
-    this.startedAt ??= this.snapshotAt;
+    this.startedAt ??= performance.now();
     launch.news.subscribe(() => this.publishReady());
     launch.statuses.subscribe(({ actor, state, generation }) =>
       this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
     );
-    launch.begin(snapshot);
+    snapshots.begin(launch);
     this.publisher.placed({ deployment: launch.deployment });
     const watching = launch.deployment.losses.subscribe({
       next: (loss) => {
-        this.publisher.notify(
-          `${loss}; going back to ${this.snapshot ? `generation ${this.snapshot.state.generation}` : "the start"}`,
-        );
+        const origin = snapshots.latest ? `generation ${snapshots.latest.state.generation}` : "the start";
+        this.publisher.notify(`${loss}; going back to ${origin}`);
         machine.send({ type: "lost" });
       },
       error: (error) => machine.send({ type: "failed", error }),
@@ -239,8 +238,10 @@ export class Supervisor {
     const stepper = this.gate.pass();
     if (stepper) this.service.pause(this.gate.idle);
     this.publisher.generation(record, stepper);
-    this.schedule.forgetBefore(launch.deployment.fallible ? (this.snapshot?.state.generation ?? 0) : generation);
-    if (!ending && this.snapshotIsDue(record.state)) void this.takeSnapshot();
+    this.schedule.forgetBefore(
+      launch.deployment.fallible ? (this.snapshots.latest?.state.generation ?? 0) : generation,
+    );
+    if (!ending && this.snapshots.isDue(record.state, launch)) void this.snapshots.take(record.state, launch);
     // As a command, so that a replay of the log ends where the clock ended this run.
     const { seconds } = this.config.plan.experiment;
     if (seconds && !ending && !this.abortReason && this.seconds() >= seconds)
@@ -269,48 +270,6 @@ export class Supervisor {
     if (this.launch && this.launch.granted >= generation) this.outrun = this.launch;
   }
 
-  private snapshotIsDue({ generation }: RunState): boolean {
-    const { checkpoints, resumed } = this.config;
-    // Commands that came before the launch, as those of a replay do, must not wait for the clock.
-    const isFirst = generation === (resumed?.snapshot.state.generation ?? -1) + 1;
-    if (checkpoints && isFirst && this.schedule.inStepAfter(generation)) return true;
-    if (checkpoints?.every && generation % checkpoints.every === 0) return true;
-    const byClock = this.launch?.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
-    return byClock && performance.now() - this.snapshotAt > SNAPSHOT_EVERY_MS;
-  }
-
-  private async takeSnapshot(): Promise<void> {
-    const { state, launch } = this;
-    this.snapshotAt = performance.now();
-    const shards = state && (await launch?.shardsOf(state.generation));
-    if (!shards || state.generation < (this.snapshot?.state.generation ?? -1)) return;
-    this.snapshot = { state, shards };
-    await this.save(this.snapshot);
-  }
-
-  /** Actors that have just been launched answer no questions, but the snapshot that they began from does. */
-  private snapshotOf(state?: RunState): Snapshot | undefined {
-    return this.snapshot?.state.generation === state?.generation ? this.snapshot : undefined;
-  }
-
-  private saveCommands(): Promise<void> {
-    const snapshot = this.snapshotOf(this.state);
-    return snapshot ? this.save(snapshot) : this.takeSnapshot();
-  }
-
-  private async save(snapshot: Snapshot): Promise<void> {
-    const { state } = snapshot;
-    this.config.checkpoints
-      ?.save({
-        snapshot,
-        probes: await this.checks.probes(),
-        evaluated: this.service.cache.saved(),
-        commands: this.schedule.all,
-        seconds: this.seconds(),
-      })
-      .catch((error) => this.publisher.notify(`generation ${state.generation} was not saved: ${messageOf(error)}`));
-  }
-
   private async close(failure?: { readonly error: unknown }): Promise<void> {
     const seconds = this.seconds();
     const callsEnded = this.service.cancel();
@@ -329,7 +288,7 @@ export class Supervisor {
         service: this.service,
         checks: this.checks,
         published: this.state,
-        snapshot: this.snapshot,
+        snapshot: this.snapshots.latest,
         bestReport: this.launch?.deployment.local ? undefined : this.launch?.bestReport,
         seconds,
         aborts: this.aborts,

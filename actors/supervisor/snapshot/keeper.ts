@@ -1,0 +1,75 @@
+import { messageOf } from "../../../core/input-error.ts";
+import type { CommandSchedule } from "../../steering/schedule.ts";
+import type { Launch, LaunchContext } from "../launch.ts";
+import type { RunConfig } from "../run-config.ts";
+import type { RunState, Snapshot } from "../run-state.ts";
+
+/** The most work that a lost worker or a killed process can cost. */
+const SNAPSHOT_EVERY_MS = 3000;
+
+interface KeeperContext extends LaunchContext {
+  readonly schedule: CommandSchedule;
+  seconds(): number;
+  notify(message: string): void;
+}
+
+/** Keeps the latest snapshot of a run, to launch from again, and stores it if the run has a checkpoint. */
+export class SnapshotKeeper {
+  latest?: Snapshot;
+  private readonly config: RunConfig;
+  private readonly context: KeeperContext;
+  private takenAt = 0;
+
+  constructor(config: RunConfig, context: KeeperContext) {
+    this.config = config;
+    this.context = context;
+    this.latest = config.resumed?.snapshot;
+  }
+
+  /** Starts a launch's actors from the latest snapshot, after which the next is not due for a while. */
+  begin(launch: Launch): void {
+    this.takenAt = performance.now();
+    launch.begin(this.latest);
+  }
+
+  isDue({ generation }: RunState, launch: Launch): boolean {
+    const { checkpoints, resumed } = this.config;
+    // Commands that came before the launch, as those of a replay do, must not wait for the clock.
+    const isFirst = generation === (resumed?.snapshot.state.generation ?? -1) + 1;
+    if (checkpoints && isFirst && this.context.schedule.inStepAfter(generation)) return true;
+    if (checkpoints?.every && generation % checkpoints.every === 0) return true;
+    const byClock = launch.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
+    return byClock && performance.now() - this.takenAt > SNAPSHOT_EVERY_MS;
+  }
+
+  async take(state?: RunState, launch?: Launch): Promise<void> {
+    this.takenAt = performance.now();
+    const shards = state && (await launch?.shardsOf(state.generation));
+    if (!shards || state.generation < (this.latest?.state.generation ?? -1)) return;
+    this.latest = { state, shards };
+    await this.save(this.latest);
+  }
+
+  /** Actors that have just been launched answer no questions, but the snapshot that they began from does. */
+  of(state?: RunState): Snapshot | undefined {
+    return this.latest?.state.generation === state?.generation ? this.latest : undefined;
+  }
+
+  saveCommands(state?: RunState, launch?: Launch): Promise<void> {
+    const snapshot = this.of(state);
+    return snapshot ? this.save(snapshot) : this.take(state, launch);
+  }
+
+  private async save(snapshot: Snapshot): Promise<void> {
+    const { checks, service, schedule, seconds, notify } = this.context;
+    this.config.checkpoints
+      ?.save({
+        snapshot,
+        probes: await checks.probes(),
+        evaluated: service.cache.saved(),
+        commands: schedule.all,
+        seconds: seconds(),
+      })
+      .catch((error) => notify(`generation ${snapshot.state.generation} was not saved: ${messageOf(error)}`));
+  }
+}
