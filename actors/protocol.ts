@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { natural } from "../core/parts/options.ts";
 import { DIRECTIONS } from "../core/population/columns.ts";
+import type { Summarized } from "../metrics/observers/measure-set.ts";
 
 // Every message may be repeated, delayed or overtaken without changing a result. None is lost: where one could be,
 // the supervisor starts all the actors again from a snapshot. A message for a whole host goes to its first actor.
@@ -22,9 +23,10 @@ export const individualsSchema = z.object({
   columns: z.array(column).readonly().optional(),
 });
 const individuals = individualsSchema;
-const findings = z
-  .array(z.union([z.object({ error: z.string() }), z.object({ summary: z.unknown().optional() })]))
-  .readonly();
+const isFinding = (item: unknown): boolean =>
+  typeof item === "object" && item !== null && (!("error" in item) || typeof item.error === "string");
+/** Most messages have these, and a union of schemas would cost more than all the rest of their check. */
+const findings = z.custom<readonly Summarized[]>((list) => Array.isArray(list) && list.every(isFinding));
 /** The measures' values for one population after another, and the places of those that failed. */
 const packedReadings = z.object({
   values: doubles,
@@ -97,6 +99,8 @@ const advance = z.object({
 const brief = z.object({
   type: z.literal("brief"),
   generation: natural,
+  /** Whether the run ends with it, however much further the actors were allowed. */
+  last: z.boolean().optional(),
   best: programs.optional(),
   demeBests: z.array(z.object({ actor: natural, program: programs })).readonly(),
   shares: findings,

@@ -80,7 +80,7 @@ export async function measureStream(url: string, bytes: number, count: number): 
   const channel = new Channel(server, deployment, 0);
   const serialized = { version: "", experiment: new Uint8Array(bytes) };
   let sent = 0;
-  const sendNext = (): unknown => sent++ < count && channel.send([0], { type: "serialized", serialized });
+  const sendNext = (): unknown => sent++ < count && channel.send(0, { type: "serialized", serialized });
   const last = firstValueFrom(channel.received("serialized").pipe(skip(count - 1)));
   channel.received("serialized").subscribe(sendNext);
   await channel.open(window);

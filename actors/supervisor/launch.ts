@@ -149,7 +149,7 @@ export class Launch {
     const directions = this.steer?.directions;
     for (const actors of this.actorsByHost) {
       const directives = directions && actors.map((actor) => directions.directiveFor(partitions[actor].deme));
-      transport.publish(actors[0], { type: "advance", through, keep, directives });
+      transport.publish(actors[0], { type: "advance", through: Math.min(through, plan.generations), keep, directives });
     }
   }
 

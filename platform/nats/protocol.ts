@@ -3,6 +3,7 @@ import { z } from "zod";
 import { serializedExperimentSchema } from "../../actors/experiment/serialization.ts";
 import { messageSchema } from "../../actors/protocol.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
+import { FRAME_BYTES } from "./stream/frames.ts";
 
 // Everything that supervisors and workers say to each other. The package's version is the version of these messages,
 // but for discovery and its subjects, which every version must understand.
@@ -58,6 +59,9 @@ export const workerInfoSchema = z.object({
   jobs: z.int().nonnegative(),
 });
 
+/** Each host's share of the frames that a stream can hold, and how large they may be. */
+const windowSchema = z.object({ frames: z.int().min(1), frameBytes: z.int().min(FRAME_BYTES.least) });
+
 export const jobRequestSchema = z
   .object({
     deployment: deploymentSchema,
@@ -65,8 +69,7 @@ export const jobRequestSchema = z
     hostCount: z.int().max(MAX_HOSTS),
     /** The same in all of a run's deployments. A worker that does not have it yet asks for it. */
     experiment: idSchema,
-    /** Each host's share of the frames that the stream can hold. */
-    window: z.int().min(1),
+    window: windowSchema,
   })
   .refine(({ here, hostCount }) => here < hostCount);
 
@@ -85,6 +88,7 @@ export const streamMessageSchema = z.discriminatedUnion("type", [
 ]);
 
 export type WorkerInfo = z.output<typeof workerInfoSchema>;
+export type Window = z.output<typeof windowSchema>;
 export type JobRequest = z.output<typeof jobRequestSchema>;
 export type JobError = z.output<typeof jobErrorSchema>;
 export type StreamMessage = z.output<typeof streamMessageSchema>;

@@ -73,6 +73,7 @@ export function mergeGenerations(merging: Merging): Observable<GenerationRecord>
 
   function brief({ state, before, shares: byHost }: Settled): void {
     const { generation } = state;
+    const last = state.ending !== undefined;
     const known = generation > first ? before : undefined;
     const best = measureSet.needsBest && state.best !== known?.best ? state.best.program : undefined;
     const shares = measureSet.mergeShares(byHost);
@@ -81,7 +82,7 @@ export function mergeGenerations(merging: Merging): Observable<GenerationRecord>
     for (const actors of hosts) {
       const news = measureSet.needsBest && demes.length > 1 ? actors.filter(improved) : [];
       const demeBests = news.map((actor) => ({ actor, program: state.demeBests[actor].program }));
-      transport.publish(actors[0], { type: "brief", generation, best, demeBests, shares });
+      transport.publish(actors[0], { type: "brief", generation, last, best, demeBests, shares });
     }
   }
 

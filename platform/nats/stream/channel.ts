@@ -2,7 +2,7 @@ import type { Msg } from "@nats-io/transport-node";
 import { filter, type Observable, ReplaySubject, Subject, Subscription } from "rxjs";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { decode, encode } from "../../cbor.ts";
-import { hostToken, type StreamMessage, streamMessageSchema, subjects } from "../protocol.ts";
+import { hostToken, type StreamMessage, streamMessageSchema, subjects, type Window } from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { jetStreamError, TransientError } from "../transient-error.ts";
 import { orNoLimit, streamOf } from "./deployment-stream.ts";
@@ -10,7 +10,7 @@ import { FrameSender } from "./frame-sender.ts";
 import { FRAME_BYTES, framesOf, MAX_MESSAGE_BYTES, Reassembly } from "./frames.ts";
 
 /** Each write to the socket is dear, so acknowledgements go with the next message, or else in batches. */
-const ACKNOWLEDGE = { shareOfWindow: 1 / 4, afterMs: 100 };
+const ACKNOWLEDGE = { shareOfWindow: 1 / 4, afterMs: 250 };
 /** The client's own headers count toward the server's limit. */
 const HEADROOM_BYTES = 64;
 
@@ -30,7 +30,6 @@ export class Channel {
   private readonly server: Server;
   private readonly deployment: string;
   private readonly here: number;
-  private readonly frameBytes: number;
   private readonly incoming = new Subject<StreamMessage>();
   private readonly reassembly = new Reassembly();
   private readonly running = new Subscription();
@@ -38,7 +37,9 @@ export class Channel {
   private readonly sender: FrameSender;
   private acknowledging?: NodeJS.Timeout;
   private mostUnacknowledged = 1;
+  private frameBytes: number;
   private serial = 0;
+  private probed = 0;
 
   constructor(server: Server, deployment: string, here: number) {
     this.server = server;
@@ -46,20 +47,18 @@ export class Channel {
     this.here = here;
     this.sender = new FrameSender(server, (error) => this.fail(error));
     this.running.add(this.sender.running);
-    this.frameBytes = Math.min(FRAME_BYTES, (server.connection.info?.max_payload ?? FRAME_BYTES) - HEADROOM_BYTES);
+    this.frameBytes = this.withinPayload(FRAME_BYTES.least);
     const next = (online: boolean): void => {
       if (!online) this.fail(new TransientError(`the connection to the NATS server at ${server.name} broke`));
     };
     this.running.add(server.online.subscribe({ next, error: (error) => this.fail(error) }));
   }
 
-  /**
-   * The server keeps this host's messages until now, so subscribe to `received` first.
-   * @param window This host's share of the frames that the stream can hold.
-   */
-  async open(window: number): Promise<void> {
+  /** The server keeps this host's messages until now, so subscribe to `received` first. */
+  async open({ frames, frameBytes }: Window): Promise<void> {
     const { server, deployment, here } = this;
     if (this.running.closed) return;
+    this.frameBytes = this.withinPayload(frameBytes);
     const subject = subjects.stream(deployment, hostToken(here));
     this.running.add(server.routed(subject).subscribe((message) => this.take(message)));
     try {
@@ -70,7 +69,7 @@ export class Channel {
         deliver_subject: subjects.delivery(server.id),
         ack_policy: "explicit",
       });
-      this.mostUnacknowledged = Math.min(window, orNoLimit(config.max_ack_pending)) * ACKNOWLEDGE.shareOfWindow;
+      this.mostUnacknowledged = Math.min(frames, orNoLimit(config.max_ack_pending)) * ACKNOWLEDGE.shareOfWindow;
     } catch (error) {
       this.fail(jetStreamError(error));
     }
@@ -82,7 +81,7 @@ export class Channel {
     );
   }
 
-  send(hosts: readonly number[], message: StreamMessage): void {
+  send(host: number, message: StreamMessage): void {
     if (this.running.closed) return;
     let bytes: Uint8Array;
     try {
@@ -94,15 +93,23 @@ export class Channel {
     }
     this.serial = (this.serial + 1) % 2 ** 31;
     this.acknowledge();
-    for (const host of hosts) {
-      const frames = framesOf(bytes, this.here, this.serial, this.frameBytes);
-      this.sender.send(subjects.stream(this.deployment, hostToken(host)), frames);
-    }
+    const frames = framesOf(bytes, this.here, this.serial, this.frameBytes);
+    this.sender.send(subjects.stream(this.deployment, hostToken(host)), frames);
+  }
+
+  /** Tries the stream with an empty message, unless there has been another since, so that its loss shows while every host waits. */
+  probe(): void {
+    if (this.serial === this.probed) this.send(this.here, { type: "envelopes", envelopes: [] });
+    this.probed = this.serial;
   }
 
   close(): void {
     clearTimeout(this.acknowledging);
     this.running.unsubscribe();
+  }
+
+  private withinPayload(bytes: number): number {
+    return Math.min(bytes, (this.server.connection.info?.max_payload ?? bytes) - HEADROOM_BYTES);
   }
 
   private fail(error: Error): void {

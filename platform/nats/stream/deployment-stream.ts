@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AccountLimits } from "@nats-io/jetstream";
 import { SUPERVISOR } from "../../../actors/transport/transport.ts";
-import { deploymentSchema, subjects } from "../protocol.ts";
+import { deploymentSchema, subjects, type Window } from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { answerIn, CODES, jetStreamError, TransientError } from "../transient-error.ts";
 import { FRAME_BYTES } from "./frames.ts";
@@ -10,7 +10,9 @@ const PREFIX = "skerry-deployment-";
 const SWEEP_TIMEOUT_MS = 2000;
 const RETRY_MS = 1000;
 /** A stream's size. It takes at most a share of the account's space, which leaves room for other runs. */
-const SIZE = { eachHost: 2 ** 21, least: 2 ** 17, most: 2 ** 26, share: 1 / 4 };
+const SIZE = { eachHost: 2 ** 22, least: 2 ** 17, most: 2 ** 26, share: 1 / 4 };
+/** Frames are larger than the least only where each host still gets this many. */
+const FRAMES_EACH = 32;
 /** More than what the server counts for a frame's subject and its own records. */
 const STORED_OVERHEAD_BYTES = 256;
 
@@ -48,18 +50,18 @@ function* choicesOf(hosts: number, limits: Limits): Generator<{ storage: "memory
  * makes its senders wait. One copy in memory will do, since the run's state is the supervisor's snapshot.
  * The supervisor must answer heartbeats first, or the stream may be swept.
  * @param hosts The supervisor is one of them.
- * @returns Each host's share of the frames that it holds.
  */
 export async function createStream(
   server: Server,
   deployment: string,
   hosts = 2,
   limits: Limits = {},
-): Promise<number> {
+): Promise<Window> {
   let refusal: unknown;
   for (const { storage, bytes } of choicesOf(hosts, limits)) {
+    const frameBytes = Math.max(Math.min(Math.floor(bytes / hosts / FRAMES_EACH), FRAME_BYTES.most), FRAME_BYTES.least);
     // It must fill by count. Near max_bytes, nats-server 2.9 takes a new message and silently drops the oldest.
-    const frames = Math.floor(bytes / (FRAME_BYTES + STORED_OVERHEAD_BYTES));
+    const frames = Math.floor(bytes / (frameBytes + STORED_OVERHEAD_BYTES));
     try {
       await server.manager.streams.add({
         name: streamOf(deployment),
@@ -70,7 +72,7 @@ export async function createStream(
         max_bytes: bytes,
         max_msgs: frames,
       });
-      return Math.ceil(frames / hosts);
+      return { frames: Math.ceil(frames / hosts), frameBytes };
     } catch (error) {
       refusal = error;
       if (!CODES.noSpace.includes(answerIn(error).code ?? 0)) break;

@@ -3,7 +3,8 @@ import { HEARTBEAT_MS } from "../heartbeat.ts";
 import type { Server } from "../server.ts";
 import { answerIn, CODES, jetStreamError, TransientError } from "../transient-error.ts";
 
-const MAX_UNCONFIRMED_FRAMES = 128;
+/** Few enough that heartbeats never queue for long behind a table. */
+const MAX_UNCONFIRMED = { frames: 128, bytes: 2 ** 21 };
 /** Heartbeats without a word from the stream's server. Unlike a time, their count survives a stall of this process. */
 const MAX_SILENT_HEARTBEATS = 10;
 /** The count of heartbeats gives up first, unless this process stalls. */
@@ -19,8 +20,9 @@ export class FrameSender {
   private readonly fail: (error: Error) => void;
   private readonly unsent: { readonly subject: string; readonly frames: Iterator<Uint8Array> }[] = [];
   private unconfirmed = 0;
+  private unconfirmedBytes = 0;
   /** It starts again from one frame after a refusal. */
-  private window = MAX_UNCONFIRMED_FRAMES;
+  private window = MAX_UNCONFIRMED.frames;
   private pauses = 0;
   private pause?: NodeJS.Timeout;
   private silentHeartbeats = 0;
@@ -43,8 +45,12 @@ export class FrameSender {
     this.pump();
   }
 
+  private get hasRoom(): boolean {
+    return this.unconfirmed < this.window && this.unconfirmedBytes < MAX_UNCONFIRMED.bytes;
+  }
+
   private pump(): void {
-    while (!this.running.closed && !this.pause && this.unsent.length > 0 && this.unconfirmed < this.window) {
+    while (!this.running.closed && !this.pause && this.unsent.length > 0 && this.hasRoom) {
       const [{ subject, frames }] = this.unsent;
       const frame = frames.next();
       if (frame.done) this.unsent.shift();
@@ -55,18 +61,20 @@ export class FrameSender {
   private async publish(subject: string, frame: Uint8Array): Promise<void> {
     const before = this.lastConfirmed;
     this.unconfirmed++;
+    this.unconfirmedBytes += frame.length;
     try {
       const { seq } = await this.server.jetStream.publish(subject, frame, { timeout: CONFIRM_TIMEOUT_MS });
       // In a cluster of servers, the one with the stream can restart while every connection holds.
       if (seq <= before) this.fail(new TransientError("the NATS server that holds the run's messages has restarted"));
       this.lastConfirmed = seq;
-      this.window = Math.min(this.window + 1, MAX_UNCONFIRMED_FRAMES);
+      this.window = Math.min(this.window + 1, MAX_UNCONFIRMED.frames);
       this.pauses = 0;
     } catch (error) {
       if (this.isWorthWaiting(error)) this.sendLater(subject, frame);
       else this.fail(jetStreamError(error));
     }
     this.unconfirmed--;
+    this.unconfirmedBytes -= frame.length;
     this.silentHeartbeats = 0;
     this.pump();
   }

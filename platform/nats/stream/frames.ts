@@ -1,8 +1,8 @@
 // A server limits the size of a message, so a long one travels in frames: four 32-bit numbers, then a piece of it.
 
 export const HEADER_BYTES = 16;
-/** Small, so that a small stream holds many, and heartbeats never queue for long behind a table. */
-export const FRAME_BYTES = 16 * 1024;
+/** A small stream must still hold many, while a large frame costs little more than a small one. */
+export const FRAME_BYTES = { least: 2 ** 14, most: 2 ** 17 };
 /** For one message, and for all that a host holds unfinished. */
 export const MAX_MESSAGE_BYTES = 2 ** 30;
 /** What keeping a frame costs beyond its bytes, so that a flood of empty ones meets the limit too. */
@@ -54,8 +54,8 @@ export class Reassembly {
     const key = `${sender} ${serial} ${total}`;
     const message = this.unfinished.get(key) ?? { pieces: new Map(), bytes: 0 };
     if (message.pieces.has(offset)) return undefined;
-    // A copy, since the frame is a view of all that the socket read with it.
-    message.pieces.set(offset, new Uint8Array(piece));
+    // A small frame is a view of all that the socket read with it, which must not be kept too.
+    message.pieces.set(offset, 2 * piece.length < piece.buffer.byteLength ? new Uint8Array(piece) : piece);
     message.bytes += piece.length;
     this.held += piece.length + BOOKKEEPING_BYTES;
     if (message.bytes >= total) return this.finish(key, message);

@@ -9,7 +9,15 @@ import { TaskQueue } from "../../../actors/transport/task-queue.ts";
 import { SUPERVISOR } from "../../../actors/transport/transport.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { answerHeartbeats, HEARTBEAT_MS, whenGone } from "../heartbeat.ts";
-import { type JobRequest, jobErrorSchema, newDeployment, newId, subjects, type WorkerInfo } from "../protocol.ts";
+import {
+  type JobRequest,
+  jobErrorSchema,
+  newDeployment,
+  newId,
+  subjects,
+  type Window,
+  type WorkerInfo,
+} from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { Channel } from "../stream/channel.ts";
 import { channelLink } from "../stream/channel-link.ts";
@@ -51,7 +59,7 @@ export class NatsDeployment implements Deployment {
   private readonly id: string;
   private readonly channel: Channel;
   private readonly errors = new ReplaySubject<Error>(1);
-  private streamCreated?: Promise<number>;
+  private streamCreated?: Promise<Window>;
   private stopping?: Promise<void>;
 
   constructor(config: DeploymentConfig) {
@@ -113,15 +121,12 @@ export class NatsDeployment implements Deployment {
     channel
       .received("fetch")
       .pipe(distinct(({ host }) => host))
-      .subscribe(({ host }) => workers[host] && channel.send([host], { type: "serialized", serialized }));
-    // An empty envelope now and then shows that the stream is still there, even while every host waits.
-    running.add(
-      interval(2 * HEARTBEAT_MS).subscribe(() => channel.send([SUPERVISOR], { type: "envelopes", envelopes: [] })),
-    );
+      .subscribe(({ host }) => workers[host] && channel.send(host, { type: "serialized", serialized }));
+    running.add(interval(2 * HEARTBEAT_MS).subscribe(() => channel.probe()));
     await Promise.all([channel.open(window), ...workers.map((worker, host) => this.startJob(worker, host, window))]);
   }
 
-  private async startJob(worker: WorkerInfo, here: number, window: number): Promise<void> {
+  private async startJob(worker: WorkerInfo, here: number, window: Window): Promise<void> {
     const { server, plan, workers, silences } = this.config;
     const wasSilent = silences.get(worker.id) ?? 0;
     const maxMissed = MAX_MISSED_HEARTBEATS * (1 + wasSilent);

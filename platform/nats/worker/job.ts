@@ -1,4 +1,4 @@
-import { defer, map, Subscription } from "rxjs";
+import { defer, map, type Observable, Subscription, startWith, switchMap, timer } from "rxjs";
 import type { SerializedExperiment } from "../../../actors/experiment/serialization.ts";
 import type { UserModule } from "../../../actors/experiment/user-module.ts";
 import type { Envelope, Link } from "../../../actors/transport/linked-transport.ts";
@@ -7,7 +7,7 @@ import { InputError, messageOf } from "../../../core/input-error.ts";
 import { VERSION } from "../../../core/version.ts";
 import type { PortMessage } from "../../threads/port-link.ts";
 import { acquireThread } from "../../threads/thread-pool.ts";
-import { answerHeartbeats, whenGone } from "../heartbeat.ts";
+import { answerHeartbeats, HEARTBEAT_MS, whenGone } from "../heartbeat.ts";
 import { type JobError, type JobRequest, stopSchema, subjects } from "../protocol.ts";
 import type { Server } from "../server.ts";
 import { Channel } from "../stream/channel.ts";
@@ -51,14 +51,21 @@ export class Job {
     const { deployment, here, experiment, window } = this.request;
     const channel = new Channel(server, deployment, here);
     running.add(() => channel.close());
-    running.add(answerHeartbeats(server, subjects.heartbeat(deployment, here, server.id)));
+    const heartbeat = subjects.heartbeat(deployment, here, server.id);
+    running.add(answerHeartbeats(server, heartbeat));
     running.add(server.notes(subjects.stop(deployment, server.id), stopSchema).subscribe(() => running.unsubscribe()));
+    // The supervisor's own heartbeats show that it is there, so it is asked only once they have stopped.
+    const gone = whenGone(server, subjects.heartbeat(deployment, SUPERVISOR), MAX_MISSED_HEARTBEATS);
+    const askLater = (): Observable<unknown> => timer(HEARTBEAT_MS).pipe(switchMap(() => gone));
     running.add(
-      whenGone(server, subjects.heartbeat(deployment, SUPERVISOR), MAX_MISSED_HEARTBEATS).subscribe(() => {
-        running.unsubscribe();
-        this.notify("dropped a run whose supervisor is gone");
-        void deleteStream(server, deployment);
-      }),
+      server
+        .messages(heartbeat)
+        .pipe(startWith(undefined), switchMap(askLater))
+        .subscribe(() => {
+          running.unsubscribe();
+          this.notify("dropped a run whose supervisor is gone");
+          void deleteStream(server, deployment);
+        }),
     );
     // The supervisor deletes the stream, unless it ends during an outage.
     if (here === 0) running.add(() => setTimeout(() => deleteStream(server, deployment), CLEAN_UP_AFTER_MS).unref());
@@ -68,13 +75,13 @@ export class Job {
     running.add(() => near.close());
     this.relay(channelLink(channel), near, slots);
     const fetched = defer(() => {
-      channel.send([SUPERVISOR], { type: "fetch", host: here });
+      channel.send(SUPERVISOR, { type: "fetch", host: here });
       return channel.received("serialized").pipe(map(({ serialized }) => serialized));
     });
     running.add(
       experiments.use(experiment, fetched).subscribe((serialized) =>
         this.startThread(serialized, far).then(
-          () => channel.send([SUPERVISOR], { type: "ready", host: here }),
+          () => channel.send(SUPERVISOR, { type: "ready", host: here }),
           (error) => this.quit(prefixed("refused the run:", error)),
         ),
       ),

@@ -154,14 +154,14 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     server
       .messages(subjects.jobError(deployment))
       .subscribe(({ data }) => jobErrors.push(decode(jobErrorSchema, data)));
-    await createStream(server, deployment);
+    const window = await createStream(server, deployment);
     // An empty digest is one that `loadModule` would not check.
     const serialized = { version: VERSION, module: { path, digest: "" }, experiment: { $module: 0 } };
-    new Channel(server, deployment, -1).send([0], { type: "serialized", serialized });
+    new Channel(server, deployment, -1).send(0, { type: "serialized", serialized });
     server.publish(subjects.jobRequest((await workerInfoOn(server)).id), {
       deployment,
       experiment: newId(),
-      window: 1,
+      window,
       here: 0,
       hostCount: 1,
     });

@@ -1,0 +1,31 @@
+import type { Message } from "../../../actors/protocol.ts";
+
+/** Works out, from the messages that pass a host in either direction, which of them someone may be waiting for. */
+export class Urgency {
+  /** The latest generation that any host is known to have made. */
+  reported = 0;
+  /** The generation after which the actors pause, and the one that ends the run. */
+  private through = 0;
+  private last = Number.POSITIVE_INFINITY;
+
+  note(message: Message): void {
+    if (message.type === "advance") this.through = Math.max(this.through, message.through);
+    else if (message.type === "reports") this.reported = Math.max(this.reported, message.generation);
+    else if (message.type === "brief" && message.last) this.last = message.generation;
+  }
+
+  /** A generation's own messages can wait while the actors have later ones to make. */
+  canWait(message: Message): boolean {
+    switch (message.type) {
+      case "advance":
+        return message.through > this.reported + 1;
+      case "reports":
+      case "brief":
+      case "summary":
+      case "readings":
+        return message.generation < Math.min(this.through, this.last);
+      default:
+        return message.type === "status";
+    }
+  }
+}
