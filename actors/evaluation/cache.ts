@@ -33,6 +33,14 @@ export function saltOf({ generation = -1, sample }: CaseChoice = {}): number {
   return (sample ?? new Int32Array()).reduce((salt, index) => scramble(salt + index + 1), scramble(generation + 1));
 }
 
+/** Where an entry is, or belongs. A `Map` is far quicker with 32-bit keys, so those that share one take the next that is free. */
+function slotIn(half: ReadonlyMap<number, CacheEntry>, key: number, check: number): number {
+  for (let slot = check; ; slot = (slot + 1) | 0) {
+    const entry = half.get(slot);
+    if (!entry || (entry.key === key && entry.check === check)) return slot;
+  }
+}
+
 /** Evaluations by content hash, for all the demes of a thread. When one half is full, the other, older one is dropped. */
 export class EvaluationCache {
   private readonly leastEntries: number;
@@ -43,21 +51,22 @@ export class EvaluationCache {
   /** It holds at least two generations of this population, whatever they take up. */
   constructor(population: number, saved: readonly SavedEvaluation[] = []) {
     this.leastEntries = 3 * population;
-    for (const entry of saved) this.older.set(entry.key, { ...entry });
+    for (const entry of saved) this.older.set(slotIn(this.older, entry.key, entry.check), { ...entry });
   }
 
   /** The program's entry, which is new and empty if it had none. */
   entry(forest: Forest, root: Node, salt: number): CacheEntry {
     const key = programKey(forest, root) + salt;
     const check = forest.hashLow(root) ^ salt;
-    let entry = this.recent.get(key);
-    if (entry?.check === check) return entry;
-    entry = this.older.get(key);
-    if (entry?.check !== check) entry = { key, check, evaluation: undefined, pending: undefined };
     if (this.recent.size > Math.max(this.leastEntries, BUDGET_BYTES / this.entryBytes)) {
       [this.older, this.recent] = [this.recent, new Map()];
     }
-    this.recent.set(key, entry);
+    const { recent, older } = this;
+    const slot = slotIn(recent, key, check);
+    let entry = recent.get(slot);
+    if (entry) return entry;
+    entry = older.get(slotIn(older, key, check)) ?? { key, check, evaluation: undefined, pending: undefined };
+    recent.set(slot, entry);
     return entry;
   }
 
@@ -69,7 +78,9 @@ export class EvaluationCache {
 
   /** The most recent ones, for a checkpoint. */
   saved(): SavedEvaluation[] {
-    const older = [...this.older.values()].filter(({ key }) => !this.recent.has(key));
+    const older = [...this.older.values()].filter(
+      ({ key, check }) => !this.recent.has(slotIn(this.recent, key, check)),
+    );
     const entries = [...older, ...this.recent.values()];
     return entries
       .slice(-Math.ceil(SAVED_BYTES / this.entryBytes))

@@ -54,11 +54,15 @@ export function caseByCase(
 ): CaseRunnerFactory {
   const compile = createCompiler(language);
   const complaint = "a primitive, or error, changes a case, which other programs share: let it work on a copy";
+  let isFirst = true;
   return ({ cases, places, key }) => {
     const checkIsDue = checkSchedule();
     const checked = sampledRows(cases.length).map((row) => cases[row]);
     return (forest, root, calls) => {
-      const run = compile(forest, root);
+      // V8 would take the first `run` for the only one, and after that wrong guess Node 20 may leave a simulation's long
+      // loop unoptimized for good. It makes no guess where it has seen a proxy called.
+      const run = isFirst ? new Proxy(compile(forest, root), {}) : compile(forest, root);
+      isFirst = false;
       const errors: unknown[] = [];
       const outputs = error ? [] : errors;
       // Its own, as several programs may be under way at once.

@@ -1,20 +1,24 @@
 import type { Forest } from "../../../core/program/forest.ts";
-import { type CaseValues, emptyColumn, type Storage, storageOf } from "./columns.ts";
+import { type CaseValues, emptyColumns, type Storage, storageOf } from "./columns.ts";
 
 /** A subtree's column. It is not dropped while anyone holds it. */
 export interface Entry {
-  readonly hashLow: number;
-  readonly hashHigh: number;
-  readonly column: CaseValues;
-  readonly bytes: number;
+  hashLow: number;
+  hashHigh: number;
+  column: CaseValues;
+  bytes: number;
   holders: number;
   /** Whether it has been asked for since the hand last passed it. */
   wanted: boolean;
+  /** The next one in its bucket. */
+  next?: Entry;
 }
 
-/** An entry, its place in a map, and an array's header. */
+/** An entry, its bucket, and an array's header. */
 const ENTRY_BYTES = 300;
 const SAMPLED_NESTING = 3;
+const SLAB_ROWS = 8192;
+const FIRST_BUCKETS = 256;
 
 /** Roughly what a value takes up. A list's first item stands for the rest. */
 function bytesOf(value: unknown, nesting = 0): number {
@@ -28,13 +32,10 @@ function bytesOf(value: unknown, nesting = 0): number {
 }
 
 function bytesOfColumn(column: CaseValues): number {
-  if (!Array.isArray(column)) return ENTRY_BYTES + column.byteLength;
+  if (!Array.isArray(column)) return ENTRY_BYTES + column.length * column.BYTES_PER_ELEMENT;
   const samples = bytesOf(column[0]) + bytesOf(column[column.length >> 1]) + bytesOf(column[column.length - 1]);
   return ENTRY_BYTES + Math.ceil((column.length * samples) / 3);
 }
-
-/** Small enough to be an unboxed key. */
-const keyOf = (hashHigh: number): number => hashHigh >> 1;
 
 /**
  * Subtrees' columns by content hash, so that all the demes on a thread share them and one budget. It holds no more
@@ -42,29 +43,37 @@ const keyOf = (hashHigh: number): number => hashHigh >> 1;
  */
 export class ColumnCache {
   private readonly rows: number;
+  /** How many columns of numbers or Booleans are allocated together. */
+  private readonly slab: number;
   private readonly budgetBytes: number;
-  private readonly byKey = new Map<number, Entry>();
+  /** By the low bits of the hash, and at most half full. A `Map` costs as much as cheap primitives do. */
+  private buckets: (Entry | undefined)[] = new Array(FIRST_BUCKETS).fill(undefined);
   private readonly clock: Entry[] = [];
   private hand = 0;
+  /** It is used again, since a new entry would live long enough to be copied twice by the garbage collector. */
+  private dropped?: Entry;
   private bytes = 0;
   private readonly capacities = new WeakMap<Forest, number>();
   private mostEntries = 0;
   /** Dropped columns are written over, as allocating costs more than most primitives do. */
-  private readonly spares: Partial<Record<Storage, CaseValues>> = {};
+  private readonly spares: Record<Storage, CaseValues[]> = { numbers: [], booleans: [], anything: [] };
 
   constructor(rows: number, budgetBytes: number) {
     this.rows = rows;
+    this.slab = Math.ceil(SLAB_ROWS / rows);
     this.budgetBytes = budgetBytes;
   }
 
   serve(forest: Forest): void {
+    if (forest.capacity === this.capacities.get(forest)) return;
     this.mostEntries += forest.capacity - (this.capacities.get(forest) ?? 0);
     this.capacities.set(forest, forest.capacity);
   }
 
   hold(hashLow: number, hashHigh: number): Entry | undefined {
-    const entry = this.byKey.get(keyOf(hashHigh));
-    if (entry?.hashHigh !== hashHigh || entry.hashLow !== hashLow) return undefined;
+    let entry = this.buckets[this.bucketOf(hashHigh)];
+    while (entry && (entry.hashHigh !== hashHigh || entry.hashLow !== hashLow)) entry = entry.next;
+    if (!entry) return undefined;
     entry.holders++;
     entry.wanted = true;
     return entry;
@@ -73,19 +82,50 @@ export class ColumnCache {
   /** A column to fill in and then `add`. */
   readonly spare = (storage: Storage): CaseValues => {
     for (let steps = 2 * this.clock.length; steps > 0 && this.full; steps--) this.advance();
-    const column = this.spares[storage] ?? emptyColumn(storage, this.rows);
-    this.spares[storage] = undefined;
-    return column;
+    const spares = this.spares[storage];
+    if (spares.length === 0)
+      spares.push(...emptyColumns(storage, this.rows, Math.min(this.clock.length + 1, this.slab)));
+    return spares.pop() as CaseValues;
   };
 
   /** The caller holds the new entry. */
   add(hashLow: number, hashHigh: number, column: CaseValues): Entry {
     const bytes = bytesOfColumn(column);
-    const entry = { hashLow, hashHigh, column, bytes, holders: 1, wanted: false };
-    this.byKey.set(keyOf(hashHigh), entry);
+    const entry = this.dropped ?? { hashLow, hashHigh, column, bytes, holders: 1, wanted: false, next: undefined };
+    this.dropped = undefined;
+    entry.hashLow = hashLow;
+    entry.hashHigh = hashHigh;
+    entry.column = column;
+    entry.bytes = bytes;
+    entry.holders = 1;
+    if (2 * this.clock.length >= this.buckets.length) {
+      this.buckets = new Array(4 * this.buckets.length).fill(undefined);
+      for (const other of this.clock) this.link(other);
+    }
+    this.link(entry);
     this.clock.push(entry);
     this.bytes += bytes;
     return entry;
+  }
+
+  private bucketOf(hashHigh: number): number {
+    return hashHigh & (this.buckets.length - 1);
+  }
+
+  private link(entry: Entry): void {
+    const bucket = this.bucketOf(entry.hashHigh);
+    entry.next = this.buckets[bucket];
+    this.buckets[bucket] = entry;
+  }
+
+  private unlink(entry: Entry): void {
+    const bucket = this.bucketOf(entry.hashHigh);
+    let before = this.buckets[bucket] as Entry;
+    if (before === entry) this.buckets[bucket] = entry.next;
+    else {
+      while (before.next !== entry) before = before.next as Entry;
+      before.next = entry.next;
+    }
   }
 
   private get full(): boolean {
@@ -103,7 +143,10 @@ export class ColumnCache {
     clock[this.hand] = clock[clock.length - 1];
     clock.pop();
     this.bytes -= entry.bytes;
-    if (this.byKey.get(keyOf(entry.hashHigh)) === entry) this.byKey.delete(keyOf(entry.hashHigh));
-    this.spares[storageOf(entry.column)] = entry.column;
+    this.unlink(entry);
+    this.dropped = entry;
+    // A list holds on to its values, and a long column is a large share of the budget, so few of those are kept.
+    const spares = this.spares[storageOf(entry.column)];
+    if (spares.length === 0 || (this.slab > 1 && !Array.isArray(entry.column))) spares.push(entry.column);
   }
 }

@@ -1,7 +1,9 @@
 import { overColumns } from "../call-sites.ts";
 import { type Callback, refusePromise } from "../language.ts";
-import { boxed, type CaseValues, STORAGES, type Storage, storageOf } from "./columns.ts";
+import { boxed, type CaseValues, STORAGES, type Storage, storageOf, storagePlace } from "./columns.ts";
 import { checkSchedule, leavingUnchanged, sampledRows } from "./purity.ts";
+
+type Loop = ReturnType<typeof overColumns>;
 
 /** Only an untyped set that mixes kinds of values, under a wide function, comes near this. */
 const MOST_LOOPS = 64;
@@ -13,7 +15,8 @@ export class ColumnFunction {
   private readonly checkIsDue = checkSchedule();
   /** The storage of its results, as a place in `STORAGES`. It moves on for good when a result does not fit. */
   private guess = 0;
-  private readonly loops = new Map<number, ReturnType<typeof overColumns>>();
+  private readonly loops = new Map<number, Loop>();
+  private latest?: { readonly key: number; readonly loop: Loop };
 
   /** @param title What an error message calls it. */
   constructor(title: string, apply: Callback) {
@@ -43,14 +46,14 @@ export class ColumnFunction {
     }
   }
 
-  private loopFor(columns: readonly CaseValues[]): ReturnType<typeof overColumns> {
+  private loopFor(columns: readonly CaseValues[]): Loop {
     let key = this.guess;
-    for (const column of columns) key = key * STORAGES.length + STORAGES.indexOf(storageOf(column));
-    let loop = this.loops.get(key);
-    if (!loop) {
-      loop = overColumns(this.title, this.apply, columns.map(storageOf), STORAGES[this.guess]);
-      this.loops.set(key, loop);
-    }
+    for (let slot = 0; slot < columns.length; slot++) key = key * STORAGES.length + storagePlace(columns[slot]);
+    if (key === this.latest?.key) return this.latest.loop;
+    const loop =
+      this.loops.get(key) ?? overColumns(this.title, this.apply, columns.map(storageOf), STORAGES[this.guess]);
+    this.loops.set(key, loop);
+    this.latest = { key, loop };
     return loop;
   }
 }

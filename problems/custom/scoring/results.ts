@@ -6,10 +6,13 @@ import type { CaseResults } from "./case-runners.ts";
 export function fitnessFrom(definition: CheckedDefinition, results: CaseResults): number {
   const { combine } = definition;
   if (!hasCases(definition)) return checkedFitness(scorerOf(definition), results.errors[0]);
-  const errors = checkedErrors(results);
-  if (combine) return checkedFitness("combine", combine(errors.slice(), outputRow(results)));
+  if (combine) return checkedFitness("combine", combine(checkedErrors(results).slice(), outputRow(results)));
+  const { errors } = results;
   let sum = 0;
-  for (let index = 0; index < errors.length; index++) sum += errors[index];
+  // Two loops, so that each reads one kind of array.
+  if (errors instanceof Float64Array)
+    for (let index = 0; index < errors.length; index++) sum += checkedError(errors[index], index);
+  else for (let index = 0; index < errors.length; index++) sum += checkedError(errors[index], index);
   return sum;
 }
 
@@ -19,17 +22,15 @@ function checkedFitness(source: string, fitness: unknown): number {
   throw new InputError(`${source} must give the fitness as a number, not ${described(fitness)}${hint}`);
 }
 
-/** NaN passes: it marks the program as invalid. */
 export function checkedErrors({ errors }: CaseResults): Float64Array {
   const row = errors instanceof Float64Array ? errors : new Float64Array(errors.length);
-  if (row !== errors) {
-    for (let index = 0; index < row.length; index++) {
-      const error = errors[index];
-      row[index] = typeof error === "number" ? error : refuseError(error, index);
-    }
-  }
-  for (let index = 0; index < row.length; index++) if (row[index] < 0) refuseError(row[index], index);
+  for (let index = 0; index < row.length; index++) row[index] = checkedError(errors[index], index);
   return row;
+}
+
+/** NaN passes: it marks the program as invalid. */
+function checkedError(error: unknown, index: number): number {
+  return typeof error !== "number" || error < 0 ? refuseError(error, index) : error;
 }
 
 function refuseError(error: unknown, index: number): never {

@@ -108,13 +108,16 @@ export class SubtreeColumns {
     const { kind, calls } = this.language.operations[symbol];
     if (kind === "constant") return this.filledWith(forest.constant(node));
     if (kind === "terminal") return functions[symbol].over([this.cases], cache.spare);
-    const children: Entry[] = [];
-    for (let slot = 0; slot < forest.arity(node); slot++)
-      children.push(this.hold(forest, forest.child(node, slot), call));
-    const columns = children.map((child) => child.column);
+    const arity = forest.arity(node);
+    const children = new Array<Entry>(arity);
+    const columns = new Array<CaseValues>(arity);
+    for (let slot = 0; slot < arity; slot++) {
+      children[slot] = this.hold(forest, forest.child(node, slot), call);
+      columns[slot] = children[slot].column;
+    }
     const column =
       calls === undefined ? functions[symbol].over(columns, cache.spare) : this.called(forest, calls, children);
-    for (const child of children) child.holders--;
+    for (let slot = 0; slot < arity; slot++) children[slot].holders--;
     return column;
   }
 

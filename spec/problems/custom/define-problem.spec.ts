@@ -114,6 +114,33 @@ describe("pure subtrees", () => {
 });
 
 describe("a simulation", () => {
+  test.for([0, 300])("calls its primitives in the order that walking the tree does, with %i more terminals", (more) => {
+    const logged = (name) => (log) => log.push(name);
+    const definition = {
+      terminals: Object.fromEntries(Array.from({ length: 2 + more }, (_, index) => [`t${index}`, logged(index)])),
+      functions: { "-": (a, b) => a - b, list: (a, b, c) => `${a},${b},${c}`.length, odd: (a) => a % 2 === 1 },
+      lazy: { backwards: (_, a, b) => b() + 2 * a() + b() },
+      constants: (random) => random.float(),
+    };
+    const outcome = (run) => ((log) => [run(log), log])([]);
+    const seen = [];
+    const simulate = (run) => seen.push(outcome(run));
+    const problem = defineProblem({ ...definition, simulate });
+    for (const { forest, roots } of generationsOf(problem, { size: 20, generations: 1, initialDepth: [3, 6] })) {
+      for (const program of Program.detach(forest, roots)) {
+        score(problem, program);
+        expect(seen.pop()).toEqual(outcome((log) => interpret(definition, program, log)));
+      }
+    }
+  });
+
+  test("names the primitive that gives a promise, in a small program and in a large one", () => {
+    const functions = { "+": (a, b) => a + b, late: (a) => Promise.resolve(a) };
+    const problem = defineProblem({ terminals: { x: () => 1 }, functions, simulate: (run) => run() });
+    for (const text of ["(late x)", "(+ (+ x x) (+ x (late x)))"])
+      expect(() => score(problem, text)).toThrow('the primitive "late" must give its value at once');
+  });
+
   test("of the ant agrees with the built-in one", () => {
     const rows = SANTA_FE.trim().split("\n");
     const pellets = rows.flatMap((row, y) => [...row].flatMap((square, x) => (square === "#" ? [y * 32 + x] : [])));
