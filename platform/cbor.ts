@@ -1,7 +1,7 @@
 import { Encoder } from "cbor-x/encode";
 import type { z } from "zod";
 
-const cbor = new Encoder({
+const OPTIONS = {
   useRecords: false,
   mapsAsObjects: true,
   variableMapSize: true,
@@ -11,7 +11,15 @@ const cbor = new Encoder({
   alwaysUseFloat: true,
   // Keeps a typed array from sharing its buffer with whatever else the socket read.
   copyBuffers: true,
-});
+};
+
+let encoder: Encoder | undefined;
+
+/** Made at its first use, since most runs never load the library. */
+function cbor(): Encoder {
+  encoder ??= new Encoder(OPTIONS);
+  return encoder;
+}
 
 const MAJOR = { bytes: 2, text: 3, array: 4, map: 5, tag: 6 };
 /** Dates, big integers, repeats of an earlier item, sets and maps. */
@@ -47,7 +55,7 @@ function isPlainData(bytes: Uint8Array): boolean {
 
 /** Throws for what `decode` would not take, so that nothing a run waits for is dropped at the other end. */
 export function encode(value: unknown): Uint8Array {
-  const bytes = cbor.encode(value);
+  const bytes = cbor().encode(value);
   if (!isPlainData(bytes)) throw new Error("it holds something other than plain data and typed arrays");
   return bytes;
 }
@@ -55,7 +63,7 @@ export function encode(value: unknown): Uint8Array {
 /** The one way from CBOR to data, for stored files and for messages. Throws for anything but plain data. */
 export function decodePlain(bytes: Uint8Array): unknown {
   if (!isPlainData(bytes)) throw new Error("it is not CBOR of plain data");
-  return cbor.decode(bytes);
+  return cbor().decode(bytes);
 }
 
 /** Undefined if the bytes are anything but such a message. */

@@ -1,37 +1,40 @@
 // Bundles the package's code into dist/. The type declarations, which take far longer, are set-up.mjs's job.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { isAbsolute, relative } from "node:path";
 import { build } from "rolldown";
+import { onDemand, SEPARATE, USE_BUNDLED } from "./on-demand.mjs";
 
 /** Every start loads these, and file by file that takes longer than a short run. */
-const INLINED = ["@stdlib", "zod", "ts-pattern", "commander", "papaparse", "cbor-x"];
+const INLINED = ["zod", "ts-pattern", "commander"];
 /** A report loads these on demand. They come in some 700 files, each of which would pass through the module hooks. */
 const FOR_REPORTS = ["@observablehq", "linkedom"];
-/** The library uses the project's own copies of these. The command and the threads have bundled ones, which load sooner. */
-const PEERS = { rxjs: "node_modules/rxjs/dist/esm/index.js", xstate: "node_modules/xstate/dist/xstate.esm.js" };
-const USE_BUNDLED = 'globalThis[Symbol.for("skerry.bundledPeers")]';
 
-/** A file costs about a millisecond to load, so what every run needs goes into one. --help needs only the basics. */
-const CHUNKS = [
-  { name: "basics", test: /[\\/](address-limit|input-error|own-package|version)\.ts$/, priority: 1 },
-  {
-    name: "engine",
-    test: (id) => /^(catalogue\.ts|platform[\\/](evolve|threads[\\/]thread-host)\.ts)$/.test(relative(".", id)),
-  },
-];
-
-/** The choice is made on loading, so that the command and whatever it imports share one copy of Skerry's classes. */
-const eitherPeer = {
-  name: "either-peer",
-  resolveId: { filter: { id: /^(rxjs|xstate)$/ }, handler: (name) => `\0peer:${name}` },
-  load: {
-    filter: { id: /^\0peer:/ },
-    handler(id) {
-      const name = id.split(":")[1];
-      return `const source = ${USE_BUNDLED} ? "./${name}.cjs" : "${name}"; module.exports = require(source);`;
-    },
-  },
-};
+/** A file costs about a millisecond to load, so what is loaded together goes into one, with all that it imports. */
+const CHUNKS = Object.entries({
+  basics: ["core/input-error.ts", "core/version.ts", "platform/node/address-limit.ts", "platform/node/own-package.ts"],
+  flags: [
+    "app/cli/add-flags.ts",
+    "app/cli/flags/output.ts",
+    "app/cli/flags/tables/table-flags.ts",
+    "app/cli/output/standard-output.ts",
+    "app/dashboard/port.ts",
+    "app/playground/port.ts",
+  ],
+  engine: ["catalogue.ts", "platform/evolve.ts", "platform/threads/thread-host.ts"],
+  watching: [
+    "app/dashboard/dashboard.ts",
+    "sinks/index.ts",
+    "studies/run-pool.ts",
+    "core/program/text/indent.ts",
+    "metrics/measures/paper-measures.ts",
+    "metrics/measures/survey/survey-measures.ts",
+  ],
+  run: ["app/cli/commands/run.ts"],
+}).map(([name, files], place, { length }) => ({
+  name,
+  test: (id) => files.includes(relative(".", id).replaceAll("\\", "/")),
+  priority: length - place,
+}));
 
 const bundled = new Set(["uplot"]);
 const noteLibraries = {
@@ -57,7 +60,7 @@ const bundle = ({ plugins = [], output, ...options }) =>
 
 /** An inlined library brings its own dependencies along, but for linkedom's optional native one. */
 function isExternal(name, importer = "") {
-  if (!/^[\w@]/.test(name) || isAbsolute(name) || name in PEERS) return false;
+  if (!/^[\w@]/.test(name) || isAbsolute(name) || name in SEPARATE || name.startsWith("node:")) return false;
   if (/[\\/]node_modules[\\/]/.test(importer)) return name === "canvas";
   return ![...INLINED, ...FOR_REPORTS].includes(name.split("/")[0]);
 }
@@ -70,21 +73,31 @@ await bundle({
     testing: "spec/kit/index.ts",
     launch: "app/cli/launch.ts",
     main: "app/cli/main.ts",
+    usage: "app/cli/usage.ts",
     "thread-main": "thread.ts",
   },
   platform: "node",
   external: isExternal,
-  plugins: [eitherPeer],
+  plugins: [onDemand],
   output: { dir: "dist", codeSplitting: { groups: CHUNKS } },
 });
 // On its own, so that the thread of the hooks does not load the engine.
 await bundle({ input: "platform/node/modules/hooks.ts", platform: "node", output: { file: "dist/module-hooks.js" } });
-for (const [name, input] of Object.entries(PEERS)) {
-  await bundle({ input: resolve(input), output: { file: `dist/${name}.cjs`, format: "cjs" } });
+for (const { file, input } of Object.values(SEPARATE)) {
+  await bundle({ input, platform: "node", output: { file: `dist/${file}`, format: "cjs" } });
 }
-const withBundledPeers = (file) => `${USE_BUNDLED} = true;\nawait import("./${file}");\n`;
-writeFileSync("dist/thread.js", withBundledPeers("thread-main.js"));
-writeFileSync("dist/skerry.js", `#!/usr/bin/env node\n${withBundledPeers("launch.js")}`);
+const { COMMANDS, syntaxOf } = await import("../dist/usage.js");
+const syntaxes = Object.entries(COMMANDS).map(async ([name, usage]) => [name, await syntaxOf(usage)]);
+writeFileSync("dist/help.json", JSON.stringify(Object.fromEntries(await Promise.all(syntaxes))));
+
+// From Node 22 on, the next start finds the code compiled.
+const entryFor = (file) => `import module from "node:module";
+module.enableCompileCache?.();
+${USE_BUNDLED} = true;
+await import("./${file}");
+`;
+writeFileSync("dist/thread.js", entryFor("thread-main.js"));
+writeFileSync("dist/skerry.js", `#!/usr/bin/env node\n${entryFor("launch.js")}`);
 chmodSync("dist/skerry.js", 0o755);
 
 const thread = await bundle({
@@ -97,7 +110,7 @@ const withThread = { target: "es2023", define: { THREAD_SOURCE: JSON.stringify(t
 await bundle({
   input: { index: "browser.ts" },
   platform: "browser",
-  external: Object.keys(PEERS),
+  external: ["rxjs", "xstate"],
   transform: withThread,
   // Vite builds a user's Web Worker as one script, and some of its versions refuse to split that.
   output: { dir: "dist/browser", codeSplitting: false },

@@ -2,13 +2,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../../core/input-error.ts";
 import { type FlagGroup, flagFor, UnreadableValue } from "./flags/flag.ts";
 
-export function addFlags(command: Command, { heading, defaults = {}, flags }: FlagGroup): void {
+export function addFlags(command: Command, { heading, flags }: FlagGroup): void {
   if (heading) command.optionsGroup(`${heading}:`);
   for (const [name, flag] of Object.entries(flags)) {
-    const { placeholder = "", read, choices, write = String, negated } = flag;
-    const usual: unknown = negated || !read ? undefined : Reflect.get(defaults, flag.option ?? name);
-    const shown = flag.default ?? (usual === undefined ? undefined : write(usual));
-    const help = `${flag.help}${choices ? `: ${choices.join(", ")}` : ""}${shown ? ` (default: ${shown})` : ""}`;
+    const { placeholder = "", read, help, negated } = flag;
     const option = new Option(`${flagFor(negated ? `no-${name}` : name)} ${placeholder}`.trim(), help);
     command.addOption(
       (read

@@ -1,11 +1,12 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError, WriteError } from "../../core/input-error.ts";
 import { VERSION } from "../../core/version.ts";
 import { addFlags } from "./add-flags.ts";
 import { explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
-import { COMMANDS } from "./usage.ts";
+import { COMMANDS, type Syntax, syntaxOf } from "./usage.ts";
 
 const GRACE_MS = 300;
 
@@ -24,15 +25,17 @@ const skerry = new Command("skerry")
 
 let groups: readonly FlagGroup[] = [];
 try {
-  const called = process.argv.slice(2).find((word) => word !== "help" && !word.startsWith("-"));
-  for (const [usage, { summary, about, examples: lines, flags, action }] of Object.entries(COMMANDS)) {
-    const command = skerry.command(usage).summary(summary).addHelpText("after", examples(lines));
+  const words = process.argv.slice(2);
+  const called = words.find((word) => word !== "help" && !word.startsWith("-"));
+  const onlyHelp = words.length === 2 && (words[0] === "help" || ["--help", "-h"].includes(words[1]));
+  for (const [name, usage] of Object.entries(COMMANDS)) {
+    const command = skerry.command(name).summary(usage.summary).addHelpText("after", examples(usage.examples));
     if (command.name() !== called) continue;
-    for (const [index, line] of about.entries())
-      command.registeredArguments[index].description = typeof line === "string" ? line : await line();
-    groups = (await flags?.()) ?? [];
+    const syntax: Syntax = onlyHelp ? createRequire(import.meta.url)("./help.json")[name] : await syntaxOf(usage);
+    for (const [index, line] of syntax.about.entries()) command.registeredArguments[index].description = line;
+    groups = syntax.groups;
     for (const group of groups) addFlags(command, group);
-    command.action(async (...given) => (await action())(...(given as never[])));
+    command.action(async (...given) => (await usage.action())(...(given as never[])));
   }
   await skerry.parseAsync();
   // A user's simulator, or a call that ignores its signal, may still hold the process.

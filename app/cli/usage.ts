@@ -1,17 +1,28 @@
 import { USUAL_PORT } from "../dashboard/port.ts";
 import { PLAYGROUND_PORT } from "../playground/port.ts";
-import { type FlagGroup, number, text } from "./flags/flag.ts";
+import { type FlagGroup, number, text, withFullHelp } from "./flags/flag.ts";
 import { addressFlags, outputFlags, watchFlags } from "./flags/output.ts";
 import { fileFlags } from "./flags/tables/table-flags.ts";
 
-/** What needs the engine is loaded only for the command that is called, so that --help is quick. */
+/** What needs the engine is loaded only for the command that is called. */
 interface Usage {
   readonly summary: string;
   /** A line of help for each argument. */
   readonly about: readonly (string | (() => Promise<string>))[];
   readonly examples: readonly string[];
-  flags?(): Promise<readonly FlagGroup[]>;
+  flags(): Promise<readonly FlagGroup[]>;
   action(): Promise<(...given: never[]) => Promise<void>>;
+}
+
+export interface Syntax {
+  readonly about: readonly string[];
+  readonly groups: readonly FlagGroup[];
+}
+
+/** The build stores each command's in help.json, less the functions, so that its help needs no engine. */
+export async function syntaxOf({ about, flags }: Usage): Promise<Syntax> {
+  const lines = await Promise.all(about.map((line) => (typeof line === "string" ? line : line())));
+  return { about: lines, groups: (await flags()).map(withFullHelp) };
 }
 
 const placement = () => import("./flags/placement.ts");

@@ -34,12 +34,15 @@ export function callable<Part>(example: string): z.ZodType<Part, Part> {
 /** An object of the user's that has this shape. It passes through as it is, not as a copy. */
 export function shaped<Part>(shape: z.ZodRawShape, expectation: string): z.ZodType<Part, Part> {
   const schema = z.object(shape);
-  return z.custom<Part>((value) => schema.safeParse(value).success, { error: `must be ${expectation}` });
+  return z.custom<Part>((value) => schema.safeParse(value, { jitless: true }).success, {
+    error: `must be ${expectation}`,
+  });
 }
 
 /** Checks a call's options and fills in their defaults, or throws an error that names the option. */
 export function parseOptions<Schema extends z.ZodType>(call: string, schema: Schema, given: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(given, { reportInput: true });
+  // Compiling a schema takes longer than the few checks that it would speed up.
+  const parsed = schema.safeParse(given, { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   if (issue.code === "unrecognized_keys") {

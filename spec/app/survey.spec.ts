@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { summarizeSettings } from "../../actors/experiment/settings-summary.ts";
 import { addFlags } from "../../app/cli/add-flags.ts";
-import { explain } from "../../app/cli/flags/flag.ts";
+import { explain, withFullHelp } from "../../app/cli/flags/flag.ts";
 import { experimentFlags, experimentFrom } from "../../app/cli/flags/problem.ts";
 import { configurationOf } from "../../core/parts/part.ts";
 import * as methods from "../../core/selection/parts.ts";
@@ -14,7 +14,7 @@ import { collect } from "../runs.ts";
 
 function command() {
   const run = new Command();
-  for (const group of experimentFlags) addFlags(run, group);
+  for (const group of experimentFlags) addFlags(run, withFullHelp(group));
   return run;
 }
 
@@ -119,6 +119,12 @@ describe("the command", () => {
     }
     expect(loaded.size).toBeGreaterThan(2);
     expect([...loaded].filter((name) => name.startsWith("engine"))).toEqual([]);
+  });
+
+  it("has the same help stored as its flags give", async () => {
+    const [stored, live] = await Promise.all([skerry("run --help"), skerry("run ant --help")]);
+    expect(stored.stdout).toContain("(default: 0.1)");
+    expect(stored.stdout).toBe(live.stdout);
   });
 
   it("runs a method with mixed operators, schemas and lineage on threads", async () => {

@@ -58,6 +58,18 @@ export function flagGroup<const Group extends FlagGroup>(group: Group): Group {
   return group;
 }
 
+/** The group with each flag's choices and default written into its help. */
+export function withFullHelp({ defaults = {}, flags, ...group }: FlagGroup): FlagGroup {
+  const entries = Object.entries(flags).map(([name, flag]) => {
+    const { read, choices, write = String, option = name } = flag;
+    const usual: unknown = read && Reflect.get(defaults, option);
+    const shown = flag.default ?? (usual === undefined ? undefined : write(usual));
+    const help = `${flag.help}${choices ? `: ${choices.join(", ")}` : ""}${shown ? ` (default: ${shown})` : ""}`;
+    return [name, { ...flag, help }];
+  });
+  return { ...group, flags: Object.fromEntries(entries) };
+}
+
 /** What was typed for a group's flags, by the library's option. */
 export function optionsFrom<Group extends FlagGroup>(group: Group, given: Given<Group>): OptionsOf<Group["flags"]> {
   const entries = Object.entries(group.flags).map(([name, { option = name }]) => [option, given[name]]);

@@ -10,7 +10,9 @@ type Choice<Part> = AnyPartFactory & ((options?: object) => Part);
 
 /** The built-in parts of a role that need no options, by their short names. */
 export function choicesOf<Part>(role: Role): Record<string, Choice<Part>> {
-  const offered = Object.values(parts).filter((part) => part.role === role && part.schema.safeParse({}).success);
+  const offered = Object.values(parts).filter(
+    (part) => part.role === role && part.schema.safeParse({}, { jitless: true }).success,
+  );
   return Object.fromEntries(offered.map((part) => [part.shortName, part as Choice<Part>]));
 }
 
