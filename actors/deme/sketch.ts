@@ -1,6 +1,6 @@
 import { cellsOf, valuesOf } from "../../core/archive/descriptors.ts";
 import type { Population } from "../../core/population/population.ts";
-import { ekartNemethOptions, originDistance } from "../../core/program/distances.ts";
+import { ekartNemethOptions, originDistances } from "../../core/program/distances.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { MessageOf } from "../protocol.ts";
 
@@ -17,6 +17,6 @@ export function sketchOf(
     cells: descriptors && cellsOf(census, descriptors),
     fitness: fitness.slice(),
     genotypes: roots.map((root) => forest.hashHigh(root)),
-    origins: new Float64Array(roots).map(originDistance(forest, ekartNemethOptions.parse({}))),
+    origins: originDistances(forest, roots, ekartNemethOptions.parse({})),
   };
 }

@@ -21,7 +21,7 @@ async function cost(args: string, runs: number, unit: keyof ResultLine = "evalua
 const times = (ratio: number): string => `${ratio.toFixed(2)}×`;
 
 const PROBLEMS: [name: string, args: string, runs: number, measureTarget: number][] = [
-  ["parity5", "parity5 --generations 50", 80, 100],
+  ["parity5", "parity5 --generations 50", 80, 60],
   ["ant", "ant --generations 50", 24, 30],
   ["table", table(10_000), 8, 30],
 ];

@@ -2,14 +2,17 @@ import { z } from "zod";
 import { numberBetween, wholeNumber } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
 import type { Forest, Node } from "./forest.ts";
-import { Overlay } from "./overlay.ts";
+import { Overlay, Weights } from "./overlay.ts";
 
 /** How far apart two programs of one forest are. Setting it up again for the same forest is cheap. */
 export type Distance = (forest: Forest) => (a: Node, b: Node) => number;
 
-/** One walk finds both edit distances. */
-function editOverlay(forest: Forest): Overlay {
-  return forest.cached("editOverlay", () => new Overlay(forest, { power: 1, falloff: 2 }));
+/** One walk finds both edit distances. It remembers its last comparisons, so each `purpose` has a walk of its own. */
+export function editOverlay(forest: Forest, purpose = "pairs"): Overlay {
+  return forest.cached(
+    `editOverlay ${purpose}`,
+    () => new Overlay(forest.cached("editWeights", () => new Weights(forest, { power: 1, falloff: 2 }))),
+  );
 }
 
 /** Burke et al.'s edit distance 1, after de Jong: differing labels where both trees have a node, over the smaller size. */
@@ -19,7 +22,7 @@ export const overlapDistance = definePart({
   description: "The share of differing labels where both trees have a node",
   create: (): Distance => (forest) => {
     const overlay = editOverlay(forest);
-    return (a, b) => overlay.differingLabels(a, b) / Math.min(forest.size(a), forest.size(b));
+    return (a, b) => overlay.overlap(a, b);
   },
 });
 
@@ -44,19 +47,21 @@ export const ekartNemethOptions = z.strictObject({
 });
 export type EkartNemethOptions = z.output<typeof ekartNemethOptions>;
 
-function codeOverlay(forest: Forest, options: EkartNemethOptions): Overlay {
-  return forest.cached(`codeOverlay ${JSON.stringify(options)}`, ({ primitives }) => {
+function codeWeights(forest: Forest, options: EkartNemethOptions): Weights {
+  return forest.cached(`codeWeights ${JSON.stringify(options)}`, ({ primitives }) => {
     const codes = primitives.all.map(({ name }, symbol) =>
       Object.hasOwn(options.codes, name) ? options.codes[name] : symbol + 1,
     );
-    return new Overlay(forest, { codes, power: options.z, falloff: options.k });
+    return new Weights(forest, { codes, power: options.z, falloff: options.k });
   });
 }
 
-/** The Ekárt–Németh distance from a program to the empty tree, whose code is 0. */
-export function originDistance(forest: Forest, options: EkartNemethOptions): (node: Node) => number {
-  const overlay = codeOverlay(forest, options);
-  return (node) => overlay.weight(node);
+/** The Ekárt–Németh distance from each program to the empty tree, whose code is 0. */
+export function originDistances(forest: Forest, roots: Int32Array, options: EkartNemethOptions): Float64Array {
+  const { values } = codeWeights(forest, options);
+  const distances = new Float64Array(roots.length);
+  for (let index = 0; index < roots.length; index++) distances[index] = values[roots[index]];
+  return distances;
 }
 
 /** Ekárt and Németh's distance: d = |code(a) − code(b)|^z + (1/k) Σ d(children). Constants share one code. */
@@ -68,7 +73,10 @@ export const ekartNemethDistance = definePart({
   create:
     (options): Distance =>
     (forest) => {
-      const overlay = codeOverlay(forest, options);
+      const overlay = forest.cached(
+        `codeOverlay ${JSON.stringify(options)}`,
+        () => new Overlay(codeWeights(forest, options)),
+      );
       return (a, b) => overlay.weighted(a, b);
     },
 });

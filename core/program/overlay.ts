@@ -1,5 +1,5 @@
 import { wholePower } from "../whole-power.ts";
-import type { Forest, Node } from "./forest.ts";
+import { type Forest, NO_NODE, type Node } from "./forest.ts";
 import { NodeMemo } from "./node-memo.ts";
 
 /** What a node costs, and how much less its children count. */
@@ -10,117 +10,148 @@ export interface Weighing {
   readonly falloff: number;
 }
 
-// A remembered pair is one record of four doubles, so that finding it touches one cache line.
-const LEFT = 0;
-const RIGHT = 1;
-const WEIGHTED = 2;
-const DIFFERING = 3;
-const RECORD = 4;
-
-const FEWEST_PAIRS = 1 << 9;
-const MOST_PAIRS = 1 << 18;
-/** Comparing so few nodes is cheaper than a look-up that misses the cache. */
-const SMALLEST_REMEMBERED = 4;
-
-/**
- * The walk behind every tree distance: it lays two trees over each other at the root, pairs children from left to
- * right, and stops where they are equal. Recent pairs are remembered, so a child costs about the path that it changed.
- */
-export class Overlay {
-  private readonly forest: Forest;
-  private readonly codes?: Float64Array;
-  private readonly power: number;
-  private readonly falloff: number;
-  private readonly ownWeights: Float64Array;
-  private readonly weights: NodeMemo;
-  private pairs = new Float64Array(0);
+/** Each subtree's weighted distance to the empty tree. */
+export class Weights {
+  readonly forest: Forest;
+  readonly weighing: Weighing;
+  private readonly own: Float64Array;
+  private readonly memo: NodeMemo;
   /** The nodes below this have their weights. */
   private weighed = 0;
-  /** The weighted distance of the last pair compared. Returning it would box a number at every node. */
-  private readonly distance = new Float64Array(1);
 
-  constructor(forest: Forest, { codes, power, falloff }: Weighing) {
+  constructor(forest: Forest, weighing: Weighing) {
+    const { codes, power } = weighing;
     this.forest = forest;
-    this.codes = codes && Float64Array.from(codes);
-    this.power = power;
-    this.falloff = falloff;
-    this.ownWeights = Float64Array.from(forest.primitives.all, (_, symbol) => wholePower(codes?.[symbol] ?? 1, power));
-    this.weights = new NodeMemo(forest);
-    const compacted = (): void => {
-      this.pairs.fill(-1);
-      this.weighed = 0;
+    this.weighing = weighing;
+    this.own = Float64Array.from(forest.primitives.all, (_, symbol) => wholePower(codes?.[symbol] ?? 1, power));
+    this.memo = new NodeMemo(forest);
+    const compacted = (survivors: Int32Array): void => {
+      this.weighed = survivors.findLastIndex((node) => node < this.weighed) + 1;
     };
     forest.listen({ grown() {}, compacted });
   }
 
-  /** The roots' cost, plus the children's distances divided by the falloff. A child with nothing opposite costs its `weight`. */
-  weighted(a: Node, b: Node): number {
-    return this.differingLabels(a, b) === 0 ? 0 : this.distance[0];
-  }
-
-  /** How many opposite nodes have different labels. */
-  differingLabels(a: Node, b: Node): number {
-    const wanted = RECORD * Math.min(Math.max(this.forest.capacity / 4, FEWEST_PAIRS), MOST_PAIRS);
-    if (this.pairs.length < wanted) this.pairs = new Float64Array(wanted).fill(-1);
-    return this.forest.same(a, b) ? 0 : this.compare(a, b);
-  }
-
-  /** The weighted distance to the empty tree. */
-  weight(node: Node): number {
-    if (node >= this.weighed) this.weighNewNodes();
-    return this.weights.values[node];
+  /** By node, until the forest next changes. */
+  get values(): Float64Array {
+    if (this.weighed < this.forest.count) this.weighNewNodes();
+    return this.memo.values;
   }
 
   /** Nearly all of them will be asked about, and one sweep upward is far cheaper than a descent for each. */
   private weighNewNodes(): void {
-    const { forest, ownWeights, falloff } = this;
-    const { values } = this.weights;
-    for (let node = this.weighed; node < forest.count; node++) {
-      if (!Number.isNaN(values[node])) continue;
+    const { forest, own } = this;
+    const { falloff } = this.weighing;
+    const { values } = this.memo;
+    const { count } = forest;
+    for (let node = this.weighed; node < count; node++) {
       let below = 0;
       for (let slot = 0, arity = forest.arity(node); slot < arity; slot++) below += values[forest.child(node, slot)];
-      values[node] = ownWeights[forest.symbol(node)] + below / falloff;
+      values[node] = own[forest.symbol(node)] + below / falloff;
     }
-    this.weighed = forest.count;
+    this.weighed = count;
+  }
+}
+
+// A node's record is four words: the node that it last lay opposite, their differing labels, and their distance.
+const OPPOSITE = 0;
+const DIFFERING = 1;
+const WORDS = 4;
+const WEIGHTED = 1;
+const DOUBLES = 2;
+
+/**
+ * The walk behind every tree distance: it lays two trees over each other at the root, pairs children from left to
+ * right, and stops where they are equal. Each node of `a` remembers its last comparison, through compaction too. So
+ * while `b` stays much the same, a child costs about the path that it changed.
+ */
+export class Overlay {
+  private readonly forest: Forest;
+  private readonly weights: Weights;
+  private readonly codes?: Float64Array;
+  private readonly power: number;
+  private readonly falloff: number;
+  private words: Int32Array;
+  private doubles: Float64Array;
+
+  constructor(weights: Weights) {
+    const { forest, weighing } = weights;
+    this.forest = forest;
+    this.weights = weights;
+    this.codes = weighing.codes && Float64Array.from(weighing.codes);
+    this.power = weighing.power;
+    this.falloff = weighing.falloff;
+    this.words = new Int32Array(forest.capacity * WORDS).fill(NO_NODE);
+    this.doubles = new Float64Array(this.words.buffer);
+    forest.listen(this);
   }
 
-  /** Counts the differing labels of two different subtrees, and leaves their weighted distance in `distance`. */
-  private compare(a: Node, b: Node): number {
-    const { forest, pairs, codes, distance } = this;
-    const remembers = forest.size(a) >= SMALLEST_REMEMBERED;
-    // Nodes that were made together are asked about together, so they get neighbouring records.
-    const record = (RECORD * (a + (Math.imul(b, 0x9e3779b1) >>> 14))) & (pairs.length - 1);
-    if (remembers && pairs[record + LEFT] === a && pairs[record + RIGHT] === b) {
-      distance[0] = pairs[record + WEIGHTED];
-      return pairs[record + DIFFERING] | 0;
-    }
+  /** The roots' cost, plus the children's distances divided by the falloff. A child with nothing opposite costs its weight. */
+  weighted(a: Node, b: Node): number {
+    return this.differingLabels(a, b) === 0 ? 0 : this.doubles[a * DOUBLES + WEIGHTED];
+  }
 
-    let differing = 0;
+  /** How many opposite nodes have different labels, over the smaller tree's size. */
+  overlap(a: Node, b: Node): number {
+    return this.differingLabels(a, b) / Math.min(this.forest.size(a), this.forest.size(b));
+  }
+
+  grown(capacity: number): void {
+    const words = new Int32Array(capacity * WORDS).fill(NO_NODE, this.words.length);
+    words.set(this.words);
+    this.words = words;
+    this.doubles = new Float64Array(words.buffer);
+  }
+
+  compacted(survivors: Int32Array): void {
+    const { words } = this;
+    // Both shifted by one, so that NO_NODE has a place, and stands for the nodes that were dropped.
+    const renamed = new Int32Array(words.length / WORDS + 1);
+    for (let node = 0; node < survivors.length; node++) renamed[survivors[node] + 1] = node + 1;
+    for (let node = 0; node < survivors.length; node++) {
+      const from = survivors[node] * WORDS;
+      words[node * WORDS + OPPOSITE] = renamed[words[from + OPPOSITE] + 1] - 1;
+      for (let word = DIFFERING; word < WORDS; word++) words[node * WORDS + word] = words[from + word];
+    }
+    words.fill(NO_NODE, survivors.length * WORDS);
+  }
+
+  private differingLabels(a: Node, b: Node): number {
+    if (this.forest.same(a, b)) return 0;
+    if (this.words[a * WORDS + OPPOSITE] !== b) this.compare(a, b, this.weights.values);
+    return this.words[a * WORDS + DIFFERING];
+  }
+
+  /** Compares two different subtrees, into the record of `a`. */
+  private compare(a: Node, b: Node, weights: Float64Array): void {
+    const { forest, words, doubles, codes } = this;
     const arityA = forest.arity(a);
     const arityB = forest.arity(b);
+    // Two different terminals of one symbol are constants of different values.
+    const differs = +(forest.symbol(a) !== forest.symbol(b)) | +(arityA === 0);
+    let differing = differs;
     let below = 0;
     let slot = 0;
     for (; slot < arityA && slot < arityB; slot++) {
       const childA = forest.child(a, slot);
       const childB = forest.child(b, slot);
       if (forest.same(childA, childB)) continue;
-      differing += this.compare(childA, childB);
-      below += distance[0];
+      if (words[childA * WORDS + OPPOSITE] !== childB) {
+        // Without codes only a terminal weighs 1, and it is as far from another subtree as the empty tree is.
+        if (!codes && (weights[childA] === 1 || weights[childB] === 1)) {
+          differing++;
+          below += weights[childA] * weights[childB];
+          continue;
+        }
+        this.compare(childA, childB, weights);
+      }
+      differing += words[childA * WORDS + DIFFERING];
+      below += doubles[childA * DOUBLES + WEIGHTED];
     }
-    for (; slot < arityA; slot++) below += this.weight(forest.child(a, slot));
-    for (; slot < arityB; slot++) below += this.weight(forest.child(b, slot));
-
-    // Two different terminals of one symbol are constants of different values.
-    const differs = forest.symbol(a) !== forest.symbol(b) || arityA === 0 ? 1 : 0;
+    for (; slot < arityA; slot++) below += weights[forest.child(a, slot)];
+    for (; slot < arityB; slot++) below += weights[forest.child(b, slot)];
     const own = codes ? wholePower(Math.abs(codes[forest.symbol(a)] - codes[forest.symbol(b)]), this.power) : differs;
-    distance[0] = own + below / this.falloff;
-    differing += differs;
-    if (remembers) {
-      pairs[record + LEFT] = a;
-      pairs[record + RIGHT] = b;
-      pairs[record + WEIGHTED] = distance[0];
-      pairs[record + DIFFERING] = differing;
-    }
-    return differing;
+    words[a * WORDS + OPPOSITE] = b;
+    words[a * WORDS + DIFFERING] = differing;
+    doubles[a * DOUBLES + WEIGHTED] = own + below / this.falloff;
   }
 }

@@ -7,16 +7,16 @@ export type ExactMean = readonly [count: number, high: number, middle: number, l
 const HIGH = 2 ** 10;
 const DIGIT = 2 ** 30;
 
-export function exactMeanBy(roots: Int32Array, numberOf: (root: number) => number): ExactMean {
+export function exactMeanOf(numbers: Float64Array): ExactMean {
   let [highs, middles, lows] = [0, 0, 0];
-  for (let index = 0; index < roots.length; index++) {
-    const high = numberOf(roots[index]) * HIGH;
+  for (let index = 0; index < numbers.length; index++) {
+    const high = numbers[index] * HIGH;
     const middle = (high - Math.floor(high)) * DIGIT;
     highs += Math.floor(high);
     middles += Math.floor(middle);
     lows += Math.floor((middle - Math.floor(middle)) * DIGIT);
   }
-  return [roots.length, highs, middles, lows];
+  return [numbers.length, highs, middles, lows];
 }
 
 export function mergeExactMeans(a: ExactMean, b: ExactMean): ExactMean {

@@ -1,14 +1,15 @@
 import { definePart } from "../../core/parts/part.ts";
-import { type EkartNemethOptions, ekartNemethOptions, originDistance } from "../../core/program/distances.ts";
+import { type EkartNemethOptions, ekartNemethOptions, originDistances } from "../../core/program/distances.ts";
 import { type Census, defineMeasure } from "../measure.ts";
-import { deviation, entropy, mergeTallies, type Tally, tallyBy } from "./tally.ts";
+import { deviation, entropy, mergeTallies, type Tally, tallyInPlace } from "./tally.ts";
 
 const summarizers = new Map<string, (census: Census) => Tally>();
 
 /** One function for equal options, so that the entropy and the deviation share their tally. */
 function byOriginDistance(options: EkartNemethOptions): (census: Census) => Tally {
   const key = JSON.stringify(options);
-  const summarize = summarizers.get(key) ?? (({ forest, roots }) => tallyBy(roots, originDistance(forest, options)));
+  const summarize =
+    summarizers.get(key) ?? (({ forest, roots }) => tallyInPlace(originDistances(forest, roots, options)));
   summarizers.set(key, summarize);
   return summarize;
 }

@@ -24,7 +24,7 @@ export function hashSetSize(hashes: HashSet): number {
 }
 
 /** Moves the first of each hash to the front. They are well mixed, so their own bits pick the bucket. */
-function withoutRepeats(hashes: Int32Array): HashSet {
+export function withoutRepeats(hashes: Int32Array): HashSet {
   const mask = -1 >>> Math.clz32(hashes.length | 1);
   // A bucket holds where its hash ends, which leaves 0 to mean empty.
   const buckets = new Int32Array(mask + 1);

@@ -1,7 +1,6 @@
-import { HARD_LIMITS } from "../../core/program/limits.ts";
+import { scramble } from "../../core/random.ts";
 import { builtInMeasure } from "./built-in.ts";
-import { hashSetOf, hashSetSize, mergeHashSets } from "./hash-set.ts";
-import { distinct, mergeTallies, tallyBy } from "./tally.ts";
+import { hashSetOf, hashSetSize, mergeHashSets, withoutRepeats } from "./hash-set.ts";
 
 export const genotypes = builtInMeasure({
   name: "genotypes",
@@ -11,17 +10,20 @@ export const genotypes = builtInMeasure({
   value: hashSetSize,
 });
 
-const { maxSize, maxDepth } = HARD_LIMITS;
-
-/** Burke et al.'s distinct (terminals, functions, depth) triples. The limits let one number hold a triple exactly. */
+/** Burke et al.'s distinct (terminals, functions, depth) triples. */
 export const pseudoIsomorphs = builtInMeasure({
   name: "pseudoIsomorphs",
   meaning: "How many different shapes there are, judged by terminals, functions and depth",
-  summarize: ({ forest, roots }) =>
-    tallyBy(
-      roots,
-      (root) => (forest.size(root) * maxSize + forest.functionCount(root)) * maxDepth + forest.depth(root),
-    ),
-  merge: mergeTallies,
-  value: distinct,
+  summarize({ forest, roots }) {
+    const triples = new Int32Array(2 * roots.length);
+    for (let index = 0; index < roots.length; index++) {
+      const root = roots[index];
+      // The limits leave 20 bits to the functions, so no two triples are confused.
+      triples[2 * index] = forest.functionCount(root) | (forest.depth(root) << 20);
+      triples[2 * index + 1] = scramble(triples[2 * index]) ^ forest.size(root);
+    }
+    return withoutRepeats(triples);
+  },
+  merge: mergeHashSets,
+  value: hashSetSize,
 });

@@ -1,4 +1,5 @@
 import { log } from "../../core/math.ts";
+import { sortNumbers } from "./sort.ts";
 
 /** How often each value occurs, by ascending value. Merging tallies is exact, however the population was divided. */
 export interface Tally {
@@ -8,22 +9,33 @@ export interface Tally {
 
 /** Tallies numbers. NaN is counted as `Infinity`, the class of the invalid. */
 export function tally(numbers: Float64Array): Tally {
-  const values = numbers.toSorted();
-  const counts = new Int32Array(values.length);
-  let last = -1;
-  for (let index = 0; index < values.length; index++) {
-    const value = Number.isNaN(values[index]) ? Number.POSITIVE_INFINITY : values[index] + 0;
-    if (last < 0 || value !== values[last]) values[++last] = value;
-    counts[last]++;
-  }
-  return { values: values.slice(0, last + 1), counts: counts.slice(0, last + 1) };
+  return tallyInPlace(new Float64Array(numbers));
 }
 
 /** Tallies one number for each program. */
 export function tallyBy(roots: Int32Array, numberOf: (root: number) => number): Tally {
   const numbers = new Float64Array(roots.length);
   for (let index = 0; index < roots.length; index++) numbers[index] = numberOf(roots[index]);
-  return tally(numbers);
+  return tallyInPlace(numbers);
+}
+
+/** Uses the numbers up. */
+export function tallyInPlace(values: Float64Array): Tally {
+  let valid = 0;
+  for (let index = 0; index < values.length; index++) {
+    if (values[index] < Number.POSITIVE_INFINITY) values[valid++] = values[index] + 0;
+  }
+  sortNumbers(valid < values.length ? values.fill(Number.POSITIVE_INFINITY, valid).subarray(0, valid) : values);
+  let length = Math.min(values.length, 1);
+  for (let index = 1; index < values.length; index++) length += +(values[index] !== values[index - 1]);
+  const buffer = new ArrayBuffer(12 * length);
+  const tallied = { values: new Float64Array(buffer, 0, length), counts: new Int32Array(buffer, 8 * length) };
+  for (let index = 0, last = 0; index < values.length; index++) {
+    if (index > 0) last += +(values[index] !== values[index - 1]);
+    tallied.values[last] = values[index];
+    tallied.counts[last]++;
+  }
+  return tallied;
 }
 
 export function mergeTallies(a: Tally, b: Tally): Tally {

@@ -1,6 +1,6 @@
 import { definePart } from "../../core/parts/part.ts";
 import type { Population } from "../../core/population/population.ts";
-import { ekartNemethOptions, originDistance } from "../../core/program/distances.ts";
+import { ekartNemethOptions, originDistances } from "../../core/program/distances.ts";
 import { defineMeasure, type Measure } from "../measure.ts";
 import { builtInMeasure } from "./built-in.ts";
 
@@ -47,6 +47,6 @@ export const genotypicTransitions = definePart({
     defineMeasure({
       name: "genotypicTransitions",
       meaning: "The share of neighbouring cells whose programs differ in distance from the empty tree",
-      ...transitionsIn(({ forest, roots }) => new Float64Array(roots).map(originDistance(forest, options))),
+      ...transitionsIn(({ forest, roots }) => originDistances(forest, roots, options)),
     }),
 });

@@ -89,11 +89,12 @@ export class MeasureSet {
     return this.read(this.summarize(census, best, this.share(census)), logBase);
   }
 
-  /** A measure that sorts, overwrites or builds on what it is shown must not change the run. */
+  /** A user's measure that sorts, overwrites or builds on what it is shown must not change the run. */
   private copyFor(measure: Measure, census: Census): Census {
     const { needs = [] } = measure;
+    if (!this.usersOwn.has(measure) && !needs.includes("ancestors")) return census;
     const { grid } = census;
-    const forest = this.usersOwn.has(measure) ? readOnly(census.forest) : census.forest;
+    const forest = readOnly(census.forest);
     const seesGrid = grid && needs.includes("neighbors");
     return {
       ...census,

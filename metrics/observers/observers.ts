@@ -1,5 +1,5 @@
 import { Observable, type OperatorFunction } from "rxjs";
-import { NO_NODE } from "../../core/program/forest.ts";
+import { type Forest, NO_NODE, type Node } from "../../core/program/forest.ts";
 import { type PackedPrograms, unpack } from "../../core/program/pack.ts";
 import type { Census } from "../measure.ts";
 import type { MeasureSet, Summarized } from "./measure-set.ts";
@@ -17,7 +17,17 @@ export function summarizeCensus(
   { best, shares }: PackedBriefing,
   earlier?: readonly Summarized[],
 ): Summarized[] {
-  return measureSet.summarize(census, best ? unpack(census.forest, best)[0] : NO_NODE, shares, earlier);
+  return measureSet.summarize(census, best ? rootOf(census.forest, best) : NO_NODE, shares, earlier);
+}
+
+/** A best lasts for many generations, so it is unpacked again only when the forest has renumbered its nodes. */
+function rootOf(forest: Forest, program: PackedPrograms): Node {
+  const unpacked = forest.cached("bests", () => new WeakMap<PackedPrograms, { root: Node; compactions: number }>());
+  const known = unpacked.get(program);
+  if (known?.compactions === forest.compactions) return known.root;
+  const [root] = unpack(forest, program);
+  unpacked.set(program, { root, compactions: forest.compactions });
+  return root;
 }
 
 /** Collects one item from each of several senders for each generation, in whatever order they come. */

@@ -4,7 +4,7 @@ import {
   depthWeightedDistance,
   ekartNemethDistance,
   ekartNemethOptions,
-  originDistance,
+  originDistances,
   overlapDistance,
 } from "../../core/program/distances.ts";
 import { Forest } from "../../core/program/forest.ts";
@@ -22,7 +22,7 @@ describe("tree distances", () => {
     expect(pairs(overlapDistance())).toEqual([0.4, 1]);
     expect(pairs(depthWeightedDistance())).toEqual([2, 2.5]);
     expect(pairs(ekartNemethDistance())).toEqual([7.5, 10.5]);
-    expect([a, b, c].map(originDistance(forest, ekartNemethOptions.parse({})))).toEqual([7.5, 7, 5]);
+    expect([...originDistances(forest, Int32Array.of(a, b, c), ekartNemethOptions.parse({}))]).toEqual([7.5, 7, 5]);
     expect(ekartNemethDistance({ codes: { x: 1, "+": 1 } })(forest)(a, c)).toBe(2.5);
   });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { tagged } from "../../core/population/tags.ts";
 import { blockOf, NEIGHBORHOODS } from "../../core/population/torus.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
@@ -69,6 +70,30 @@ describe("the papers' measures", () => {
     );
   });
 
+  it("give what a fresh forest gives, as programs and bests come and go through compactions", () => {
+    const step = fc.record({ texts: fc.array(texts, { minLength: 3, maxLength: 3 }), compacts: fc.boolean() });
+    const read = (forest, roots, best, generation) =>
+      measureSet
+        .readAlone({ forest, roots, fitness: new Float64Array(roots.length), generation }, best, 10)
+        .byName(measureSet.measures);
+    fc.assert(
+      fc.property(fc.array(step, { minLength: 4, maxLength: 8 }), fc.boolean(), (steps, hasTags) => {
+        const forest = new Forest(mixedPrimitives, hasTags);
+        let roots = new Int32Array();
+        for (const [generation, { texts, compacts }] of steps.entries()) {
+          const born = texts.map((text, place) => tagged(forest, parseInto(forest, text), 3 * generation + place));
+          roots = Int32Array.of(...roots.slice(2), ...born);
+          if (compacts) forest.compact([roots]);
+          const fresh = new Forest(mixedPrimitives);
+          const copies = Int32Array.from(Program.detach(forest, roots), (program) => program.addTo(fresh));
+          for (const best of [2, 0])
+            expect(read(forest, roots, roots[best], generation)).toEqual(read(fresh, copies, copies[best], best));
+        }
+      }),
+      { numRuns: 30 },
+    );
+  });
+
   it("merge, in any order, to the very bits of the whole", () => {
     fc.assert(
       fc.property(grids, (sample) => {
@@ -78,6 +103,22 @@ describe("the papers' measures", () => {
       }),
     );
   });
+});
+
+it("a tally is what sorting and counting gives, however its numbers are spread", () => {
+  const clustered = fc.tuple(fc.nat(3), fc.nat(40), fc.nat(9)).map(([near, depth, step]) => near + step * 2 ** -depth);
+  const lists = fc
+    .constantFrom(fc.double(), fc.nat(5), clustered, fc.oneof(clustered, fc.constantFrom(-0, NaN, -Infinity)))
+    .chain((number) => fc.array(number, { maxLength: 300, size: "max" }));
+  const check = (numbers) => {
+    const counts = new Map();
+    for (const value of Float64Array.from(numbers, (x) => (Number.isNaN(x) ? Infinity : x + 0)).sort())
+      counts.set(value, (counts.get(value) ?? 0) + 1);
+    const tallied = tally(Float64Array.from(numbers));
+    expect([`${tallied.values}`, `${tallied.counts}`]).toEqual([`${[...counts.keys()]}`, `${[...counts.values()]}`]);
+  };
+  fc.assert(fc.property(lists, check));
+  check(Array.from({ length: 5000 }, (_, index) => Math.tan(index)));
 });
 
 describe("a tally's mean and deviation", () => {

@@ -2,7 +2,7 @@ import type { Forest, Node } from "../../../core/program/forest.ts";
 import { NodeMemo } from "../../../core/program/node-memo.ts";
 import { scramble } from "../../../core/random.ts";
 import { builtInMeasure } from "../built-in.ts";
-import { hashSetSize, mergeHashSets } from "../hash-set.ts";
+import { hashSetSize, mergeHashSets, withoutRepeats } from "../hash-set.ts";
 
 /** Gives programs' 64-bit hashes of shape, two words each. Children's hashes are added, so their order is lost. */
 function shapeHasher(forest: Forest): (roots: Int32Array) => Int32Array {
@@ -38,7 +38,7 @@ function shapeHasher(forest: Forest): (roots: Int32Array) => Int32Array {
 export const isomorphs = builtInMeasure({
   name: "isomorphs",
   meaning: "How many different shapes there are, whatever their labels and the order of children",
-  summarize: ({ forest, roots }) => mergeHashSets(forest.cached("shapeHasher", shapeHasher)(roots), new Int32Array()),
+  summarize: ({ forest, roots }) => withoutRepeats(forest.cached("shapeHasher", shapeHasher)(roots)),
   merge: mergeHashSets,
   value: hashSetSize,
 });
