@@ -1,5 +1,6 @@
 import { InputError } from "../core/input-error.ts";
-import { Forest } from "../core/program/forest.ts";
+import { planted } from "../core/portrait.ts";
+import type { Forest } from "../core/program/forest.ts";
 import { Program } from "../core/program/program.ts";
 import {
   FUNCTION_NAMES,
@@ -51,6 +52,8 @@ export class Formula {
   readonly program: Program;
   /** Those of the user's own that it calls. */
   readonly functions: readonly RegressionFunction[];
+  /** Made at the first prediction. It takes far longer than a row does. */
+  #planted?: { primitives: RegressionPrimitives; forest: Forest; roots: Int32Array };
 
   /** @param program A tree over the inputs, or its s-expression. */
   constructor(
@@ -117,10 +120,12 @@ export class Formula {
 
   /** @param columns One for each of `inputs`. */
   predictColumns(columns: readonly Float64Array[], rows: number): Float64Array {
-    const primitives = primitivesFor(this.inputs, this.functions);
-    const forest = new Forest(primitives);
-    const root = this.program.addTo(forest);
-    const [outputs] = outputsOf(forest, primitives, Int32Array.of(root), columns, rows);
+    if (!this.#planted) {
+      const primitives = primitivesFor(this.inputs, this.functions);
+      this.#planted = { primitives, ...planted(primitives, this.program) };
+    }
+    const { forest, primitives, roots } = this.#planted;
+    const [outputs] = outputsOf(forest, primitives, roots, columns, rows);
     for (let row = 0; row < rows; row++) if (!Number.isFinite(outputs[row])) outputs[row] = Number.NaN;
     return outputs;
   }

@@ -1,5 +1,11 @@
 import { InputError, OptionError } from "../../core/input-error.ts";
+import type { AnyPartFactory } from "../../core/parts/part.ts";
 import { configurationOf } from "../../core/parts/part.ts";
+import { contentsOf, isData, isLeaf } from "../../core/parts/plain-data.ts";
+import { subtreesOf } from "../../core/problem.ts";
+import { Forest } from "../../core/program/forest.ts";
+import { guidedMutation } from "../../core/search/guided-mutation.ts";
+import { restartingBreeder } from "../../core/search/restarting-breeder.ts";
 import { type BreedingOptions, breedingOptions } from "./breeding-options.ts";
 import type { DemePlan } from "./demes.ts";
 import type { Experiment } from "./experiment.ts";
@@ -14,9 +20,10 @@ type Name = keyof BreedingOptions;
 type Verdicts = Map<string, string | undefined>;
 
 /** Why a deme that has a setting makes no use of it. */
-const IDLE: Partial<Record<Name, (deme: DemePlan) => string | false>> = {
+const IDLE: Partial<Record<Name, (deme: DemePlan, plan: Plan) => string | false>> = {
   crossover: ({ breeding }) => breeding.crossoverRate === 0 && "needs a crossoverRate above 0",
-  mutation: ({ breeding }) => breeding.mutationRate === 0 && "needs a mutationRate above 0",
+  mutation: (deme, plan) =>
+    deme.breeding.mutationRate === 0 ? "needs a mutationRate above 0" : unguidedCause(deme, plan),
   selection: ({ breeding, grid, custom }) =>
     (isMapElites(custom) && "has no effect, as MAP-Elites draws its parents uniformly") ||
     (grid !== undefined &&
@@ -29,9 +36,30 @@ const IDLE: Partial<Record<Name, (deme: DemePlan) => string | false>> = {
       : selection.survival !== undefined && "has no effect, as the selection decides itself who survives"),
 };
 
+/** Why a deme's `guidedMutation` would only ever be its `otherwise`. A user's own breeder may wrap a restarting one. */
+function unguidedCause({ breeding, custom }: DemePlan, { problem, seed }: Plan): string | false {
+  if (!holdsPartOf(guidedMutation, breeding.mutation)) return false;
+  if (!subtreesOf(problem, new Forest(problem.primitives), seed))
+    return `is guided by the values of subtrees, which ${problem.name} does not give`;
+  if (custom && !isData(custom.breeder)) return false;
+  const { factory, options } = configurationOf(Object(custom?.breeder)) ?? {};
+  return (
+    !(factory === restartingBreeder && Object(options).follow && !breeding.selection.survival) &&
+    "is guided only under a restartingBreeder that follows subtrees, with a selection that leaves survival to it"
+  );
+}
+
+function holdsPartOf(factory: AnyPartFactory, value: unknown): boolean {
+  if (isLeaf(value)) return false;
+  const part = value as object;
+  return (
+    configurationOf(part)?.factory === factory || (contentsOf(part) ?? []).some((inner) => holdsPartOf(factory, inner))
+  );
+}
+
 /** Why a deme makes no use of one of its settings, if it makes none. */
-export function idleCause(name: Name, deme: DemePlan): string | undefined {
-  return IDLE[name]?.(deme) || undefined;
+export function idleCause(name: Name, deme: DemePlan, plan: Plan): string | undefined {
+  return IDLE[name]?.(deme, plan) || undefined;
 }
 
 /**
@@ -56,7 +84,8 @@ function verdictsOnModule(module: UserModule | undefined): Verdicts {
   }
 }
 
-function verdictsOn({ experiment, model, demes, problem }: Plan): Verdicts {
+function verdictsOn(plan: Plan): Verdicts {
+  const { experiment, model, demes, problem } = plan;
   const islands = model.kind === "islands" ? model : undefined;
   const verdicts: Verdicts = new Map(islands && migrationVerdicts(islands, demes.length));
   if (problem.cacheUnused) {
@@ -75,7 +104,7 @@ function verdictsOn({ experiment, model, demes, problem }: Plan): Verdicts {
       const paths = layers.filter(([, layer]) => layer?.[name] !== undefined).map(([prefix]) => prefix + name);
       for (const [place, path] of paths.entries()) {
         if (place === 0 && (verdicts.get(path) || !verdicts.has(path))) {
-          verdicts.set(path, idleCause(name, deme));
+          verdicts.set(path, idleCause(name, deme, plan));
         } else if (!verdicts.has(path)) verdicts.set(path, "has no effect, as every island has its own");
       }
     }

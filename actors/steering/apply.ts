@@ -61,12 +61,14 @@ export class Directions {
     match(command)
       .with({ type: "set" }, ({ options }) => {
         const changes = demes.map((deme) => this.changed(deme, options));
-        // An operator may be set before its rate is, so only these two must have an effect at once.
-        for (const name of ["selection", "elite"] as const) {
-          const causes = demes.map((deme, index) =>
-            idleCause(name, { ...plan.demes[deme], breeding: breedingIn(plan, deme, changes[index]) }),
-          );
-          if (options[name] !== undefined && causes.every(Boolean)) throw new InputError(`${name} ${causes[0]}`);
+        const changed = demes.map((deme, index) => ({
+          ...plan.demes[deme],
+          // A mutation may be set before its rate is, and so may a crossover.
+          breeding: { ...breedingIn(plan, deme, changes[index]), mutationRate: 1 },
+        }));
+        for (const name of ["selection", "elite", "mutation"] as const) {
+          const causes = changed.map((deme) => options[name] !== undefined && idleCause(name, deme, plan));
+          if (causes.every(Boolean)) throw new InputError(`${name} ${causes[0]}`);
         }
         for (const [index, deme] of demes.entries()) breeding[deme] = changes[index];
       })

@@ -18,13 +18,19 @@ export class EventGate {
   constructor(inspect?: Inspector) {
     this.machine = createActor(gateMachine, { id: "gate", inspect }).start();
     this.machine.subscribe(() => {
-      this.pausedMs = 1000 * this.pausedSeconds;
-      this.pausedSince = this.paused ? performance.now() : undefined;
+      const now = performance.now();
+      this.pausedMs += now - (this.pausedSince ?? now);
+      this.pausedSince = this.paused ? now : undefined;
     });
   }
 
   get pausedSeconds(): number {
     return (this.pausedMs + (this.pausedSince === undefined ? 0 : performance.now() - this.pausedSince)) / 1000;
+  }
+
+  /** In milliseconds, by a clock that stands still while the run is paused. */
+  get now(): number {
+    return (this.pausedSince ?? performance.now()) - this.pausedMs;
   }
 
   get paused(): boolean {

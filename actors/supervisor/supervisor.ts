@@ -186,7 +186,7 @@ export class Supervisor {
     const launch = this.successor as Launch;
     this.launcher.stop(this.launch);
     this.launch = launch;
-    this.startedAt ??= performance.now();
+    this.startedAt ??= gate.now;
     launch.news.subscribe(() => this.publishReady());
     launch.statuses.subscribe(({ actor, state, generation }) =>
       this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
@@ -304,7 +304,7 @@ export class Supervisor {
   }
 
   private seconds(): number {
-    const now = performance.now();
-    return (this.config.resumed?.seconds ?? 0) + (now - (this.startedAt ?? now)) / 1000;
+    const { now } = this.gate;
+    return (this.config.resumed?.seconds ?? 0) + Math.max(0, now - (this.startedAt ?? now)) / 1000;
   }
 }

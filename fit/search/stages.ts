@@ -37,7 +37,7 @@ export interface Findings {
 /** Takes a first look at the noise, and then lets evolution and the templates search side by side. */
 export async function searched(task: Task, options: CheckedFitOptions): Promise<Findings> {
   const { seed, seconds, checkpoint, threads, nats, signal, measures, onStart } = options;
-  const startedAt = performance.now();
+  let startedAt = performance.now();
   const primitives = constrainedPrimitives(task.functions, task.names, task.constraints(true));
   const space = spaceOf(new Forest(primitives));
   const allows = (root: Node): boolean => {
@@ -92,6 +92,8 @@ export async function searched(task: Task, options: CheckedFitOptions): Promise<
   });
   try {
     onStart?.(run);
+    // A search that begins paused has all of its time from when it is resumed.
+    if (run.paused) startedAt = performance.now();
   } catch (error) {
     // The run has no generation yet, so its result rejects with this.
     run.abort(error);

@@ -52,6 +52,17 @@ describe.each([1, 2])("a run on %i thread(s)", (threads) => {
     expect(aborted).toEqual({ ...expected, result: { ...expected.result, ending: "aborted" } });
   });
 
+  it("counts no paused time among its seconds, nor against a budget of them", async () => {
+    const run = evolve({ ...options, generations: 2, seconds: 1000 });
+    await run.step();
+    const now = performance.now.bind(performance);
+    const anHourLater = vi.spyOn(performance, "now").mockImplementation(() => now() + 3_600_000);
+    onTestFinished(() => anHourLater.mockRestore());
+    run.resume();
+    const { ending, seconds } = await run.result;
+    expect([ending, seconds < 3600, run.pausedSeconds > 3600]).toEqual(["finished", true, true]);
+  });
+
   it("can be aborted while paused, and before it begins", async () => {
     const run = evolve(options);
     await run.step();

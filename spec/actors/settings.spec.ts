@@ -35,6 +35,8 @@ test("islands share a population as evenly as they can", () => {
 });
 
 describe("a setting that would have no effect", () => {
+  const guided = { problem: sk.parity({ bits: 3 }), preset: "auto", mutation: sk.guidedMutation() };
+
   test.for([
     [{ mutation, preset: "burke" }, "mutation needs a mutationRate above 0"],
     [{ mutation, crossoverRate: 1 }, "mutation needs a mutationRate above 0"],
@@ -43,6 +45,13 @@ describe("a setting that would have no effect", () => {
     [{ model: islands({ each: { mutation } }), mutationRate: 0 }, "model.each.mutation needs"],
     [{ model: islands({ each: { maxSize: 50 } }), maxSize: 40 }, "maxSize has no effect, as every island has its own"],
     [{ model: cellular(), selection: sk.tournament(), crossoverRate: 0 }, "selection only picks mates on a grid"],
+    [{ ...guided, model: sk.panmictic() }, "mutation is guided only under a restartingBreeder"],
+    [{ ...guided, selection: nsga2() }, "mutation is guided only under a restartingBreeder"],
+    [
+      { ...guided, model: cellular(), mutation: sk.mixedMutation([{ operator: guided.mutation, weight: 1 }]) },
+      "mutation is guided only under",
+    ],
+    [{ ...guided, problem: sk.ant() }, "values of subtrees, which ant does not give"],
     [{ selection: nsga2(), elite: 1 }, "elite has no effect"],
     [{ model: islands({ migration: { rate: 0, send: sendRandom() } }) }, "send needs a migration rate above 0"],
     [{ model: islands({ count: 1, migration: { lag: 1 } }) }, "lag needs at least 2 islands"],
@@ -55,6 +64,7 @@ describe("a setting that would have no effect", () => {
     { mutation, model: islands({ demes: [{ mutationRate: 0 }, {}, { mutation }] }) },
     { mutation, model: islands({ demes: [{ mutation }, {}, { mutationRate: 0 }] }) },
     { selection: nsga2(), elite: 0 },
+    guided,
     { model: islands({ topology: sk.ring(), migration: { every: 5, rate: 0 } }) },
     withModule({ mutation, mutationRate: 0 }, { exported: { problem: small.problem, mutation } }),
   ])("is not one that some island uses, or that overrides switch off: %#", async (settings) => {
