@@ -25,8 +25,20 @@ const RETRY_MS = { least: 100, most: 2000 };
 export interface PlacementOptions {
   /** The most hosts that a deployment may have. They are the least busy ones. @default all that it can keep busy */
   readonly hosts?: number;
+  /** Whether the run has several deployments at once. Each then waits for a thread that no other of them has. */
+  readonly pooled?: boolean;
   /** Called once for a deployment, when workers have come that would make a larger one. */
   outgrown?(): void;
+}
+
+interface Wanted {
+  readonly most: number;
+  readonly pooled: boolean;
+}
+
+interface Waiting extends Pick<PlacementRequest, "signal" | "notify"> {
+  /** The run whose present threads do not count. */
+  readonly besides?: Plan;
 }
 
 /** The workers on one NATS server, for any number of runs. */
@@ -65,10 +77,10 @@ class NatsCluster implements Cluster {
     server.online.pipe(filter(Boolean)).subscribe({ next: () => void sweepStreams(server), error: () => {} });
   }
 
-  placement({ hosts = MAX_HOSTS, outgrown }: PlacementOptions = {}): Placement {
+  placement({ hosts = MAX_HOSTS, pooled = false, outgrown }: PlacementOptions = {}): Placement {
     return async (request) => {
       const most = Math.min(hosts, usefulHosts(request.plan), MAX_HOSTS);
-      const deployment = await this.deploy(request, most);
+      const deployment = await this.deploy(request, { most, pooled });
       if (!outgrown || deployment.hosts.length === Math.min(most, mostHostsOf(deployment.config.limits)))
         return deployment;
       // Seen twice, so that workers that start together are taken on together.
@@ -103,11 +115,11 @@ class NatsCluster implements Cluster {
     await this.server.connection.close();
   }
 
-  private async deploy(request: PlacementRequest, most: number): Promise<NatsDeployment> {
-    const { plan, signal, notify } = request;
+  private async deploy(request: PlacementRequest, wanted: Wanted): Promise<NatsDeployment> {
+    const { plan, signal } = request;
     for (let tries = 0, triesAlone = 0; ; tries++) {
       try {
-        return await this.tryToDeploy(request, most);
+        return await this.tryToDeploy(request, wanted);
       } catch (error) {
         if (!(error instanceof TransientError)) throw error;
         const full = error instanceof LimitReached;
@@ -117,29 +129,27 @@ class NatsCluster implements Cluster {
         if (triesAlone === 2) throw new InputError(error.message);
         const remedy =
           this.deploymentsOf(plan).length > 0 ? "going on with fewer threads" : "waiting for other runs to end";
-        const news = `${error.message}; ${full ? remedy : "trying again"}`;
-        if (triesAlone === 0 && news !== this.obstacles.get(plan)) {
-          this.obstacles.set(plan, news);
-          notify(news);
-        }
+        if (triesAlone === 0) this.tell(request, `${error.message}; ${full ? remedy : "trying again"}`);
         await sleep(Math.min(RETRY_MS.least * 2 ** (tries / 2), RETRY_MS.most), undefined, { signal }).catch(() => {});
       }
     }
   }
 
-  private async tryToDeploy(request: PlacementRequest, most: number): Promise<NatsDeployment> {
+  private async tryToDeploy(request: PlacementRequest, { most, pooled }: Wanted): Promise<NatsDeployment> {
     const { server, discovery, silences, deployments } = this;
     const { plan, signal } = request;
     const serialized = request.serialized();
-    await this.withThreads(serialized, request, () => {});
+    const waiting = { signal, notify: (news: string) => this.tell(request, news), besides: pooled ? plan : undefined };
+    await this.withThreads(serialized, waiting, () => {});
     const limits = await limitsOf(server);
     if (mostHostsOf(limits) < 1)
       throw new InputError("the NATS account allows one consumer (max_consumers), and a run needs two or more");
-    const deployment = await this.withThreads(serialized, request, (threads) => {
+    const deployment = await this.withThreads(serialized, waiting, (threads) => {
       const workers = threads.slice(0, Math.min(most, mostHostsOf(limits))).sort((a, b) => a.id.localeCompare(b.id));
-      return new NatsDeployment({ server, discovery, plan, limits, workers, silences });
+      const made = new NatsDeployment({ server, discovery, plan, limits, workers, silences });
+      deployments.add(made);
+      return made;
     });
-    deployments.add(deployment);
     deployment.running.add(() => queueMicrotask(() => deployment.dismiss().then(() => deployments.delete(deployment))));
     try {
       signal.throwIfAborted();
@@ -151,6 +161,22 @@ class NatsCluster implements Cluster {
       await deployment.dismiss();
       throw error;
     }
+  }
+
+  private tell({ plan, notify }: PlacementRequest, obstacle: string): void {
+    if (obstacle !== this.obstacles.get(plan)) notify(obstacle);
+    this.obstacles.set(plan, obstacle);
+  }
+
+  private threadsBesides(plan: Plan, threads: readonly WorkerInfo[]): WorkerInfo[] {
+    const taken = new Map<string, number>();
+    for (const { config } of this.deploymentsOf(plan))
+      for (const { id } of config.workers) taken.set(id, (taken.get(id) ?? 0) + 1);
+    return threads.filter(({ id }) => {
+      const count = taken.get(id) ?? 0;
+      taken.set(id, count - 1);
+      return count <= 0;
+    });
   }
 
   private deploymentsOf(plan: Plan): NatsDeployment[] {
@@ -173,7 +199,7 @@ class NatsCluster implements Cluster {
   /** Waits until there are threads. `use` is called at once, so that runs that start together see each other's jobs. */
   private async withThreads<Outcome>(
     requirements: Requirements,
-    { signal, notify }: Pick<PlacementRequest, "signal" | "notify">,
+    { signal, notify, besides }: Waiting,
     use: (threads: WorkerInfo[]) => Outcome,
   ): Promise<Outcome> {
     const { server, discovery } = this;
@@ -183,16 +209,18 @@ class NatsCluster implements Cluster {
       this.closing.signal.throwIfAborted();
       const online = server.online.getValue();
       const threads = discovery.settled ? discovery.threadsFor(requirements) : [];
-      if (online && threads.length > 0) return use(threads);
+      const free = besides ? this.threadsBesides(besides, threads) : threads;
+      if (online && free.length > 0) return use(free);
 
       const refusal = this.refusalOf(requirements);
       if (this.isHopeless(requirements, refusal !== undefined)) throw new InputError(refusal);
-      if (looks >= QUIET_LOOKS && discovery.settled) {
+      if (looks >= QUIET_LOOKS && discovery.settled && threads.length === 0) {
         const news = online ? this.whyWaiting(refusal) : `waiting for the NATS server at ${server.name} to come back`;
         if (news !== said) notify(news);
         said = news;
       }
-      await sleep(LOOK_EVERY_MS);
+      // A run that has threads at work is in no hurry.
+      await sleep(threads.length > 0 ? HEARTBEAT_MS : LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
     }
   }
 

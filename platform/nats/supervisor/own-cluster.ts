@@ -24,7 +24,7 @@ export class OwnCluster {
 
   supply(): HostSupply {
     return {
-      placement: async (request) => (await this.connect()).placement({ hosts: 1 })(request),
+      placement: async (request) => (await this.connect()).placement({ hosts: 1, pooled: true })(request),
       local: false,
       capacity: async ({ signal, notify, serialized }) => (await this.connect()).capacity(signal, notify, serialized()),
     };

@@ -116,6 +116,23 @@ describe.skipIf(!hasNatsServer)("workers", () => {
     expect(hosts.sort()).toEqual(["a", "a", "b", "b"]);
   });
 
+  test("are never given twice to one pool, which waits for another instead", async () => {
+    const { url } = await serverForTest();
+    await workerInProcess(url, { name: "a" });
+    const cluster = await connectCluster(url);
+    onTestFinished(() => cluster.close());
+    const place = cluster.placement({ hosts: 1, pooled: true });
+    const hosts = [];
+    const twice = async (request) => {
+      const [first, second] = [await place(request), place(request)];
+      await workerInProcess(url, { name: "b" });
+      hosts.push(...first.hosts, ...(await second).hosts);
+      return first;
+    };
+    await evolveOn(twice, { problem: quartic(), preset: "folino", population: 10, generations: 0 }).result;
+    expect(hosts).toEqual(["a", "b"]);
+  });
+
   test("run a module only if they were given the same text, wherever it lies, and the run says why not", {
     tags: "slow",
   }, async () => {
