@@ -1,5 +1,5 @@
-import { scramble } from "../random.ts";
 import { type Constant, ConstantTable, NOT_A_NUMBER } from "./constants.ts";
+import { ContentHashes } from "./content-hashes.ts";
 import type { PrimitiveSet } from "./primitives.ts";
 
 /** A subtree, as an index into one forest. It never leaves that forest's actor, and compaction renumbers it. */
@@ -20,10 +20,8 @@ export interface ForestListener {
 const HEADER = 0; // symbol: 16 bits, arity: 5 bits, depth: 10 bits
 const SIZE = 1;
 const FUNCTIONS = 2;
-const HASH_LOW = 3;
-const HASH_HIGH = 4;
-const FIRST_PARENT = 5; // the first node whose youngest child this is
-const SLOTS = 6; // the children, or the two halves of a constant; then, in a tagged forest, two words of tag
+const FIRST_PARENT = 3; // the first node whose youngest child this is
+const SLOTS = 4; // the children, or the two halves of a constant; then, in a tagged forest, two words of tag
 
 const TAG_SPLIT = 2 ** 24;
 
@@ -34,6 +32,17 @@ const GARBAGE_PER_LIVE_NODE = 3;
 /** Past this much garbage memory matters more than time, and a forest is compacted once it has doubled. */
 const AMPLE_GARBAGE = 2 ** 20;
 
+/** Without a branch, which the processor would guess wrongly half the time. */
+const larger = (a: number, b: number): number => {
+  const gap = (a - b) | 0;
+  return (a - (gap & (gap >> 31))) | 0;
+};
+
+/** How many slots tell a node from others with its header. A terminal that is no constant has two of zero. */
+const slotsIn = (header: number): number => (header >> 16) & 31 || 2;
+
+const onlyParent = new Int32Array(1);
+const onlySlot = new Uint8Array(1);
 const constantValue = new Float64Array(1);
 const constantWords = new Int32Array(constantValue.buffer);
 
@@ -56,7 +65,7 @@ export class Forest {
   private records: Int32Array;
   /**
    * Most nodes are the first parent of their youngest child, and are found there without a cache miss.
-   * The others are found here: open addressing by content hash, at most half full.
+   * The others are found here: open addressing, at most half full.
    */
   private table = new Int32Array(FIRST_CAPACITY).fill(NO_NODE);
   private tableCount = 0;
@@ -65,6 +74,10 @@ export class Forest {
   private constants = new ConstantTable();
   private readonly listeners: ForestListener[] = [];
   private readonly caches = new Map<string, unknown>();
+  private readonly hashes = new ContentHashes(this, (node, half) => {
+    const stored = this.child(node, 1) === NOT_A_NUMBER && this.constants.stored[this.child(node, 0)];
+    return stored ? [stored.hashLow, stored.hashHigh][half] : this.child(node, half);
+  });
 
   constructor(primitives: PrimitiveSet, tagged = false) {
     this.tagged = tagged;
@@ -96,28 +109,28 @@ export class Forest {
 
   /** The place of the node's primitive in the set. */
   symbol(node: Node): number {
-    return this.records[node * this.stride + HEADER] & 0xffff;
+    return this.word(node, HEADER) & 0xffff;
   }
 
   arity(node: Node): number {
-    return (this.records[node * this.stride + HEADER] >> 16) & 31;
+    return (this.word(node, HEADER) >> 16) & 31;
   }
 
   /** A lone terminal has depth 1, and several trees have the depth of the deepest. */
   depth(node: Node): number {
-    return this.records[node * this.stride + HEADER] >> 21;
+    return this.word(node, HEADER) >> 21;
   }
 
   size(node: Node): number {
-    return this.records[node * this.stride + SIZE];
+    return this.word(node, SIZE);
   }
 
   functionCount(node: Node): number {
-    return this.records[node * this.stride + FUNCTIONS];
+    return this.word(node, FUNCTIONS);
   }
 
   child(node: Node, slot: number): Node {
-    return this.records[node * this.stride + SLOTS + slot];
+    return this.word(node, (SLOTS + slot) | 0);
   }
 
   isConstant(node: Node): boolean {
@@ -138,19 +151,31 @@ export class Forest {
 
   /** With `hashHigh`, the 64 bits that identify this subtree in every forest of the same primitives. */
   hashLow(node: Node): number {
-    return this.records[node * this.stride + HASH_LOW];
+    return this.hashes.half(node, 0);
   }
 
   hashHigh(node: Node): number {
-    return this.records[node * this.stride + HASH_HIGH];
+    return this.hashes.half(node, 1);
   }
 
   /** The node that applies a primitive to children, of which it takes as many as its arity. */
   add(symbol: number, children: ArrayLike<Node> = [], tag = 0): Node {
     const { arity } = this.primitives.all[symbol];
     const draft = this.draft(tag);
-    for (let slot = 0; slot < arity; slot++) this.records[draft + SLOTS + slot] = this.checked(children[slot]);
-    return this.intern(symbol, arity);
+    const { records } = this;
+    let size = 1;
+    let functions = arity > 0 ? 1 : 0;
+    let deepest = 0;
+    let youngest = NO_NODE;
+    for (let slot = 0; slot < arity; slot++) {
+      const child = this.checked(children[slot]);
+      records[draft + SLOTS + slot] = child;
+      size += this.size(child);
+      functions += this.functionCount(child);
+      deepest = larger(deepest, this.depth(child));
+      youngest = larger(youngest, child);
+    }
+    return this.intern(symbol | (arity << 16), size, functions, deepest, youngest);
   }
 
   /** @param symbol Its kind. @default the first */
@@ -165,18 +190,49 @@ export class Forest {
     const draft = this.draft(tag);
     this.records[draft + SLOTS] = constantWords[0];
     this.records[draft + SLOTS + 1] = constantWords[1];
-    return this.intern(symbol, 0);
+    return this.intern(symbol, 1, 0, 0, NO_NODE);
   }
 
   /** The node that is `parent` but for one child. */
   withChild(parent: Node, slot: number, child: Node): Node {
-    const draft = this.draft(this.tag(this.checked(parent)));
-    const { records } = this;
-    const source = parent * this.stride;
-    const arity = this.arity(parent);
-    for (let other = 0; other < arity; other++) records[draft + SLOTS + other] = records[source + SLOTS + other];
-    records[draft + SLOTS + slot] = this.checked(child);
-    return this.intern(this.symbol(parent), arity);
+    onlyParent[0] = this.checked(parent);
+    onlySlot[0] = slot;
+    return this.graft(onlyParent, onlySlot, 1, child);
+  }
+
+  /** The node that is `path[0]` but for one subtree, which lies `levels` below it. Each step down takes one of `slots`. */
+  graft(path: Int32Array, slots: Uint8Array, levels: number, subtree: Node): Node {
+    let child = this.checked(subtree);
+    if (levels === 0) return child;
+    while (this.count + levels > this.capacity) this.grow();
+    const { records, stride, tagged } = this;
+    const old = this.child(this.checked(path[levels - 1]), slots[levels - 1]);
+    const moreNodes = this.size(child) - this.size(old);
+    const moreFunctions = this.functionCount(child) - this.functionCount(old);
+    for (let level = levels - 1; level >= 0; level--) {
+      const from = Math.imul(path[level], stride);
+      const to = Math.imul(this.count, stride);
+      const header = records[from];
+      const arity = (header >> 16) & 31;
+      const slot = slots[level];
+      let deepest = records[Math.imul(child, stride)] >> 21;
+      let youngest = child;
+      records[(to + SLOTS + slot) | 0] = child;
+      // The siblings, going round from the child, so that no branch depends on its slot.
+      for (let step = 1; step < arity; step++) {
+        const before = (slot - step) | 0;
+        const word = (SLOTS + before + (arity & (before >> 31))) | 0;
+        const sibling = records[(from + word) | 0];
+        records[(to + word) | 0] = sibling;
+        deepest = larger(deepest, records[Math.imul(sibling, stride)] >> 21);
+        youngest = larger(youngest, sibling);
+      }
+      if (tagged) records.copyWithin(to + stride - 2, from + stride - 2, from + stride);
+      const size = (records[(from + SIZE) | 0] + moreNodes) | 0;
+      const functions = (records[(from + FUNCTIONS) | 0] + moreFunctions) | 0;
+      child = this.intern(header & 0x1fffff, size, functions, deepest, youngest);
+    }
+    return child;
   }
 
   listen(listener: ForestListener): void {
@@ -219,16 +275,20 @@ export class Forest {
     this.tableCount = 0;
     if (this.constants.stored.length > 0) this.keepConstantsOf(survivors);
     for (let node = 0; node < survivors.length; node++) {
-      const from = survivors[node] * stride;
-      const to = node * stride;
+      const from = Math.imul(survivors[node], stride);
+      const to = Math.imul(node, stride);
+      const arity = (records[from] >> 16) & 31;
       renamed[survivors[node]] = node;
-      for (let word = 0; word < stride; word++) records[to + word] = records[from + word];
+      records[to] = records[from];
+      records[(to + SIZE) | 0] = records[(from + SIZE) | 0];
+      records[(to + FUNCTIONS) | 0] = records[(from + FUNCTIONS) | 0];
       let youngest = NO_NODE;
-      for (let slot = this.arity(node) - 1; slot >= 0; slot--) {
-        const child = renamed[records[to + SLOTS + slot]];
-        records[to + SLOTS + slot] = child;
-        youngest = Math.max(youngest, child);
+      for (let word = SLOTS; word < SLOTS + arity; word++) {
+        const child = renamed[records[(from + word) | 0]];
+        records[(to + word) | 0] = child;
+        youngest = larger(youngest, child);
       }
+      if (arity === 0 || this.tagged) records.copyWithin(to + SLOTS + arity, from + SLOTS + arity, from + stride);
       this.enter(node, youngest);
     }
     for (const roots of rootLists) {
@@ -266,6 +326,8 @@ export class Forest {
   private draft(tag: number): number {
     if (this.count === this.capacity) this.grow();
     const start = this.count * this.stride;
+    this.records[start + SLOTS] = 0;
+    this.records[start + SLOTS + 1] = 0;
     if (this.tagged) {
       this.records[start + this.stride - 2] = Math.floor(tag / TAG_SPLIT);
       this.records[start + this.stride - 1] = tag % TAG_SPLIT;
@@ -273,43 +335,17 @@ export class Forest {
     return start;
   }
 
-  private intern(symbol: number, arity: number): Node {
-    const { records, stride, count } = this;
-    const draft = count * stride;
-    let size = 1;
-    let functions = arity > 0 ? 1 : 0;
-    let deepest = 0;
-    let youngest = NO_NODE;
-    let low = Math.imul(symbol + 1, 0x9e3779b1);
-    let high = Math.imul(symbol + 1, 0x7feb352d);
-    for (let slot = 0; slot < arity; slot++) {
-      youngest = Math.max(youngest, records[draft + SLOTS + slot]);
-      const child = records[draft + SLOTS + slot] * stride;
-      size += records[child + SIZE];
-      functions += records[child + FUNCTIONS];
-      deepest = Math.max(deepest, records[child + HEADER] >> 21);
-      low = Math.imul(low ^ records[child + HASH_LOW], 0x2c1b3c6d);
-      high = Math.imul(high ^ records[child + HASH_HIGH], 0x297a2d39);
-      low ^= (high << 17) | (high >>> 15);
-      high = (high + ((low << 13) | (low >>> 19))) | 0;
-    }
-    if (arity === 0 && this.primitives.drawn[symbol] === 1) {
-      const stored = records[draft + SLOTS + 1] === NOT_A_NUMBER && this.constants.stored[records[draft + SLOTS]];
-      low ^= stored ? stored.hashLow : records[draft + SLOTS];
-      high ^= stored ? stored.hashHigh : records[draft + SLOTS + 1];
-    }
-    if (symbol === this.primitives.tuple) deepest--;
-    high = scramble(high ^ low);
-    low = (low + high) | 0;
-    if (deepest >= DEEPEST_RECORD || size > LARGEST_RECORD) throw new RangeError("the program is too large to build");
-
-    records[draft + HEADER] = symbol | (arity << 16) | ((deepest + 1) << 21);
-    records[draft + SIZE] = size;
-    records[draft + FUNCTIONS] = functions;
-    records[draft + HASH_LOW] = low;
-    records[draft + HASH_HIGH] = high;
+  /** Completes the draft. `label` is its symbol and its arity, as a header has them. */
+  private intern(label: number, size: number, functions: number, deepest: number, youngest: Node): Node {
+    const { records, count } = this;
+    const draft = Math.imul(count, this.stride);
+    const depth = (label & 0xffff) === this.primitives.tuple ? deepest : (deepest + 1) | 0;
+    if (depth > DEEPEST_RECORD || size > LARGEST_RECORD) throw new RangeError("the program is too large to build");
+    records[draft] = label | (depth << 21);
+    records[(draft + SIZE) | 0] = size;
+    records[(draft + FUNCTIONS) | 0] = functions;
     const node = this.enter(count, youngest);
-    if (node === count) this.count++;
+    if (node === count) this.count = (count + 1) | 0;
     this.built?.add(node);
     return node;
   }
@@ -317,11 +353,12 @@ export class Forest {
   /** Makes a node findable and gives it, or gives the equal node that already is. */
   private enter(node: Node, youngest: Node): Node {
     const { records, stride } = this;
-    records[node * stride + FIRST_PARENT] = NO_NODE;
+    records[(Math.imul(node, stride) + FIRST_PARENT) | 0] = NO_NODE;
     if (youngest === NO_NODE) return this.enterInTable(node);
-    const firstParent = records[youngest * stride + FIRST_PARENT];
+    const link = (Math.imul(youngest, stride) + FIRST_PARENT) | 0;
+    const firstParent = records[link];
     if (firstParent !== NO_NODE) return this.areTwins(firstParent, node) ? firstParent : this.enterInTable(node);
-    records[youngest * stride + FIRST_PARENT] = node;
+    records[link] = node;
     return node;
   }
 
@@ -337,18 +374,24 @@ export class Forest {
   }
 
   private areTwins(a: Node, b: Node): boolean {
-    if (this.hashHigh(a) !== this.hashHigh(b) || this.symbol(a) !== this.symbol(b)) return false;
-    const slots = this.arity(a) || 2 * this.primitives.drawn[this.symbol(a)];
-    for (let slot = 0; slot < slots; slot++) if (this.child(a, slot) !== this.child(b, slot)) return false;
-    return this.tag(a) === this.tag(b);
+    const header = this.word(a, HEADER);
+    if (header !== this.word(b, HEADER)) return false;
+    for (let slot = slotsIn(header) - 1; slot >= 0; slot--)
+      if (this.child(a, slot) !== this.child(b, slot)) return false;
+    return !this.tagged || this.tag(a) === this.tag(b);
   }
 
-  /** Thousands of tagged nodes may share a content hash, so there the key also tells them apart. */
   private keyOf(node: Node): number {
-    let key = this.hashHigh(node);
-    if (!this.tagged) return key;
-    for (let slot = this.arity(node) - 1; slot >= 0; slot--) key = scramble(key ^ this.child(node, slot));
-    return scramble(key ^ this.tag(node));
+    const header = this.word(node, HEADER);
+    let key = this.tagged ? header ^ Math.imul(this.tag(node), 0x2c1b3c6d) : header;
+    for (let slot = slotsIn(header) - 1; slot >= 0; slot--)
+      key = Math.imul(key ^ (key >>> 15) ^ this.child(node, slot), 0x9e3779b1);
+    return key ^ (key >>> 15);
+  }
+
+  /** The `| 0` here and in the hot loops spares a check for overflow. */
+  private word(node: Node, offset: number): number {
+    return this.records[(Math.imul(node, this.stride) + offset) | 0];
   }
 
   private growTable(): void {

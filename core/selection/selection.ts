@@ -46,7 +46,8 @@ export function tournamentWinner(scores: Float64Array, size: number, random: Ran
   let winner = random.int(scores.length);
   for (let round = 1; round < size; round++) {
     const rival = random.int(scores.length);
-    if (scores[rival] < scores[winner]) winner = rival;
+    // Without a branch, which the processor could not guess.
+    winner ^= (winner ^ rival) & (0 - +(scores[rival] < scores[winner]));
   }
   return winner;
 }

@@ -45,26 +45,30 @@ export class Cursor {
   /** The program with `subtree` at the position. The program itself stays as it is. */
   graft(subtree: Node): Node {
     if (subtree === this.node && this.level > 0) return this.ancestors[0];
-    let rebuilt = subtree;
-    for (let level = this.level - 1; level >= 0; level--) {
-      rebuilt = this.forest.withChild(this.ancestors[level], this.slots[level], rebuilt);
-    }
-    return rebuilt;
+    return this.forest.graft(this.ancestors, this.slots, this.level, subtree);
   }
 
   /** Goes down to the function that has `rank` others before it in prefix order. */
   private toFunction(rank: number): this {
-    const { forest } = this;
-    for (let ahead = rank; ahead > 0; ) {
-      ahead--;
-      let slot = 0;
-      for (; ; slot++) {
-        const within = forest.functionCount(forest.child(this.node, slot));
+    const { forest, ancestors, slots } = this;
+    let { node, level } = this;
+    for (let ahead = rank; ahead > 0; level = (level + 1) | 0) {
+      // The step past the first child has no branch, as the processor could not guess it.
+      const first = forest.functionCount(forest.child(node, 0));
+      const past = (first - ahead) >> 31;
+      ahead = (ahead - 1 - (first & past)) | 0;
+      let slot = past & 1;
+      for (const last = forest.arity(node) - 1; last > 1 && slot > 0 && slot < last; slot++) {
+        const within = forest.functionCount(forest.child(node, slot));
         if (ahead < within) break;
         ahead -= within;
       }
-      this.toChild(slot);
+      ancestors[level] = node;
+      slots[level] = slot;
+      node = forest.child(node, slot);
     }
+    this.node = node;
+    this.level = level;
     return this;
   }
 

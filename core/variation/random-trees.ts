@@ -102,9 +102,10 @@ function sprout(forest: Forest, random: Random, method: Method, type: Type, dept
   const { draw } = all[symbol];
   if (draw) return forest.addConstant(draw(random), 0, symbol);
   const parameters = types.parameters[symbol];
-  const children: Node[] = [];
-  for (let slot = 0; slot < parameters.length; slot++) {
-    children.push(sprout(forest, random, method, parameters[slot], types.below(symbol, depth)));
-  }
+  if (parameters.length === 0) return forest.add(symbol, parameters);
+  const children = new Array<Node>(parameters.length);
+  const below = types.below(symbol, depth);
+  for (let slot = 0; slot < parameters.length; slot++)
+    children[slot] = sprout(forest, random, method, parameters[slot], below);
   return forest.add(symbol, children);
 }
