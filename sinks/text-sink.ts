@@ -10,7 +10,7 @@ import { Sink } from "./sink.ts";
 /** A file's path, or a stream and the runs that must wait whenever the stream is full. The stream is left open. */
 export type Destination = string | { readonly stream: Writable; readonly runs: readonly Pick<Run, "hold">[] };
 
-const WRITE_EVERY_MS = 5;
+const WRITE_EVERY_MS = 15;
 
 /** Loses nothing: it writes each generation before the event loop next turns, and the run waits for that. */
 export class TextSink extends Sink {
@@ -40,7 +40,7 @@ export class TextSink extends Sink {
   protected write(event: LogEvent): void {
     this.unwritten += this.format(event);
     if (event.type === "deme" || event.type === "migration" || event.type === "best") return;
-    // A write can take a tenth as long as a quick generation, so those that follow closely go out together.
+    // A write can take a quarter as long as a quick generation, so those that follow closely go out together.
     if (event.type !== "generation" || performance.now() - this.flushedAt > WRITE_EVERY_MS) this.flush();
     else this.laterFlush ??= setImmediate(() => this.flushOrFail());
   }

@@ -1,4 +1,4 @@
-import { type AnyActorRef, assign, setup } from "xstate";
+import { type AnyActorRef, assertEvent, assign, setup } from "xstate";
 import { type Awaitable, andThen, isThenable } from "../../core/awaitable.ts";
 import type { Directive, MessageOf, Origin, Packet } from "../protocol.ts";
 import type { TaskQueue } from "../transport/task-queue.ts";
@@ -91,27 +91,25 @@ export const demeMachine = setup({
     events: {} as MessageOf<"begin" | "packet"> | Advance | Outcome,
   },
   actions: {
-    allow: assign(({ context }, { through, directive }: Advance) =>
-      through > context.through ? { through, directive } : {},
-    ),
+    allow: assign(({ context, event }) => {
+      assertEvent(event, "advance");
+      return event.through > context.through ? { through: event.through, directive: event.directive } : {};
+    }),
+    forget: ({ context, event }) => event.type === "advance" && context.effects.forgetBefore(event.keep),
     store: ({ context }, packet: Packet) => context.effects.store(packet),
     exchange: (actor) => start(actor, "pushFront", exchange),
   },
   guards: {
     hasSnapshot: ({ event }) => event.type === "begin" && event.from !== undefined,
     wasLast: ({ context }) => context.generation >= context.lastGeneration,
+    allowsMore: ({ context, event }) => event.type === "advance" && context.generation < event.through,
     mayGoOn: ({ context }) => context.generation < context.through,
   },
 }).createMachine({
   id: "deme",
   context: ({ input }) => ({ ...input, generation: 0, through: 0 }),
   on: {
-    advance: {
-      actions: [
-        { type: "allow", params: ({ event }) => event },
-        ({ context, event }) => context.effects.forgetBefore(event.keep),
-      ],
-    },
+    advance: { actions: ["allow", "forget"] },
     packet: { actions: { type: "store", params: ({ event }) => event } },
     threw: {
       target: ".failed",
@@ -145,7 +143,7 @@ export const demeMachine = setup({
       entry: "exchange",
       on: { packet: { actions: [{ type: "store", params: ({ event }) => event }, "exchange"] }, concluded },
     },
-    paused: { always: { guard: "mayGoOn", target: "breeding" } },
+    paused: { on: { advance: { guard: "allowsMore", target: "breeding", actions: ["allow", "forget"] } } },
     breeding: {
       entry: [
         assign(({ context }) => ({ generation: context.generation + 1 })),

@@ -15,6 +15,9 @@ import { demeMachine } from "./machine.ts";
 import { sketchOf } from "./sketch.ts";
 
 const STATUS_EVERY_MS = 250;
+const FOR_THE_SUPERVISOR = {
+  type: P.union("report", "reports", "readings", "snapshot", "sketch", "evaluated", "status", "failure"),
+};
 
 export interface Host extends Omit<DemeSetting, "service"> {
   /** The supervisor's, in its own process. Any other host has one of its own. */
@@ -96,10 +99,7 @@ export function startDemes(host: Host, here: number): Subscription {
       })
       .with({ type: "evaluate" }, (request) => server.answer(request))
       .with({ type: "watch" }, () => watched.next())
-      .with(
-        { type: P.union("report", "reports", "readings", "snapshot", "sketch", "evaluated", "status", "failure") },
-        () => {},
-      )
+      .with(FOR_THE_SUPERVISOR, () => {})
       .exhaustive();
   }
 

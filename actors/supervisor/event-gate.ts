@@ -12,12 +12,14 @@ export class EventGate {
   private readonly machine: Actor<typeof gateMachine>;
   private readonly steppers: ((event?: GenerationEvent) => void)[] = [];
   private closed = false;
+  private passable = true;
   private pausedMs = 0;
   private pausedSince: number | undefined;
 
   constructor(inspect?: Inspector) {
     this.machine = createActor(gateMachine, { id: "gate", inspect }).start();
-    this.machine.subscribe(() => {
+    this.machine.subscribe((snapshot) => {
+      this.passable = snapshot.can({ type: "pass" });
       const now = performance.now();
       this.pausedMs += now - (this.pausedSince ?? now);
       this.pausedSince = this.paused ? now : undefined;
@@ -43,7 +45,7 @@ export class EventGate {
   }
 
   get open(): boolean {
-    return this.machine.getSnapshot().can({ type: "pass" });
+    return this.passable;
   }
 
   /** Lets one generation through, and gives whoever stepped to it. */

@@ -1,7 +1,7 @@
 import { nextTurn } from "#platform/scheduler";
 
 /** How long tasks may keep the event loop from its timers, signals and sockets. */
-const BUDGET_MS = 4;
+const BUDGET_MS = 12;
 
 /** Runs tasks in order, never inside the caller, and lets the event loop turn whenever a time budget is spent. */
 export class TaskQueue {

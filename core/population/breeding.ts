@@ -82,14 +82,16 @@ export class OffspringBuffer {
   readonly mates: Int32Array;
   count = 0;
   private readonly forest: Forest;
-  private readonly breeding: Breeding;
+  private readonly breeding: Omit<Breeding, "selection" | "crossover" | "mutation" | "elite">;
   private readonly refine?: Refiner;
   private readonly cross: ReturnType<Crossover>;
   private readonly mutate: ReturnType<Mutation>;
 
   constructor({ forest, breeding, refine }: BreedingContext, capacity: number) {
     this.forest = forest;
-    this.breeding = breeding;
+    // Settings are merged by spreading, which gives each run's a new shape, and V8 would compile the hot loop again.
+    const { initialPrograms, initialDepth, crossoverRate, mutationRate, maxDepth, maxSize } = breeding;
+    this.breeding = { initialPrograms, initialDepth, crossoverRate, mutationRate, maxDepth, maxSize };
     this.refine = refine;
     this.cross = breeding.crossover(forest, breeding);
     this.mutate = breeding.mutation(forest, breeding);

@@ -61,7 +61,7 @@ export function demeBreeder(context: BreedingContext): Breeder {
       }
       while (buffer.count < size) buffer.reproduce(random, population.roots, nextParent(random), nextParent);
       const offspring = buffer.offspring((children, parents) => survivors(parents, children, generation), size);
-      return { ...offspring, replaceAll: !selection.survival };
+      return Object.assign(offspring, { replaceAll: !selection.survival });
     },
   };
 }

@@ -102,7 +102,6 @@ function sprout(forest: Forest, random: Random, method: Method, type: Type, dept
   const { draw } = all[symbol];
   if (draw) return forest.addConstant(draw(random), 0, symbol);
   const parameters = types.parameters[symbol];
-  if (parameters.length === 0) return forest.add(symbol, parameters);
   const children = new Array<Node>(parameters.length);
   const below = types.below(symbol, depth);
   for (let slot = 0; slot < parameters.length; slot++)

@@ -21,11 +21,11 @@ export const POINT_DRAWS = 10;
 
 /** Grafts at a point of `parent`, but gives `parent` itself in place of a child that would be past the limits. */
 export function grafter(forest: Forest, limits: Limits): (parent: Node, point: Cursor, subtree: Node) => Node {
-  const { maxSize } = limits;
+  const { maxSize, maxDepth: deepest } = limits;
   // The root of several trees lies above every point, but adds nothing to a depth.
-  const maxDepth = limits.maxDepth + (forest.primitives.layout ? 1 : 0);
+  const maxDepth = deepest + (forest.primitives.layout ? 1 : 0);
   return (parent, point, subtree) =>
-    (point.level > 0 ? point.level + forest.depth(subtree) > maxDepth : forest.depth(subtree) > limits.maxDepth) ||
+    (point.level > 0 ? point.level + forest.depth(subtree) > maxDepth : forest.depth(subtree) > deepest) ||
     forest.size(parent) - forest.size(point.node) + forest.size(subtree) > maxSize
       ? parent
       : point.graft(subtree);
