@@ -1,5 +1,6 @@
 import type { Batch } from "../../core/problem.ts";
 import type { Forest } from "../../core/program/forest.ts";
+import { fuse } from "./kernel/fusion.ts";
 import { codeOf, kernelWith } from "./kernel/kernel.ts";
 import { BLOCK_BYTES, BLOCK_ROWS, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
 import type { RegressionPrimitives } from "./primitives.ts";
@@ -21,9 +22,11 @@ export interface Budget {
   readonly instructions: number;
   /** Tiles shrink, as far as one block, until all slots fit in this. */
   readonly slotBytes: number;
+  /** A sequence of instructions gets a loop of its own once it has run over so many rows. */
+  readonly rowsBeforeFusing: number;
 }
 
-const BUDGET: Budget = { instructions: 32_768, slotBytes: 2 ** 21 };
+const BUDGET: Budget = { instructions: 32_768, slotBytes: 2 ** 22, rowsBeforeFusing: 2 ** 23 };
 const OUTPUT = codeOf("output");
 
 /** Evaluation is synchronous and keeps nothing, so all callers share one tape. */
@@ -116,6 +119,7 @@ function runTape(
   const tapeEnd = tapeAt + 4 * tape.length * INSTRUCTION_WORDS;
 
   const { run, words, doubles } = kernelWith(tapeEnd, tape.flags);
+  fuse(tape.words, tape.length, target.length, budget.rowsBeforeFusing);
   words.set(tape.words.subarray(0, tape.length * INSTRUCTION_WORDS), tapeAt / 4);
   const results = doubles.subarray(resultsAt / 8, slotsAt / 8).fill(0);
   for (let start = 0; start < target.length; start += tileRows) {

@@ -1,6 +1,16 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { codeOf } from "./kernel/kernel.ts";
-import { CODE, INSTRUCTION_WORDS, LEFT, LEFT_UNIFORM, OUT, RIGHT, RIGHT_UNIFORM, UNIFORM } from "./kernel/layout.ts";
+import {
+  CODE,
+  FEEDS_NEXT,
+  INSTRUCTION_WORDS,
+  LEFT,
+  LEFT_UNIFORM,
+  OUT,
+  RIGHT,
+  RIGHT_UNIFORM,
+  UNIFORM,
+} from "./kernel/layout.ts";
 
 export const TARGET_SLOT = 0;
 
@@ -55,8 +65,14 @@ export class Tape {
     let right = forest.child(node, 1);
     const arity = forest.arity(node);
     if (arity > 0) {
-      left = this.placeOf(forest, left, codes);
-      right = arity === 1 ? left : this.placeOf(forest, right, codes);
+      // The larger operand is likelier to be new. Made last, it comes just before its use, and may be fused with it.
+      if (arity === 2 && forest.size(right) < forest.size(left)) {
+        right = this.placeOf(forest, right, codes);
+        left = this.placeOf(forest, left, codes);
+      } else {
+        left = this.placeOf(forest, left, codes);
+        right = arity === 1 ? left : this.placeOf(forest, right, codes);
+      }
       code |= this.flagsOf(left, right);
     } else if (code === CONSTANT) {
       code |= UNIFORM;
@@ -100,9 +116,12 @@ export class Tape {
       return words[out];
     };
     inputs.length = 0;
+    let isReadLater = true;
     for (let place = this.length - 1; place >= 0; place--) {
       const at = place * INSTRUCTION_WORDS;
       const code = words[at + CODE];
+      if (!isReadLater) words[at + CODE] |= FEEDS_NEXT;
+      isReadLater = place === 0 || words[at - INSTRUCTION_WORDS + OUT] !== NO_SLOT;
       if (nodes[place] === SINK) {
         words[at + LEFT] = slotOf(words[at + LEFT]);
         words[at + RIGHT] = words[at + RIGHT] === TARGET ? TARGET_SLOT : slotOf(words[at + RIGHT]);

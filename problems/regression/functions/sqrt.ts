@@ -1,5 +1,4 @@
-import { defineOperator } from "../kernel/kernel.ts";
-import { elementwise } from "../kernel/loops.ts";
+import { defineFormula } from "../kernel/kernel.ts";
 import * as wat from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { hasValue, scaled } from "../sum.ts";
@@ -9,8 +8,8 @@ export const sqrt: RegressionFunction<"sqrt"> = {
   name: "sqrt",
   arity: 1,
   javascript: "(x) => Math.sqrt(Math.abs(x))",
-  kernel: defineOperator(() => elementwise(1, (x) => wat.sqrt(x))),
-  protectedKernel: defineOperator(() => elementwise(1, (x) => wat.sqrt(wat.abs(x)))),
+  kernel: defineFormula(1, (x) => wat.sqrt(x)),
+  protectedKernel: defineFormula(1, (x) => wat.sqrt(wat.abs(x))),
   // A row in which the root is 0 has an infinite slope, and is left out.
   derivatives: [({ slope, value, apply }) => [0.5, apply(divideOrZero, slope, value)]],
   bounds: ([a, b]) => [Math.sqrt(a), Math.sqrt(b)],

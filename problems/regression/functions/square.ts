@@ -1,5 +1,4 @@
-import { defineOperator } from "../kernel/kernel.ts";
-import { elementwise } from "../kernel/loops.ts";
+import { defineFormula } from "../kernel/kernel.ts";
 import * as wat from "../kernel/wat.ts";
 import type { RegressionFunction } from "../regression-function.ts";
 import { multiply } from "./arithmetic/multiply.ts";
@@ -8,7 +7,7 @@ export const square: RegressionFunction<"square"> = {
   name: "square",
   arity: 1,
   javascript: "(x) => x * x",
-  kernel: defineOperator(() => elementwise(1, (x) => wat.multiply(x, x))),
+  kernel: defineFormula(1, (x) => wat.multiply(x, x)),
   derivatives: [({ slope, x, times }) => [2, times(slope, x)]],
   bounds: (x) => multiply.bounds(x, x, true),
   expand: (algebra, x) => algebra.inside("sqrt", x) ?? algebra.times(x, x),

@@ -4,7 +4,7 @@ import {
   BLOCK_BYTES,
   BLOCK_ROWS,
   BLOCK_VECTORS,
-  CALLBACK_SHIFT,
+  CALLEE_SHIFT,
   CODE,
   CODE_MASK,
   INSTRUCTION_WORDS,
@@ -17,18 +17,21 @@ import {
   UNIFORM,
   WORKSPACE,
 } from "./layout.ts";
-import { output, SINKS, type Sink } from "./loops.ts";
+import { elementwise, type Formula, output, SINKS, type Sink, sumOverRows } from "./loops.ts";
 import { writeTables } from "./tables.ts";
 import { get, int, locals, loop, repeat, set, store, VECTOR_BYTES, type Wat } from "./wat.ts";
 
 /** The caller fills an `input`'s slot. A `constant` carries its value in place of operands. */
-type Instruction = "input" | "constant" | Sink | "output";
+type Instruction = "input" | "constant" | "fused" | Sink | "output";
 
 /** The code of an instruction that computes each row from that row alone. */
 export type Operator = number;
 
-const BODIES = { ...SINKS, output };
-const INSTRUCTIONS = ["input", "constant", ...Object.keys(BODIES)];
+const BODIES = [
+  ...Object.entries(SINKS).map(([name, summand]) => ({ name, body: () => sumOverRows(summand) })),
+  { name: "output", body: output },
+];
+const INSTRUCTIONS = ["input", "constant", "fused", ...BODIES.map(({ name }) => name)];
 const PAGE_BYTES = 65_536;
 /** 128 MiB. The tape and slots of a program of a million nodes, the most allowed, take at most 80 MB. */
 const MOST_PAGES = 2048;
@@ -59,7 +62,28 @@ export function defineOperator(body: () => Wat, calls?: () => Wat, flags = 0): O
   return code | flags;
 }
 
-/** The same, for one that most runs never use and whose assembly would slow their start. */
+/** An instruction that can be a step of a fused loop. */
+export interface Fusable {
+  readonly arity: 1 | 2;
+  readonly formula: Formula;
+  /** Whether its operands may change places. */
+  readonly commutes?: boolean;
+  readonly isSink?: boolean;
+}
+
+/** By code. */
+export const fusables: (Fusable | undefined)[] = [];
+for (const name of ["squaredError", "product"] as const)
+  fusables[codeOf(name)] = { arity: 2, formula: SINKS[name], isSink: true };
+
+/** An operator that is one short formula of its arguments. */
+export function defineFormula(arity: 1 | 2, formula: Formula, { commutes = false } = {}): Operator {
+  const operator = defineOperator(() => elementwise(arity, formula));
+  fusables[operator] = { arity, formula, commutes };
+  return operator;
+}
+
+/** As `defineOperator`, for one that most runs never use and whose assembly would slow their start. */
 export function defineRareOperator(body: () => Wat, calls?: () => Wat): Operator {
   return defineOperator(body, calls, RARE);
 }
@@ -90,6 +114,7 @@ export interface Kernel {
 }
 
 let memory: WebAssembly.Memory | undefined;
+let loops: WebAssembly.Table | undefined;
 let hasRare = false;
 let instance: Exports | undefined;
 let kernel: Kernel | undefined;
@@ -100,12 +125,12 @@ const CALLBACK = defineOperator(() => `(call $callBack ${"out left right bytes f
 
 /** An operator that JavaScript computes, row by row. The kernel is not compiled anew for it. */
 export function defineCallback(compute: (x: number, y: number) => number): Operator {
-  return CALLBACK | ((callbacks.push(compute) - 1) << CALLBACK_SHIFT);
+  return CALLBACK | ((callbacks.push(compute) - 1) << CALLEE_SHIFT);
 }
 
 function callBack(out: number, left: number, right: number, bytes: number, flags: number): void {
   const { doubles } = kernel as Kernel;
-  const compute = callbacks[flags >> CALLBACK_SHIFT];
+  const compute = callbacks[flags >> CALLEE_SHIFT];
   const [leftStep, rightStep] = [flags & LEFT_UNIFORM ? 0 : 1, flags & RIGHT_UNIFORM ? 0 : 1];
   isCallingBack = true;
   try {
@@ -145,9 +170,22 @@ export function applied(operator: Operator, x: number, y = x): number {
   return doubles[leftAt / 8];
 }
 
+/** The parameters of a fused loop, which gives the address of the last instruction that it stands for. */
+export const LOOP_TYPE =
+  "(param $tape i32) (param $results i32) (param $slots i32) (param $slotBytes i32) (param $bytes i32) (result i32)";
+
+/** Compiles a fused loop, and gives the instruction that calls it. */
+export function defineLoop(body: Wat): number {
+  instance ??= instantiate();
+  const text = `(module (memory (import "kernel" "memory") 16) (func (export "loop") ${LOOP_TYPE} ${body}))`;
+  const { exports } = new WebAssembly.Instance(assemble(text), { kernel: { memory: instance.memory } });
+  return codeOf("fused") | ((loops as WebAssembly.Table).grow(1, exports.loop) << CALLEE_SHIFT);
+}
+
 function instantiate(): Exports {
   memory ??= kernelMemory(16, MOST_PAGES);
-  const imports = { kernel: { memory, callBack } };
+  loops ??= new WebAssembly.Table({ element: "anyfunc", initial: 0 });
+  const imports = { kernel: { memory, loops, callBack } };
   const exports = new WebAssembly.Instance(assemble(moduleText()), imports).exports as unknown as Exports;
   writeTables(exports.memory.buffer);
   return exports;
@@ -157,11 +195,13 @@ function moduleText(): Wat {
   const parameters = "(param $out i32) (param $left i32) (param $right i32) (param $bytes i32) (param $flags i32)";
   const isWanted = ({ flags }: { flags: number }): boolean => hasRare || !(flags & RARE);
   const subroutines = new Set(operators.filter(isWanted).flatMap(({ calls }) => calls ?? []));
-  const bodies = [...Object.entries(BODIES).map(([name, body]) => ({ name, body })), ...operators.filter(isWanted)];
+  const bodies = [...BODIES, ...operators.filter(isWanted)];
   const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);
   return `(module
     (func $callBack (import "kernel" "callBack") ${parameters})
     (memory (export "memory") (import "kernel" "memory") 16)
+    (table (import "kernel" "loops") 0 funcref)
+    (type $loop (func ${LOOP_TYPE}))
     (global $tolerance (mut f64) (f64.const 0))
     ${Array.from(subroutines, (text) => text()).join("\n")}
     ${functions.join("\n")}
@@ -176,9 +216,11 @@ function interpreter(compiled: ReadonlySet<string>): Wat {
     `(call $${name} ${out} ${get("left")} ${get("right")} ${bytes} ${get("flags")})`;
   const constant = `(v128.load64_splat offset=${4 * LEFT} ${get("tape")})`;
   const ownResult = (bytes: Wat): Wat => `(i32.add ${get("results")} (i32.mul ${word(OUT)} ${bytes}))`;
+  const loopArguments = "tape results slots slotBytes tileBytes".split(" ").map(get).join(" ");
   const cases = [
     "",
     repeat(BLOCK_VECTORS, (index) => store("out", index * VECTOR_BYTES, constant)),
+    set("tape", `(call_indirect (type $loop) ${loopArguments} (i32.shr_u ${get("flags")} ${int(CALLEE_SHIFT)}))`),
     ...Object.keys(SINKS).map((name) => call(name, ownResult(int(BLOCK_BYTES)), get("tileBytes"))),
     call("output", ownResult(get("slotBytes")), get("tileBytes")),
     ...operators.map(({ name }) => (compiled.has(name) ? call(name, get("out"), get("bytes")) : "(unreachable)")),

@@ -1,9 +1,9 @@
 import { defineOperator, type Operator } from "./kernel.ts";
 import { MULTIPLES, QUADRANT_SERIES, REMAINDERS, SERIES_LENGTH, TWO_OVER_PI, TWO_OVER_PI_BITS } from "./layout.ts";
+import { interleaving } from "./loops.ts";
 import {
   abs,
   add,
-  advance,
   both,
   get,
   int,
@@ -62,8 +62,9 @@ function shiftedSine(): Wat {
 function quickReduction(): Wat {
   const [x, k, r, rounder, rounded, doubts] = "x k r rounder rounded doubts".split(" ").map(get);
   const parts = [HALF_PI_HEAD, HALF_PI_MIDDLE, HALF_PI_TAIL];
-  const step = [
-    set("x", load("left")),
+  const vectors = interleaving("x k r rounded");
+  const steps = (offset: number): Wat[] => [
+    set("x", load("left", offset)),
     set("rounded", add(multiply(x, both(2 / Math.PI)), rounder)),
     set("k", subtract(rounded, rounder)),
     set(
@@ -71,14 +72,13 @@ function quickReduction(): Wat {
       parts.reduce((rest, part) => subtract(rest, multiply(k, both(part))), x),
     ),
     set("doubts", or(doubts, less(abs(r), multiply(multiply(x, x), both(DOUBT))))),
-    store("at", REMAINDERS, r),
-    store("at", MULTIPLES, rounded),
-    advance("left", int(VECTOR_BYTES)),
+    store("at", MULTIPLES + offset, rounded),
+    store("at", REMAINDERS + offset, r),
   ];
   return `(func $reduceQuickly (param $left i32) (param $end i32) (param $phase i32) (result i32)
-    ${locals("i32", "at")} ${locals("v128", "x k r rounder rounded doubts")}
+    ${locals("i32", "at")} ${locals("v128", "rounder doubts")} ${vectors.locals}
     ${set("rounder", add(both(ROUNDER), `(f64x2.splat (f64.convert_i32_s ${get("phase")}))`))}
-    ${loop("at", VECTOR_BYTES, step.join("\n"))}
+    ${vectors.pass(4, ["left"], steps)}
     (v128.any_true ${doubts}))`;
 }
 
@@ -139,26 +139,29 @@ function exactReduction(): Wat {
 
 /** ±sin r and ±cos r are all lead × (1 + c₁r² + c₂r⁴ + …), so each lane just looks up its quadrant's numbers. */
 function sineOfReduced(): Wat {
-  const [r, z, z2, lead] = "r z z2 lead".split(" ").map(get);
-  const quadrant = (lane: number): Wat => `(i32.and (i32.load offset=${MULTIPLES + 8 * lane} ${get("at")}) ${int(3)})`;
+  const LOCALS = "r z z2 higher lead";
+  const [r, z, z2, higher, lead] = LOCALS.split(" ").map(get);
+  const vectors = interleaving(LOCALS, "series");
+  const quadrant = (offset: number): Wat => `(i32.and (i32.load offset=${MULTIPLES + offset} ${get("at")}) ${int(3)})`;
   const [slope, intercept, first, ...rest] = Array.from({ length: SERIES_LENGTH }, (_, index) =>
     load("series", QUADRANT_SERIES + index * VECTOR_BYTES),
   );
   // With the first term apart, the sum is +0 at r = 0, which keeps sin(-0) = -0.
-  const series = add(multiply(z, first), multiply(z2, polynomial(rest, [z, z2, multiply(z2, z2)])));
-  const step = [
+  const series = add(multiply(z, first), multiply(z2, higher));
+  const steps = (offset: number): Wat[] => [
     set(
       "series",
-      `(i32.mul (i32.add ${quadrant(0)} (i32.shl ${quadrant(1)} ${int(2)})) ${int(SERIES_LENGTH * VECTOR_BYTES)})`,
+      `(i32.mul (i32.add ${quadrant(offset)} (i32.shl ${quadrant(offset + 8)} ${int(2)})) ${int(SERIES_LENGTH * VECTOR_BYTES)})`,
     ),
-    set("r", load("at", REMAINDERS)),
+    set("r", load("at", REMAINDERS + offset)),
     set("z", multiply(r, r)),
     set("z2", multiply(z, z)),
+    // Without this store, V8 would load the numbers of both vectors first, and run out of registers.
+    set("higher", polynomial(rest, [z, z2, multiply(z2, z2)])) + store("out", offset, higher),
     set("lead", add(multiply(r, slope), intercept)),
-    store("out", 0, add(lead, multiply(lead, series))),
-    advance("out", int(VECTOR_BYTES)),
+    store("out", offset, add(lead, multiply(lead, series))),
   ];
   return `(func $sineOfReduced (param $out i32) (param $end i32)
-    ${locals("i32", "at series")} ${locals("v128", "r z z2 lead")}
-    ${loop("at", VECTOR_BYTES, step.join("\n"))})`;
+    ${locals("i32", "at")} ${vectors.locals}
+    ${vectors.pass(2, ["out"], steps)})`;
 }

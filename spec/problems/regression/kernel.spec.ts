@@ -59,6 +59,19 @@ describe.each(Object.entries(REFERENCES))("%s", (title, [reference, allowedUlps]
     expect([...inKernel(operator, values)]).toEqual(values.map(reference));
   });
 
+  it("gives a value the same result among ordinary ones as beside NaN, which rules out every short cut", () => {
+    const values = [...MAGNITUDES["ordinary values"], ...MAGNITUDES["values near 1"], ...MAGNITUDES["every binade"]];
+    const ordinary = values
+      .filter((x) => x > 2 ** -1022 && x < 512)
+      .map((x, at) => (name === "exp" && at % 2 ? -x : x));
+    const besideNaN = inKernel(
+      operator,
+      ordinary.flatMap((x) => [x, NaN]),
+    ).filter((_, at) => at % 2 === 0);
+    const found = inKernel(operator, ordinary);
+    expect(ordinary.filter((_, at) => !Object.is(found[at], besideNaN[at]))).toEqual([]);
+  });
+
   it("gives a value the same result whatever lies beside it", () => {
     fc.assert(
       fc.property(fc.array(fc.oneof(fc.double(), fc.double({ min: -9, max: 9 })), { maxLength: 20 }), (values) => {

@@ -59,6 +59,7 @@ describe("summed squared error", () => {
     const budgets = fc.record({
       instructions: fc.integer({ min: 1, max: 200 }),
       slotBytes: fc.integer({ min: 1, max: 50_000 }),
+      rowsBeforeFusing: fc.constant(Infinity),
     });
     fc.assert(
       fc.property(fc.integer({ min: 1, max: 1500 }), batches, budgets, (rows, texts, budget) => {
@@ -68,6 +69,24 @@ describe("summed squared error", () => {
         expect(fitnessOf(squaredError(forest, primitives, cases, budget), roots)).toEqual(alone);
       }),
       { numRuns: 50 },
+    );
+  });
+
+  it("is the plain interpreter's when every sequence that can be is fused", () => {
+    const fusable = new RegressionPrimitives({
+      functions: functionsNamed(["+", "-", "*", "/", "square", "sqrt", "exp"]),
+      inputs: ["a", "b"],
+      constants: true,
+    });
+    const programs = fc.array(programTexts(fusable, { constants: awkward }), { minLength: 1, maxLength: 4 });
+    fc.assert(
+      fc.property(smallTables, programs, fc.integer({ min: 1, max: 5000 }), (table, texts, slotBytes) => {
+        const { forest, roots } = planted(fusable, texts);
+        const budget = { instructions: 1000, slotBytes, rowsBeforeFusing: 0 };
+        const found = fitnessOf(squaredError(forest, fusable, casesOf(table), budget), roots);
+        expect(found).toEqual(roots.map((root) => plainFitness(forest, root, table)));
+      }),
+      { numRuns: 40 },
     );
   });
 
@@ -112,9 +131,10 @@ describe("summed squared error", () => {
     };
     const root = forest.add(plus, [folded(plus, terms), folded(minus, terms)]);
     const table = randomTable(11);
-    const found = fitnessOf(squaredError(forest, primitives, casesOf(table), { instructions: 512, slotBytes: 4096 }), [
-      root,
-    ]);
+    const found = fitnessOf(
+      squaredError(forest, primitives, casesOf(table), { instructions: 512, slotBytes: 4096, rowsBeforeFusing: 0 }),
+      [root],
+    );
     expect(found).toEqual([plainFitness(forest, root, table)]);
   });
 });
@@ -123,7 +143,7 @@ describe("a regression's cases", () => {
   it("are the plain interpreter's outputs and their absolute errors, across tiles", () => {
     fc.assert(
       fc.property(
-        fc.oneof(smallTables, fc.integer({ min: 500, max: 1100 }).map(randomTable)),
+        fc.oneof(smallTables, fc.integer({ min: 1000, max: 1100 }).map(randomTable)),
         batches,
         (table, texts) => {
           const { forest, roots } = planted(primitives, texts);

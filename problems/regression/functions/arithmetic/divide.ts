@@ -1,18 +1,13 @@
 import { hull, UNBOUNDED } from "../../interval.ts";
-import { defineOperator, type Operator } from "../../kernel/kernel.ts";
-import { elementwise } from "../../kernel/loops.ts";
+import { defineFormula, type Operator } from "../../kernel/kernel.ts";
 import * as wat from "../../kernel/wat.ts";
 import type { RegressionFunction } from "../../regression-function.ts";
 
 const isZero = (value: wat.Wat): wat.Wat => wat.equal(value, wat.both(0));
 
-const kernel = defineOperator(() => elementwise(2, wat.divide));
-export const divideOrZero: Operator = defineOperator(() =>
-  elementwise(2, (x, y) => wat.zeroWhere(wat.divide(x, y), isZero(y))),
-);
-export const divideOrOne: Operator = defineOperator(() =>
-  elementwise(2, (x, y) => wat.choose(isZero(y), wat.both(1), wat.divide(x, y))),
-);
+const kernel = defineFormula(2, wat.divide);
+export const divideOrZero: Operator = defineFormula(2, (x, y) => wat.zeroWhere(wat.divide(x, y), isZero(y)));
+export const divideOrOne: Operator = defineFormula(2, (x, y) => wat.choose(isZero(y), wat.both(1), wat.divide(x, y)));
 
 export const divide: RegressionFunction<"/"> = {
   name: "/",

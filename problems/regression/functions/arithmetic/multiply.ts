@@ -1,6 +1,5 @@
 import { hull } from "../../interval.ts";
-import { defineOperator } from "../../kernel/kernel.ts";
-import { elementwise } from "../../kernel/loops.ts";
+import { defineFormula } from "../../kernel/kernel.ts";
 import * as wat from "../../kernel/wat.ts";
 import type { RegressionFunction } from "../../regression-function.ts";
 
@@ -8,7 +7,7 @@ export const multiply: RegressionFunction<"*"> = {
   name: "*",
   arity: 2,
   javascript: "(x, y) => x * y",
-  kernel: defineOperator(() => elementwise(2, wat.multiply)),
+  kernel: defineFormula(2, wat.multiply, { commutes: true }),
   derivatives: [({ slope, y, times }) => [1, times(slope, y)], ({ slope, x, times }) => [1, times(slope, x)]],
   bounds: ([a, b], [c, d], same) =>
     same && a < 0 && b > 0 ? hull(0, 0, a * a, b * b) : hull(a * c, a * d, b * c, b * d),

@@ -1,5 +1,4 @@
-import { defineOperator } from "../../kernel/kernel.ts";
-import { elementwise } from "../../kernel/loops.ts";
+import { defineFormula } from "../../kernel/kernel.ts";
 import * as wat from "../../kernel/wat.ts";
 import type { RegressionFunction } from "../../regression-function.ts";
 import { scaled } from "../../sum.ts";
@@ -8,7 +7,7 @@ export const subtract: RegressionFunction<"-"> = {
   name: "-",
   arity: 2,
   javascript: "(x, y) => x - y",
-  kernel: defineOperator(() => elementwise(2, wat.subtract)),
+  kernel: defineFormula(2, wat.subtract),
   derivatives: [({ slope }) => [1, slope], ({ slope }) => [-1, slope]],
   bounds: ([a, b], [c, d]) => [a - d, b - c],
   expand: (algebra, x, y) => algebra.plus(x, scaled(y, -1)),
