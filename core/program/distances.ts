@@ -1,18 +1,19 @@
 import { z } from "zod";
 import { numberBetween, wholeNumber } from "../parts/options.ts";
-import { definePart } from "../parts/part.ts";
+import { configurationOf, definePart } from "../parts/part.ts";
 import type { Forest, Node } from "./forest.ts";
 import { Overlay, Weights } from "./overlay.ts";
 
 /** How far apart two programs of one forest are. Setting it up again for the same forest is cheap. */
 export type Distance = (forest: Forest) => (a: Node, b: Node) => number;
 
+function editWeights(forest: Forest): Weights {
+  return forest.cached("editWeights", () => new Weights(forest, { power: 1, falloff: 2 }));
+}
+
 /** One walk finds both edit distances. It remembers its last comparisons, so each `purpose` has a walk of its own. */
 export function editOverlay(forest: Forest, purpose = "pairs"): Overlay {
-  return forest.cached(
-    `editOverlay ${purpose}`,
-    () => new Overlay(forest.cached("editWeights", () => new Weights(forest, { power: 1, falloff: 2 }))),
-  );
+  return forest.cached(`editOverlay ${purpose}`, () => new Overlay(editWeights(forest)));
 }
 
 /** Burke et al.'s edit distance 1, after de Jong: differing labels where both trees have a node, over the smaller size. */
@@ -80,3 +81,10 @@ export const ekartNemethDistance = definePart({
       return (a, b) => overlay.weighted(a, b);
     },
 });
+
+/** Those of the two distances that are weighted sums over the nodes. */
+export function weightsOf(distance: Distance, forest: Forest): Weights | undefined {
+  const { factory, options } = configurationOf(distance) ?? {};
+  if (factory === ekartNemethDistance) return codeWeights(forest, options as EkartNemethOptions);
+  return factory === depthWeightedDistance ? editWeights(forest) : undefined;
+}

@@ -10,6 +10,12 @@ export interface Weighing {
   readonly falloff: number;
 }
 
+/** What a difference in codes costs. The power 0 only asks whether there is one. */
+export function costOf(gap: number, power: number): number {
+  if (power === 1) return Math.abs(gap);
+  return power === 0 ? +(gap !== 0) : wholePower(Math.abs(gap), power);
+}
+
 /** Each subtree's weighted distance to the empty tree. */
 export class Weights {
   readonly forest: Forest;
@@ -149,7 +155,7 @@ export class Overlay {
     }
     for (; slot < arityA; slot++) below += weights[forest.child(a, slot)];
     for (; slot < arityB; slot++) below += weights[forest.child(b, slot)];
-    const own = codes ? wholePower(Math.abs(codes[forest.symbol(a)] - codes[forest.symbol(b)]), this.power) : differs;
+    const own = codes ? costOf(codes[forest.symbol(a)] - codes[forest.symbol(b)], this.power) : differs;
     words[a * WORDS + OPPOSITE] = b;
     words[a * WORDS + DIFFERING] = differing;
     doubles[a * DOUBLES + WEIGHTED] = own + below / this.falloff;

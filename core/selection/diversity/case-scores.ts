@@ -6,19 +6,33 @@ import type { Selection } from "../selection.ts";
 import { usualTournamentSize } from "../selection.ts";
 import { tolerance } from "../tolerance.ts";
 
-/** @param scorer Sees the errors of all who may be chosen, and then scores each of them. */
-function tournamentByErrors(
-  entrants: number,
-  scorer: (rows: readonly Float64Array[]) => (row: Float64Array) => number,
-): Selection {
+/** The errors of all who may be chosen. */
+interface Errors {
+  readonly rows: readonly Float64Array[];
+  /** Equal programs share a row, which is here once, with its number of `copies`. */
+  readonly distinct: readonly Float64Array[];
+  readonly copies: readonly number[];
+}
+
+/** @param scorer Sees the errors, and then scores each distinct row. */
+function tournamentByErrors(entrants: number, scorer: (errors: Errors) => (row: Float64Array) => number): Selection {
   return tournamentBy(
     entrants,
     (candidates, { cases }) => {
-      const rows = cases.errors(candidates.roots);
+      const all = cases.errors(candidates.roots);
       const places = eligiblePlaces(candidates);
-      const scoreOf = scorer(places.map((place) => rows[place]));
+      const rows = places.map((place) => all[place]);
+      const numbers = new Map<Float64Array, number>();
+      const copies: number[] = [];
+      const numbered = rows.map((row) => {
+        const number = numbers.get(row) ?? copies.push(0) - 1;
+        if (copies[number]++ === 0) numbers.set(row, number);
+        return number;
+      });
+      const distinct = [...numbers.keys()];
+      const distinctScores = distinct.map(scorer({ rows, distinct, copies }));
       const scores = worstScores(candidates);
-      for (const place of places) scores[place] = scoreOf(rows[place]);
+      for (let index = 0; index < places.length; index++) scores[places[index]] = distinctScores[numbered[index]];
       return scores;
     },
     { needs: ["cases"] },
@@ -38,15 +52,19 @@ export const implicitSharing = definePart({
   description: "Tournaments in which each case's reward is shared",
   schema: z.strictObject({ size: usualTournamentSize }),
   create: ({ size }) =>
-    tournamentByErrors(size, (rows) => {
+    tournamentByErrors(size, ({ rows, distinct, copies }) => {
       const least = rows[0].slice();
       const totals = new Float64Array(least.length);
-      for (const row of rows) {
-        for (let index = 0; index < row.length; index++) least[index] = Math.min(least[index], row[index]);
+      for (const [number, row] of distinct.entries()) {
+        for (let index = 0; index < row.length; index++) {
+          if (row[index] < least[index]) least[index] = row[index];
+          totals[index] += copies[number] * Number(row[index] === 0);
+        }
       }
-      for (const row of rows) {
-        for (let index = 0; index < row.length; index++) totals[index] += reward(row[index], least[index]);
-      }
+      // Where the least error is 0, the total reward is that count of solvers.
+      const unsolved = [...least.keys()].filter((index) => least[index] !== 0);
+      for (const index of unsolved) totals[index] = 0;
+      for (const row of rows) for (const index of unsolved) totals[index] += reward(row[index], least[index]);
       return (row) => {
         let shared = 0;
         for (let index = 0; index < row.length; index++) shared += reward(row[index], least[index]) / totals[index];
@@ -62,10 +80,11 @@ export const caseWeighting = definePart({
   description: "Tournaments in which rarely solved cases weigh more",
   schema: z.strictObject({ size: usualTournamentSize, tolerance }),
   create: ({ size, tolerance }) =>
-    tournamentByErrors(size, (rows) => {
-      const solvers = new Float64Array(rows[0].length);
-      for (const row of rows) {
-        for (let index = 0; index < row.length; index++) solvers[index] += Number(row[index] <= tolerance);
+    tournamentByErrors(size, ({ distinct, copies }) => {
+      const solvers = new Float64Array(distinct[0].length);
+      for (const [number, row] of distinct.entries()) {
+        for (let index = 0; index < row.length; index++)
+          solvers[index] += copies[number] * Number(row[index] <= tolerance);
       }
       return (row) => {
         let weighted = 0;
