@@ -4,14 +4,15 @@ import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
 import { drawSeed } from "../actors/experiment/plan.ts";
 import type { Run } from "../actors/run.ts";
 import { OptionError } from "../core/input-error.ts";
-import { callable, numberBetween, oneOf, parseOptions, wholeNumber } from "../core/parts/options.ts";
+import type { OptionsFor } from "../core/parts/options.ts";
+import { callable, folderPath, numberBetween, oneOf, parseOptions, wholeNumber } from "../core/parts/options.ts";
 import type { Measure } from "../metrics/measure.ts";
-import { type RunOptions, seedOfCheckpoint } from "../platform/evolve.ts";
+import { placementFields, seedOfCheckpoint } from "../platform/evolve.ts";
 import { COMMON_FUNCTIONS, type FunctionChoice, ownAmong } from "../problems/regression/functions/index.ts";
 import type { GivenColumn } from "../problems/regression/regression.ts";
 import { MAX_FORMULA_SIZE } from "./search/primitives.ts";
 import { HELD_OUT_SHARE } from "./search/split.ts";
-import { LOSS_NAMES, type LossName } from "./tuning/loss.ts";
+import { LOSS_NAMES } from "./tuning/loss.ts";
 
 export const DEFAULT_GENERATIONS = 300;
 export const DEFAULT_FUNCTIONS: readonly FunctionChoice[] = [...COMMON_FUNCTIONS, "pow", "tanh", "asin", "atan"];
@@ -24,79 +25,56 @@ export interface FitData {
   readonly weights?: GivenColumn["values"];
 }
 
-export interface FitOptions extends Pick<RunOptions, "threads" | "nats" | "signal"> {
+const fields = {
+  ...placementFields,
   /** Fixes the held-out rows and the search. @default drawn at random, and given in the result */
-  readonly seed?: number;
-  /** @default 300, unless `seconds` is given */
-  readonly generations?: number;
-  /** Searches for this long. The result's `seed` and `generations` then repeat it exactly. */
-  readonly seconds?: number;
-  /** The most nodes in a formula, its weights and intercept included. @default 50 */
-  readonly maxSize?: number;
-  /** `+` and `*` are always there. @default + - * / square sqrt exp log sin cos pow tanh asin atan */
-  readonly functions?: readonly FunctionChoice[];
-  /** `"auto"` is logistic for a target of 0 and 1, else squared or relative, without outliers. @default "auto" */
-  readonly loss?: LossName | "auto";
-  /** The share of the rows that the search never sees. @default 0.2 */
-  readonly holdOut?: number;
-  /** Other rows, with the same columns. They are scored, and decide nothing. */
-  readonly test?: FitData;
-  /** Formulas to start from, written as `fit` prints them. */
-  readonly start?: readonly string[];
-  /** Allows only formulas whose units agree. `true` reads them from names such as `v [m/s]`. @default false */
-  readonly units?: boolean | Readonly<Record<string, string>>;
-  /** A folder for the search's checkpoint. If it holds one, the search goes on from there. */
-  readonly checkpoint?: string;
-  /** Measured in each generation, for whoever watches the run. @default none */
-  readonly measures?: readonly Measure[];
-  /** Gets the search's run before its first event. Its fitness is the loss as a share of a constant's. */
-  onStart?(run: Run): void;
-}
-
-const fitOptions = z.strictObject({
   seed: seedSchema.default(drawSeed),
+  /** @default 300, unless `seconds` is given */
   generations: wholeNumber(0, MAX_GENERATIONS).optional(),
+  /** Searches for this long. The result's `seed` and `generations` then repeat it exactly. */
   seconds: numberBetween(0.001, 1_000_000).optional(),
+  /** The most nodes in a formula, its weights and intercept included. @default 50 */
   maxSize: wholeNumber(1, MAX_FORMULA_SIZE).default(50),
+  /** `"auto"` is logistic for a target of 0 and 1, else squared or relative, without outliers. @default "auto" */
   loss: oneOf(["auto", ...LOSS_NAMES]).default("auto"),
+  /** The share of the rows that the search never sees. @default 0.2 */
   holdOut: numberBetween(0, 0.9).default(HELD_OUT_SHARE),
+  /** Formulas to start from, written as `fit` prints them. */
   start: z
     .array(z.string({ error: "must be a formula, as text" }), { error: "must be a list of formulas" })
     .readonly()
     .default([]),
+  /** Allows only formulas whose units agree. `true` reads them from names such as `v [m/s]`. @default false */
   units: z
     .union([z.boolean(), z.record(z.string(), z.string()).readonly()], {
       error: "must be true, or a unit for each column's name",
     })
     .default(false),
-  checkpoint: z.string({ error: "must be a folder" }).min(1).optional(),
+  /** A folder for the search's checkpoint. If it holds one, the search goes on from there. */
+  checkpoint: folderPath.optional(),
+  /** Gets the search's run before its first event. Its fitness is the loss as a share of a constant's. */
   onStart: callable<(run: Run) => void>("(run) => run.generations$.subscribe(console.log)").optional(),
-  // These are checked where they are used.
+  // The rest are checked where they are used.
+  /** `+` and `*` are always there. @default + - * / square sqrt exp log sin cos pow tanh asin atan */
   functions: z.custom<readonly FunctionChoice[]>().default(DEFAULT_FUNCTIONS),
+  /** Other rows, with the same columns. They are scored, and decide nothing. */
   test: z.custom<FitData>().optional(),
-  threads: z.custom<FitOptions["threads"]>().optional(),
-  nats: z.custom<FitOptions["nats"]>().optional(),
-  signal: z.custom<FitOptions["signal"]>().optional(),
-  measures: z.custom<FitOptions["measures"]>().optional(),
-});
+  /** Measured in each generation, for whoever watches the run. @default none */
+  measures: z.custom<readonly Measure[]>().optional(),
+};
 
-export type CheckedFitOptions = z.output<typeof fitOptions>;
+export type FitOptions = OptionsFor<typeof fields & typeof placementFields>;
+export type CheckedFitOptions = z.output<z.ZodObject<typeof fields>>;
 
 /** With the defaults filled in, and the seed drawn. */
 export function checkedFitOptions(given: FitOptions): CheckedFitOptions {
-  const options = parseOptions("fit", fitOptions, given);
+  const options = parseOptions("fit", z.strictObject(fields), given);
   if (options.seconds !== undefined && options.generations !== undefined)
     throw new OptionError("fit", "seconds", "cannot go with a number of generations: give one or the other");
-  if (
-    (options.nats !== undefined || Number(options.threads) > 1) &&
-    Array.isArray(options.functions) &&
-    ownAmong(options.functions).length > 0
-  )
-    throw new OptionError(
-      "fit",
-      "functions",
-      "holds one of your own, which runs only in this process: leave out threads and nats",
-    );
+  const { nats, threads = 1, functions } = options;
+  const complaint = "holds one of your own, which runs only in this process: leave out threads and nats";
+  if ((nats !== undefined || threads > 1) && Array.isArray(functions) && ownAmong(functions).length > 0)
+    throw new OptionError("fit", "functions", complaint);
   return options;
 }
 

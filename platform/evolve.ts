@@ -1,10 +1,10 @@
-import { finalize } from "rxjs";
 import { type InspectionEvent, type Observer, toObserver } from "xstate";
 import { z } from "zod";
 import { Checkpoints, holdsCheckpoint, loadModule, OwnCluster } from "#platform/services";
 import { availableParallelism } from "#platform/workers";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { MAX_GENERATIONS } from "../actors/experiment/models.ts";
+import type { Plan } from "../actors/experiment/plan.ts";
 import { planOf } from "../actors/experiment/plan.ts";
 import {
   type Catalogue,
@@ -13,7 +13,8 @@ import {
   serialize,
 } from "../actors/experiment/serialization.ts";
 import { refuseUnusedSettings } from "../actors/experiment/unused-settings.ts";
-import { moduleOf, withModule } from "../actors/experiment/user-module.ts";
+import type { UserModule } from "../actors/experiment/user-module.ts";
+import { moduleOf } from "../actors/experiment/user-module.ts";
 import { Run } from "../actors/run.ts";
 import { shielded } from "../actors/shielded-observable.ts";
 import { experimentForHosts } from "../actors/steering/for-hosts.ts";
@@ -23,24 +24,43 @@ import { Supervisor } from "../actors/supervisor/supervisor.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
 import type { Inspector, Placement } from "../actors/transport/placement.ts";
 import { InputError, OptionError } from "../core/input-error.ts";
-import { callable, parseOptions, shaped, wholeNumber } from "../core/parts/options.ts";
+import type { OptionsFor } from "../core/parts/options.ts";
+import { callable, folderPath, parseOptions, shaped, wholeNumber } from "../core/parts/options.ts";
 import type { NatsOptions } from "./nats/connection.ts";
 import { threadsWorthStarting } from "./threads/automatic.ts";
 import { MAX_THREADS, onThreads } from "./threads/threads.ts";
 
-/** Where and how a run is carried out. None of it changes the result. */
-export interface RunOptions {
-  /** 1 runs in process. @default starts in process, and moves to threads if that would finish sooner */
-  readonly threads?: number;
+/** What runs, fits and studies all take. */
+export const placementFields = {
+  /** 1 runs in process. @default as many as finish soonest */
+  threads: wholeNumber(1, MAX_THREADS).optional(),
   /** Runs on the workers of this NATS server. Each of them chooses its own `threads`. */
-  readonly nats?: string | NatsOptions;
+  nats: z.custom<string | NatsOptions>().optional(),
+  /** Aborts the work. */
+  signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
+};
+
+const runFields = {
+  ...placementFields,
   /** Generations between checkpoints. @default every few seconds */
-  readonly checkpointEvery?: number;
-  /** Aborts the run. */
-  readonly signal?: AbortSignal;
+  checkpointEvery: wholeNumber(1, MAX_GENERATIONS).optional(),
   /** Gets xstate's inspection events for the supervisor and the demes in process. The run then stays in process unless told otherwise. */
-  readonly inspect?: Inspector | Observer<InspectionEvent>;
-}
+  inspect: z
+    .union(
+      [callable<Inspector>("console.log"), shaped<Observer<InspectionEvent>>({ next: z.function() }, "an observer")],
+      { error: "must be a function or an observer" },
+    )
+    .optional(),
+};
+
+const evolveOptions = z.looseObject({
+  ...runFields,
+  checkpoint: folderPath.optional(),
+  replay: z.array(z.looseObject({ type: z.string() }), { error: "must be a list of events" }).optional(),
+});
+
+/** Where and how a run is carried out. None of it changes the result. */
+export type RunOptions = OptionsFor<typeof runFields>;
 
 export interface EvolveOptions<Name extends string = string> extends Experiment<Name>, RunOptions {
   /** A folder in which to keep a checkpoint. It must not hold one already. */
@@ -49,42 +69,18 @@ export interface EvolveOptions<Name extends string = string> extends Experiment<
   readonly replay?: readonly { readonly type: string }[];
 }
 
-const runOptions = z.strictObject({
-  threads: wholeNumber(1, MAX_THREADS).optional(),
-  nats: z.custom<string | NatsOptions>().optional(),
-  checkpointEvery: wholeNumber(1, MAX_GENERATIONS).optional(),
-  inspect: z
-    .union(
-      [callable<Inspector>("console.log"), shaped<Observer<InspectionEvent>>({ next: z.function() }, "an observer")],
-      { error: "must be a function or an observer" },
-    )
-    .optional(),
-  signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
-});
-const evolveOptions = runOptions
-  .extend({
-    checkpoint: z.string({ error: "must be a folder" }).min(1).optional(),
-    replay: z.array(z.looseObject({ type: z.string() }), { error: "must be a list of events" }).optional(),
-  })
-  .loose();
-
 /** Starts a run. A wrong option throws an `InputError` at once. */
 export function evolve<Name extends string = never>(options: EvolveOptions<Name>): Run<Name> {
-  const { threads, nats, checkpoint, checkpointEvery, signal, inspect, replay, ...experiment } = parseOptions(
-    "evolve",
-    evolveOptions,
-    options,
-  );
-  const { plan, serialized } = prepare(withModule(experiment as unknown as Experiment, moduleOf(options)));
-  refuseUnusedSettings("evolve", [plan], moduleOf(options));
+  const given = parseOptions("evolve", evolveOptions, options);
+  const { threads, nats, checkpoint, checkpointEvery, signal, inspect, replay, ...experiment } = given;
+  const module = moduleOf(options);
+  const plan = planOf(experiment as unknown as Experiment);
+  refuseUnusedSettings("evolve", [plan], module);
   if (checkpointEvery && !checkpoint) throw new OptionError("evolve", "checkpointEvery", "needs a checkpoint folder");
   const checkpoints = checkpoint
-    ? new Checkpoints(checkpoint, serialize(plan.experiment, moduleOf(options)), checkpointEvery)
+    ? new Checkpoints(checkpoint, serialize(plan.experiment, module), checkpointEvery)
     : undefined;
-  return start(
-    { plan, serialized, checkpoints, replay: replay && commandsIn(plan, replay) },
-    { threads, nats, signal, inspect },
-  );
+  return start({ ...configOf(plan, module), checkpoints, replay: replay && commandsIn(plan, replay) }, given);
 }
 
 /** Starts a run on a placement of the caller's, as a study does with each of its runs. */
@@ -93,14 +89,13 @@ export function evolveOn<Name extends string>(
   experiment: Experiment<Name>,
   signal?: AbortSignal,
 ): Run<Name> {
-  return abortable(new Run<Name>(new Supervisor({ ...prepare(experiment), placement })), signal);
+  return runOf(new Supervisor({ ...configOf(planOf(experiment), moduleOf(experiment)), placement }), signal);
 }
 
-function prepare(experiment: Experiment): Pick<RunConfig, "plan" | "serialized"> {
-  const plan = planOf(experiment);
+function configOf(plan: Plan, module?: UserModule): Pick<RunConfig, "plan" | "serialized"> {
   let described: SerializedExperiment | undefined;
   const serialized = (): SerializedExperiment => {
-    described ??= serialize(experimentForHosts(plan), moduleOf(experiment));
+    described ??= serialize(experimentForHosts(plan), module);
     return described;
   };
   return { plan, serialized };
@@ -108,15 +103,12 @@ function prepare(experiment: Experiment): Pick<RunConfig, "plan" | "serialized">
 
 /** Continues the run whose checkpoint is in the folder, and goes on saving there. */
 export async function resumeWith(catalogue: Catalogue, folder: string, options: RunOptions = {}): Promise<Run> {
-  const { checkpointEvery, ...placing } = parseOptions("resume", runOptions, options);
+  const { checkpointEvery, ...placing } = parseOptions("resume", z.strictObject(runFields), options);
   const { checkpoints, progress } = await Checkpoints.read(folder, checkpointEvery);
   const { serialized } = checkpoints;
   const module = serialized.module && (await loadModule(serialized.module.path, serialized.module.digest));
   const plan = planOf(deserialize(serialized, catalogue, module));
-  return start(
-    { plan, serialized: () => serialize(experimentForHosts(plan), module), checkpoints, resumed: progress },
-    placing,
-  );
+  return start({ ...configOf(plan, module), checkpoints, resumed: progress }, placing);
 }
 
 /** The seed of the run whose checkpoint the folder holds, if it holds one. */
@@ -135,7 +127,7 @@ export async function launcherFor(options: EvolveOptions): Promise<() => Run> {
   const { checkpoints, progress } = await Checkpoints.read(checkpoint);
   const state = progress?.snapshot.state;
   const generations = Math.max(experiment.generations ?? 0, state ? state.generation + Number(!state.ending) : 0);
-  const { plan, serialized } = prepare({ ...experiment, generations });
+  const plan = planOf({ ...experiment, generations });
   const [given, stored] = [serialize(plan.experiment), checkpoints.serialized].map((own) =>
     JSON.stringify({ ...Object(own.experiment), generations: 0 }),
   );
@@ -145,7 +137,7 @@ export async function launcherFor(options: EvolveOptions): Promise<() => Run> {
   const resumed = goesOn
     ? { ...progress, snapshot: { ...progress.snapshot, state: { ...state, ending: undefined } } }
     : progress;
-  return () => start({ plan, serialized, checkpoints, resumed }, { threads, nats, signal });
+  return () => start({ ...configOf(plan), checkpoints, resumed }, { threads, nats, signal });
 }
 
 function start<Name extends string>(given: Omit<RunConfig, "placement">, options: RunOptions): Run<Name> {
@@ -156,7 +148,7 @@ function start<Name extends string>(given: Omit<RunConfig, "placement">, options
   };
   if (nats !== undefined) {
     if (threads) throw new OptionError("evolve", "threads", "cannot go with nats: give it to each worker instead");
-    return abortable(startOnWorkers<Name>(config, nats), signal);
+    return runOf(supervisorOnWorkers(config, nats), signal);
   }
   const placement: Placement = threads && threads > 1 ? onThreads(threads) : inProcess;
   // An experiment that cannot travel is refused now, like any other wrong option.
@@ -165,32 +157,26 @@ function start<Name extends string>(given: Omit<RunConfig, "placement">, options
   const cores = threads ?? (automatic ? availableParallelism() : 1);
   const supply = cores > 1 ? { placement: onThreads(1), local: true, capacity: async () => cores } : undefined;
   const supervisor = new Supervisor({ ...config, placement, supply });
-  const run = new Run<Name>(supervisor);
+  const run = runOf<Name>(supervisor, signal);
   if (automatic) {
     threadsWorthStarting(config.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
   }
-  return abortable(run, signal);
+  return run;
 }
 
-function startOnWorkers<Name extends string>(
-  config: Omit<RunConfig, "placement">,
-  nats: string | NatsOptions,
-): Run<Name> {
+function supervisorOnWorkers(config: Omit<RunConfig, "placement">, nats: string | NatsOptions): Supervisor {
   const cluster = new OwnCluster(nats);
   config.serialized();
   const placement: Placement = cluster.placement(() => void supervisor.moveTo(placement));
   const supervisor = new Supervisor({ ...config, placement, supply: cluster.supply(), ready: () => cluster.connect() });
-  const run = new Run<Name>(supervisor);
-  run.events$.pipe(finalize(() => void cluster.close())).subscribe();
-  return run;
+  supervisor.atEnd(() => void cluster.close());
+  return supervisor;
 }
 
-function abortable<Name extends string>(run: Run<Name>, signal?: AbortSignal): Run<Name> {
-  if (signal) {
-    const abort = (): void => run.abort(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    run.events$.pipe(finalize(() => signal.removeEventListener("abort", abort))).subscribe();
-  }
-  return run;
+function runOf<Name extends string>(supervisor: Supervisor, signal?: AbortSignal): Run<Name> {
+  const abort = (): void => supervisor.abort(signal?.reason);
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
+  supervisor.atEnd(() => signal?.removeEventListener("abort", abort));
+  return new Run<Name>(supervisor);
 }

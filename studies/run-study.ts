@@ -2,9 +2,9 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError, OptionError } from "../core/input-error.ts";
-import { callable, parseOptions, wholeNumber } from "../core/parts/options.ts";
-import type { NatsOptions } from "../platform/nats/connection.ts";
-import { MAX_THREADS } from "../platform/threads/threads.ts";
+import type { OptionsFor } from "../core/parts/options.ts";
+import { callable, folderPath, parseOptions } from "../core/parts/options.ts";
+import { placementFields } from "../platform/evolve.ts";
 import { type Verdict, verdictOf } from "./analysis/claims.ts";
 import { Findings } from "./analysis/findings.ts";
 import { rankingsOf } from "./analysis/ranking.ts";
@@ -16,25 +16,6 @@ import { localPool, type RunPool, trySerialize } from "./run-pool.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
 
-/** Where and how a study is carried out. None of it changes a result. */
-export interface StudyOptions {
-  /** The folder for its runs and its report. A study that was begun there goes on, also with more runs. */
-  readonly out: string;
-  /** How many runs go at once; 1 runs in process. @default one a core */
-  readonly threads?: number;
-  /** Runs on the workers of this NATS server. */
-  readonly nats?: string | NatsOptions;
-  /** Stops the study, which then rejects with the signal's reason. Finished runs are kept. */
-  readonly signal?: AbortSignal;
-  /** Replaces files in the folder that have an output's name and hold something else. @default false */
-  readonly force?: boolean;
-  /** Printed in the report, as the way to make it again. */
-  readonly command?: string;
-  readonly onProgress?: (progress: StudyProgress) => void;
-  /** Hears of each run that fails, and of waiting for workers. */
-  readonly onNotice?: (message: string) => void;
-}
-
 export interface StudyResult {
   /** The path of report.html. */
   readonly report: string;
@@ -45,28 +26,32 @@ export interface StudyResult {
   readonly failures: readonly RunFailure[];
 }
 
-const studyOptions = z.strictObject({
-  out: z.string({ error: "must be a folder" }).min(1, { error: "must be a folder" }),
-  threads: wholeNumber(1, MAX_THREADS).optional(),
-  nats: z.custom<string | NatsOptions>().optional(),
-  signal: z.instanceof(AbortSignal, { error: "must be an AbortSignal" }).optional(),
-  force: z.boolean({ error: "must be true or false" }).optional(),
-  command: z.string({ error: "must be text" }).optional(),
+const fields = {
+  ...placementFields,
+  /** The folder for its runs and its report. A study that was begun there goes on, also with more runs. */
+  out: folderPath,
+  /** Replaces files in the folder that have an output's name and hold something else. @default false */
+  force: z.boolean().optional(),
+  /** Printed in the report, as the way to make it again. */
+  command: z.string().optional(),
   onProgress: callable<(progress: StudyProgress) => void>("console.log").optional(),
-  onNotice: callable<(message: string) => void>("console.error").optional(),
-});
+  /** Hears of each run that fails, and of waiting for workers. */
+  onNotice: callable<(message: string) => void>("console.error").default(() => () => {}),
+};
+
+/**
+ * Where and how a study is carried out. None of it changes a result. `threads` is how many runs go at once, by default
+ * one a core. An aborted study rejects with its signal's reason, and keeps its finished runs.
+ */
+export type StudyOptions = OptionsFor<typeof fields & typeof placementFields>;
 
 /** Makes the runs that the folder still lacks, then writes the report and the data there. */
 export async function runStudy(study: Study, options: StudyOptions): Promise<StudyResult> {
-  const {
-    out,
-    threads,
-    nats,
-    force,
-    command,
-    onProgress,
-    onNotice = () => {},
-  } = parseOptions("runStudy", studyOptions, options);
+  const { out, threads, nats, force, command, onProgress, onNotice } = parseOptions(
+    "runStudy",
+    z.strictObject(fields),
+    options,
+  );
   if (threads && nats)
     throw new OptionError("runStudy", "threads", "cannot go with nats: give it to each worker instead");
   const design = designOf(study, (await StudyFolder.identityIn(out))?.defaultPreset);

@@ -1,4 +1,3 @@
-import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { withModule } from "../actors/experiment/user-module.ts";
 import { InputError } from "../core/input-error.ts";
@@ -21,9 +20,9 @@ export interface Study extends StudyDefinition {
 }
 
 const listOf = <Shape extends z.ZodRawShape>(shape: Shape, example: string): z.ZodType =>
-  z.array(z.looseObject(shape, { error: `must be ${example}` }), { error: "must be a list" }).optional();
-const text = z.string({ error: "must be text" });
-const list = z.array(z.unknown(), { error: "must be a list" });
+  z.array(z.looseObject(shape, { error: `must be ${example}` })).optional();
+const text = z.string();
+const list = z.array(z.unknown());
 
 const reviewSchema = z.strictObject(
   {
@@ -49,7 +48,7 @@ export function defineStudy(study: Study): Study {
 
 /** Loads a study from a JavaScript or TypeScript module, so that its own parts can run on threads and workers. */
 export async function loadStudy(path: string | URL): Promise<Study> {
-  const module = await loadModule(path instanceof URL ? fileURLToPath(path) : path);
+  const module = await loadModule(path);
   const { exported } = module;
   if (typeof exported !== "object" || exported === null || "problem" in exported) {
     throw new InputError(`${path} must say \`export default defineStudy({ settings, vary, … })\``);

@@ -11,36 +11,36 @@ export const MAX_POPULATION = 2_000_000;
 
 const depth = wholeNumber(1, HARD_LIMITS.maxDepth);
 
-/** What an experiment, or one of its islands, may say about breeding. The preset fills in the rest. */
-export const breedingOptions = z
-  .object({
-    /** The depths of generation 0, as [min, max]. */
-    initialDepth: z
-      .tuple([depth, depth], { error: "must be a pair of depths, such as [2, 6]" })
-      .readonly()
-      .refine(([min, max]) => min <= max, { error: "must give the smaller depth first" }),
-    /** Programs, or their text, that take the first places of each deme in generation 0. */
-    initialPrograms: z
-      .array(z.union([z.string(), z.custom<Program>((value) => value instanceof Program)]).transform(String), {
-        error: "must be a list of programs",
-      })
-      .readonly(),
-    maxDepth: depth,
-    /** The most nodes in a program. */
-    maxSize: wholeNumber(1, HARD_LIMITS.maxSize),
-    /** Picks parents in a deme, and a cell's mate among its neighbours on a grid. */
-    selection: callable<Selection>("tournament({ size: 7 })"),
-    crossover: callable<Crossover>("subtreeCrossover()"),
-    mutation: callable<Mutation>("subtreeMutation()"),
-    crossoverRate: probability,
-    mutationRate: probability,
-    /** How many of a deme's best pass on unchanged. On a grid, any number above 0 protects each local best. */
-    elite: wholeNumber(0, MAX_POPULATION),
+const programList = z
+  .array(z.union([z.string(), z.custom<Program>((value) => value instanceof Program)]).transform(String), {
+    error: "must be a list of programs",
   })
-  .partial();
+  .readonly();
 
-export type BreedingOptions = z.output<typeof breedingOptions>;
-export type GivenBreedingOptions = z.input<typeof breedingOptions>;
+/** What an experiment, or one of its islands, may say about breeding. The preset fills in the rest. */
+export const breedingFields = {
+  /** The depths of generation 0, as [min, max]. */
+  initialDepth: z
+    .tuple([depth, depth], { error: "must be a pair of depths, such as [2, 6]" })
+    .readonly()
+    .refine(([min, max]) => min <= max, { error: "must give the smaller depth first" })
+    .optional(),
+  /** Programs, or their text, that take the first places of each deme in generation 0. */
+  initialPrograms: programList.optional(),
+  maxDepth: depth.optional(),
+  /** The most nodes in a program. */
+  maxSize: wholeNumber(1, HARD_LIMITS.maxSize).optional(),
+  /** Picks parents in a deme, and a cell's mate among its neighbours on a grid. */
+  selection: callable<Selection>("tournament({ size: 7 })").optional(),
+  crossover: callable<Crossover>("subtreeCrossover()").optional(),
+  mutation: callable<Mutation>("subtreeMutation()").optional(),
+  crossoverRate: probability.optional(),
+  mutationRate: probability.optional(),
+  /** How many of a deme's best pass on unchanged. On a grid, any number above 0 protects each local best. */
+  elite: wholeNumber(0, MAX_POPULATION).optional(),
+};
+
+export type BreedingOptions = z.output<z.ZodObject<typeof breedingFields>>;
 
 /** Lays options over inherited ones. An inherited value gives way to a chosen one that it conflicts with. */
 export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): Breeding {

@@ -37,7 +37,7 @@ export const whenBelow = definePart({
   role: "migration rule",
   name: "whenBelow",
   description: "Sends only when a measure is below a threshold",
-  schema: z.strictObject({ measure: measureSchema, threshold: z.number({ error: "must be a number" }) }),
+  schema: z.strictObject({ measure: measureSchema, threshold: z.number() }),
   create: ({ measure, threshold }): MigrationRule => ({
     measures: [measure],
     holds: (now) => now[measure.name] < threshold,

@@ -2,12 +2,13 @@ import { z } from "zod";
 import { descriptorsSchema } from "../../core/archive/descriptors.ts";
 import { type Emigration, type Immigration, replaceWorst, sendBest } from "../../core/migration/policies.ts";
 import { MAX_DEMES, randomTopology, topologySchema } from "../../core/migration/topologies.ts";
+import type { OptionsFor } from "../../core/parts/options.ts";
 import { callable, oneOf, parseOptions, probability, wholeNumber } from "../../core/parts/options.ts";
 import type { BreederFactory } from "../../core/population/breeding.ts";
 import { inheritedColumnSchema } from "../../core/population/columns.ts";
 import { direct, type Replacement } from "../../core/population/replacement.ts";
 import { NEIGHBORHOODS } from "../../core/population/torus.ts";
-import { breedingOptions, MAX_POPULATION } from "./breeding-options.ts";
+import { breedingFields, MAX_POPULATION } from "./breeding-options.ts";
 import { migrationRuleSchema } from "./migration-rules.ts";
 
 export const MAX_GENERATIONS = 1_000_000_000;
@@ -15,7 +16,7 @@ export const DEFAULT_ISLANDS = 5;
 
 const side = wholeNumber(1, MAX_POPULATION);
 
-const cellularOptions = z.strictObject({
+const cellularFields = {
   /** [width, height]. @default the squarest torus that the population fills */
   grid: z.tuple([side, side], { error: "must be a width and a height, such as [40, 25]" }).readonly().optional(),
   /** How many actors share the grid. It never changes a result. @default one for each thread or worker */
@@ -24,22 +25,22 @@ const cellularOptions = z.strictObject({
   neighborhood: oneOf(NEIGHBORHOODS).default("moore"),
   /** @default direct() */
   replacement: callable<Replacement>("greedy()").default(() => direct()),
-});
+};
 
 const panmicticModel = z.strictObject({ kind: z.literal("panmictic") });
-const customOptions = z.strictObject({
-  name: z.string({ error: "must be text" }).min(1),
+const customFields = {
+  name: z.string().min(1),
   breeder: callable<BreederFactory>("(context) => ({ seed, breed })"),
   needs: z.array(z.literal("cases")).readonly().optional(),
   /** Those that the breeder reads with `columnOf`. */
   columns: z.array(inheritedColumnSchema).readonly().optional(),
   /** Set if it keeps an archive: the cells that the result, `coverage` and `qdScore` go by. */
   descriptors: descriptorsSchema.optional(),
-});
-const customModel = customOptions.extend({ kind: z.literal("custom") });
-const cellularModel = cellularOptions.extend({ kind: z.literal("cellular") });
+};
+const customModel = z.strictObject({ ...customFields, kind: z.literal("custom") });
+const cellularModel = z.strictObject({ ...cellularFields, kind: z.literal("cellular") });
 
-export const migrationOptions = z.strictObject({
+export const migrationFields = {
   /** Generations between migrations. @default 10 */
   every: wholeNumber(1, MAX_GENERATIONS).default(10),
   /** The share of a deme in each packet: rounded, and at least one unless it is 0. @default 0.1 */
@@ -52,11 +53,11 @@ export const migrationOptions = z.strictObject({
   replace: callable<Immigration>("replaceWorst()").default(() => replaceWorst()),
   /** @default always */
   when: migrationRuleSchema.optional(),
-});
+};
 
 /** What sets one island apart from the experiment's own settings. */
 const demeOptions = z.strictObject({
-  ...breedingOptions.shape,
+  ...breedingFields,
   /** @default an even share of what the other islands leave */
   population: wholeNumber(1, MAX_POPULATION).optional(),
   /** @default panmictic() */
@@ -67,19 +68,19 @@ const demeOptions = z.strictObject({
     .optional(),
 });
 
-const islandsOptions = z.strictObject({
+const islandsFields = {
   /** @default 5, or as many as `demes` lists */
   count: wholeNumber(1, MAX_DEMES).optional(),
   /** @default randomTopology() */
   topology: topologySchema.default(() => randomTopology()),
-  migration: migrationOptions.prefault({}),
+  migration: z.strictObject(migrationFields).prefault({}),
   /** Settings for every island. */
   each: demeOptions.optional(),
   /** Settings for the islands one by one, over those of `each`. */
   demes: z.array(demeOptions).min(1).max(MAX_DEMES).readonly().optional(),
-});
+};
 
-const islandsModel = islandsOptions.extend({ kind: z.literal("islands") });
+const islandsModel = z.strictObject({ ...islandsFields, kind: z.literal("islands") });
 
 export const modelSchema = z.discriminatedUnion("kind", [panmicticModel, islandsModel, cellularModel, customModel], {
   error: "must be panmictic(), islands(), cellular() or defineModel()",
@@ -90,7 +91,7 @@ export type Panmictic = z.output<typeof panmicticModel>;
 export type Islands = z.output<typeof islandsModel>;
 export type Cellular = z.output<typeof cellularModel>;
 export type CustomModel = z.output<typeof customModel>;
-export type Migration = z.output<typeof migrationOptions>;
+export type Migration = Islands["migration"];
 export type DemeOptions = z.output<typeof demeOptions>;
 
 /** One deme, in which anyone may mate with anyone. */
@@ -99,16 +100,16 @@ export function panmictic(): Panmictic {
 }
 
 /** Demes that evolve apart and now and then send each other migrants. */
-export function islands(options: z.input<typeof islandsOptions> = {}): Islands {
-  return { kind: "islands", ...parseOptions("islands", islandsOptions, options) };
+export function islands(options: OptionsFor<typeof islandsFields> = {}): Islands {
+  return { kind: "islands", ...parseOptions("islands", z.strictObject(islandsFields), options) };
 }
 
 /** One individual in each cell of a torus, mating only with its neighbours. */
-export function cellular(options: z.input<typeof cellularOptions> = {}): Cellular {
-  return { kind: "cellular", ...parseOptions("cellular", cellularOptions, options) };
+export function cellular(options: OptionsFor<typeof cellularFields> = {}): Cellular {
+  return { kind: "cellular", ...parseOptions("cellular", z.strictObject(cellularFields), options) };
 }
 
 /** One deme, or one island, whose generations are made by a breeder of your own. */
-export function defineModel(definition: z.input<typeof customOptions>): CustomModel {
-  return { kind: "custom", ...parseOptions("defineModel", customOptions, definition) };
+export function defineModel(definition: OptionsFor<typeof customFields>): CustomModel {
+  return { kind: "custom", ...parseOptions("defineModel", z.strictObject(customFields), definition) };
 }

@@ -6,7 +6,7 @@ import { subtreesOf } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
 import { guidedMutation } from "../../core/search/guided-mutation.ts";
 import { restartingBreeder } from "../../core/search/restarting-breeder.ts";
-import { type BreedingOptions, breedingOptions } from "./breeding-options.ts";
+import { type BreedingOptions, breedingFields } from "./breeding-options.ts";
 import type { DemePlan } from "./demes.ts";
 import type { Experiment } from "./experiment.ts";
 import { isMapElites } from "./map-elites.ts";
@@ -100,7 +100,7 @@ function verdictsOn(plan: Plan): Verdicts {
       ["model.each.", islands?.each],
       ["", experiment],
     ];
-    for (const name of Object.keys(breedingOptions.shape) as Name[]) {
+    for (const name of Object.keys(breedingFields) as Name[]) {
       const paths = layers.filter(([, layer]) => layer?.[name] !== undefined).map(([prefix]) => prefix + name);
       for (const [place, path] of paths.entries()) {
         if (place === 0 && (verdicts.get(path) || !verdicts.has(path))) {

@@ -4,14 +4,15 @@ import { MAX_DEMES, topologySchema } from "../../core/migration/topologies.ts";
 import { parseOptions, wholeNumber } from "../../core/parts/options.ts";
 import { builtInParts } from "../../core/parts/part.ts";
 import { Program } from "../../core/program/program.ts";
-import { breedingOptions } from "../experiment/breeding-options.ts";
-import { migrationOptions } from "../experiment/models.ts";
+import { breedingFields } from "../experiment/breeding-options.ts";
+import { migrationFields } from "../experiment/models.ts";
 import { deserialize, serialize } from "../experiment/serialization.ts";
 import type { UserModule } from "../experiment/user-module.ts";
 
 /** Without one, a command goes to every deme. */
 const deme = wholeNumber(0, MAX_DEMES - 1).optional();
-const { every, rate, send, replace } = migrationOptions.shape;
+const { initialPrograms, ...settable } = breedingFields;
+const { every, rate, send, replace } = migrationFields;
 
 const commandSchema = z.discriminatedUnion(
   "type",
@@ -19,18 +20,14 @@ const commandSchema = z.discriminatedUnion(
     z.strictObject({
       type: z.literal("set"),
       deme,
-      options: z.strictObject(breedingOptions.omit({ initialPrograms: true }).shape, {
-        error: "must be such as { mutationRate: 0.2 }",
-      }),
+      options: z.strictObject(settable, { error: "must be such as { mutationRate: 0.2 }" }),
     }),
     z.strictObject({ type: z.literal("reset"), deme }),
     z.strictObject({ type: z.literal("restart"), deme }),
     z.strictObject({
       type: z.literal("inject"),
       deme,
-      programs: breedingOptions.shape.initialPrograms
-        .unwrap()
-        .refine(({ length }) => length > 0, { error: "must list a program" }),
+      programs: initialPrograms.unwrap().refine(({ length }) => length > 0, { error: "must list a program" }),
     }),
     z.strictObject({ type: z.literal("rewire"), topology: topologySchema }),
     z.strictObject({
@@ -42,7 +39,7 @@ const commandSchema = z.discriminatedUnion(
         )
         .partial(),
     }),
-    z.strictObject({ type: z.literal("stop"), reason: z.string({ error: "must be text" }).max(200).optional() }),
+    z.strictObject({ type: z.literal("stop"), reason: z.string().max(200).optional() }),
   ],
   { error: "must be one of set, reset, restart, inject, rewire, migration and stop" },
 );

@@ -27,7 +27,7 @@ export interface Controller<State = unknown, Name extends string = string> {
 }
 
 const shape = {
-  name: z.string({ error: "must be text" }).min(1).optional(),
+  name: z.string().min(1).optional(),
   measures: z.array(measureSchema, { error: "must be a list of measures" }).optional(),
   parts: z.array(z.unknown(), { error: "must be a list of parts" }).optional(),
   start: z.unknown().optional(),

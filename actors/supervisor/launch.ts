@@ -12,11 +12,16 @@ import { SUPERVISOR } from "../transport/transport.ts";
 import { type GenerationRecord, mergeGenerations } from "./generation/merge-generations.ts";
 import type { Settling } from "./generation/settle.ts";
 import { type Steer, steered, steerOf } from "./generation/steer.ts";
+import type { RunConfig } from "./run-config.ts";
 import type { Report, RunState, Snapshot } from "./run-state.ts";
 import { Collector } from "./snapshot/collector.ts";
 import { type DemeView, viewsOf } from "./views.ts";
 
-export type LaunchContext = Omit<Settling, "hostOf">;
+/** What the supervisor shares with all who work for it. */
+export interface RunContext extends Omit<Settling, "hostOf"> {
+  readonly config: RunConfig;
+  notify(message: string): void;
+}
 
 interface Failure {
   readonly generation: number;
@@ -37,8 +42,7 @@ export class Launch {
   longestWait = 0;
   /** The one with the fittest program, published or not. */
   bestReport?: Report;
-  private readonly context: LaunchContext;
-  private readonly plan: Plan;
+  private readonly context: RunContext;
   private readonly actorsByHost: readonly (readonly number[])[];
   private readonly inbox = new Subject<Message>();
   private readonly queue: GenerationRecord[] = [];
@@ -53,10 +57,9 @@ export class Launch {
   private takenAt = 0;
   private failure?: Failure;
 
-  constructor(context: LaunchContext, deployment: Deployment) {
+  constructor(context: RunContext, deployment: Deployment) {
     const { partitions, transport } = deployment;
     this.context = context;
-    this.plan = context.plan;
     this.deployment = deployment;
     this.actorsByHost = actorsByHost(partitions);
     this.shards = new Collector(partitions.length, (generation) => this.broadcast({ type: "collect", generation }));
@@ -83,21 +86,14 @@ export class Launch {
 
   /** Starts the actors from a snapshot, or else by seeding. */
   begin(snapshot?: Snapshot): void {
-    const { plan, inbox } = this;
+    const { context, inbox } = this;
     const { partitions, transport, hosts, local } = this.deployment;
     this.origin = snapshot?.state.generation ?? -1;
     this.reached = snapshot?.state;
     this.granted = Math.max(this.origin, 0);
     this.takenAt = performance.now();
     const hostOf = (actor: number): string | undefined => (local ? undefined : hosts[partitions[actor].host]);
-    const records = mergeGenerations({
-      ...this.context,
-      hostOf,
-      partitions,
-      transport,
-      inbox,
-      origin: snapshot?.state,
-    });
+    const records = mergeGenerations({ ...context, hostOf, partitions, transport, inbox, origin: snapshot?.state });
     this.running.add(
       records.subscribe({
         next: (record) => {
@@ -109,7 +105,7 @@ export class Launch {
       }),
     );
     for (const [actor, partition] of partitions.entries()) {
-      const from = snapshot && originOf(plan, snapshot, partition);
+      const from = snapshot && originOf(context.plan, snapshot, partition);
       transport.publish(actor, { type: "begin", from });
     }
   }
@@ -125,7 +121,7 @@ export class Launch {
 
   /** Controllers see a generation only now, so they never see one that the run does not reach. */
   take(): GenerationRecord {
-    const record = steered(this.plan, this.queue.splice(0, 1)[0], this.reached, this.steer);
+    const record = steered(this.context.plan, this.queue.splice(0, 1)[0], this.reached, this.steer);
     this.reached = record.state;
     this.steer = undefined;
     this.takenAt = performance.now();
@@ -137,7 +133,8 @@ export class Launch {
    * @param commands If given, they make only the next generation, with the controllers' commands and then these.
    */
   advance(commands?: readonly StampedCommand[]): void {
-    const { plan, reached, taken } = this;
+    const { reached, taken } = this;
+    const { plan } = this.context;
     const { partitions, transport, runAhead } = this.deployment;
     const due = reached && this.granted === taken ? [...reached.pending, ...(commands ?? [])] : [];
     if (reached && due.length > 0) this.steer = steerOf(plan, reached, due);
@@ -164,7 +161,7 @@ export class Launch {
       this.sketches.collect(generation),
       withPrograms ? this.shards.collect(generation) : undefined,
     ]);
-    return sketches && viewsOf(this.plan, this.deployment.partitions, sketches, shards);
+    return sketches && viewsOf(this.context.plan, this.deployment.partitions, sketches, shards);
   }
 
   watch(): void {

@@ -3,31 +3,27 @@ import { type HostSupply, runPool } from "../evaluation/pool.ts";
 import { costIsUnclear, needsPool, overworked } from "../evaluation/pooling.ts";
 import { inProcess } from "../transport/in-process.ts";
 import type { Placement, PlacementRequest } from "../transport/placement.ts";
-import { Launch, type LaunchContext } from "./launch.ts";
+import { Launch, type RunContext } from "./launch.ts";
 import { ProblemMismatch } from "./problem-checks.ts";
-import type { RunConfig } from "./run-config.ts";
 import type { RunState } from "./run-state.ts";
 
 const WARM_UP_ROUNDS = 3;
 
 export interface LauncherListener {
-  notify(message: string): void;
   poolChanged(hosts: readonly string[]): void;
   failed(error: unknown): void;
 }
 
 /** Finds the hosts of a run's actors and of its pool, which must prove to have its problem, and lets them all go in the end. */
 export class Launcher {
-  private readonly config: RunConfig;
-  private readonly context: LaunchContext;
+  private readonly context: RunContext;
   private readonly listener: LauncherListener;
   private readonly closed = new AbortController();
   private readonly live = new Set<Launch>();
   private placement?: Placement;
   private pool?: Promise<void>;
 
-  constructor(config: RunConfig, context: LaunchContext, listener: LauncherListener) {
-    this.config = config;
+  constructor(context: RunContext, listener: LauncherListener) {
     this.context = context;
     this.listener = listener;
   }
@@ -56,7 +52,7 @@ export class Launcher {
   }
 
   private async choosePlacement(): Promise<Placement> {
-    const { plan, placement, supply } = this.config;
+    const { plan, placement, supply } = this.context.config;
     const { service, checks } = this.context;
     if (!supply) return placement;
     if (placement === inProcess) {
@@ -88,7 +84,7 @@ export class Launcher {
   private stay(error: unknown): undefined {
     const { service } = this.context;
     service.useHosts([service.local]);
-    if (error instanceof ProblemMismatch) this.listener.notify(`the run stays where it is, as ${error.message}`);
+    if (error instanceof ProblemMismatch) this.context.notify(`the run stays where it is, as ${error.message}`);
   }
 
   private async prepare(placement: Placement, signal: AbortSignal, state?: RunState): Promise<Launch> {
@@ -107,7 +103,7 @@ export class Launcher {
   }
 
   private request(signal: AbortSignal): PlacementRequest {
-    const { plan, serialized, inspect } = this.config;
-    return { plan, serialized, inspect, signal, service: this.context.service, notify: this.listener.notify };
+    const { plan, serialized, inspect } = this.context.config;
+    return { plan, serialized, inspect, signal, service: this.context.service, notify: this.context.notify };
   }
 }

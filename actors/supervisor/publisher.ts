@@ -43,20 +43,16 @@ export class Publisher {
     for (const event of early) this.emit(event);
   }
 
-  placed({
-    deployment = this.deployment,
-    pool = this.pool,
-  }: {
-    deployment?: Deployment;
-    pool?: readonly string[];
-  }): void {
+  placed(deployment: Deployment): void {
+    const { partitions, hosts } = deployment;
+    const actors = partitions.map((partition) => ({ ...partition, host: hosts[partition.host] }));
     this.deployment = deployment;
-    this.pool = pool;
-    const actors = deployment?.partitions.map((partition) => ({
-      ...partition,
-      host: deployment.hosts[partition.host],
-    }));
-    if (actors) this.emit({ type: "placement", actors, ...(pool && { pool }) });
+    this.emit({ type: "placement", actors, ...(this.pool && { pool: this.pool }) });
+  }
+
+  pooled(hosts: readonly string[]): void {
+    this.pool = hosts;
+    if (this.deployment) this.placed(this.deployment);
   }
 
   generation({ state, events, measureErrors }: GenerationRecord, stepper?: (event: GenerationEvent) => void): void {

@@ -11,7 +11,7 @@ import { TaskQueue } from "../transport/task-queue.ts";
 import { EventGate } from "./event-gate.ts";
 import type { GenerationRecord } from "./generation/merge-generations.ts";
 import { checkNext, stoppedBy } from "./generation/steer.ts";
-import type { Launch } from "./launch.ts";
+import type { Launch, RunContext } from "./launch.ts";
 import { Launcher } from "./launcher.ts";
 import { supervisorMachine } from "./machine.ts";
 import { ProblemChecks } from "./problem-checks.ts";
@@ -37,8 +37,7 @@ export class Supervisor {
   readonly result: Promise<Result>;
   readonly config: RunConfig;
   private readonly machine: Actor<typeof supervisorMachine>;
-  private readonly service: EvaluationService;
-  private readonly checks: ProblemChecks;
+  private readonly context: RunContext;
   private readonly launcher: Launcher;
   private readonly schedule: CommandSchedule;
   private readonly snapshots: SnapshotKeeper;
@@ -60,24 +59,17 @@ export class Supervisor {
     this.publisher = new Publisher(plan, this.state);
     this.schedule = new CommandSchedule(resumed?.commands ?? config.replay ?? []);
     if (this.state?.pending.length) this.schedule.expect(this.state.generation + 1);
-    this.service = new EvaluationService(plan, resumed?.evaluated);
-    this.checks = new ProblemChecks(plan, this.service, resumed?.probes);
-    const context = { plan, service: this.service, checks: this.checks };
-    const notify = (message: string): void => this.publisher.notify(message);
-    this.snapshots = new SnapshotKeeper(config, {
-      ...context,
-      schedule: this.schedule,
-      notify,
-      seconds: () => this.seconds(),
-    });
-    this.launcher = new Launcher(config, context, {
-      notify,
-      poolChanged: (pool) => this.publisher.placed({ pool }),
+    const service = new EvaluationService(plan, resumed?.evaluated);
+    const checks = new ProblemChecks(plan, service, resumed?.probes);
+    this.context = { config, plan, service, checks, notify: (message) => this.publisher.notify(message) };
+    this.snapshots = new SnapshotKeeper(this.context, this.schedule, () => this.seconds());
+    this.launcher = new Launcher(this.context, {
+      poolChanged: (pool) => this.publisher.pooled(pool),
       failed: (error) => this.machine.send({ type: "failed", error }),
     });
     this.gate = new EventGate(inspect);
     this.gate.opened.subscribe(() => {
-      this.service.pause(this.gate.idle);
+      this.context.service.pause(this.gate.idle);
       this.publishReady();
     });
     this.result = new Promise((resolve, reject) => {
@@ -104,10 +96,15 @@ export class Supervisor {
     return this.state?.ending;
   }
 
+  /** Without handling the run's failure, which is its caller's to hear of. */
+  atEnd(release: () => void): void {
+    this.publisher.events.subscribe({ complete: release, error: release });
+  }
+
   abort(reason: unknown): void {
     this.abortReason ??= reason;
     this.aborts.next();
-    if (this.machine.getSnapshot().hasTag("over")) void this.service.cancel();
+    if (this.machine.getSnapshot().hasTag("over")) void this.context.service.cancel();
     this.machine.send({ type: "abort" });
   }
 
@@ -158,7 +155,7 @@ export class Supervisor {
 
   pause(): void {
     this.gate.send("pause");
-    this.service.pause(this.gate.idle);
+    this.context.service.pause(this.gate.idle);
     if (this.watched) this.watchActors();
   }
 
@@ -166,10 +163,10 @@ export class Supervisor {
     const { plan, resumed, ready, checkpoints } = this.config;
     if (resumed) {
       checkSnapshot(plan, resumed.snapshot);
-      await this.checks.verifyResumed(resumed);
+      await this.context.checks.verifyResumed(resumed);
     }
     await ready?.();
-    if (checkpoints) await this.checks.probes();
+    if (checkpoints) await this.context.checks.probes();
     if (!this.machine.getSnapshot().matches("opening")) return;
     await checkpoints?.open();
     this.publisher.start();
@@ -192,7 +189,7 @@ export class Supervisor {
       this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
     );
     snapshots.begin(launch);
-    this.publisher.placed({ deployment: launch.deployment });
+    this.publisher.placed(launch.deployment);
     const watching = launch.deployment.losses.subscribe({
       next: (loss) => {
         const origin = snapshots.latest ? `generation ${snapshots.latest.state.generation}` : "the start";
@@ -236,7 +233,7 @@ export class Supervisor {
     this.state = record.state;
     if (pending.length > 0 && !ending) this.expectCommands(generation + 1);
     const stepper = this.gate.pass();
-    if (stepper) this.service.pause(this.gate.idle);
+    if (stepper) this.context.service.pause(this.gate.idle);
     this.publisher.generation(record, stepper);
     this.schedule.forgetBefore(
       launch.deployment.fallible ? (this.snapshots.latest?.state.generation ?? 0) : generation,
@@ -272,7 +269,7 @@ export class Supervisor {
 
   private async close(failure?: { readonly error: unknown }): Promise<void> {
     const seconds = this.seconds();
-    const callsEnded = this.service.cancel();
+    const callsEnded = this.context.service.cancel();
     const waits = !failure && !this.abortReason;
     await Promise.allSettled([
       this.launcher.close(),
@@ -284,16 +281,13 @@ export class Supervisor {
     try {
       if (failure) throw failure.error;
       const { state, result } = await finish({
-        plan: this.config.plan,
-        service: this.service,
-        checks: this.checks,
+        ...this.context,
         published: this.state,
         snapshot: this.snapshots.latest,
         bestReport: this.launch?.deployment.local ? undefined : this.launch?.bestReport,
         seconds,
         aborts: this.aborts,
         abortReason: () => this.abortReason,
-        notify: (message) => this.publisher.notify(message),
       });
       this.publisher.finish(state, result);
       this.settle?.resolve(result);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Observable } from "rxjs";
 import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
+import type { OptionsFor } from "../../core/parts/options.ts";
 import { parseOptions, wholeNumber } from "../../core/parts/options.ts";
 import { logOf } from "../../sinks/log/log.ts";
 import type { LogEvent } from "../../sinks/log/log-event.ts";
@@ -12,21 +13,6 @@ import type { Status } from "./source.ts";
 
 /** Long enough for viewers that keep up to get the last events: those that are sent them, and pages, which ask. */
 const CLOSE_DELAY_MS = { streams: 150, pages: 800 };
-
-export interface DashboardOptions {
-  /** 0 takes any free port. @default 7537, or a free one if that is busy */
-  readonly port?: number;
-  /** The address to listen on. Whoever can reach it can watch, steer and stop the runs. @default "127.0.0.1" */
-  readonly host?: string;
-  /** Other host names by which it is reached, such as a proxy's. */
-  readonly names?: readonly string[];
-  /** Holds each run at generation 0 until the page resumes it. */
-  readonly paused?: boolean;
-  /** The most generations a second. @default no limit */
-  readonly pace?: number;
-  /** Where the events come from, for the page to show. */
-  readonly source?: string;
-}
 
 export interface Dashboard {
   readonly url: string;
@@ -46,18 +32,26 @@ const hostName = z.string().regex(/^([\w.-]+|\[[\da-f:.]+\])$/i, {
   error: "must be a bare name such as lab.example, with no scheme or port",
 });
 
-const optionsSchema = z.strictObject({
+const fields = {
+  /** 0 takes any free port. @default 7537, or a free one if that is busy */
   port: wholeNumber(0, 65_535).optional(),
+  /** The address to listen on. Whoever can reach it can watch, steer and stop the runs. @default "127.0.0.1" */
   host: z.string({ error: "must be an address" }).min(1, { error: "must be an address" }).default("127.0.0.1"),
-  names: z.array(hostName, { error: "must be a list of host names" }).default([]),
-  paused: z.boolean({ error: "must be true or false" }).default(false),
+  /** Other host names by which it is reached, such as a proxy's. */
+  names: z.array(hostName, { error: "must be a list of host names" }).readonly().default([]),
+  /** Holds each run at generation 0 until the page resumes it. */
+  paused: z.boolean().default(false),
+  /** The most generations a second. @default no limit */
   pace: paceSchema,
-  source: z.string({ error: "must be text" }).optional(),
-});
+  /** Where the events come from, for the page to show. */
+  source: z.string().optional(),
+};
+
+export type DashboardOptions = OptionsFor<typeof fields>;
 
 /** Serves the page, `/events` and `/metrics` until it is closed. */
 export async function openDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
-  const { paused, pace, source, ...address } = parseOptions("openDashboard", optionsSchema, options);
+  const { paused, pace, source, ...address } = parseOptions("openDashboard", z.strictObject(fields), options);
   const [events, prometheus] = [sseSink(), prometheusSink()];
   let status: Status = { controllable: false, paused: false, source };
   const announce = (change: Partial<Status>): void => {

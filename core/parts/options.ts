@@ -16,6 +16,8 @@ export const natural = z.int().nonnegative();
 
 export const probability: z.ZodNumber = numberBetween(0, 1);
 
+export const folderPath = z.string({ error: "must be a folder" }).min(1, { error: "must be a folder" });
+
 export function oneOf<const Name extends string>(names: readonly Name[]): z.ZodType<Name, Name> {
   return z.enum(names, { error: `must be one of ${names.join(", ")}` });
 }
@@ -39,10 +41,27 @@ export function shaped<Part>(shape: z.ZodRawShape, expectation: string): z.ZodTy
   });
 }
 
+/**
+ * What a caller may give for these fields. The published types keep the comments of a plain object's fields, and drop
+ * those inside a schema, so options that a user's editor should explain are written as such an object.
+ */
+export type OptionsFor<Fields extends z.ZodRawShape> = Readonly<z.input<z.ZodObject<Fields>>>;
+
+const TYPES: Readonly<Record<string, string>> = {
+  boolean: "true or false",
+  string: "text",
+  number: "a number",
+  array: "a list",
+};
+
+/** For an option whose schema has no complaint of its own. */
+const usualComplaint: z.core.$ZodErrorMap = (issue) =>
+  issue.code === "invalid_type" && issue.expected in TYPES ? `must be ${TYPES[issue.expected]}` : undefined;
+
 /** Checks a call's options and fills in their defaults, or throws an error that names the option. */
 export function parseOptions<Schema extends z.ZodType>(call: string, schema: Schema, given: unknown): z.output<Schema> {
   // Compiling a schema takes longer than the few checks that it would speed up.
-  const parsed = schema.safeParse(given, { reportInput: true, jitless: true });
+  const parsed = schema.safeParse(given, { reportInput: true, jitless: true, error: usualComplaint });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   if (issue.code === "unrecognized_keys") {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { InputError, messageOf, OptionError } from "../../core/input-error.ts";
+import type { OptionsFor } from "../../core/parts/options.ts";
 import { parseOptions, shaped, wholeNumber } from "../../core/parts/options.ts";
 import { fingerprintOf } from "../../problems/regression/functions/own.ts";
 import type { RegressionFunction } from "../../problems/regression/regression-function.ts";
@@ -15,19 +16,17 @@ const VERSION = 2;
 
 export type Saved = Formula | Pick<Fit, "formula" | "front">;
 
-export interface ModelOptions {
+const optionFields = {
   /** Takes the largest formula of the front that has at most this many nodes. @default the one that was chosen */
-  readonly size?: number;
-  /** Those of your own that the formula calls, since a model holds no code. */
-  readonly functions?: readonly RegressionFunction[];
-}
-
-const optionsSchema = z.strictObject({
   size: wholeNumber(1, MAX_FORMULA_SIZE).optional(),
+  /** Those of your own that the formula calls, since a model holds no code. */
   functions: z
     .array(shaped<RegressionFunction>({ kernel: z.number() }, "made by defineRegressionFunction"))
+    .readonly()
     .default([]),
-});
+};
+
+export type ModelOptions = OptionsFor<typeof optionFields>;
 
 const name = z.string().min(1);
 const headerSchema = z.object({ format: z.literal(FORMAT), version: z.number() });
@@ -82,7 +81,7 @@ function described(formula: Formula): z.output<typeof formulaSchema> {
 }
 
 export function parseModel(json: unknown, path: string, options: ModelOptions): Formula {
-  const { size, functions } = parseOptions("loadModel", optionsSchema, options);
+  const { size, functions } = parseOptions("loadModel", z.strictObject(optionFields), options);
   const header = headerSchema.safeParse(json).data;
   if (!header) throw new InputError(`${path} is not a Skerry model; make one with skerry fit --save`);
   if (header.version > VERSION) {

@@ -12,7 +12,7 @@ import { findLocalFiles } from "./modules/local-files.ts";
 
 /** Loads an experiment from a JavaScript or TypeScript module, so that its own parts can run on threads and workers. */
 export async function loadExperiment(path: string | URL): Promise<Experiment> {
-  const module = await loadModule(path instanceof URL ? fileURLToPath(path) : path);
+  const module = await loadModule(path);
   const { exported } = module;
   if (typeof exported !== "object" || exported === null || !("problem" in exported)) {
     throw new InputError(`${path} must say \`export default defineExperiment({ problem, … })\``);
@@ -25,8 +25,8 @@ export async function loadExperiment(path: string | URL): Promise<Experiment> {
  * Runs a module anew, so that it sees its files, and those that it reads, as they are now.
  * @param expectedDigest If given, a module with other text is refused before any of it runs.
  */
-export async function loadModule(given: string, expectedDigest?: string): Promise<UserModule> {
-  const path = resolve(given);
+export async function loadModule(given: string | URL, expectedDigest?: string): Promise<UserModule> {
+  const path = resolve(given instanceof URL ? fileURLToPath(given) : given);
   const entry = await realpath(path).catch((cause) => {
     throw new InputError(`cannot read ${path}: ${cause.code === "ENOENT" ? "no such file" : messageOf(cause)}`, {
       cause,

@@ -65,7 +65,7 @@ describe("a user's part", () => {
   });
 
   it("names a wrong option, and a wrong definition", () => {
-    expect(() => paired({ pairs: "two" })).toThrow("tournament: pairs is wrong");
+    expect(() => paired({ pairs: "two" })).toThrow("tournament: pairs must be a number");
     expect(() => definePart({ role: "picker" })).toThrow("definePart: role must be one of problem, selection");
     const empty = definePart({ role: "selection", name: "empty", description: "Nothing", create() {} });
     expect(() => empty()).toThrow("empty: create must give the part");

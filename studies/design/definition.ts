@@ -50,8 +50,8 @@ const levels = z
   .refine((values) => Object.keys(values).length > 0, { error: "must have at least one value" });
 
 export const studySchema = z.strictObject({
-  title: z.string({ error: "must be text" }).default("Study"),
-  description: z.string({ error: "must be text" }).optional(),
+  title: z.string().default("Study"),
+  description: z.string().optional(),
   settings: settings.optional(),
   vary: settings.catchall(levels).optional(),
   variants: z

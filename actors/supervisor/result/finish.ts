@@ -2,7 +2,7 @@ import { firstValueFrom, type Observable } from "rxjs";
 import type { Population } from "../../../core/population/population.ts";
 import type { Result } from "../../events.ts";
 import { withBest } from "../generation/settle.ts";
-import type { LaunchContext } from "../launch.ts";
+import type { RunContext } from "../launch.ts";
 import type { Report, RunState, Snapshot } from "../run-state.ts";
 import { finalistsOf } from "./finalists.ts";
 import { resultOf } from "./result.ts";
@@ -11,7 +11,7 @@ import { withShrunkBest } from "./shrink-best.ts";
 const QUICK_SCORING_MS = 100;
 
 /** A run whose actors have stopped. */
-export interface Ended extends LaunchContext {
+export interface Ended extends RunContext {
   /** As of the last generation published. */
   readonly published?: RunState;
   readonly snapshot?: Snapshot;
@@ -20,7 +20,6 @@ export interface Ended extends LaunchContext {
   readonly seconds: number;
   readonly aborts: Observable<void>;
   abortReason(): unknown;
-  notify(message: string): void;
 }
 
 /** Confirms and shrinks what a run has found. An abort, even now, waits for no slow scoring. */

@@ -1,29 +1,24 @@
 import { messageOf } from "../../../core/input-error.ts";
 import type { CommandSchedule } from "../../steering/schedule.ts";
-import type { Launch, LaunchContext } from "../launch.ts";
-import type { RunConfig } from "../run-config.ts";
+import type { Launch, RunContext } from "../launch.ts";
 import type { RunState, Snapshot } from "../run-state.ts";
 
 /** The most work that a lost worker or a killed process can cost. */
 const SNAPSHOT_EVERY_MS = 3000;
 
-interface KeeperContext extends LaunchContext {
-  readonly schedule: CommandSchedule;
-  seconds(): number;
-  notify(message: string): void;
-}
-
 /** Keeps the latest snapshot of a run, to launch from again, and stores it if the run has a checkpoint. */
 export class SnapshotKeeper {
   latest?: Snapshot;
-  private readonly config: RunConfig;
-  private readonly context: KeeperContext;
+  private readonly context: RunContext;
+  private readonly schedule: CommandSchedule;
+  private readonly seconds: () => number;
   private takenAt = 0;
 
-  constructor(config: RunConfig, context: KeeperContext) {
-    this.config = config;
+  constructor(context: RunContext, schedule: CommandSchedule, seconds: () => number) {
     this.context = context;
-    this.latest = config.resumed?.snapshot;
+    this.schedule = schedule;
+    this.seconds = seconds;
+    this.latest = context.config.resumed?.snapshot;
   }
 
   /** Starts a launch's actors from the latest snapshot, after which the next is not due for a while. */
@@ -33,10 +28,10 @@ export class SnapshotKeeper {
   }
 
   isDue({ generation }: RunState, launch: Launch): boolean {
-    const { checkpoints, resumed } = this.config;
+    const { checkpoints, resumed } = this.context.config;
     // Commands that came before the launch, as those of a replay do, must not wait for the clock.
     const isFirst = generation === (resumed?.snapshot.state.generation ?? -1) + 1;
-    if (checkpoints && isFirst && this.context.schedule.inStepAfter(generation)) return true;
+    if (checkpoints && isFirst && this.schedule.inStepAfter(generation)) return true;
     if (checkpoints?.every && generation % checkpoints.every === 0) return true;
     const byClock = launch.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
     return byClock && performance.now() - this.takenAt > SNAPSHOT_EVERY_MS;
@@ -61,14 +56,14 @@ export class SnapshotKeeper {
   }
 
   private async save(snapshot: Snapshot): Promise<void> {
-    const { checks, service, schedule, seconds, notify } = this.context;
-    this.config.checkpoints
+    const { checks, service, notify } = this.context;
+    this.context.config.checkpoints
       ?.save({
         snapshot,
         probes: await checks.probes(),
         evaluated: service.cache.saved(),
-        commands: schedule.all,
-        seconds: seconds(),
+        commands: this.schedule.all,
+        seconds: this.seconds(),
       })
       .catch((error) => notify(`generation ${snapshot.state.generation} was not saved: ${messageOf(error)}`));
   }

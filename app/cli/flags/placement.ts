@@ -22,7 +22,7 @@ export const natsFlags = flagGroup({
 
 const threadFlags = flagGroup({
   heading: "Where it runs (the result is the same, also on the workers of --nats)",
-  calls: ["evolve", "resume"],
+  calls: ["evolve", "resume", "fit"],
   flags: { threads: { ...number, help: "1 runs in process", default: "moves to threads when that is faster" } },
 });
 
