@@ -46,6 +46,8 @@ interface Request extends Work {
 
 /** How long one batch of synchronous work may keep a thread from pausing, aborting or taking other work. */
 export const SLICE_MS = 20;
+/** A pool's batch costs some 0.3 ms in messages, and its host has nobody else to answer, so it is longer. */
+const POOL_BATCH_MS = { least: 2, most: 100 };
 /** One being worked on and one behind it, which hides the round trip. */
 const BATCHES_PER_HOST = 2;
 
@@ -160,14 +162,19 @@ export class Dispatcher {
   }
 
   private batchSize({ fresh, waiting }: Request): number {
-    const { concurrency, batchSize } = this.problem;
-    const { awaited, msPerProgram = SLICE_MS } = this.pace;
+    const { concurrency, batchSize, timeLimit } = this.problem;
+    const { awaited, msPerProgram } = this.pace;
     if (batchSize || fresh) return batchSize ?? 1;
     if (concurrency === undefined) return Math.ceil(waiting.length / this.hosts.size);
-    if (awaited) return 1;
+    if (awaited || msPerProgram === undefined) return 1;
+    if (this.hosts.size === 1) return Math.ceil(SLICE_MS / msPerProgram);
     // Ever smaller toward the end, so that the hosts finish together.
-    const share = this.hosts.size > 1 ? waiting.length / (BATCHES_PER_HOST * this.hosts.size) : waiting.length;
-    return Math.ceil(Math.min(SLICE_MS / msPerProgram, share));
+    const ms = Math.max((waiting.length * msPerProgram) / (BATCHES_PER_HOST * this.hosts.size), POOL_BATCH_MS.least);
+    // A host is known to be stuck only once all its programs have had their time.
+    return Math.max(
+      1,
+      Math.round(Math.min(ms, timeLimit ? SLICE_MS : POOL_BATCH_MS.most) / Math.max(msPerProgram, 1e-6)),
+    );
   }
 
   private start(host: EvaluationHost, request: Request, places: readonly number[], alone: boolean): void {

@@ -10,7 +10,7 @@ export const THIS_PROCESS = "this process";
 /** Scores programs on this thread, and learns what that costs. */
 export class LocalHost implements EvaluationHost, Pace {
   readonly process = THIS_PROCESS;
-  awaited = false;
+  awaited: boolean;
   msPerProgram?: number;
   /** The least that a fresh scoring has taken, which a cold start or a busy machine cannot raise. */
   leastMs?: number;
@@ -21,6 +21,7 @@ export class LocalHost implements EvaluationHost, Pace {
 
   constructor(plan: Plan) {
     this.plan = plan;
+    this.awaited = plan.problem.awaited ?? false;
   }
 
   evaluate({ forest, roots, choice, fresh }: Work, signal?: AbortSignal): Awaitable<Evaluation[]> {

@@ -5,7 +5,7 @@ import type { Placement } from "./placement.ts";
 import { TaskQueue } from "./task-queue.ts";
 import { memoryTransport } from "./transport.ts";
 
-/** Every actor on the caller's own thread. Running ahead would only waste work here, unless fitness is awaited. */
+/** Every actor on the caller's own thread. Running ahead would only waste work here, unless fitness is awaited or pooled. */
 export const inProcess: Placement = async ({ plan, inspect, service }) => {
   const tasks = new TaskQueue();
   const transport = memoryTransport(tasks);
@@ -21,7 +21,7 @@ export const inProcess: Placement = async ({ plan, inspect, service }) => {
     local: true,
     transport,
     get runAhead() {
-      return service?.local.awaited ? 2 : 1;
+      return service?.local.awaited || service?.pooled ? 2 : 1;
     },
     fallible: false,
     losses: NEVER,

@@ -1,5 +1,5 @@
 import { Subscription } from "rxjs";
-import { loadModule } from "#platform/services";
+import { loadModule, prepareToImport } from "#platform/services";
 import { startDemes } from "../../actors/deme/start-deme.ts";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { type Catalogue, deserialize, type SerializedExperiment } from "../../actors/experiment/serialization.ts";
@@ -21,9 +21,11 @@ export interface ThreadJob {
   readonly peers: readonly PeerPort[];
 }
 
-export type ThreadRequest = { readonly type: "job"; readonly job: ThreadJob } | { readonly type: "stop" };
+export type ThreadRequest =
+  | { readonly type: "job"; readonly job: ThreadJob; readonly moduleFiles?: unknown }
+  | { readonly type: "stop" | "expect a module" };
 
-/** One for each request. */
+/** One for each job and each stop. */
 export type ThreadReply = { readonly refusal?: { readonly message: string; readonly badInput: boolean } };
 
 /** The main loop of a pooled thread: one job at a time. */
@@ -32,13 +34,13 @@ export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
   /** The pool gives a thread no other module than its first. */
   let module: UserModule | undefined;
 
-  async function take({ serialized, hostCount, here, peers }: ThreadJob): Promise<void> {
+  async function take({ serialized, hostCount, here, peers }: ThreadJob, moduleFiles: unknown): Promise<void> {
     const tasks = new TaskQueue();
     current = new Subscription(() => {
       tasks.close();
       for (const { port } of peers) port.close();
     });
-    if (serialized.module) module ??= await loadModule(serialized.module.path, serialized.module.digest);
+    if (serialized.module) module ??= await loadModule(serialized.module.path, serialized.module.digest, moduleFiles);
     const plan = planOf(deserialize(serialized, catalogue, module));
     const partitions = partitionsOf(plan, hostCount);
     const transport = linkedTransport(tasks, portLink(peers), { here, hosts: partitions.map(({ host }) => host) });
@@ -47,8 +49,10 @@ export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
 
   parent.onmessage = async ({ data: request }: MessageEvent<ThreadRequest>) => {
     const reply = (answer: ThreadReply): void => parent.postMessage(answer);
+    // If that fails, so will the job, which says why.
+    if (request.type === "expect a module") return void prepareToImport().catch(() => {});
     try {
-      if (request.type === "job") await take(request.job);
+      if (request.type === "job") await take(request.job, request.moduleFiles);
       else current.unsubscribe();
       reply({});
     } catch (error) {

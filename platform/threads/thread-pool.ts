@@ -1,5 +1,6 @@
 import { firstValueFrom, fromEvent, merge, type Observable, Subject, type Subscription, takeUntil } from "rxjs";
-import { startThread } from "#platform/workers";
+import { filesOfModule } from "#platform/services";
+import { availableParallelism, startThread } from "#platform/workers";
 import { InputError } from "../../core/input-error.ts";
 import type { ThreadJob, ThreadReply, ThreadRequest } from "./thread-host.ts";
 
@@ -41,7 +42,8 @@ class PooledThread {
     this.moduleKey ??= moduleKeyOf(job);
     this.thread.keepAlive(true);
     try {
-      await this.ask({ type: "job", job }, signal);
+      const { module } = job.serialized;
+      await this.ask({ type: "job", job, moduleFiles: module && filesOfModule(module.path) }, signal);
     } catch (error) {
       this.terminate();
       throw error;
@@ -51,18 +53,27 @@ class PooledThread {
   async release(): Promise<void> {
     try {
       await this.ask({ type: "stop" }, AbortSignal.timeout(GRACE_MS));
-      this.thread.keepAlive(false);
-      // Unlike a timer, this does not keep Node's process from ending.
-      this.idleTimeout = fromEvent(AbortSignal.timeout(IDLE_LIFE_MS), "abort").subscribe(() => this.terminate());
-      idle.add(this);
+      this.rest();
     } catch {
       this.terminate();
     }
   }
 
+  expectModule(): void {
+    this.thread.post({ type: "expect a module" } satisfies ThreadRequest, []);
+    this.rest();
+  }
+
   terminate(): void {
     idle.delete(this);
     this.thread.terminate();
+  }
+
+  private rest(): void {
+    this.thread.keepAlive(false);
+    // Unlike a timer, this does not keep Node's process from ending.
+    this.idleTimeout = fromEvent(AbortSignal.timeout(IDLE_LIFE_MS), "abort").subscribe(() => this.terminate());
+    idle.add(this);
   }
 
   private async ask(request: ThreadRequest, signal: AbortSignal): Promise<void> {
@@ -76,6 +87,11 @@ class PooledThread {
 
 /** Starting a thread takes a fifth of a second, so they are kept. An idle one holds nothing, not even the process. */
 const idle = new Set<PooledThread>();
+
+/** Lets the threads of a run start while this one loads its module. */
+export function startThreadsEarly(threads: number): void {
+  for (let thread = 0; thread < Math.min(threads, availableParallelism()); thread++) new PooledThread().expectModule();
+}
 
 /** Gives a job to a thread, and resolves once its actors are waiting there. */
 export async function acquireThread(job: ThreadJob, signal: AbortSignal): Promise<AcquiredThread> {

@@ -6,6 +6,7 @@ import { defaultsOf } from "../../../core/parts/options.ts";
 import type { Problem } from "../../../core/problem.ts";
 import { regression } from "../../../parts.ts";
 import { loadExperiment } from "../../../platform/node/experiment-module.ts";
+import { startThreadsEarly } from "../../../platform/threads/thread-pool.ts";
 import { parseTrail } from "../../../problems/ant/trail.ts";
 import { FUNCTION_NAMES } from "../../../problems/regression/functions/index.ts";
 import { antFlags, builtInProblem, PROBLEM_NAMES } from "./built-in-problem.ts";
@@ -35,7 +36,10 @@ export const experimentFlags = [...problemFlags, ...settingFlags] as const;
 export type ExperimentFlags = GivenIn<typeof experimentFlags>;
 
 /** The experiment that the command's argument names: a built-in problem, a table or a module. */
-export async function experimentNamed(argument: string, flags: ProblemFlags): Promise<Experiment> {
+export async function experimentNamed(
+  argument: string,
+  flags: ProblemFlags & { readonly threads?: number },
+): Promise<Experiment> {
   const name = argument.toLowerCase();
   const builtIn = builtInProblem(name);
   const isModule = /\.[cm]?[jt]s$/.test(name);
@@ -46,7 +50,10 @@ export async function experimentNamed(argument: string, flags: ProblemFlags): Pr
   if (name !== "ant") refuseFlags(flags, namesIn(antFlags), "is only for the ant");
   if (builtIn || isModule) refuseFlags(flags, namesIn(tableFlags), "is only for a table");
 
-  if (isModule) return loadExperiment(argument);
+  if (isModule) {
+    if (flags.threads && flags.threads > 1) startThreadsEarly(flags.threads);
+    return loadExperiment(argument);
+  }
   if (!builtIn) return { problem: await tableProblem(argument, flags) };
   const trail = flags.trail === undefined ? undefined : await readTrail(flags.trail);
   return { problem: builtIn({ steps: flags.steps, trail }) };

@@ -11,11 +11,17 @@ const require = createRequire(import.meta.url);
 
 /** The local files of all the modules loaded so far, each as it was last read. */
 const localFiles = new Map<string, LocalFile>();
-let hooks: MessagePort | undefined;
+let installed: Promise<MessagePort> | undefined;
+
+/** Skerry's own entry is loaded first, as its files would each have to pass through the hooks. */
+export function prepareToImport(): Promise<MessagePort> {
+  installed ??= import(ownEntry("skerry").href).then(installHooks);
+  return installed;
+}
 
 /** Has Node run a module and its local files anew, and gives its exports. Packages are run only once. */
 export async function importAfresh(entry: string, files: LocalFiles): Promise<Record<string, unknown>> {
-  hooks ??= installHooks();
+  const hooks = await prepareToImport();
   for (const [path, file] of files) {
     localFiles.set(path, file);
     delete require.cache[path];

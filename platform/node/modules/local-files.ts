@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import type { BuildFailure, Plugin, TransformFailure } from "esbuild";
 import { InputError, messageOf } from "../../../core/input-error.ts";
 import { ownEntry } from "../own-package.ts";
-import { COMPILED, compilerOptions, isOwnName, SCRIPT } from "./syntax.ts";
+import { COMPILED, compilerOptions, esbuild, isOwnName, SCRIPT } from "./syntax.ts";
 
 /** A file of the user's own, as opposed to a package's. */
 export interface LocalFile {
@@ -27,7 +27,7 @@ const NAMED = "?named";
 
 /** Finds a module's local files without running any. The bundle is thrown away. */
 export async function findLocalFiles(entry: string): Promise<LocalFiles> {
-  const { build, transform } = await import("esbuild");
+  const { build, transform } = esbuild();
   const files = new Map<string, LocalFile>();
   const ownFolder = fileURLToPath(new URL(".", ownEntry("skerry")));
   const plugin: Plugin = {

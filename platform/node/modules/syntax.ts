@@ -16,6 +16,10 @@ export function compilerOptions(path: string): TransformOptions {
 
 /** For what is found only as the module runs, where nothing can be awaited. */
 export function compileNow(text: string, options: TransformOptions): string {
-  const { transformSync }: typeof import("esbuild") = createRequire(import.meta.url)("esbuild");
-  return transformSync(text, options).code;
+  return esbuild().transformSync(text, options).code;
+}
+
+/** Loaded on demand, and by `require`, since `import` would first search its text for exports. */
+export function esbuild(): typeof import("esbuild") {
+  return createRequire(import.meta.url)("esbuild");
 }
