@@ -40,7 +40,7 @@ export function breederFactory(
     if (!custom) return demeBreeder(context);
     // What it remembers may be from before a command changed the limits.
     return checked(
-      custom.breeder({ ...context, breeding: guarded }),
+      custom.breeder({ ...context, breeding: guarded, scoreEarly: undefined }),
       given.forest,
       chosen === planned ? planned : HARD_LIMITS,
     );

@@ -6,7 +6,7 @@ import { programKey, recordedCases } from "../../core/evaluation/recorded-cases.
 import { createScorer, type Scorer } from "../../core/evaluation/scorer.ts";
 import type { Population } from "../../core/population/population.ts";
 import type { CaseChoice } from "../../core/problem.ts";
-import type { Forest } from "../../core/program/forest.ts";
+import type { Forest, Node } from "../../core/program/forest.ts";
 import { Random } from "../../core/random.ts";
 import type { EvaluationService } from "../evaluation/service.ts";
 import type { Plan } from "../experiment/plan.ts";
@@ -55,6 +55,9 @@ export class DemeEvaluator {
         )
       : this.censusCases;
   }
+
+  /** Fills idle slots while the other offspring are still being bred, unless their cases are yet to be chosen. */
+  readonly scoreEarly = (root: Node): boolean => !this.plan.problem.varies && this.service.scoreEarly(this.forest, root);
 
   beforeBreeding(): void {
     this.breedingCases.nextGeneration();

@@ -58,7 +58,7 @@ export class DemeState {
     const subtrees = () => subtreesOf(problem, forest, seed);
     this.breederWith = breederFactory(
       plan.demes[deme],
-      { forest, seed, deme, size, cases: this.evaluator.cases, refine, subtrees },
+      { forest, seed, deme, size, cases: this.evaluator.cases, refine, subtrees, scoreEarly: this.evaluator.scoreEarly },
       this.block,
     );
     this.breeding = breeding;

@@ -64,6 +64,8 @@ export class Dispatcher {
   private readonly loads = new Map<EvaluationHost | string, number>();
   private readonly reserved = new Set<EvaluationHost>();
   private queue: Request[] = [];
+  /** While it is set, it takes the place of `tasks`. */
+  private immediate?: (() => void)[];
   private paused = false;
   private cancelled = false;
 
@@ -105,6 +107,17 @@ export class Dispatcher {
     return evaluations;
   }
 
+  /** If a host has room, what `submit` is given meanwhile begins at once, and not when the caller has finished. */
+  inIdleSlot(submit: () => void): boolean {
+    if (this.paused || this.cancelled || !this.hostFor({}, false)) return false;
+    const starts: (() => void)[] = [];
+    this.immediate = starts;
+    submit();
+    this.immediate = undefined;
+    for (const start of starts) start();
+    return true;
+  }
+
   /** Batches under way finish, and no more begin. */
   pause(paused: boolean): void {
     this.paused = paused;
@@ -144,7 +157,7 @@ export class Dispatcher {
     return this.loads.get(holder) ?? 0;
   }
 
-  private hostFor(request: Request, alone: boolean): EvaluationHost | undefined {
+  private hostFor(request: Pick<Request, "host">, alone: boolean): EvaluationHost | undefined {
     const { concurrency = Number.POSITIVE_INFINITY } = this.problem;
     const { awaited, msPerProgram } = this.pace;
     const hasRoom = (host: EvaluationHost): boolean =>
@@ -191,7 +204,7 @@ export class Dispatcher {
         request[error instanceof HostStuck ? "suspects" : "waiting"].push(...places);
       else request.settle({ error });
     };
-    this.tasks.push(() => {
+    (this.immediate ?? this.tasks).push(() => {
       if (batch.signal.aborted) return;
       const { forest, choice, fresh } = request;
       const work = { forest, choice, fresh, roots: Int32Array.from(places, (place) => request.roots[place]) };

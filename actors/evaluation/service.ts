@@ -2,7 +2,7 @@ import { Subject } from "rxjs";
 import { type Awaitable, andThen } from "../../core/awaitable.ts";
 import type { Evaluation } from "../../core/evaluation/evaluation.ts";
 import type { CaseChoice } from "../../core/problem.ts";
-import { Forest } from "../../core/program/forest.ts";
+import { Forest, type Node } from "../../core/program/forest.ts";
 import { type PackedPrograms, unpack } from "../../core/program/pack.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { type CacheEntry, EvaluationCache, type SavedEvaluation, saltOf } from "./cache.ts";
@@ -36,6 +36,15 @@ export class EvaluationService {
     this.dispatcher.hosts.clear();
     for (const host of hosts) this.dispatcher.hosts.add(host);
     this.dispatcher.dispatch();
+  }
+
+  /** Begins an awaited call before its program is asked for, if a slot is idle, and says whether one was. */
+  scoreEarly(forest: Forest, root: Node): boolean {
+    if (!this.local.awaited || this.plan.problem.batchSize) return false;
+    return this.dispatcher.inIdleSlot(() => {
+      // Whoever asks for the program hears of a failure.
+      Promise.resolve(this.evaluate(forest, Int32Array.of(root))).catch(() => {});
+    });
   }
 
   evaluate(forest: Forest, roots: Int32Array, choice?: CaseChoice): Awaitable<Evaluation[]> {

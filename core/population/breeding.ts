@@ -35,6 +35,8 @@ export interface BreedingContext {
   readonly refine?: Refiner;
   /** Those of a problem that declares them, and whose cases do not vary. */
   readonly subtrees?: () => Subtrees | undefined;
+  /** @internal Begins to score a program that is sure to be among the offspring. False if no more can begin now. */
+  readonly scoreEarly?: (root: Node) => boolean;
 }
 
 /** Programs that await their fitness. */

@@ -15,7 +15,7 @@ const DUPLICATE_REDRAWS = 100;
 
 /** Generational breeding in which anyone may mate with anyone: the elite stay, and offspring fill the rest. */
 export function demeBreeder(context: BreedingContext): Breeder {
-  const { seed, deme, size, breeding, cases } = context;
+  const { seed, deme, size, breeding, cases, scoreEarly } = context;
   const { selection } = breeding;
   // The last crossover may give one child too many.
   const buffer = new OffspringBuffer(context, size + 1);
@@ -41,12 +41,14 @@ export function demeBreeder(context: BreedingContext): Breeder {
       const random = new Random({ seed, purpose: "seeding", deme });
       const drawn = new Set<Node>();
       const roots = new Int32Array(size);
+      let early = true;
       for (let index = 0; index < size; index++) {
         let root = buffer.founder(random, index);
         for (let redraw = 0; redraw < DUPLICATE_REDRAWS && drawn.has(root); redraw++)
           root = buffer.founder(random, index);
         drawn.add(root);
         roots[index] = root;
+        early &&= scoreEarly?.(root) ?? false;
       }
       return { roots, survivors: (founders) => founders };
     },
@@ -59,7 +61,11 @@ export function demeBreeder(context: BreedingContext): Breeder {
       for (const place of lowestIndices(population.fitness, selection.survival ? 0 : breeding.elite)) {
         buffer.admit(population.roots[place], place, NOBODY);
       }
-      while (buffer.count < size) buffer.reproduce(random, population.roots, nextParent(random), nextParent);
+      let early = true;
+      while (buffer.count < size) {
+        buffer.reproduce(random, population.roots, nextParent(random), nextParent);
+        early &&= buffer.count <= size && (scoreEarly?.(buffer.roots[buffer.count - 1]) ?? false);
+      }
       const offspring = buffer.offspring((children, parents) => survivors(parents, children, generation), size);
       return Object.assign(offspring, { replaceAll: !selection.survival });
     },
