@@ -89,6 +89,8 @@ export interface Problem {
   readonly batchSize?: number;
   /** Set if its evaluator is known to give promises. Its `cases` then cannot answer, so it gives `details` instead. */
   readonly awaited?: boolean;
+  /** @internal Whether per-case errors that a run has not kept would take another simulation, which may be awaited. */
+  readonly simulated?: boolean;
   /** Whether a fitness takes so long that the default search should be a short one. @default `awaited` */
   readonly slow?: boolean;
   /** Whether fitness depends on the generation: around a fixed whole of `"cases"`, or as a moving `"target"`. */

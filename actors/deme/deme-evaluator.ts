@@ -57,7 +57,8 @@ export class DemeEvaluator {
   }
 
   /** Fills idle slots while the other offspring are still being bred, unless their cases are yet to be chosen. */
-  readonly scoreEarly = (root: Node): boolean => !this.plan.problem.varies && this.service.scoreEarly(this.forest, root);
+  readonly scoreEarly = (root: Node): boolean =>
+    !this.plan.problem.varies && this.service.scoreEarly(this.forest, root);
 
   beforeBreeding(): void {
     this.breedingCases.nextGeneration();

@@ -58,7 +58,16 @@ export class DemeState {
     const subtrees = () => subtreesOf(problem, forest, seed);
     this.breederWith = breederFactory(
       plan.demes[deme],
-      { forest, seed, deme, size, cases: this.evaluator.cases, refine, subtrees, scoreEarly: this.evaluator.scoreEarly },
+      {
+        forest,
+        seed,
+        deme,
+        size,
+        cases: this.evaluator.cases,
+        refine,
+        subtrees,
+        scoreEarly: this.evaluator.scoreEarly,
+      },
       this.block,
     );
     this.breeding = breeding;

@@ -107,7 +107,9 @@ export class Directions {
     const { selection, crossover, mutation, elite } = breeding;
     if (!planned.grid && elite >= planned.size)
       throw new InputError(`an elite of ${elite} leaves no room in a deme of ${planned.size}`);
-    const unrecorded = selection.needs?.includes("cases") && !plan.needsCases && (problem.awaited || problem.varies);
+    // An `error` is awaited always or never, so the answer does not depend on which calls this process has made.
+    const mustBeKept = problem.simulated || problem.awaited || problem.varies;
+    const unrecorded = selection.needs?.includes("cases") && !plan.needsCases && mustBeKept;
     if (unrecorded || selection.columns?.some((column) => !plan.columns.includes(column))) {
       throw new InputError(
         "the selection reads errors or columns that the run does not keep: list it in a controller's `parts`",

@@ -48,7 +48,7 @@ export function demeBreeder(context: BreedingContext): Breeder {
           root = buffer.founder(random, index);
         drawn.add(root);
         roots[index] = root;
-        early &&= scoreEarly?.(root) ?? false;
+        if (early) early = scoreEarly?.(root) ?? false;
       }
       return { roots, survivors: (founders) => founders };
     },
@@ -64,7 +64,7 @@ export function demeBreeder(context: BreedingContext): Breeder {
       let early = true;
       while (buffer.count < size) {
         buffer.reproduce(random, population.roots, nextParent(random), nextParent);
-        early &&= buffer.count <= size && (scoreEarly?.(buffer.roots[buffer.count - 1]) ?? false);
+        if (early && buffer.count <= size) early = scoreEarly?.(buffer.roots[buffer.count - 1]) ?? false;
       }
       const offspring = buffer.offspring((children, parents) => survivors(parents, children, generation), size);
       return Object.assign(offspring, { replaceAll: !selection.survival });

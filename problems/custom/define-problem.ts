@@ -65,6 +65,7 @@ function problemOf(checked: CheckedDefinition, language: Language): Problem {
       return scoring.awaited;
     },
     slow: scoring.slow,
+    simulated: !checked.error,
     varies: variesOf(checked),
     sampling: sample,
     heldOut: checked.heldOut !== undefined,

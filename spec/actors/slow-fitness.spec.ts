@@ -89,6 +89,25 @@ describe("awaited fitness", () => {
     }
   });
 
+  it("begins a generation's calls while it is bred, and only for programs that are in it", async () => {
+    const log = [];
+    const evaluate = async (program) => log.push(String(program)) && 1 + 1 / program.size;
+    const selection = (population) => (random) => log.push("parent") && random.int(population.roots.length);
+    const problem = defineProblem({ ...language, evaluate, concurrency: 1000 });
+    const run = evolve({ ...settings, problem, model: panmictic(), population: 31, generations: 1, selection });
+    const last = (await run.result).population().map(({ program }) => String(program));
+    const early = log.slice(log.indexOf("parent"), log.lastIndexOf("parent")).filter((entry) => entry !== "parent");
+    expect(early).not.toEqual([]);
+    expect(last).toEqual(expect.arrayContaining(early));
+  });
+
+  it("refuses a selection that needs errors which were not kept, whether or not a call has waited yet", async () => {
+    const simulate = (run, x) => (run(x) > 1e9 ? late(0) : miss(run(x), x));
+    const run = evolve({ ...settings, problem: defineProblem({ ...language, cases, simulate }) });
+    expect(run.send({ type: "set", options: { selection: lexicase() } }).refused).toContain("does not keep");
+    await run.result;
+  });
+
   it("blames a late batch on its late program alone", async () => {
     const stuck = "(+ x (* one one))";
     const evaluateBatch = async (programs) =>
