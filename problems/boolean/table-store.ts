@@ -47,7 +47,7 @@ export class TableStore {
     this.nextKept = this.firstKept;
     this.stack = this.firstKept + Math.min(BUDGET_BYTES, MOST_TABLES * tableBytes);
     const memory = kernelMemory(Math.ceil((this.stack + STACK_TABLES * tableBytes) / PAGE_BYTES));
-    this.kernels = bitKernels(memory);
+    this.kernels = bitKernels(memory, tableBytes);
     this.words = new Int32Array(memory.buffer);
     this.writeCases(answer);
   }
@@ -77,13 +77,13 @@ export class TableStore {
       address = this.nextKept;
       this.nextKept += this.tableBytes;
     }
-    this.kernels.choose(this.tableBytes, address, test, ifOn, ifOff);
+    this.kernels.choose(address, test, ifOn, ifOff);
     return address;
   }
 
   wrongCases(table: Table): number {
     const { tableBytes } = this;
-    return this.kernels.countDifferences(tableBytes, table, this.answers + this.tile * tableBytes) / this.copies;
+    return this.kernels.countDifferences(table, this.answers + this.tile * tableBytes) / this.copies;
   }
 
   /** Shows `visit` a table's words, numbered over all tiles, without those that only repeat. */
