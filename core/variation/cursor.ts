@@ -1,4 +1,4 @@
-import { type Forest, NO_NODE, type Node } from "../program/forest.ts";
+import { type Forest, NO_NODE, type Node, STALE_NODE } from "../program/forest.ts";
 import { HARD_LIMITS } from "../program/limits.ts";
 import type { Random } from "../random.ts";
 
@@ -8,6 +8,8 @@ export class Cursor {
   node: Node = NO_NODE;
   /** How many nodes lie above the position: 0 at the root. */
   level = 0;
+  /** The forest's, when the cursor was placed. */
+  private compactions = 0;
   private readonly forest: Forest;
   private readonly ancestors = new Int32Array(HARD_LIMITS.maxDepth);
   private readonly slots = new Uint8Array(HARD_LIMITS.maxDepth);
@@ -19,6 +21,7 @@ export class Cursor {
   toRoot(root: Node): this {
     this.node = this.forest.checked(root);
     this.level = 0;
+    this.compactions = this.forest.compactions;
     return this;
   }
 
@@ -44,6 +47,8 @@ export class Cursor {
 
   /** The program with `subtree` at the position. The program itself stays as it is. */
   graft(subtree: Node): Node {
+    if (this.compactions !== this.forest.compactions)
+      throw new RangeError(`a cursor must be placed again; ${STALE_NODE}`);
     if (subtree === this.node && this.level > 0) return this.ancestors[0];
     return this.forest.graft(this.ancestors, this.slots, this.level, subtree);
   }

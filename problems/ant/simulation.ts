@@ -1,5 +1,6 @@
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { PrimitiveSet } from "../../core/program/primitives.ts";
+import type { SiteReader, WalkKernel } from "./walk-kernel.ts";
 import type { World } from "./world.ts";
 
 export const antPrimitives = new PrimitiveSet([
@@ -15,8 +16,6 @@ export const antPrimitives = new PrimitiveSet([
 const IF_FOOD_AHEAD = 0;
 const PROGN2 = 1;
 const PROGN3 = 2;
-const LEFT = 3;
-const MOVE = 5;
 const UNREAD = -1;
 
 // A site is one record of 32-bit words, and is named by where that starts.
@@ -34,7 +33,7 @@ const START = 0;
  * symbols have the same table.
  */
 export class Simulation {
-  private sites = new Int32Array(64 * RECORD);
+  private kernel: WalkKernel;
   private end = 0;
   private readonly forest: Forest;
   private readonly world: World;
@@ -44,18 +43,25 @@ export class Simulation {
     this.forest = forest;
     this.world = world;
     this.steps = steps;
+    this.kernel = world.kernelFor(1);
+  }
+
+  /** The cells that the last run emptied, and then stale ones. */
+  get meals(): Int32Array {
+    return this.kernel.meals;
   }
 
   /** Starts a new table, and gives its one site. */
   load(root: Node): number {
+    this.kernel = this.world.kernelFor(this.forest.size(root));
     this.end = START;
     return this.addSite(root, START);
   }
 
   /** Compiles the top node of an unread site, and gives its symbol. A sequence leaves its first part unread there. */
   read(site: number): number {
-    if (this.end + 2 * RECORD > this.sites.length) this.grow();
-    const { forest, sites } = this;
+    const { forest } = this;
+    const { sites } = this.kernel;
     const node = sites[site + SUBTREE];
     const symbol = forest.symbol(node);
     let next = sites[site + NEXT];
@@ -74,64 +80,17 @@ export class Simulation {
   }
 
   /** Runs the program from its start. At each unread site it calls on `reader`, which must `read` it. */
-  pelletsMissed(reader: { read(site: number): void }): number {
-    const { world } = this;
-    const { forward, food, meals, restarts } = world;
-    let { sites } = this;
-    let site = START;
-    let pose = 0;
-    let eaten = 0;
-    let fast = ++world.fasts;
-    for (let steps = this.steps; steps > 0; ) {
-      const operation = sites[site + OPERATION];
-      if (operation === IF_FOOD_AHEAD) {
-        site = sites[site + NEXT + food[forward[pose] >> 2]];
-        continue;
-      }
-      if (operation === UNREAD) {
-        reader.read(site);
-        sites = this.sites;
-        continue;
-      }
-      if (operation === MOVE) {
-        pose = forward[pose];
-        if (food[pose >> 2] === 1) {
-          food[pose >> 2] = 0;
-          meals[eaten++] = pose >> 2;
-          if (eaten === meals.length) break;
-          fast = ++world.fasts;
-        }
-      } else {
-        pose = turned(pose, operation === LEFT ? 3 : 1);
-      }
-      steps--;
-      site = sites[site + NEXT];
-      if (site === START) {
-        // Starting over in the same pose with nothing eaten since, the ant would go round for ever.
-        if (restarts[pose] === fast) break;
-        restarts[pose] = fast;
-      }
-    }
-    for (let meal = 0; meal < eaten; meal++) food[meals[meal]] = 1;
-    return meals.length - eaten;
+  pelletsMissed(reader: SiteReader): number {
+    return this.kernel.pelletsMissed(this.steps, reader);
   }
 
   private addSite(subtree: Node, next: number): number {
-    const { sites, end } = this;
+    const { end } = this;
+    const { sites } = this.kernel;
     sites[end + OPERATION] = UNREAD;
     sites[end + NEXT] = next;
     sites[end + SUBTREE] = subtree;
     this.end = end + RECORD;
     return end;
   }
-
-  private grow(): void {
-    const sites = new Int32Array(2 * this.sites.length);
-    sites.set(this.sites);
-    this.sites = sites;
-  }
-}
-
-function turned(pose: number, rightTurns: number): number {
-  return (pose & ~3) | ((pose + rightTurns) & 3);
 }

@@ -6,6 +6,7 @@ import { pack, unpack } from "../../core/program/pack.ts";
 import { Program } from "../../core/program/program.ts";
 import { parseInto } from "../../core/program/text/text-form.ts";
 import { Random } from "../../core/random.ts";
+import { Cursor } from "../../core/variation/cursor.ts";
 import { rampedHalfAndHalf } from "../../core/variation/random-trees.ts";
 import { parity } from "../../problems/boolean/parity.ts";
 import { generationsOf, programTexts } from "../arbitraries.ts";
@@ -42,6 +43,29 @@ describe("a forest", () => {
         ]);
       }),
     );
+  });
+
+  it("grafts the very node that building the child from its text gives", () => {
+    fc.assert(
+      fc.property(texts, texts, fc.nat(), (parent, donor, seed) => {
+        const [forest, bare] = [new Forest(mixedPrimitives), new Forest(mixedPrimitives)];
+        const cursor = new Cursor(forest);
+        cursor.toRandomPoint(new Random({ seed, purpose: "test" }), parseInto(forest, parent), 0.5);
+        const child = cursor.graft(parseInto(forest, donor));
+        const [text] = textsOf(forest, [child]);
+        const figures = (own, node) => [own.size(node), own.functionCount(node), own.depth(node), hashOf(own, node)];
+        expect(figures(forest, child)).toEqual(figures(bare, parseInto(bare, text)));
+        expect(parseInto(forest, text)).toBe(child);
+      }),
+    );
+  });
+
+  it("refuses to graft at a cursor that was placed before a compaction", () => {
+    const forest = new Forest(mixedPrimitives);
+    const roots = plant(forest, ["(not 1)", "(+ x (not x))"]).slice(1);
+    const cursor = new Cursor(forest).toRoot(roots[0]).toChild(0);
+    forest.compact([roots]);
+    expect(() => cursor.graft(roots[0])).toThrow("a cursor must be placed again");
   });
 
   it("hashes a program alike in every forest", () => {
@@ -88,6 +112,20 @@ describe("compaction", () => {
         );
         expect(memo.values.subarray(forest.count).every(Number.isNaN)).toBe(true);
         expect(plant(forest, live)).toEqual(roots);
+      }),
+    );
+  });
+
+  it("keeps the hashes of nodes that were asked for before it, and finds those of the others", () => {
+    fc.assert(
+      fc.property(populations, populations, populations, (garbage, early, late) => {
+        const [forest, bare] = [new Forest(mixedPrimitives), new Forest(mixedPrimitives)];
+        plant(forest, garbage);
+        forest.hashLow(plant(forest, early)[0]);
+        const roots = plant(forest, [...early, ...late]);
+        forest.compact([roots]);
+        const hashes = (own, nodes) => Array.from(nodes, (node) => hashOf(own, node));
+        expect(hashes(forest, roots)).toEqual(hashes(bare, plant(bare, [...early, ...late])));
       }),
     );
   });

@@ -100,6 +100,16 @@ describe("ant", () => {
     expect(score(ant({ steps: 5000 }), program)).toBe(plainSimulation(program, SANTA_FE, 5000));
   });
 
+  it("runs a program with more sites than the kernel had room for, and then a small one", () => {
+    const full = (depth) =>
+      depth === 0 ? "(progn3 move move left)" : `(progn2 ${full(depth - 1)} ${full(depth - 1)})`;
+    const problem = ant({ steps: 20_000 });
+    for (const text of [KOZA, `(progn3 ${full(11)} right ${KOZA})`, KOZA]) {
+      const program = Program.parse(primitives, text);
+      expect(score(problem, program)).toBe(plainSimulation(program, SANTA_FE, 20_000));
+    }
+  });
+
   it("is rebuilt from its description as plain data", () => {
     const { options } = JSON.parse(JSON.stringify(configurationOf(ant({ trail: ".###", steps: 2 }))));
     expect(score(ant(options), "move")).toBe(1);
