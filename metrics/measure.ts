@@ -15,6 +15,8 @@ export interface Census extends Population {
   readonly deme: number;
   /** The index in the deme of the first individual: more than 0 only in a later block of a grid. */
   readonly first: number;
+  /** Whether this actor holds the run's whole population, so that its summaries are merged with no others. */
+  readonly undivided?: boolean;
   /** Whether the problem's own fitness is the negative of `fitness`. */
   readonly maximize?: boolean;
   /** The axes of the run's archive, if it keeps one. */

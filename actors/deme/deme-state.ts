@@ -166,6 +166,7 @@ export class DemeState {
       generation,
       deme,
       first,
+      undivided: this.partition.size === this.plan.population,
       grid,
     };
   }

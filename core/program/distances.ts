@@ -59,7 +59,7 @@ function codeWeights(forest: Forest, options: EkartNemethOptions): Weights {
 
 /** The Ekárt–Németh distance from each program to the empty tree, whose code is 0. */
 export function originDistances(forest: Forest, roots: Int32Array, options: EkartNemethOptions): Float64Array {
-  const { values } = codeWeights(forest, options);
+  const values = codeWeights(forest, options).all();
   const distances = new Float64Array(roots.length);
   for (let index = 0; index < roots.length; index++) distances[index] = values[roots[index]];
   return distances;

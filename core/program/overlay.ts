@@ -37,24 +37,34 @@ export class Weights {
     forest.listen({ grown() {}, compacted });
   }
 
-  /** By node, until the forest next changes. */
-  get values(): Float64Array {
-    if (this.weighed < this.forest.count) this.weighNewNodes();
+  /** By node, until the forest next changes. Where nearly all are wanted, one sweep upward beats a descent for each. */
+  all(): Float64Array {
+    const { count } = this.forest;
+    for (let node = this.weighed; node < count; node++) this.weigh(node);
+    this.weighed = count;
     return this.memo.values;
   }
 
-  /** Nearly all of them will be asked about, and one sweep upward is far cheaper than a descent for each. */
-  private weighNewNodes(): void {
-    const { forest, own } = this;
-    const { falloff } = this.weighing;
+  of(node: Node): number {
     const { values } = this.memo;
-    const { count } = forest;
-    for (let node = this.weighed; node < count; node++) {
-      let below = 0;
-      for (let slot = 0, arity = forest.arity(node); slot < arity; slot++) below += values[forest.child(node, slot)];
-      values[node] = own[forest.symbol(node)] + below / falloff;
+    if (Number.isNaN(values[node])) this.descend(node);
+    return values[node];
+  }
+
+  private descend(node: Node): void {
+    const { forest, memo } = this;
+    for (let slot = 0, arity = forest.arity(node); slot < arity; slot++) {
+      if (Number.isNaN(memo.values[forest.child(node, slot)])) this.descend(forest.child(node, slot));
     }
-    this.weighed = count;
+    this.weigh(node);
+  }
+
+  private weigh(node: Node): void {
+    const { forest } = this;
+    const { values } = this.memo;
+    let below = 0;
+    for (let slot = 0, arity = forest.arity(node); slot < arity; slot++) below += values[forest.child(node, slot)];
+    values[node] = this.own[forest.symbol(node)] + below / this.weighing.falloff;
   }
 }
 
@@ -123,13 +133,13 @@ export class Overlay {
 
   private differingLabels(a: Node, b: Node): number {
     if (this.forest.same(a, b)) return 0;
-    if (this.words[a * WORDS + OPPOSITE] !== b) this.compare(a, b, this.weights.values);
+    if (this.words[a * WORDS + OPPOSITE] !== b) this.compare(a, b);
     return this.words[a * WORDS + DIFFERING];
   }
 
   /** Compares two different subtrees, into the record of `a`. */
-  private compare(a: Node, b: Node, weights: Float64Array): void {
-    const { forest, words, doubles, codes } = this;
+  private compare(a: Node, b: Node): void {
+    const { forest, words, doubles, codes, weights } = this;
     const arityA = forest.arity(a);
     const arityB = forest.arity(b);
     // Two different terminals of one symbol are constants of different values.
@@ -142,19 +152,19 @@ export class Overlay {
       const childB = forest.child(b, slot);
       if (forest.same(childA, childB)) continue;
       if (words[childA * WORDS + OPPOSITE] !== childB) {
-        // Without codes only a terminal weighs 1, and it is as far from another subtree as the empty tree is.
-        if (!codes && (weights[childA] === 1 || weights[childB] === 1)) {
+        // Without codes, a terminal is as far from another subtree as the empty tree is.
+        if (!codes && (forest.arity(childA) === 0 || forest.arity(childB) === 0)) {
           differing++;
-          below += weights[childA] * weights[childB];
+          below += weights.of(forest.arity(childB) === 0 ? childA : childB);
           continue;
         }
-        this.compare(childA, childB, weights);
+        this.compare(childA, childB);
       }
       differing += words[childA * WORDS + DIFFERING];
       below += doubles[childA * DOUBLES + WEIGHTED];
     }
-    for (; slot < arityA; slot++) below += weights[forest.child(a, slot)];
-    for (; slot < arityB; slot++) below += weights[forest.child(b, slot)];
+    for (; slot < arityA; slot++) below += weights.of(forest.child(a, slot));
+    for (; slot < arityB; slot++) below += weights.of(forest.child(b, slot));
     const own = codes ? costOf(codes[forest.symbol(a)] - codes[forest.symbol(b)], this.power) : differs;
     words[a * WORDS + OPPOSITE] = b;
     words[a * WORDS + DIFFERING] = differing;

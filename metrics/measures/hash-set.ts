@@ -1,13 +1,16 @@
-import type { Forest, Node } from "../../core/program/forest.ts";
+import { scramble } from "../../core/random.ts";
+import type { Census } from "../measure.ts";
 
 /** Distinct subtrees as their 64-bit hashes, two words each, so that they can be compared across actors. */
 export type HashSet = Int32Array;
 
-export function hashSetOf(forest: Forest, nodes: ArrayLike<Node>): HashSet {
-  const hashes = new Int32Array(2 * nodes.length);
-  for (let index = 0; index < nodes.length; index++) {
-    hashes[2 * index] = forest.hashLow(nodes[index]);
-    hashes[2 * index + 1] = forest.hashHigh(nodes[index]);
+/** Hashing costs a pass over every new node. Where no other actor will compare, a program's node tells it apart. */
+export function programsOf({ forest, roots, undivided }: Census): HashSet {
+  const byNode = undivided && !forest.tagged;
+  const hashes = new Int32Array(2 * roots.length);
+  for (let index = 0; index < roots.length; index++) {
+    hashes[2 * index] = byNode ? 0 : forest.hashLow(roots[index]);
+    hashes[2 * index + 1] = byNode ? scramble(roots[index]) : forest.hashHigh(roots[index]);
   }
   return withoutRepeats(hashes);
 }

@@ -1,11 +1,11 @@
 import { scramble } from "../../core/random.ts";
 import { builtInMeasure } from "./built-in.ts";
-import { hashSetOf, hashSetSize, mergeHashSets, withoutRepeats } from "./hash-set.ts";
+import { programsOf, hashSetSize, mergeHashSets, withoutRepeats } from "./hash-set.ts";
 
 export const genotypes = builtInMeasure({
   name: "genotypes",
   meaning: "How many different programs there are",
-  summarize: ({ forest, roots }) => hashSetOf(forest, roots),
+  summarize: programsOf,
   merge: mergeHashSets,
   value: hashSetSize,
 });

@@ -35,7 +35,6 @@ export class PositionTable {
     const { codes, power = 1, falloff = 1 } = weights?.weighing ?? {};
     const { root, nodes, links } = positionsOf(forest, programs);
     const labelOf = codes ? (node: Node) => codes[forest.symbol(node)] : labeller(forest);
-    const values = weights?.values;
     this.root = root;
     this.links = new Int32Array(links);
     this.labels = new Float64Array(nodes.length);
@@ -46,7 +45,7 @@ export class PositionTable {
     for (let entry = 0; entry < nodes.length; entry++) {
       if (nodes[entry] === NO_NODE) continue;
       this.labels[entry] = labelOf(nodes[entry]);
-      if (values) this.distances[nodes.length + entry] = values[nodes[entry]];
+      if (weights) this.distances[nodes.length + entry] = weights.of(nodes[entry]);
     }
   }
 
