@@ -1,5 +1,5 @@
 import { wholePower } from "../whole-power.ts";
-import { type Forest, NO_NODE, type Node } from "./forest.ts";
+import type { Forest, Node } from "./forest.ts";
 import { NodeMemo } from "./node-memo.ts";
 
 /** What a node costs, and how much less its children count. */
@@ -69,11 +69,12 @@ export class Weights {
 }
 
 // A node's record is four words: the node that it last lay opposite, their differing labels, and their distance.
-const OPPOSITE = 0;
-const DIFFERING = 1;
+// The first is kept as its complement (~), so that a record of zeros is an empty one.
+const oppositeAt = (node: Node): number => node << 2;
+const differingAt = (node: Node): number => (node << 2) | 1;
+/** Counted in doubles. */
+const distanceAt = (node: Node): number => (node << 1) | 1;
 const WORDS = 4;
-const WEIGHTED = 1;
-const DOUBLES = 2;
 
 /**
  * The walk behind every tree distance: it lays two trees over each other at the root, pairs children from left to
@@ -96,14 +97,14 @@ export class Overlay {
     this.codes = weighing.codes && Float64Array.from(weighing.codes);
     this.power = weighing.power;
     this.falloff = weighing.falloff;
-    this.words = new Int32Array(forest.capacity * WORDS).fill(NO_NODE);
+    this.words = new Int32Array(forest.capacity * WORDS);
     this.doubles = new Float64Array(this.words.buffer);
     forest.listen(this);
   }
 
   /** The roots' cost, plus the children's distances divided by the falloff. A child with nothing opposite costs its weight. */
   weighted(a: Node, b: Node): number {
-    return this.differingLabels(a, b) === 0 ? 0 : this.doubles[a * DOUBLES + WEIGHTED];
+    return this.differingLabels(a, b) === 0 ? 0 : this.doubles[distanceAt(a)];
   }
 
   /** How many opposite nodes have different labels, over the smaller tree's size. */
@@ -112,29 +113,31 @@ export class Overlay {
   }
 
   grown(capacity: number): void {
-    const words = new Int32Array(capacity * WORDS).fill(NO_NODE, this.words.length);
+    const words = new Int32Array(capacity * WORDS);
     words.set(this.words);
     this.words = words;
     this.doubles = new Float64Array(words.buffer);
   }
 
   compacted(survivors: Int32Array): void {
-    const { words } = this;
-    // Both shifted by one, so that NO_NODE has a place, and stands for the nodes that were dropped.
-    const renamed = new Int32Array(words.length / WORDS + 1);
-    for (let node = 0; node < survivors.length; node++) renamed[survivors[node] + 1] = node + 1;
+    const { words, doubles } = this;
+    const { capacity } = this.forest;
+    // Shifted by one, so that an empty record has a place. It stays empty, as does one whose opposite was dropped.
+    const renamed = new Int32Array(capacity + 1);
+    for (let node = 0; node < survivors.length; node++) renamed[survivors[node] + 1] = ~node;
     for (let node = 0; node < survivors.length; node++) {
-      const from = survivors[node] * WORDS;
-      words[node * WORDS + OPPOSITE] = renamed[words[from + OPPOSITE] + 1] - 1;
-      for (let word = DIFFERING; word < WORDS; word++) words[node * WORDS + word] = words[from + word];
+      const old = survivors[node];
+      words[oppositeAt(node)] = renamed[~words[oppositeAt(old)] + 1];
+      words[differingAt(node)] = words[differingAt(old)];
+      doubles[distanceAt(node)] = doubles[distanceAt(old)];
     }
-    words.fill(NO_NODE, survivors.length * WORDS);
+    words.fill(0, survivors.length * WORDS);
   }
 
   private differingLabels(a: Node, b: Node): number {
     if (this.forest.same(a, b)) return 0;
-    if (this.words[a * WORDS + OPPOSITE] !== b) this.compare(a, b);
-    return this.words[a * WORDS + DIFFERING];
+    if (this.words[oppositeAt(a)] !== ~b) this.compare(a, b);
+    return this.words[differingAt(a)];
   }
 
   /** Compares two different subtrees, into the record of `a`. */
@@ -151,7 +154,7 @@ export class Overlay {
       const childA = forest.child(a, slot);
       const childB = forest.child(b, slot);
       if (forest.same(childA, childB)) continue;
-      if (words[childA * WORDS + OPPOSITE] !== childB) {
+      if (words[oppositeAt(childA)] !== ~childB) {
         // Without codes, a terminal is as far from another subtree as the empty tree is.
         if (!codes && (forest.arity(childA) === 0 || forest.arity(childB) === 0)) {
           differing++;
@@ -160,14 +163,14 @@ export class Overlay {
         }
         this.compare(childA, childB);
       }
-      differing += words[childA * WORDS + DIFFERING];
-      below += doubles[childA * DOUBLES + WEIGHTED];
+      differing += words[differingAt(childA)];
+      below += doubles[distanceAt(childA)];
     }
     for (; slot < arityA; slot++) below += weights.of(forest.child(a, slot));
     for (; slot < arityB; slot++) below += weights.of(forest.child(b, slot));
     const own = codes ? costOf(codes[forest.symbol(a)] - codes[forest.symbol(b)], this.power) : differs;
-    words[a * WORDS + OPPOSITE] = b;
-    words[a * WORDS + DIFFERING] = differing;
-    doubles[a * DOUBLES + WEIGHTED] = own + below / this.falloff;
+    words[oppositeAt(a)] = ~b;
+    words[differingAt(a)] = differing;
+    doubles[distanceAt(a)] = own + below / this.falloff;
   }
 }

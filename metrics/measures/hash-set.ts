@@ -26,11 +26,14 @@ export function hashSetSize(hashes: HashSet): number {
   return hashes.length / 2;
 }
 
+/** Allocating so few would cost about as much as using them. */
+const keptBuckets = new Int32Array(2 ** 13);
+
 /** Moves the first of each hash to the front. They are well mixed, so their own bits pick the bucket. */
 export function withoutRepeats(hashes: Int32Array): HashSet {
-  const mask = -1 >>> Math.clz32(hashes.length | 1);
+  const mask = -1 >>> Math.clz32((2 * hashes.length) | 1);
   // A bucket holds where its hash ends, which leaves 0 to mean empty.
-  const buckets = new Int32Array(mask + 1);
+  const buckets = mask < keptBuckets.length ? keptBuckets.fill(0, 0, mask + 1) : new Int32Array(mask + 1);
   let end = 0;
   for (let next = 0; next < hashes.length; next += 2) {
     const low = hashes[next];

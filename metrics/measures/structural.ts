@@ -1,6 +1,6 @@
 import { scramble } from "../../core/random.ts";
 import { builtInMeasure } from "./built-in.ts";
-import { programsOf, hashSetSize, mergeHashSets, withoutRepeats } from "./hash-set.ts";
+import { hashSetSize, mergeHashSets, programsOf, withoutRepeats } from "./hash-set.ts";
 
 export const genotypes = builtInMeasure({
   name: "genotypes",

@@ -1,5 +1,4 @@
 import { log } from "../../core/math.ts";
-import { sortNumbers } from "./sort.ts";
 
 /** How often each value occurs, by ascending value. Merging tallies is exact, however the population was divided. */
 export interface Tally {
@@ -21,21 +20,24 @@ export function tallyBy(roots: Int32Array, numberOf: (root: number) => number): 
 
 /** Uses the numbers up. */
 export function tallyInPlace(values: Float64Array): Tally {
-  let valid = 0;
+  let negatives = 0;
   for (let index = 0; index < values.length; index++) {
-    if (values[index] < Number.POSITIVE_INFINITY) values[valid++] = values[index] + 0;
+    const value = values[index];
+    if (value < 0) negatives++;
+    else if (!(value > 0)) values[index] = value === 0 ? 0 : Number.POSITIVE_INFINITY;
   }
-  sortNumbers(valid < values.length ? values.fill(Number.POSITIVE_INFINITY, valid).subarray(0, valid) : values);
-  let length = Math.min(values.length, 1);
-  for (let index = 1; index < values.length; index++) length += +(values[index] !== values[index - 1]);
-  const buffer = new ArrayBuffer(12 * length);
-  const tallied = { values: new Float64Array(buffer, 0, length), counts: new Int32Array(buffer, 8 * length) };
-  for (let index = 0, last = 0; index < values.length; index++) {
-    if (index > 0) last += +(values[index] !== values[index - 1]);
-    tallied.values[last] = values[index];
-    tallied.counts[last]++;
+  // Read as integers, doubles sort twice as fast, and into the same order but for the negative ones.
+  new BigInt64Array(values.buffer, values.byteOffset, values.length).sort();
+  if (negatives > 1) values.subarray(0, negatives).reverse();
+  const counts = new Int32Array(values.length);
+  let length = 0;
+  for (let first = 0, end = 0; first < values.length; first = end) {
+    while (end < values.length && values[end] === values[first]) end++;
+    values[length] = values[first];
+    counts[length++] = end - first;
   }
-  return tallied;
+  // A view takes its whole buffer along when it travels.
+  return { values: values.slice(0, length), counts: counts.slice(0, length) };
 }
 
 export function mergeTallies(a: Tally, b: Tally): Tally {

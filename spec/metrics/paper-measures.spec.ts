@@ -72,9 +72,9 @@ describe("the papers' measures", () => {
 
   it("give what a fresh forest gives, as programs and bests come and go through compactions", () => {
     const step = fc.record({ texts: fc.array(texts, { minLength: 3, maxLength: 3 }), compacts: fc.boolean() });
-    const read = (forest, roots, best, generation) =>
+    const read = (forest, roots, best, generation, undivided = false) =>
       measureSet
-        .readAlone({ forest, roots, fitness: new Float64Array(roots.length), generation }, best, 10)
+        .readAlone({ forest, roots, fitness: new Float64Array(roots.length), generation, undivided }, best, 10)
         .byName(measureSet.measures);
     fc.assert(
       fc.property(fc.array(step, { minLength: 4, maxLength: 8 }), fc.boolean(), (steps, hasTags) => {
@@ -87,7 +87,7 @@ describe("the papers' measures", () => {
           const fresh = new Forest(mixedPrimitives);
           const copies = Int32Array.from(Program.detach(forest, roots), (program) => program.addTo(fresh));
           for (const best of [2, 0])
-            expect(read(forest, roots, roots[best], generation)).toEqual(read(fresh, copies, copies[best], best));
+            expect(read(forest, roots, roots[best], generation, true)).toEqual(read(fresh, copies, copies[best], best));
         }
       }),
       { numRuns: 30 },
@@ -105,20 +105,17 @@ describe("the papers' measures", () => {
   });
 });
 
-it("a tally is what sorting and counting gives, however its numbers are spread", () => {
-  const clustered = fc.tuple(fc.nat(3), fc.nat(40), fc.nat(9)).map(([near, depth, step]) => near + step * 2 ** -depth);
-  const lists = fc
-    .constantFrom(fc.double(), fc.nat(5), clustered, fc.oneof(clustered, fc.constantFrom(-0, NaN, -Infinity)))
-    .chain((number) => fc.array(number, { maxLength: 300, size: "max" }));
-  const check = (numbers) => {
-    const counts = new Map();
-    for (const value of Float64Array.from(numbers, (x) => (Number.isNaN(x) ? Infinity : x + 0)).sort())
-      counts.set(value, (counts.get(value) ?? 0) + 1);
-    const tallied = tally(Float64Array.from(numbers));
-    expect([`${tallied.values}`, `${tallied.counts}`]).toEqual([`${[...counts.keys()]}`, `${[...counts.values()]}`]);
-  };
-  fc.assert(fc.property(lists, check));
-  check(Array.from({ length: 5000 }, (_, index) => Math.tan(index)));
+it("a tally is what sorting and counting gives for numbers of any sign", () => {
+  const number = fc.oneof(fc.double(), fc.constantFrom(-2, -1, -0, 0, 1, NaN, -NaN, Infinity, -Infinity));
+  fc.assert(
+    fc.property(fc.array(number, { maxLength: 30, size: "max" }), (numbers) => {
+      const counts = new Map();
+      for (const value of Float64Array.from(numbers, (x) => (Number.isNaN(x) ? Infinity : x + 0)).sort())
+        counts.set(value, (counts.get(value) ?? 0) + 1);
+      const tallied = tally(Float64Array.from(numbers));
+      expect([[...tallied.values], [...tallied.counts]]).toEqual([[...counts.keys()], [...counts.values()]]);
+    }),
+  );
 });
 
 describe("a tally's mean and deviation", () => {

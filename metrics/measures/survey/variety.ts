@@ -1,5 +1,5 @@
 import { builtInMeasure } from "../built-in.ts";
-import { programsOf, hashSetSize, mergeHashSets } from "../hash-set.ts";
+import { hashSetSize, mergeHashSets, programsOf } from "../hash-set.ts";
 
 /** Koza's variety, as Keijzer's ratio: genotypes / n. */
 export const variety = builtInMeasure({
