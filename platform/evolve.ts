@@ -28,6 +28,7 @@ import type { OptionsFor } from "../core/parts/options.ts";
 import { callable, folderPath, parseOptions, shaped, wholeNumber } from "../core/parts/options.ts";
 import type { NatsOptions } from "./nats/connection.ts";
 import { threadsWorthStarting } from "./threads/automatic.ts";
+import { hostsAmong, splitsRows, withThreads } from "./threads/split-rows.ts";
 import { MAX_THREADS, onThreads } from "./threads/threads.ts";
 
 /** What runs, fits and studies all take. */
@@ -155,11 +156,16 @@ function start<Name extends string>(given: Omit<RunConfig, "placement">, options
   if (placement !== inProcess) config.serialized();
   const automatic = threads === undefined && !inspect;
   const cores = threads ?? (automatic ? availableParallelism() : 1);
-  const supply = cores > 1 ? { placement: onThreads(1), local: true, capacity: async () => cores } : undefined;
-  const supervisor = new Supervisor({ ...config, placement, supply });
+  const splits = splitsRows(config.plan);
+  const plan = automatic ? withThreads(config.plan, cores) : config.plan;
+  const supply =
+    cores > 1 && !splits ? { placement: onThreads(1), local: true, capacity: async () => cores } : undefined;
+  const supervisor = new Supervisor({ ...config, plan, placement, supply });
   const run = runOf<Name>(supervisor, signal);
-  if (automatic) {
-    threadsWorthStarting(config.plan, run.generations$).subscribe((count) => void supervisor.moveTo(onThreads(count)));
+  if (automatic && hostsAmong(plan, cores) > 1) {
+    threadsWorthStarting(plan, run.generations$).subscribe(
+      (count) => void supervisor.moveTo(onThreads(splits ? cores : count)),
+    );
   }
   return run;
 }

@@ -81,8 +81,9 @@ await bundle({
   plugins: [onDemand],
   output: { dir: "dist", codeSplitting: { groups: CHUNKS } },
 });
-// On its own, so that the thread of the hooks does not load the engine.
+// On their own, so that the threads of the hooks and the helpers do not load the engine.
 await bundle({ input: "platform/node/modules/hooks.ts", platform: "node", output: { file: "dist/module-hooks.js" } });
+await bundle({ input: "platform/node/helper.ts", platform: "node", output: { file: "dist/helper.js" } });
 for (const { file, input } of Object.values(SEPARATE)) {
   await bundle({ input, platform: "node", output: { file: `dist/${file}`, format: "cjs" } });
 }

@@ -8,6 +8,7 @@ const workloads = {
   ...LONG_RUNS,
   "a table on 8 islands": `${table} --islands 8 --population 4000 --generations 40`,
   "a table on a 50 × 40 grid": `${table} --grid 50x40 --generations 40`,
+  "a table in one deme": `${table} --model panmictic --population 4000 --generations 40`,
 };
 
 for (const [name, args] of Object.entries(workloads)) {

@@ -21,6 +21,9 @@ export function startThread({ message, ended }: ThreadListener): Thread {
   };
 }
 
+/** Helpers need shared memory and a thread that may sleep, of which a page usually has neither. */
+export const startHelper: typeof startThread | undefined = undefined;
+
 export function portToParent(): ParentPort {
   // As in Node, the parent then hears of it.
   self.onunhandledrejection = ({ reason }) => reportError(reason);

@@ -16,12 +16,21 @@ export function availableParallelism(): number {
   return Math.min(cores(), mostThreads);
 }
 
-export function startThread({ message, ended }: ThreadListener): Thread {
+export const startThread = (listener: ThreadListener): Thread => start("./thread.js", listener);
+
+/** A thread that runs tiles of a table for this one, and never keeps the process from ending. */
+export const startHelper: typeof startThread | undefined = (listener) => {
+  const thread = start("./helper.js", listener);
+  thread.keepAlive(false);
+  return thread;
+};
+
+function start(entry: string, { message, ended }: ThreadListener): Thread {
   // V8 would end the whole process.
   if (running >= mostThreads) {
     throw new InputError(`\`ulimit -v\` leaves room for ${count(mostThreads, "thread")}: ask for fewer, or raise it`);
   }
-  const worker = new Worker(new URL("./thread.js", ownEntry("skerry")), {
+  const worker = new Worker(new URL(entry, ownEntry("skerry")), {
     // The parent's flags, such as a loader or --input-type, are not meant for this entry point.
     execArgv: [],
     resourceLimits: limit ? { codeRangeSizeMb: 32 } : {},

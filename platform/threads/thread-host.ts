@@ -9,6 +9,7 @@ import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
 import { type PeerPort, portLink } from "./port-link.ts";
+import { withThreads } from "./split-rows.ts";
 import type { ParentPort } from "./thread.ts";
 
 /** One host's part in a run. */
@@ -17,6 +18,8 @@ export interface ThreadJob {
   readonly serialized: SerializedExperiment;
   readonly hostCount: number;
   readonly here: number;
+  /** Those that it may keep busy, itself included. @default 1 */
+  readonly threads?: number;
   /** Between them they reach the supervisor and every other host. */
   readonly peers: readonly PeerPort[];
 }
@@ -34,14 +37,17 @@ export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
   /** The pool gives a thread no other module than its first. */
   let module: UserModule | undefined;
 
-  async function take({ serialized, hostCount, here, peers }: ThreadJob, moduleFiles: unknown): Promise<void> {
+  async function take(
+    { serialized, hostCount, here, peers, threads = 1 }: ThreadJob,
+    moduleFiles: unknown,
+  ): Promise<void> {
     const tasks = new TaskQueue();
     current = new Subscription(() => {
       tasks.close();
       for (const { port } of peers) port.close();
     });
     if (serialized.module) module ??= await loadModule(serialized.module.path, serialized.module.digest, moduleFiles);
-    const plan = planOf(deserialize(serialized, catalogue, module));
+    const plan = withThreads(planOf(deserialize(serialized, catalogue, module)), threads);
     const partitions = partitionsOf(plan, hostCount);
     const transport = linkedTransport(tasks, portLink(peers), { here, hosts: partitions.map(({ host }) => host) });
     current.add(startDemes({ plan, partitions, transport, tasks }, here));

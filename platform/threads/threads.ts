@@ -1,10 +1,11 @@
 import { merge } from "rxjs";
 import { linkedTransport } from "../../actors/transport/linked-transport.ts";
-import { partitionsOf, usefulHosts } from "../../actors/transport/partitions.ts";
+import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { type Placement, runAheadOf } from "../../actors/transport/placement.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { SUPERVISOR } from "../../actors/transport/transport.ts";
 import { type PeerPort, portLink } from "./port-link.ts";
+import { hostsAmong, withSharedTable } from "./split-rows.ts";
 import { acquireThread } from "./thread-pool.ts";
 
 export const MAX_THREADS = 256;
@@ -12,8 +13,8 @@ export const MAX_THREADS = 256;
 /** Actors on up to `count` worker threads, each with a port of its own to every other. */
 export function onThreads(count: number): Placement {
   return async ({ plan, serialized: describe, signal }) => {
-    const serialized = describe();
-    const hostCount = Math.min(count, usefulHosts(plan));
+    const serialized = withSharedTable(plan, describe());
+    const hostCount = hostsAmong(plan, count);
     const partitions = partitionsOf(plan, hostCount);
     const own: PeerPort[] = [];
     const peers = Array.from({ length: hostCount }, (): PeerPort[] => []);
@@ -27,7 +28,9 @@ export function onThreads(count: number): Placement {
 
     const tasks = new TaskQueue();
     const outcomes = await Promise.allSettled(
-      peers.map((peers, here) => acquireThread({ serialized, hostCount, here, peers }, signal)),
+      peers.map((peers, here) =>
+        acquireThread({ serialized, hostCount, here, peers, threads: Math.floor((count + here) / hostCount) }, signal),
+      ),
     );
     const threads = outcomes.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : []));
     const dismiss = async (): Promise<void> => {

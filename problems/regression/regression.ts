@@ -7,6 +7,7 @@ import { sourceSchema } from "../table/source.ts";
 import { ARITHMETIC, FUNCTION_NAMES, type FunctionChoice, functionsNamed, ownAmong } from "./functions/index.ts";
 import { RegressionPrimitives } from "./primitives.ts";
 import { leastSquaresProblem } from "./squared-error.ts";
+import { rowSplitting, type TableProblem } from "./threads/row-splitting.ts";
 
 /** The largest table that `regression` takes. Its cells are its rows times its columns, the target included. */
 export const TABLE_LIMITS = { rows: 10_000_000, inputs: 10_000, cells: 100_000_000 } as const;
@@ -87,7 +88,11 @@ export const regression = definePart({
       constants,
     });
     const dataset = { inputs: inputs.map(({ values }) => values), target: target.values };
-    return leastSquaresProblem(target.name, primitives, () => dataset);
+    const problem: TableProblem = {
+      ...leastSquaresProblem(target.name, primitives, () => dataset),
+      splitting: rowSplitting(primitives, dataset),
+    };
+    return problem;
   },
 });
 

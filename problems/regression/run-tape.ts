@@ -2,9 +2,11 @@ import type { Batch } from "../../core/problem.ts";
 import type { Forest } from "../../core/program/forest.ts";
 import { fuse } from "./kernel/fusion.ts";
 import { codeOf, kernelWith } from "./kernel/kernel.ts";
-import { BLOCK_BYTES, BLOCK_ROWS, INSTRUCTION_WORDS, MAX_TILE_ROWS, WORKSPACE } from "./kernel/layout.ts";
+import { BLOCK_BYTES, BLOCK_ROWS, INSTRUCTION_WORDS, MAX_TILE_ROWS } from "./kernel/layout.ts";
+import { LoadedTape, type TapeJob } from "./kernel/loaded-tape.ts";
 import type { RegressionPrimitives } from "./primitives.ts";
 import { SCALES, TARGET_SLOT, Tape } from "./tape.ts";
+import { isWorthSharing, runWithHelpers } from "./threads/helpers.ts";
 
 export interface Dataset {
   /** One column for each input. */
@@ -24,9 +26,13 @@ export interface Budget {
   readonly slotBytes: number;
   /** A sequence of instructions gets a loop of its own once it has run over so many rows. */
   readonly rowsBeforeFusing: number;
+  /** How many may share the rows of a sum. With more than one, the columns must be shared memory. @default 1 */
+  readonly threads?: number;
 }
 
-const BUDGET: Budget = { instructions: 32_768, slotBytes: 2 ** 22, rowsBeforeFusing: 2 ** 23 };
+export const BUDGET: Budget = { instructions: 32_768, slotBytes: 2 ** 22, rowsBeforeFusing: 2 ** 23 };
+/** A thread with a smaller share would spend its time on handing over. */
+const LEAST_ROWS_PER_THREAD = 256;
 const OUTPUT = codeOf("output");
 
 /** Evaluation is synchronous and keeps nothing, so all callers share one tape. */
@@ -40,7 +46,7 @@ export function sumSquaredErrors(
   budget = BUDGET,
 ): void {
   const sink = codeOf(dataset.tolerance ? "squaredErrorPastTolerance" : "squaredError");
-  for (let first = 0; first < batch.roots.length; first += tape.results) {
+  for (let first = 0; first < batch.roots.length; first += tape.sinks.length) {
     record(forest, primitives, batch.roots.subarray(first), sink, budget);
     batch.fitness.set(addUp(runTape(primitives, dataset, budget)), first);
   }
@@ -68,16 +74,16 @@ export function outputsOf(
   rows = inputs[0].length,
 ): Float64Array[] {
   const outputs = Array.from(roots, () => new Float64Array(rows));
-  for (let first = 0; first < roots.length; first += tape.results) {
+  for (let first = 0; first < roots.length; first += tape.sinks.length) {
     record(forest, primitives, roots.subarray(first), OUTPUT, BUDGET);
-    runTape(primitives, { inputs, target: outputs[0] }, BUDGET, outputs.slice(first, first + tape.results));
+    runTape(primitives, { inputs, target: outputs[0] }, BUDGET, outputs.slice(first, first + tape.sinks.length));
   }
   return outputs;
 }
 
 function addUp(blocks: Float64Array): number[] {
   const totals: number[] = [];
-  for (let result = 0; result < tape.results; result++) {
+  for (let result = 0; result < tape.sinks.length; result++) {
     let total = 0;
     for (let row = 0; row < BLOCK_ROWS; row++) total += blocks[result * BLOCK_ROWS + row];
     totals.push(total);
@@ -94,8 +100,8 @@ function record(
   budget: Budget,
 ): void {
   tape.clear(forest);
-  do tape.drain(sink, tape.placeOf(forest, roots[tape.results], codes));
-  while (tape.results < roots.length && tape.length < budget.instructions);
+  do tape.drain(sink, tape.placeOf(forest, roots[tape.sinks.length], codes));
+  while (tape.sinks.length < roots.length && tape.length < budget.instructions);
   tape.assignSlots(forest);
 }
 
@@ -110,30 +116,40 @@ function runTape(
   outputs?: Float64Array[],
 ): Float64Array {
   const { inputs, target, tolerance = 0 } = dataset;
+  const rows = target.length;
+  const { threads: offered = 1 } = budget;
+  const threads =
+    offered > 1 && isWorthSharing(tape.length, rows) ? Math.min(offered, Math.ceil(rows / LEAST_ROWS_PER_THREAD)) : 1;
   const affordable = Math.max(1, Math.floor(budget.slotBytes / (tape.slots + (outputs?.length ?? 0)) / BLOCK_BYTES));
-  const tileRows = BLOCK_ROWS * Math.min(affordable, Math.ceil(Math.min(target.length, MAX_TILE_ROWS) / BLOCK_ROWS));
-  const slotBytes = 8 * tileRows;
-  const resultsAt = WORKSPACE;
-  const slotsAt = resultsAt + tape.results * (outputs ? slotBytes : BLOCK_BYTES);
-  const tapeAt = slotsAt + tape.slots * slotBytes;
-  const tapeEnd = tapeAt + 4 * tape.length * INSTRUCTION_WORDS;
+  // Tiles of one size, and as many for each thread.
+  const tiles = threads * Math.ceil(rows / threads / Math.min(affordable * BLOCK_ROWS, MAX_TILE_ROWS));
+  const tileRows = BLOCK_ROWS * (Math.ceil(rows / tiles / BLOCK_ROWS) || 1);
+  const columns = [target];
+  const columnSlots = [TARGET_SLOT];
+  for (let pair = 0; pair < tape.inputs.length; pair += 2) {
+    const symbol = tape.inputs[pair];
+    columns.push(symbol === SCALES ? (dataset.scales as Float64Array) : inputs[symbol - firstInput]);
+    columnSlots.push(tape.inputs[pair + 1]);
+  }
+  fuse(tape.words, tape.length, rows, budget.rowsBeforeFusing);
+  const job: TapeJob = {
+    words: tape.words.subarray(0, tape.length * INSTRUCTION_WORDS),
+    slots: tape.slots,
+    resultBytes: tape.sinks.length * (outputs ? 8 * tileRows : BLOCK_BYTES),
+    columns,
+    columnSlots,
+    tileRows,
+    tolerance,
+  };
 
-  const { run, words, doubles } = kernelWith(tapeEnd, tape.flags);
-  fuse(tape.words, tape.length, target.length, budget.rowsBeforeFusing);
-  words.set(tape.words.subarray(0, tape.length * INSTRUCTION_WORDS), tapeAt / 4);
-  const results = doubles.subarray(resultsAt / 8, slotsAt / 8).fill(0);
-  for (let start = 0; start < target.length; start += tileRows) {
-    const end = Math.min(start + tileRows, target.length);
-    doubles.set(target.subarray(start, end), slotsAt / 8 + TARGET_SLOT * tileRows);
-    for (let pair = 0; pair < tape.inputs.length; pair += 2) {
-      const symbol = tape.inputs[pair];
-      const column = symbol === SCALES ? (dataset.scales as Float64Array) : inputs[symbol - firstInput];
-      doubles.set(column.subarray(start, end), slotsAt / 8 + tape.inputs[pair + 1] * tileRows);
-    }
-    run(tapeAt, tapeEnd, resultsAt, slotsAt, slotBytes, 8 * (end - start), tolerance);
+  const loaded = new LoadedTape(job, (bytes) => kernelWith(bytes, tape.flags));
+  if (threads > 1) return runWithHelpers(job, loaded, tape.sinks, threads - 1);
+  for (let tile = 0; tile < loaded.tiles; tile++) {
+    loaded.loadTile(tile);
+    loaded.run();
     outputs?.forEach((column, program) => {
-      column.set(results.subarray(program * tileRows, program * tileRows + end - start), start);
+      column.set(loaded.results.subarray(program * tileRows, program * tileRows + loaded.rows), tile * tileRows);
     });
   }
-  return results;
+  return loaded.results;
 }

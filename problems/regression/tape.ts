@@ -33,7 +33,8 @@ const TARGET = -1;
 export class Tape {
   words = new Int32Array(1024 * INSTRUCTION_WORDS);
   length = 0;
-  results = 0;
+  /** The places of its sinks, each of which gives one result. */
+  readonly sinks: number[] = [];
   slots = 0;
   /** Those of all its instructions together. */
   flags = 0;
@@ -48,7 +49,7 @@ export class Tape {
   clear(forest: Forest): void {
     if (this.places.length < forest.count) this.places = new Int32Array(forest.capacity);
     this.length = 0;
-    this.results = 0;
+    this.sinks.length = 0;
     this.flags = 0;
   }
 
@@ -94,7 +95,7 @@ export class Tape {
   /** Adds one to the tape's results. `right` must not be uniform. */
   drain(sink: number, left: number, right = TARGET): void {
     const place = this.append(SINK, sink | (this.isUniform(left) ? LEFT_UNIFORM : 0), left, right);
-    this.words[place * INSTRUCTION_WORDS + OUT] = this.results++;
+    this.words[place * INSTRUCTION_WORDS + OUT] = this.sinks.push(place) - 1;
   }
 
   /** Whether the value is the same in every row. */

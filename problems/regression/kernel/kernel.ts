@@ -1,5 +1,6 @@
 import { InputError } from "../../../core/input-error.ts";
-import { assemble, kernelMemory } from "../../assemble.ts";
+import { assemble } from "../../assemble.ts";
+import { type Kernel, KernelInstance } from "./instance.ts";
 import {
   BLOCK_BYTES,
   BLOCK_ROWS,
@@ -18,7 +19,6 @@ import {
   WORKSPACE,
 } from "./layout.ts";
 import { elementwise, type Formula, output, SINKS, type Sink, sumOverRows } from "./loops.ts";
-import { writeTables } from "./tables.ts";
 import { get, int, locals, loop, repeat, set, store, VECTOR_BYTES, type Wat } from "./wat.ts";
 
 /** The caller fills an `input`'s slot. A `constant` carries its value in place of operands. */
@@ -32,9 +32,11 @@ const BODIES = [
   { name: "output", body: output },
 ];
 const INSTRUCTIONS = ["input", "constant", "fused", ...BODIES.map(({ name }) => name)];
-const PAGE_BYTES = 65_536;
-/** 128 MiB. The tape and slots of a program of a million nodes, the most allowed, take at most 80 MB. */
-const MOST_PAGES = 2048;
+
+let instance: KernelInstance | undefined;
+/** Whether the interpreter lacks an operator that is wanted. */
+let isStale = true;
+let hasRare = false;
 
 const operators: {
   readonly name: string;
@@ -57,8 +59,7 @@ export function defineOperator(body: () => Wat, calls?: () => Wat, flags = 0): O
   const code = INSTRUCTIONS.length + operators.length;
   if (code > CODE_MASK) throw new RangeError(`the kernel holds at most ${operators.length} operators`);
   operators.push({ name: `operator${code}`, body, calls, flags });
-  instance = undefined;
-  kernel = undefined;
+  isStale = true;
   return code | flags;
 }
 
@@ -93,32 +94,6 @@ export function passOf(operator: Operator): { inPlace(address: Wat): Wat } {
   return { inPlace: (at) => `(call $operator${operator} ${at} ${at} ${at} ${get("bytes")} ${int(0)})` };
 }
 
-interface Exports {
-  readonly memory: WebAssembly.Memory;
-  /** Runs the instructions from `tape` to `end` over one tile. All are addresses or lengths in bytes. */
-  run(
-    tape: number,
-    end: number,
-    results: number,
-    slots: number,
-    slotBytes: number,
-    tileBytes: number,
-    tolerance: number,
-  ): void;
-}
-
-export interface Kernel {
-  readonly run: Exports["run"];
-  readonly words: Int32Array;
-  readonly doubles: Float64Array;
-}
-
-let memory: WebAssembly.Memory | undefined;
-let loops: WebAssembly.Table | undefined;
-let hasRare = false;
-let instance: Exports | undefined;
-let kernel: Kernel | undefined;
-
 const callbacks: ((x: number, y: number) => number)[] = [];
 let isCallingBack = false;
 const CALLBACK = defineOperator(() => `(call $callBack ${"out left right bytes flags".split(" ").map(get).join(" ")})`);
@@ -129,7 +104,7 @@ export function defineCallback(compute: (x: number, y: number) => number): Opera
 }
 
 function callBack(out: number, left: number, right: number, bytes: number, flags: number): void {
-  const { doubles } = kernel as Kernel;
+  const { doubles } = kernelInstance().sized(0);
   const compute = callbacks[flags >> CALLEE_SHIFT];
   const [leftStep, rightStep] = [flags & LEFT_UNIFORM ? 0 : 1, flags & RIGHT_UNIFORM ? 0 : 1];
   isCallingBack = true;
@@ -149,13 +124,15 @@ function callBack(out: number, left: number, right: number, bytes: number, flags
 export function kernelWith(bytes: number, flags = RARE): Kernel {
   if (isCallingBack)
     throw new InputError("a function of your own cannot evaluate a formula while one is being evaluated");
-  if (flags & RARE && !hasRare) [hasRare, instance, kernel] = [true, undefined, undefined];
-  if (kernel && kernel.words.byteLength >= bytes) return kernel;
-  instance ??= instantiate();
-  const { memory, run } = instance;
-  memory.grow(Math.ceil(Math.max(0, bytes - memory.buffer.byteLength) / PAGE_BYTES));
-  kernel = { run, words: new Int32Array(memory.buffer), doubles: new Float64Array(memory.buffer) };
-  return kernel;
+  if (flags & RARE && !hasRare) [hasRare, isStale] = [true, true];
+  if (isStale) kernelInstance().useInterpreter(assemble(moduleText()));
+  isStale = false;
+  return kernelInstance().sized(bytes);
+}
+
+export function kernelInstance(): KernelInstance {
+  instance ??= new KernelInstance(callBack);
+  return instance;
 }
 
 /** An operator's result for one row, to the same bits as in a program. `Math` makes no such promise. */
@@ -171,24 +148,13 @@ export function applied(operator: Operator, x: number, y = x): number {
 }
 
 /** The parameters of a fused loop, which gives the address of the last instruction that it stands for. */
-export const LOOP_TYPE =
+const LOOP_TYPE =
   "(param $tape i32) (param $results i32) (param $slots i32) (param $slotBytes i32) (param $bytes i32) (result i32)";
 
 /** Compiles a fused loop, and gives the instruction that calls it. */
 export function defineLoop(body: Wat): number {
-  instance ??= instantiate();
   const text = `(module (memory (import "kernel" "memory") 16) (func (export "loop") ${LOOP_TYPE} ${body}))`;
-  const { exports } = new WebAssembly.Instance(assemble(text), { kernel: { memory: instance.memory } });
-  return codeOf("fused") | ((loops as WebAssembly.Table).grow(1, exports.loop) << CALLEE_SHIFT);
-}
-
-function instantiate(): Exports {
-  memory ??= kernelMemory(16, MOST_PAGES);
-  loops ??= new WebAssembly.Table({ element: "anyfunc", initial: 0 });
-  const imports = { kernel: { memory, loops, callBack } };
-  const exports = new WebAssembly.Instance(assemble(moduleText()), imports).exports as unknown as Exports;
-  writeTables(exports.memory.buffer);
-  return exports;
+  return codeOf("fused") | (kernelInstance().addLoop(assemble(text)) << CALLEE_SHIFT);
 }
 
 function moduleText(): Wat {
@@ -199,7 +165,7 @@ function moduleText(): Wat {
   const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);
   return `(module
     (func $callBack (import "kernel" "callBack") ${parameters})
-    (memory (export "memory") (import "kernel" "memory") 16)
+    (memory (import "kernel" "memory") 16)
     (table (import "kernel" "loops") 0 funcref)
     (type $loop (func ${LOOP_TYPE}))
     (global $tolerance (mut f64) (f64.const 0))
