@@ -22,6 +22,7 @@ export const RUN = {
   file: "run.skerry",
   name: "skerry-run",
   version: 2,
+  holdsTable: true,
   schema: z.object({ id: z.string(), serialized: serializedExperimentSchema, every: z.int().positive().optional() }),
   upgrades: {
     1: z.looseObject({ recipe: z.unknown() }).transform(({ recipe, ...rest }) => ({ ...rest, serialized: recipe })),

@@ -1,4 +1,5 @@
 import { type DecimalMark, looksLikeDate, type NumberCell, readBoolean, readCell, timesPowerOfTen } from "./cell.ts";
+import { GrowingColumn } from "./growing-column.ts";
 import { LabelReader } from "./labels.ts";
 import { type ColumnContent, type Labels, quote } from "./table.ts";
 
@@ -13,7 +14,7 @@ const decimalMarks = [".", ","] as const;
 export class ColumnReader {
   readonly #file: string;
   readonly #name: string;
-  #values = new Float64Array(0);
+  readonly #values: GrowingColumn;
   /** For each row, the character code of the mark in an ambiguous number, else 0. */
   #ambiguousMarks = new Uint8Array(0);
   #numbers = 0;
@@ -28,9 +29,10 @@ export class ColumnReader {
   readonly #firstWithUnit = new Map<string, Example>();
   #lastUnit: string | undefined;
 
-  constructor(file: string, name: string) {
+  constructor(file: string, name: string, mostRows: number) {
     this.#file = file;
     this.#name = name;
+    this.#values = new GrowingColumn(mostRows);
   }
 
   get holdsNumbers(): boolean {
@@ -81,7 +83,7 @@ export class ColumnReader {
       this.#clash([...this.#firstWithUnit.values()], "unit");
     if (problem) return { kind: "faulty", problem };
 
-    this.#resize(rows);
+    const values = this.#values.finish(rows);
     let decimalMark = decimalMarks.find((mark) => this.#firstClear[mark]);
     for (const mark of decimalMarks) {
       const example = this.#firstAmbiguous[mark];
@@ -89,16 +91,12 @@ export class ColumnReader {
       const shown = new Set(tableMarks);
       if (separator === "," && mark === ".") shown.add(".");
       if (shown.size !== 1) return { kind: "faulty", problem: this.#ambiguity(example, mark) };
-      if (!shown.has(mark)) this.#readAsThousands(mark);
+      if (!shown.has(mark)) this.#readAsThousands(values, mark);
       [decimalMark] = shown;
     }
-    if (!this.#firstWithUnit.has("%")) return { kind: "numbers", values: this.#values, decimalMark };
-    return {
-      kind: "numbers",
-      values: this.#values.map((value) => timesPowerOfTen(value, -2)),
-      decimalMark,
-      form: "percent",
-    };
+    if (!this.#firstWithUnit.has("%")) return { kind: "numbers", values, decimalMark };
+    for (let row = 0; row < rows; row++) values[row] = timesPowerOfTen(values[row], -2);
+    return { kind: "numbers", values, decimalMark, form: "percent" };
   }
 
   #booleans(rows: number): Float64Array | undefined {
@@ -109,12 +107,11 @@ export class ColumnReader {
   }
 
   #addNumber({ value, mark, ambiguous, unit }: NumberCell, text: string, row: number, line: number): void {
-    if (row >= this.#values.length) this.#resize(Math.max(64, 2 * row));
-    this.#values[row] = value;
+    this.#values.set(row, value);
     this.#numbers++;
     this.#sum += value;
     if (mark && ambiguous) {
-      this.#ambiguousMarks[row] = mark.charCodeAt(0);
+      this.#markAmbiguous(row, mark);
       this.#ambiguousGain += 999 * value;
       this.#firstAmbiguous[mark] ??= { text, line };
     } else if (mark) this.#firstClear[mark] ??= { text, line };
@@ -124,18 +121,18 @@ export class ColumnReader {
     }
   }
 
-  #resize(rows: number): void {
-    const values = new Float64Array(rows).fill(Number.NaN);
-    values.set(this.#values.subarray(0, rows));
-    this.#values = values;
-    const marks = new Uint8Array(rows);
-    marks.set(this.#ambiguousMarks.subarray(0, rows));
-    this.#ambiguousMarks = marks;
+  #markAmbiguous(row: number, mark: DecimalMark): void {
+    if (row >= this.#ambiguousMarks.length) {
+      const marks = new Uint8Array(2 * row + 64);
+      marks.set(this.#ambiguousMarks);
+      this.#ambiguousMarks = marks;
+    }
+    this.#ambiguousMarks[row] = mark.charCodeAt(0);
   }
 
-  #readAsThousands(mark: DecimalMark): void {
+  #readAsThousands(values: Float64Array, mark: DecimalMark): void {
     this.#ambiguousMarks.forEach((code, row) => {
-      if (code === mark.charCodeAt(0)) this.#values[row] = Math.round(this.#values[row] * 1000);
+      if (code === mark.charCodeAt(0)) values[row] = Math.round(values[row] * 1000);
     });
   }
 

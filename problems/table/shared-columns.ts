@@ -1,7 +1,7 @@
 import { isLeaf, isPlain, mapValues } from "../../core/parts/plain-data.ts";
 
 /** From this length on, a column is read straight into memory that threads share. */
-const LONG_COLUMN = 2 ** 16;
+export const LONG_COLUMN = 2 ** 16;
 
 /** A page that is not cross-origin isolated has no shared memory. */
 const canShare = typeof SharedArrayBuffer === "function";

@@ -29,7 +29,8 @@ export class TableBuilder {
     this.layout = layout;
     this.#file = file;
     this.#names = layout.names.map((name, at) => name || `column ${at + 1}`);
-    this.#columns = this.#names.map((name) => new ColumnReader(file, name));
+    const mostRows = Math.min(tableLimits.rows, Math.floor(tableLimits.cells / this.#names.length));
+    this.#columns = this.#names.map((name) => new ColumnReader(file, name, mostRows));
     this.#names.forEach((name, at) => {
       const first = this.#names.indexOf(name);
       if (first === at) return;

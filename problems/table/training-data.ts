@@ -1,4 +1,5 @@
 import { InputError } from "../../core/input-error.ts";
+import { newColumn } from "./shared-columns.ts";
 import { valuesFrom } from "./source.ts";
 import { type Column, columnNamed, columnsLike, listColumns, quote, type Table } from "./table.ts";
 import { isConstant, type Reason, reasonToSetAside, targetOf, type Variable, variablesOf } from "./variables.ts";
@@ -180,10 +181,11 @@ function completeRows(
     );
   }
   return {
-    variables: variables.map((variable) => ({
-      ...variable,
-      values: new Float64Array(kept).map((row) => variable.values[row]),
-    })),
+    variables: variables.map((variable) => {
+      const values = newColumn(kept.length);
+      for (let place = 0; place < kept.length; place++) values[place] = variable.values[kept[place]];
+      return { ...variable, values };
+    }),
     lines: kept.map((row) => table.lines[row]),
   };
 }

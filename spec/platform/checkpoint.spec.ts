@@ -12,10 +12,12 @@ import {
   InputError,
   islands,
   paperMeasures,
+  regression,
   resume,
   stopOnStagnation,
   whenFalling,
 } from "../../index.ts";
+import { readRun } from "../../platform/node/checkpoint.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 import { collect, outcomeOf } from "../runs.ts";
 
@@ -46,6 +48,33 @@ function rewrite(path, bytes, change) {
 }
 
 describe("a checkpoint", () => {
+  it("keeps a long table whole, reads it into memory that threads share, and notices damage to it", async () => {
+    const checkpoint = join(scratchFolder(), "saved");
+    const [x, y] = ["x", "y"].map((name, at) => ({
+      name,
+      values: new Float64Array(70_000).map((_, row) => row / (3 + at)),
+    }));
+    const problem = regression({ inputs: [x], target: y });
+    const first = await evolve({ problem, preset: "burke", population: 10, generations: 1, threads: 1, checkpoint })
+      .result;
+    const { inputs, target } = (await readRun(checkpoint)).serialized.experiment.problem.options;
+    expect(Buffer.from(target.values.slice().buffer).equals(Buffer.from(y.values.buffer))).toBe(true);
+    expect(inputs[0].values.every((value, row) => value === x.values[row])).toBe(true);
+    expect(target.values.buffer).toBeInstanceOf(SharedArrayBuffer);
+    expect((await (await resume(checkpoint, { threads: 1 })).result).best.fitness).toBe(first.best.fitness);
+
+    const path = join(checkpoint, "run.skerry");
+    const bytes = readFileSync(path);
+    for (const damaged of [
+      bytes.subarray(0, -3),
+      bytes.subarray(0, 300),
+      Buffer.from(bytes).fill(1, 500_000, 500_001),
+    ]) {
+      writeFileSync(path, damaged);
+      await expect(resume(checkpoint)).rejects.toThrow("its checksum is wrong");
+    }
+  });
+
   it("continues from any generation, on any placement, as if nothing had happened", async () => {
     const models = fc.constantFrom(
       cellular(),

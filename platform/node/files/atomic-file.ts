@@ -7,7 +7,7 @@ import stubborn from "stubborn-fs";
 /** Windows refuses a rename while a virus scanner or a spreadsheet holds the file, so it is tried for this long. */
 export const RENAME_RETRY = { timeout: 7500 };
 
-export type Content = string | Uint8Array | Iterable<string> | AsyncIterable<string>;
+export type Content = string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string>;
 
 /** The file that a write to a path replaces. */
 export interface Target {
