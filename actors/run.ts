@@ -1,4 +1,4 @@
-import { defer, filter, type Observable } from "rxjs";
+import { defer, filter, type Observable, type Subscription } from "rxjs";
 import type { Problem } from "../core/problem.ts";
 import type { Ending, GenerationEvent, Result, RunEvent } from "./events.ts";
 import { ShieldedObservable } from "./shielded-observable.ts";
@@ -97,42 +97,25 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
   /** The generations from now on. The run waits for the loop's body, and goes on alone if the loop is left. */
   [Symbol.asyncIterator](): AsyncIterator<GenerationEvent<Name>> {
     let release = (): void => {};
-    let wake = (): void => {};
-    let unread: GenerationEvent<Name> | undefined;
-    let end: { readonly error?: unknown; readonly failed?: boolean } | undefined;
-    const finish = (how: typeof end): void => {
-      end ??= how;
-      wake();
-    };
-    const subscription = this.generations$.subscribe({
-      next: (event) => {
-        unread = event;
-        release = this.hold();
-        wake();
+    let subscription: Subscription;
+    const source: UnderlyingDefaultSource<GenerationEvent<Name>> = {
+      start: (stream) => {
+        subscription = this.generations$.subscribe({
+          next: (event) => {
+            release = this.hold();
+            stream.enqueue(event);
+          },
+          error: (error) => stream.error(error),
+          complete: () => stream.close(),
+        });
       },
-      error: (error) => finish({ error, failed: true }),
-      complete: () => finish({}),
-    });
-    return {
-      async next() {
-        if (!unread && !end) {
-          release();
-          await new Promise<void>((resolve) => {
-            wake = resolve;
-          });
-        }
-        const value = unread;
-        unread = undefined;
-        if (value) return { value };
-        if (end?.failed) throw end.error;
-        return { done: true, value };
-      },
-      async return() {
+      pull: () => release(),
+      cancel: () => {
         subscription.unsubscribe();
         release();
-        finish({});
-        return { done: true, value: undefined };
       },
     };
+    const reader = new ReadableStream(source, { highWaterMark: 0 }).getReader();
+    return { next: () => reader.read(), return: () => reader.cancel().then(() => reader.read()) };
   }
 }

@@ -15,3 +15,8 @@ export function count(value: number, noun: string): string {
 export function grouped(whole: number): string {
   return String(whole).replace(/\B(?=(\d{3})+$)/g, ",");
 }
+
+/** The text, or its beginning and an ellipsis if it is longer than this. */
+export function clipped(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}

@@ -15,3 +15,13 @@ export function evenlySpread(places: number, most: number): number[] {
   const count = Math.min(places, most);
   return Array.from({ length: count }, (_, index) => Math.floor((index * (places - 1)) / Math.max(count - 1, 1)));
 }
+
+/** The least and the greatest. NaN if a value is, and from ∞ to −∞ if there is none. */
+export function rangeOf(values: ArrayLike<number>): [low: number, high: number] {
+  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (let place = 0; place < values.length; place++) {
+    low = Math.min(low, values[place]);
+    high = Math.max(high, values[place]);
+  }
+  return [low, high];
+}

@@ -1,15 +1,16 @@
 import type { Ending } from "../actors/events.ts";
 import { OptionError } from "../core/input-error.ts";
 import { parseOptions } from "../core/parts/options.ts";
+import { rangeOf } from "../core/ranks.ts";
 import { regressionOptions } from "../problems/regression/regression.ts";
 import { quote } from "../problems/table/table.ts";
 import type { Variable } from "../problems/table/training-data.ts";
 import { type FinalFront, finalFrontOf, type PolishedFormula } from "./choice/final-front.ts";
 import { type Candidate, type RowCounts, scorerOn } from "./choice/scores.ts";
-import { type Formula, formulaMaker } from "./formula.ts";
+import { formulaMaker, predictionsOf } from "./formula.ts";
 import { type FitData, type FitOptions, seededFitOptions } from "./options.ts";
 import { searched } from "./search/stages.ts";
-import { rangeOf, SEARCH_ROWS, scalesOf, Task } from "./task.ts";
+import { countedRows, SEARCH_ROWS, scalesOf, Task } from "./task.ts";
 import type { LossName } from "./tuning/loss.ts";
 
 export type { FitData, FitOptions, LossName };
@@ -51,13 +52,7 @@ export async function fit(data: FitData, given: FitOptions = {}): Promise<Fit> {
   const formulaOf = formulaMaker(data, task.ranges, task.functions);
   const onTraining = scorerOn(task.rows, training, loss);
   const onValidation = validation.length > 0 ? scorerOn(task.rows, validation, loss) : undefined;
-  const onTest =
-    test &&
-    scorerOn(
-      test,
-      Uint32Array.from(test.target.keys()).filter((row) => test.scales?.[row] !== 0),
-      loss,
-    );
+  const onTest = test && scorerOn(test, countedRows(test.target, test.scales), loss);
   const scored = ({ program, size, constants }: PolishedFormula): Candidate => {
     const formula = formulaOf(program);
     const predictions = predictionsOf(formula, task.inputs);
@@ -87,12 +82,6 @@ export async function fit(data: FitData, given: FitOptions = {}): Promise<Fit> {
     outliers: outliers.map((row) => task.places[row]),
     beatsMean: choice.formula.inputs.length > 0,
   };
-}
-
-function predictionsOf(formula: Formula, inputs: readonly Variable[]): Float64Array {
-  const columns = new Map(inputs.map(({ name, values }) => [name, values]));
-  const read = formula.inputs.map(({ name }) => columns.get(name) as Float64Array);
-  return formula.predictColumns(read, inputs[0].values.length);
 }
 
 function isExact(task: Task, { outliers }: FinalFront, choice: Candidate, front: readonly Candidate[]): boolean {

@@ -10,6 +10,7 @@ import {
 } from "../problems/regression/functions/index.ts";
 import type { Interval } from "../problems/regression/interval.ts";
 import type { RegressionPrimitives } from "../problems/regression/primitives.ts";
+import type { GivenColumn } from "../problems/regression/regression.ts";
 import type { RegressionFunction } from "../problems/regression/regression-function.ts";
 import { outputsOf } from "../problems/regression/run-tape.ts";
 import { labelOf } from "../problems/table/labels.ts";
@@ -141,6 +142,19 @@ export class Formula {
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.toString();
   }
+}
+
+/** From columns that go by the inputs' names: for these of their rows, or else for all. */
+export function predictionsOf(
+  formula: Formula,
+  columns: readonly GivenColumn[],
+  rows?: readonly number[],
+): Float64Array {
+  const read = formula.inputs.map(({ name }) => {
+    const { values } = columns.find((column) => column.name === name) as GivenColumn;
+    return rows ? Float64Array.from(rows, (row) => values[row]) : (values as Float64Array);
+  });
+  return formula.predictColumns(read, (rows ?? columns[0].values).length);
 }
 
 function primitivesFor(inputs: readonly Input[], own: readonly RegressionFunction[]): RegressionPrimitives {

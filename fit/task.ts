@@ -3,6 +3,7 @@ import { exp } from "../core/math.ts";
 import { parseOptions } from "../core/parts/options.ts";
 import { Forest, type Node } from "../core/program/forest.ts";
 import { Program } from "../core/program/program.ts";
+import { rangeOf } from "../core/ranks.ts";
 import type { FunctionChoice } from "../problems/regression/functions/index.ts";
 import type { Interval } from "../problems/regression/interval.ts";
 import { regressionOptions } from "../problems/regression/regression.ts";
@@ -52,7 +53,7 @@ export class Task {
   constructor(data: FitData, { seed, functions, maxSize, loss, holdOut, units }: CheckedFitOptions) {
     const table = parseOptions("fit", regressionOptions, { inputs: data?.inputs, target: data?.target, functions });
     const allScales = scalesOf(data);
-    const places = Uint32Array.from(table.target.values.keys()).filter((row) => allScales?.[row] !== 0);
+    const places = countedRows(table.target.values, allScales);
     const counted = (values: Float64Array): Float64Array =>
       places.length < values.length ? gathered(values, places) : values;
     const [target, ...inputs] = [table.target, ...table.inputs].map((column) => ({
@@ -92,15 +93,8 @@ export class Task {
     };
     const [ofTarget, ...ofInputs] = units ? dimensionsOf(unitsOf([target, ...inputs], units)) : [];
     this.dimensions = ofTarget && { target: ofTarget, inputs: this.columns.map(({ input }) => ofInputs[input]) };
-    const all = [...this.functions, ...(["-", "/", "exp"] as const)];
-    this.restoring = new Syntax(
-      new Forest(
-        formulaPrimitives(
-          all,
-          inputs.map(({ name }) => name),
-        ),
-      ),
-    );
+    const ownNames = inputs.map(({ name }) => name);
+    this.restoring = new Syntax(new Forest(formulaPrimitives([...this.functions, "-", "/", "exp"], ownNames)));
   }
 
   constraints(isTight: boolean): { domain: Required<Domain>; dimensions: Dimensions | undefined } {
@@ -164,14 +158,9 @@ export class Task {
   }
 }
 
-/** NaN if a value is. */
-export function rangeOf(values: Float64Array): Interval {
-  let [low, high] = [values[0], values[0]];
-  for (let row = 1; row < values.length; row++) {
-    low = Math.min(low, values[row]);
-    high = Math.max(high, values[row]);
-  }
-  return [low, high];
+/** Those whose weight is not 0. */
+export function countedRows(target: Float64Array, scales?: Float64Array): Uint32Array {
+  return Uint32Array.from(target.keys()).filter((row) => scales?.[row] !== 0);
 }
 
 /** The roots of the weights, once those have a mean of 1. */

@@ -41,32 +41,18 @@ export async function forEachInPool<Item>(
   signal?: AbortSignal,
 ): Promise<void> {
   const failures: unknown[] = [];
-  let busy = 0;
-  let onEnd = (): void => {};
-  const nextEnd = (): Promise<void> =>
-    new Promise((resolve) => {
-      onEnd = resolve;
-    });
-
-  async function occupy(item: Item): Promise<void> {
-    busy++;
-    try {
-      await work(item);
-    } catch (error) {
-      failures.push(error);
-    }
-    busy--;
-    onEnd();
-  }
-
+  const busy = new Set<Promise<unknown>>();
   try {
     for (const item of items) {
-      while (Math.max(await pool.capacity(), 1) <= busy) await nextEnd();
+      while (Math.max(await pool.capacity(), 1) <= busy.size) await Promise.race(busy);
       if (failures.length > 0 || signal?.aborted) break;
-      void occupy(item);
+      const working: Promise<unknown> = work(item)
+        .catch((error) => failures.push(error))
+        .finally(() => busy.delete(working));
+      busy.add(working);
     }
   } finally {
-    while (busy > 0) await nextEnd();
+    await Promise.all(busy);
   }
   if (failures.length > 0) throw failures[0];
 }

@@ -42,20 +42,22 @@ export const breedingFields = {
 
 export type BreedingOptions = z.output<z.ZodObject<typeof breedingFields>>;
 
+/** For a setting of an experiment that is valid alone, but not beside the others. */
+export function refuse(option: string, complaint: string): never {
+  throw new OptionError("evolve", option, complaint);
+}
+
 /** Lays options over inherited ones. An inherited value gives way to a chosen one that it conflicts with. */
 export function inheritBreeding(inherited: Breeding, chosen: BreedingOptions): Breeding {
   const maxDepth = chosen.maxDepth ?? Math.max(inherited.maxDepth, chosen.initialDepth?.[1] ?? 0);
   const [shallowest, deepest] = inherited.initialDepth;
   const initialDepth = chosen.initialDepth ?? [Math.min(shallowest, maxDepth), Math.min(deepest, maxDepth)];
-  if (initialDepth[1] > maxDepth) {
-    throw new OptionError("evolve", "initialDepth", `reaches ${initialDepth[1]}, past the depth limit of ${maxDepth}`);
-  }
+  if (initialDepth[1] > maxDepth)
+    refuse("initialDepth", `reaches ${initialDepth[1]}, past the depth limit of ${maxDepth}`);
   const crossoverRate = chosen.crossoverRate ?? Math.min(inherited.crossoverRate, 1 - (chosen.mutationRate ?? 0));
   const mutationRate = chosen.mutationRate ?? Math.min(inherited.mutationRate, 1 - crossoverRate);
-  if (crossoverRate + mutationRate > 1 + Number.EPSILON) {
-    const complaint = `of ${mutationRate} and the crossover rate of ${crossoverRate} add up to more than 1`;
-    throw new OptionError("evolve", "mutationRate", complaint);
-  }
+  if (crossoverRate + mutationRate > 1 + Number.EPSILON)
+    refuse("mutationRate", `of ${mutationRate} and the crossover rate of ${crossoverRate} add up to more than 1`);
   return {
     initialDepth,
     initialPrograms: chosen.initialPrograms ?? inherited.initialPrograms,

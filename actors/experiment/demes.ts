@@ -3,7 +3,7 @@ import type { Breeding } from "../../core/population/breeding.ts";
 import type { Replacement } from "../../core/population/replacement.ts";
 import { squarestShape, type Torus } from "../../core/population/torus.ts";
 import { fittest } from "../../core/selection/fittest.ts";
-import { type BreedingOptions, inheritBreeding, MAX_POPULATION } from "./breeding-options.ts";
+import { type BreedingOptions, inheritBreeding, MAX_POPULATION, refuse } from "./breeding-options.ts";
 import { type Cellular, type CustomModel, DEFAULT_ISLANDS, type DemeOptions, type Model } from "./models.ts";
 
 export interface Grid extends Torus {
@@ -47,13 +47,8 @@ export function planDemes(
     const island = options.model ? undefined : kinds?.[open.indexOf(options) % kinds.length];
     const inherited = grid ? mateWithFittest : (island ?? preset).breeding;
     const breeding = inheritBreeding(inheritBreeding(inherited, chosen), options);
-    if (!grid && breeding.elite >= size) {
-      throw new OptionError(
-        "evolve",
-        "elite",
-        `of ${breeding.elite} leaves no room for offspring in a deme of ${size}`,
-      );
-    }
+    if (!grid && breeding.elite >= size)
+      refuse("elite", `of ${breeding.elite} leaves no room for offspring in a deme of ${size}`);
     return { size, breeding, grid, custom: options.model?.kind === "custom" ? options.model : island?.model };
   });
 }
@@ -82,11 +77,11 @@ function sizesOf(demes: readonly DemeOptions[], chosen: number | undefined, pres
   const share = Math.floor((population - fixed) / open);
   if (open === 0 && population !== fixed) {
     const holder = demes.length > 1 ? "the islands hold" : "the grid holds";
-    throw new OptionError("evolve", "population", `is ${population}, but ${holder} ${fixed}`);
+    refuse("population", `is ${population}, but ${holder} ${fixed}`);
   }
   if (population - fixed < open) {
     const split = fixed > 0 ? `, less the ${fixed} in islands of their own size,` : "";
-    throw new OptionError("evolve", "population", `of ${population}${split} is too small for ${open} islands`);
+    refuse("population", `of ${population}${split} is too small for ${open} islands`);
   }
   // The first islands take one more each, until the remainder is used up.
   let remainder = (population - fixed) % open;
@@ -98,10 +93,11 @@ function gridOf({ grid, neighborhood, replacement, blocks = 1 }: Cellular, size:
   if (size < 2) throw new InputError("a grid needs at least 2 cells");
   if (width * height !== size)
     throw new OptionError("cellular", "grid", `has ${width * height} cells for a population of ${size}`);
-  if (!grid && height === 1) {
-    const complaint = `of ${size} is prime and fills no grid; choose another, or ask for a ring as a grid of ${size}x1`;
-    throw new OptionError("evolve", "population", complaint);
-  }
+  if (!grid && height === 1)
+    refuse(
+      "population",
+      `of ${size} is prime and fills no grid; choose another, or ask for a ring as a grid of ${size}x1`,
+    );
   if (blocks > size) throw new OptionError("cellular", "blocks", `is ${blocks}, more than the grid's ${size} cells`);
   return { width, height, neighborhood, replacement };
 }

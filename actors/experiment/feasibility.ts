@@ -1,4 +1,4 @@
-import { InputError, messageOf, OptionError } from "../../core/input-error.ts";
+import { InputError, messageOf } from "../../core/input-error.ts";
 import { configurationOf } from "../../core/parts/part.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { Problem } from "../../core/problem.ts";
@@ -7,14 +7,11 @@ import { HARD_LIMITS, type Limits, withinLimits } from "../../core/program/limit
 import { parseInto } from "../../core/program/text/text-form.ts";
 import { meanFullSizes } from "../../core/variation/random-trees.ts";
 import type { Measure, MeasuredRun } from "../../metrics/measure.ts";
+import { refuse } from "./breeding-options.ts";
 import type { DemePlan } from "./demes.ts";
 
 /** How many nodes generation 0 may be expected to have. */
 const MAX_FOUNDING_NODES = 200_000_000;
-
-function refuse(option: string, complaint: string): never {
-  throw new OptionError("evolve", option, complaint);
-}
 
 /** Refuses settings that are each valid but cannot work with this problem, or in this kind of deme. */
 export function checkDeme(problem: Problem, { size, breeding, grid, custom }: DemePlan, population: number): void {

@@ -6,10 +6,10 @@ import {
   sameDescriptors,
 } from "../../core/archive/descriptors.ts";
 import { eliteBreeder } from "../../core/archive/elite-breeder.ts";
-import { OptionError } from "../../core/input-error.ts";
 import { parseOptions } from "../../core/parts/options.ts";
 import { configurationOf } from "../../core/parts/part.ts";
 import type { Problem } from "../../core/problem.ts";
+import { refuse } from "./breeding-options.ts";
 import type { DemePlan } from "./demes.ts";
 import { type CustomModel, defineModel } from "./models.ts";
 
@@ -29,6 +29,6 @@ export function descriptorsOf(problem: Problem, demes: readonly DemePlan[]): Des
   const fault = others.some((other) => !sameDescriptors(first, other))
     ? "has islands whose descriptors differ, but a run has one archive"
     : first && descriptorFault(first, problem);
-  if (fault) throw new OptionError("evolve", "model", fault);
+  if (fault) refuse("model", fault);
   return first;
 }

@@ -1,5 +1,4 @@
 import type { Descriptors } from "../../core/archive/descriptors.ts";
-import { OptionError } from "../../core/input-error.ts";
 import { createRouter, type Routes } from "../../core/migration/topology.ts";
 import { hasObjectives } from "../../core/objectives/objectives.ts";
 import { parseOptions } from "../../core/parts/options.ts";
@@ -13,6 +12,7 @@ import { MeasureSet } from "../../metrics/observers/measure-set.ts";
 import { stopper } from "../../metrics/observers/stop-rule.ts";
 import { SettingsCodec } from "../steering/commands.ts";
 import type { Controller } from "../steering/controller.ts";
+import { refuse } from "./breeding-options.ts";
 import { type DemePlan, planDemes } from "./demes.ts";
 import { type Experiment, experimentSchema } from "./experiment.ts";
 import { checkColumns, checkDeme, checkMeasures } from "./feasibility.ts";
@@ -102,8 +102,7 @@ export function planOf(given: Experiment): Plan {
     ...new Set([...(needs.has("ancestors") ? [ANCESTORS] : []), ...readers.flatMap((reader) => reader?.columns ?? [])]),
   ];
   checkColumns([...(problem.columns ?? []), ...columns]);
-  if (front && problem.varies)
-    throw new OptionError("evolve", "front", "compares fitness across generations, so the cases must not vary");
+  if (front && problem.varies) refuse("front", "compares fitness across generations, so the cases must not vary");
 
   const settled = { model, seed, population, generations, logBase };
   return {

@@ -81,13 +81,8 @@ export class Directions {
       .with({ type: "inject" }, ({ programs }) => {
         const lists = demes.map((deme) => [...(injected.get(deme) ?? []), ...programs]);
         for (const [index, deme] of demes.entries()) {
-          checkPrograms(
-            "programs",
-            plan.problem,
-            lists[index],
-            breedingIn(plan, deme, breeding[deme]),
-            plan.demes[deme].size,
-          );
+          const limits = breedingIn(plan, deme, breeding[deme]);
+          checkPrograms("programs", plan.problem, lists[index], limits, plan.demes[deme].size);
         }
         for (const [index, deme] of demes.entries()) injected.set(deme, lists[index]);
       })

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { entryOf } from "../../core/collections.ts";
 import { natural, parseOptions } from "../../core/parts/options.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { CommandData } from "./commands.ts";
@@ -40,8 +41,7 @@ export class CommandSchedule {
 
   add(stamped: StampedCommand): void {
     const { generation, command } = stamped;
-    this.byGeneration.set(generation, this.byGeneration.get(generation) ?? []);
-    this.byGeneration.get(generation)?.push(stamped);
+    entryOf(this.byGeneration, generation, () => []).push(stamped);
     if (command.type !== "stop") this.expect(generation);
   }
 

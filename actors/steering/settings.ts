@@ -1,5 +1,7 @@
 // The settings in force, worked out from the plan and from what commands have changed.
+
 import type { z } from "zod";
+import { entryOf } from "../../core/collections.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { Islands, Migration } from "../experiment/models.ts";
 import { type MigrationPlan, migrationOf, type Plan } from "../experiment/plan.ts";
@@ -19,17 +21,12 @@ const known = new WeakMap<Plan, Map<string, MigrationPlan>>();
 const MOST_KNOWN = 64;
 
 export function changedMigration(plan: Plan, model: Islands, options: unknown): MigrationPlan {
-  const plans = known.get(plan) ?? new Map<string, MigrationPlan>();
-  known.set(plan, plans);
-  const key = JSON.stringify(options);
-  let found = plans.get(key);
-  if (!found) {
+  const plans = entryOf(known, plan, () => new Map());
+  if (plans.size > MOST_KNOWN) plans.clear();
+  return entryOf(plans, JSON.stringify(options), () => {
     const { topology = model.topology, ...changes } = plan.codec.decode<MigrationChange>(options);
-    found = migrationOf({ topology, migration: { ...model.migration, ...changes } }, plan.demes.length, plan.seed);
-    if (plans.size === MOST_KNOWN) plans.clear();
-    plans.set(key, found);
-  }
-  return found;
+    return migrationOf({ topology, migration: { ...model.migration, ...changes } }, plan.demes.length, plan.seed);
+  });
 }
 
 /** How migrants leave, and are taken in, in a generation. */

@@ -1,6 +1,7 @@
 import { type Awaitable, andThen, orElse } from "../../core/awaitable.ts";
 import { type Evaluation, populationOf } from "../../core/evaluation/evaluation.ts";
 import { InputError, messageOf } from "../../core/input-error.ts";
+import { clipped } from "../../core/numbers.ts";
 import { type Population, subset } from "../../core/population/population.ts";
 import { type CaseChoice, oriented, type Problem } from "../../core/problem.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
@@ -174,10 +175,7 @@ export class ProblemChecks {
         const differing = differenceOf(problem, claimed[place], evaluation);
         if (!differing) continue;
         const text = String(unpackPrograms(problem.primitives, programs)[place]);
-        return {
-          ...differing,
-          program: text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text,
-        };
+        return { ...differing, program: clipped(text, QUOTED_CHARACTERS) };
       }
       return undefined;
     });

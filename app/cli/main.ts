@@ -6,7 +6,7 @@ import { VERSION } from "../../core/version.ts";
 import { addFlags } from "./add-flags.ts";
 import { explain, type FlagGroup } from "./flags/flag.ts";
 import { reportUnprinted, reserveStandardOutput, stdout } from "./output/standard-output.ts";
-import { COMMANDS, type Syntax, syntaxOf } from "./usage.ts";
+import { COMMANDS, type CommandSyntax, syntaxOf } from "./usage.ts";
 
 const GRACE_MS = 300;
 
@@ -31,7 +31,9 @@ try {
   for (const [name, usage] of Object.entries(COMMANDS)) {
     const command = skerry.command(name).summary(usage.summary).addHelpText("after", examples(usage.examples));
     if (command.name() !== called) continue;
-    const syntax: Syntax = onlyHelp ? createRequire(import.meta.url)("./help.json")[name] : await syntaxOf(usage);
+    const syntax: CommandSyntax = onlyHelp
+      ? createRequire(import.meta.url)("./help.json")[name]
+      : await syntaxOf(usage);
     for (const [index, line] of syntax.about.entries()) command.registeredArguments[index].description = line;
     groups = syntax.groups;
     for (const group of groups) addFlags(command, group);
@@ -44,13 +46,8 @@ try {
   if (error instanceof CommanderError) process.exitCode ??= error.exitCode === 0 ? 0 : 2;
   else if (error instanceof InputError) fail(2, explain(error, groups));
   else if (error instanceof WriteError) fail(1, error.message);
-  else
-    fail(
-      1,
-      error instanceof Error
-        ? `${error.message}\n${(error.cause instanceof Error ? error.cause : error).stack}`
-        : String(error),
-    );
+  else if (!(error instanceof Error)) fail(1, String(error));
+  else fail(1, `${error.message}\n${(error.cause instanceof Error ? error.cause : error).stack}`);
 }
 
 /** Exits outright, since a failed connection or a user's module may still hold the process. */

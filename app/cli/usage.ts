@@ -14,13 +14,13 @@ interface Usage {
   action(): Promise<(...given: never[]) => Promise<void>>;
 }
 
-export interface Syntax {
+export interface CommandSyntax {
   readonly about: readonly string[];
   readonly groups: readonly FlagGroup[];
 }
 
 /** The build stores each command's in help.json, less the functions, so that its help needs no engine. */
-export async function syntaxOf({ about, flags }: Usage): Promise<Syntax> {
+export async function syntaxOf({ about, flags }: Usage): Promise<CommandSyntax> {
   const lines = await Promise.all(about.map((line) => (typeof line === "string" ? line : line())));
   return { about: lines, groups: (await flags()).map(withFullHelp) };
 }
@@ -77,14 +77,14 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
       const seed = { ...number, help: "the run's seed, for a problem that draws its cases from it" };
       return [{ calls: ["score"], flags: { seed } }, ...(await problem()).problemFlags];
     },
-    action: async () => (await import("./commands/score.ts")).scoreCommand,
+    action: async () => (await import("./commands/program.ts")).scoreCommand,
   },
   "source <problem> <program>": {
     summary: "print one program as a JavaScript module",
     examples: ['source quartic "(+ x (* x x))" > winner.mjs'],
     about: ["as for skerry run", "an s-expression, or - to read one from standard input"],
     flags: async () => (await problem()).problemFlags,
-    action: async () => (await import("./commands/source.ts")).sourceCommand,
+    action: async () => (await import("./commands/program.ts")).sourceCommand,
   },
   "fit <table>": {
     summary: "find a short formula for one column of a table",
@@ -139,7 +139,7 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
     about: ["files that --json wrote, or - for standard input"],
     async flags() {
       const port = { ...number, help: "0 takes any free one", default: `${USUAL_PORT}` };
-      return [{ flags: { port } }, addressFlags, (await placement()).natsFlags];
+      return [{ calls: ["openDashboard"], flags: { port } }, addressFlags, (await placement()).natsFlags];
     },
     action: async () => (await import("./commands/watch.ts")).watchCommand,
   },
@@ -161,7 +161,7 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
     about: ["experiments and studies with code of their own; it never loads any other"],
     async flags() {
       const threads = { ...number, help: "how many it offers each run", default: "this machine's cores" };
-      return [{ calls: ["run"], flags: { threads } }, (await placement()).natsFlags];
+      return [{ calls: ["startWorker"], flags: { threads } }, (await placement()).natsFlags];
     },
     action: async () => (await import("./commands/worker.ts")).workerCommand,
   },

@@ -1,8 +1,10 @@
-import { finalize } from "rxjs";
+import { finalize, type Observable } from "rxjs";
 import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
 import { InputError } from "../../core/input-error.ts";
 import { natural, numberBetween, parseOptions } from "../../core/parts/options.ts";
+import { logOf } from "../../sinks/log/log.ts";
+import type { LogEvent } from "../../sinks/log/log-event.ts";
 
 export const paceSchema = numberBetween(0.01, 1000).optional();
 
@@ -51,6 +53,7 @@ export class Controls {
   private readonly changed: (state: ControlState) => void;
   private pace?: number;
   private pausesNewRuns: boolean;
+  private watched = 0;
 
   constructor({ paused, pace }: Omit<ControlState, "controllable">, changed: (state: ControlState) => void) {
     this.pausesNewRuns = paused;
@@ -60,7 +63,10 @@ export class Controls {
     changed(this.state);
   }
 
-  add(run: Run, number: number): void {
+  /** Takes a run that has just been started in hand, and gives its log, with details, which `show` gets too. */
+  watch(run: Run, show: (event: LogEvent) => void, number = this.watched++): Observable<LogEvent> {
+    const log = logOf(run, { number, details: true });
+    log.subscribe(show);
     this.runs.set(run, number);
     this.starting.set(run, false);
     // One step, so that there is a generation 0 to look at.
@@ -75,13 +81,17 @@ export class Controls {
     // The program may pause the run itself.
     run.actorStates$.subscribe(() => this.report());
     this.report();
+    return log;
   }
 
   /** Throws an `InputError` if the control is refused. */
   apply(control: Control): void {
     if (control.type === "pace") this.setPace(control.rate);
     else if (control.type === "command") this.steer(control.run, control.command);
-    else this[control.type]();
+    else if (control.type === "pause") this.toAll(true, (run) => run.pause());
+    else if (control.type === "step") this.toAll(true, (run) => void run.step());
+    else if (control.type === "resume") this.toAll(false, (run) => run.resume());
+    else this.stop();
   }
 
   private steer(number: number | undefined, command: HandCommand): void {
@@ -89,18 +99,6 @@ export class Controls {
     const [run] = [...this.runs].findLast(([, own]) => number === undefined || own === number) ?? [];
     const outcome = run?.send(checked) ?? { refused: "the run has ended" };
     if ("refused" in outcome) throw new InputError(outcome.refused);
-  }
-
-  private pause(): void {
-    this.toAll(true, (run) => run.pause());
-  }
-
-  private step(): void {
-    this.toAll(true, (run) => void run.step());
-  }
-
-  private resume(): void {
-    this.toAll(false, (run) => run.resume());
   }
 
   private stop(): void {

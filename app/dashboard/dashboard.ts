@@ -4,7 +4,6 @@ import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
 import type { OptionsFor } from "../../core/parts/options.ts";
 import { parseOptions, wholeNumber } from "../../core/parts/options.ts";
-import { logOf } from "../../sinks/log/log.ts";
 import type { LogEvent } from "../../sinks/log/log-event.ts";
 import { prometheusSink } from "../../sinks/prometheus.ts";
 import { sseSink } from "../../sinks/sse.ts";
@@ -64,7 +63,6 @@ export async function openDashboard(options: DashboardOptions = {}): Promise<Das
     polledAt = performance.now();
   };
   const server = await (await import("./server.ts")).serve({ ...address, events, prometheus, controls, polled });
-  let watched = 0;
 
   function next(event: LogEvent): void {
     events.next(event);
@@ -78,12 +76,7 @@ export async function openDashboard(options: DashboardOptions = {}): Promise<Das
     },
     next,
     warn: (trouble) => announce({ trouble }),
-    watch(run, number = watched++) {
-      const log = logOf(run, { number, details: true });
-      log.subscribe(next);
-      controls.add(run, number);
-      return log;
-    },
+    watch: (run, number) => controls.watch(run, next, number),
     async close() {
       controls.release();
       events.complete();

@@ -4,10 +4,6 @@ import { hostname } from "node:os";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/;
 
-function isLoopback(host: string): boolean {
-  return LOOPBACK.test(host);
-}
-
 /**
  * Whether a request names this server. Another site can point a name of its own at this machine, and its pages would
  * then count as ours. The port is not checked, since a tunnel changes it.
@@ -15,8 +11,8 @@ function isLoopback(host: string): boolean {
 export function knowsHost({ host = "" }: IncomingHttpHeaders, boundTo: string, names: readonly string[]): boolean {
   const name = /^(\[[\da-f:.]+\]|[\w.-]+)(:\d+)?$/.exec(host.toLowerCase())?.[1];
   if (name === undefined) return false;
-  if (isLoopback(name) || [boundTo, ...names].some((known) => known.toLowerCase() === name)) return true;
-  return !isLoopback(boundTo) && (isIP(name.replace(/^\[|\]$/g, "")) > 0 || name === hostname().toLowerCase());
+  if (LOOPBACK.test(name) || [boundTo, ...names].some((known) => known.toLowerCase() === name)) return true;
+  return !LOOPBACK.test(boundTo) && (isIP(name.replace(/^\[|\]$/g, "")) > 0 || name === hostname().toLowerCase());
 }
 
 /** A browser names the page behind each POST. A request without an origin comes from a program, such as curl. */

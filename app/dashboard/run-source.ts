@@ -1,7 +1,6 @@
 import type { Observable } from "rxjs";
 import type { Run } from "../../actors/run.ts";
 import { History } from "../../sinks/log/history.ts";
-import { logOf } from "../../sinks/log/log.ts";
 import type { LogEvent } from "../../sinks/log/log-event.ts";
 import { type Control, Controls } from "./controls.ts";
 import type { Source, Update } from "./source.ts";
@@ -15,7 +14,6 @@ export class RunSource implements Source {
   /** Each listener, and the stamp of the last event that it was sent. */
   private readonly listeners = new Map<(update: Update) => void, number>();
   private timer?: ReturnType<typeof setTimeout>;
-  private watched = 0;
 
   constructor({ paused = false, pace }: { paused?: boolean; pace?: number } = {}) {
     this.controls = new Controls({ paused, pace }, () => this.sendSoon());
@@ -27,11 +25,8 @@ export class RunSource implements Source {
   }
 
   /** Shows a run that has just been started, and lets the page control it. Gives its log, with details. */
-  watch(run: Run, number = this.watched++): Observable<LogEvent> {
-    const log = logOf(run, { number, details: true });
-    log.subscribe((event) => this.next(event));
-    this.controls.add(run, number);
-    return log;
+  watch(run: Run, number?: number): Observable<LogEvent> {
+    return this.controls.watch(run, (event) => this.next(event), number);
   }
 
   /** Shows one more event. */

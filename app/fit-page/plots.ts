@@ -1,9 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { grouped } from "../../core/numbers.ts";
+import { rangeOf } from "../../core/ranks.ts";
 import type { Score } from "../../fit/choice/scores.ts";
 import type { Fit } from "../../fit/fit.ts";
 import type { Formula } from "../../fit/formula.ts";
+import { predictionsOf } from "../../fit/formula.ts";
 import type { TrainingData } from "../../problems/table/training-data.ts";
 import { Markup, markup, printable } from "../../studies/report/markup.ts";
 
@@ -47,7 +49,7 @@ export function rowPlots({ result: { formula, outliers, loss }, data, test }: Fi
     ...(test ? [{ label: "test rows", color: THIRD, ...sampleOf(formula, test, all(test)) }] : []),
   ].filter(({ points }) => points.length > 0);
   const values = series.flatMap(({ points }) => points.flatMap(({ target, prediction }) => [target, prediction]));
-  const domain = [Math.min(...values), Math.max(...values)];
+  const domain = rangeOf(values);
   const isRelative = loss === "relative";
   const type = isRelative && domain[0] > 0 ? "log" : "linear";
   const predicted: Axis = { label: `predicted ${formula.target}`, type };
@@ -106,11 +108,7 @@ function sampleOf(
     stride <= 1
       ? rows
       : Array.from({ length: MOST_POINTS }, (_, at) => rows[Math.floor((at + ((at * step) % 1)) * stride)]);
-  const columns = formula.inputs.map(({ name }) => {
-    const { values } = inputs.find((input) => input.name === name) as TrainingData["target"];
-    return Float64Array.from(drawn, (row) => values[row]);
-  });
-  const predictions = formula.predictColumns(columns, drawn.length);
+  const predictions = predictionsOf(formula, inputs, drawn);
   const points = drawn.map((row, at) => ({ target: target.values[row], prediction: predictions[at] }));
   return { points: points.filter(({ prediction }) => !Number.isNaN(prediction)), of: rows.length };
 }

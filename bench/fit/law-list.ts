@@ -4,9 +4,9 @@ import { z } from "zod";
 import { Forest } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
 import { parseInto } from "../../core/program/text/text-form.ts";
+import { rangeOf } from "../../core/ranks.ts";
 import { Formula } from "../../fit/formula.ts";
 import { constrainedPrimitives, spaceOf } from "../../fit/search/space.ts";
-import { rangeOf } from "../../fit/task.ts";
 import { Constants, estimatedIn } from "../../fit/tuning/constants.ts";
 import { sampleOf } from "../../fit/tuning/sample.ts";
 import { FUNCTION_NAMES } from "../../problems/regression/functions/index.ts";
@@ -84,6 +84,6 @@ export function hasTrueForm({ program, inputs, target }: Fitted, law: ListedLaw,
   const space = spaceOf(new Forest(constrainedPrimitives(FUNCTION_NAMES, names, { domain })));
   const constants = new Constants(space, sampleOf({ inputs: columns, target: Float64Array.from(exact.target.values) }));
   const start = parseInto(space.forest, String(program));
-  const { root } = constants.fitted(start, estimatedIn(space, start));
+  const { root } = constants.fitted(start, estimatedIn(space.syntax, start));
   return isRecovered(new Formula(target, inputs, String(Program.detach(space.forest, [root])[0])), law, seed);
 }

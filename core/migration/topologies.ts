@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { entryOf } from "../collections.ts";
 import { InputError } from "../input-error.ts";
 import { callable, probability, wholeNumber } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
@@ -118,11 +119,7 @@ export const edgeList = definePart({
   schema: z.strictObject({ edges: z.array(z.tuple([demeNumber, demeNumber])) }),
   create: ({ edges }): Topology => {
     const targets = new Map<number, number[]>();
-    for (const [from, to] of edges)
-      targets
-        .set(from, targets.get(from) ?? [])
-        .get(from)
-        ?.push(to);
+    for (const [from, to] of edges) entryOf(targets, from, () => []).push(to);
     const last = edges.reduce((highest, edge) => Math.max(highest, ...edge), 0);
     return ({ deme, count }) => {
       if (last >= count) throw new InputError(`the edge list names deme ${last}, but the demes are 0 to ${count - 1}`);

@@ -50,12 +50,7 @@ export class DimensionalAnalysis {
     const { syntax, none } = this;
     const { forest } = syntax;
     const record = syntax.recordOf(node);
-    if (!record)
-      return this.converted(
-        node,
-        syntax.isConstant(node) ? none : this.inputs[forest.symbol(node) - syntax.inputs[0]],
-        wanted,
-      );
+    if (!record) return this.converted(node, this.inputs[syntax.inputs.indexOf(forest.symbol(node))] ?? none, wanted);
     const { name, arity } = record;
     const [left, right] = [forest.child(node, 0), forest.child(node, arity - 1)];
     const call = (...operands: Node[]): Node => syntax.apply(name, ...operands.slice(0, arity));
@@ -68,12 +63,10 @@ export class DimensionalAnalysis {
       return this.converted(call(a, b), plus(above, name === "*" ? 1 : -1, other), wanted);
     }
     const exponent = name === "pow" && syntax.isConstant(right) ? forest.value(right) : POWERS[name];
-    if (!Number.isInteger(12 * exponent))
-      return this.converted(
-        call(this.mended(left, none)[0], arity === 1 ? left : this.mended(right, none)[0]),
-        none,
-        wanted,
-      );
+    if (!Number.isInteger(12 * exponent)) {
+      const operands = syntax.childrenOf(node).map((child) => this.mended(child, none)[0]);
+      return this.converted(call(...operands), none, wanted);
+    }
     const [base, dimension] = this.mended(left);
     return this.converted(call(base, right), plus(none, exponent, dimension), wanted);
   }

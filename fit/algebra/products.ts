@@ -10,11 +10,10 @@ export interface Raised {
 /** Writes a product in few nodes, with a power as a power. Nothing if the functions cannot express it. */
 export function writeProduct(syntax: Syntax, coefficient: number, factors: readonly Raised[]): Node | undefined {
   const { forest } = syntax;
-  const product = (nodes: Node[]): Node => nodes.reduce((left, right) => syntax.apply("*", left, right));
   const over = (above: Node[], below: Node[]): Node | undefined => {
-    const numerator = above.length > 0 ? product(above) : forest.addConstant(1);
+    const numerator = above.length > 0 ? syntax.product(above) : forest.addConstant(1);
     if (below.length === 0) return numerator;
-    return syntax.has("/") ? syntax.apply("/", numerator, product(below)) : undefined;
+    return syntax.has("/") ? syntax.apply("/", numerator, syntax.product(below)) : undefined;
   };
   const above = coefficient === 1 ? [] : [forest.addConstant(coefficient)];
   const below: Node[] = [];
@@ -29,7 +28,7 @@ export function writeProduct(syntax: Syntax, coefficient: number, factors: reado
       continue;
     }
     // Bases of one exponent share it, as in (v/c)².
-    const base = up.length > 0 ? over(up, down) : product(down);
+    const base = up.length > 0 ? over(up, down) : syntax.product(down);
     const power = base === undefined ? undefined : raised(syntax, base, size);
     if (power === undefined) return undefined;
     (up.length > 0 ? above : below).push(power);
@@ -57,15 +56,10 @@ export function withPowersCollected(syntax: Syntax, node: Node): Node {
   if (!record) return node;
   const factors = new Map<Node, number>();
   let coefficient = 1;
-  const rebuilt = (call: Node): Node =>
-    forest.arity(call) === 0
-      ? call
-      : forest.add(
-          forest.symbol(call),
-          Array.from({ length: forest.arity(call) }, (_, slot) =>
-            withPowersCollected(syntax, forest.child(call, slot)),
-          ),
-        );
+  const rebuilt = (call: Node): Node => {
+    const children = syntax.childrenOf(call).map((child) => withPowersCollected(syntax, child));
+    return children.length === 0 ? call : forest.add(forest.symbol(call), children);
+  };
   function collect(part: Node, exponent: number): void {
     const name = syntax.recordOf(part)?.name;
     const [left, right] = [forest.child(part, 0), forest.child(part, 1)];

@@ -36,6 +36,5 @@ export function writeTerm(syntax: Syntax, { coefficient, factors }: Term): Node 
     side.push(syntax.apply("square", writeTerm(syntax, { coefficient: 1, factors: upright })));
   }
   if (coefficient !== 1 || above.length === 0) above.unshift(syntax.forest.addConstant(coefficient));
-  const product = (nodes: Node[]): Node => nodes.reduce((left, right) => syntax.apply("*", left, right));
-  return below.length === 0 ? product(above) : syntax.apply("/", product(above), product(below));
+  return below.length === 0 ? syntax.product(above) : syntax.apply("/", syntax.product(above), syntax.product(below));
 }

@@ -36,6 +36,14 @@ export class Syntax {
     return this.forest.add(this.forest.primitives.functionNamed(name) as number, operands);
   }
 
+  childrenOf(node: Node): Node[] {
+    return Array.from({ length: this.forest.arity(node) }, (_, slot) => this.forest.child(node, slot));
+  }
+
+  product(factors: readonly Node[]): Node {
+    return factors.reduce((left, right) => this.apply("*", left, right));
+  }
+
   /** In prefix order. */
   constantsIn(node: Node, found: number[] = []): number[] {
     const { forest } = this;

@@ -1,9 +1,10 @@
 import { frontOf } from "../../core/population/front.ts";
 import { Forest, type Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
+import { rangeOf } from "../../core/ranks.ts";
 import { Bounds } from "../algebra/bounds.ts";
 import { constrainedPrimitives, type FormulaSpace, spaceOf } from "../search/space.ts";
-import { rangeOf, SEARCH_ROWS, type Task } from "../task.ts";
+import { SEARCH_ROWS, type Task } from "../task.ts";
 import { Constants, estimatedIn } from "../tuning/constants.ts";
 import { baselineOf, LOSSES, type LossName, lossesOf, missesOf } from "../tuning/loss.ts";
 import { polished } from "../tuning/polish.ts";
@@ -158,7 +159,7 @@ function constantsIn(space: FormulaSpace, root: Node, loss: LossName, training: 
   const rows =
     (isLogistic && LOSSES.logistic.reweighted?.(space.outputsOf(root, training.inputs), training)) || training;
   const constants = new Constants(space, rows);
-  const estimated = estimatedIn(space, root);
+  const estimated = estimatedIn(space.syntax, root);
   const solution = constants.linearized(root, estimated);
   const spare = rows.target.length - estimated.filter((place) => solution.has(place)).length;
   const noise = isLogistic ? 1 : spare > 0 ? constants.errorOf(root) / spare : Number.POSITIVE_INFINITY;

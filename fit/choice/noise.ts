@@ -1,6 +1,7 @@
 import { log } from "../../core/math.ts";
 import type { Node } from "../../core/program/forest.ts";
 import { Program } from "../../core/program/program.ts";
+import { rangeOf } from "../../core/ranks.ts";
 import { mapped } from "../../problems/regression/kernel/columns.ts";
 import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import type { FormulaSpace } from "../search/space.ts";
@@ -31,8 +32,7 @@ export interface Noise {
 }
 
 export function spansOrders(target: Float64Array): boolean {
-  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const value of target) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  const [low, high] = rangeOf(target);
   return low > 0 ? high > WIDE_SPAN * low : high < 0 && low < WIDE_SPAN * high;
 }
 

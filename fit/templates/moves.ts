@@ -3,7 +3,9 @@ import type { Random } from "../../core/random.ts";
 import { dot, innerProducts, largest, mapped, multiplied } from "../../problems/regression/kernel/columns.ts";
 import { logOfMagnitudeOrZero } from "../../problems/regression/kernel/exp-log.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
+import { sum } from "../tuning/loss.ts";
 import type { Fitter } from "./fitter.ts";
+import { zeroExponents } from "./rows.ts";
 import { logOfMonomial, monomial, randomExponents, Screening, wavesOf } from "./screening.ts";
 import { ASIN, BRACKET, COS, EXP, LOG, type Shape, SIN } from "./shapes.ts";
 import {
@@ -50,10 +52,9 @@ export class Moves {
   /** The power law that a straight line through the logarithms gives. */
   first(): Template {
     const { target, signs, count } = this.fitter.rows;
-    const product = powerLaw(1, new Array<number>(this.columns).fill(0));
+    const product = powerLaw(1, zeroExponents(this.fitter.rows));
     this.absorb(product, target, 1);
     const agreement = target.map(Math.sign);
-    const total = (column: Float64Array): number => column.reduce((sum, value) => sum + value);
     // Signs that matter only together show in no single column, so a few sets of them are tried.
     const signed = [...signs.keys()].filter((column) => signs[column]).slice(0, 6);
     let most = -1;
@@ -61,7 +62,7 @@ export class Moves {
       const odd = signed.filter((_, place) => set & (1 << place));
       const times = (all: Float64Array, column: number): Float64Array =>
         multiplied(all, signs[column] as Float64Array, new Float64Array(count));
-      const votes = total(odd.reduce(times, agreement));
+      const votes = sum(odd.reduce(times, agreement));
       if (Math.abs(votes) <= most) continue;
       most = Math.abs(votes);
       for (const column of signed) product.powers[column].isOdd = odd.includes(column);
@@ -174,14 +175,7 @@ export class Moves {
     const forms = this.waves.flatMap((shape) => {
       const wave = (exponent: number): Factor => factor(shape, [powerLaw(frequency / exponent, exponents)], exponent);
       const ripple = (depth: number): Factor =>
-        factor(BRACKET, [
-          one(),
-          powerLaw(
-            depth,
-            exponents.map(() => 0),
-            [wave(1)],
-          ),
-        ]);
+        factor(BRACKET, [one(), powerLaw(depth, zeroExponents(fitter.rows), [wave(1)])]);
       return [wave(1), wave(2), ripple(0.5), ripple(-0.5)];
     });
     const index = productsIn(template).indexOf(product);
@@ -207,7 +201,7 @@ export class Moves {
     const scale = (0.5 + 0.45 * random.float()) / largest(before);
     const inner = sum.splice(0);
     for (const { coefficient } of inner) coefficient.value *= scale;
-    const outer = powerLaw(1, new Array<number>(this.columns).fill(0), [factor(shape, inner)]);
+    const outer = powerLaw(1, zeroExponents(fitter.rows), [factor(shape, inner)]);
     const after = fitter.valuesOf([outer]);
     outer.coefficient.value = dot(before, after) / dot(after, after);
     sum.push(outer);

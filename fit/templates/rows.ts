@@ -60,3 +60,5 @@ export function firstRows(rows: Rows, most: number): Rows {
     variation: (rows.variation * most) / rows.count,
   };
 }
+
+export const zeroExponents = ({ units }: Rows): number[] => units.map(() => 0);

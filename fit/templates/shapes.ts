@@ -25,11 +25,12 @@ function call(name: string, hasPower: boolean, compute: Shape["compute"]): Shape
   return { name, needs: [name], nodes: 1, hasPower, compute, write: (syntax, x) => syntax.apply(name, x) };
 }
 
-function withSlope(kernel: Operator, slopeAt: (x: number, value: number) => number): Shape["compute"] {
-  return (x, value, slope) => {
+/** A function of a regression, whose slope follows from its argument or its value. */
+function fromKernel(name: string, kernel: Operator, slopeAt: (x: number, value: number) => number): Shape {
+  return call(name, false, (x, value, slope) => {
     mapped(kernel, x, value);
     for (let row = 0; row < x.length; row++) slope[row] = slopeAt(x[row], value[row]);
-  };
+  });
 }
 
 /** eˣ + sign, as in the laws of Planck and of Fermi and Dirac. */
@@ -91,26 +92,10 @@ export const COS: Shape = call("cos", true, (x, value, slope) => {
   SIN.compute(x, slope, value);
   for (let row = 0; row < x.length; row++) slope[row] = -slope[row];
 });
-export const LOG: Shape = call(
-  "log",
-  true,
-  withSlope(logarithm, (x) => 1 / x),
-);
-export const ASIN: Shape = call(
-  "asin",
-  false,
-  withSlope(asin.kernel, (x) => 1 / Math.sqrt(1.000001 - x * x)),
-);
-const TANH = call(
-  "tanh",
-  false,
-  withSlope(tanh.kernel, (_, value) => 1 - value * value),
-);
-const ATAN = call(
-  "atan",
-  false,
-  withSlope(atan.kernel, (x) => 1 / (1 + x * x)),
-);
+export const LOG: Shape = { ...fromKernel("log", logarithm, (x) => 1 / x), hasPower: true };
+export const ASIN: Shape = fromKernel("asin", asin.kernel, (x) => 1 / Math.sqrt(1.000001 - x * x));
+const TANH = fromKernel("tanh", tanh.kernel, (_, value) => 1 - value * value);
+const ATAN = fromKernel("atan", atan.kernel, (x) => 1 / (1 + x * x));
 
 export const SHAPES: readonly Shape[] = [
   BRACKET,

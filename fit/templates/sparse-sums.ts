@@ -11,6 +11,7 @@ import { exponential } from "../../problems/regression/kernel/exp-log.ts";
 import { cosine, sine } from "../../problems/regression/kernel/sine.ts";
 import { LeastSquares } from "../tuning/least-squares.ts";
 import type { Fitter } from "./fitter.ts";
+import { zeroExponents } from "./rows.ts";
 import { monomial, wavesOf } from "./screening.ts";
 import { ASIN, BRACKET, LOG, type Shape } from "./shapes.ts";
 import { copyOf, type Factor, factor, powerLaw, type Template } from "./template.ts";
@@ -46,48 +47,20 @@ export class SparseSums {
 
   constructor(fitter: Fitter, shapes: readonly Shape[]) {
     const { target } = fitter.rows;
-    const link = (
-      shape: Shape,
-      power: number,
-      wanted: Float64Array,
-      slope: (y: number, row: number) => number,
-    ): Link => ({
-      shape,
-      power,
-      wanted,
-      slopes: target.map(slope),
-    });
     const hasOneSign = target.every((y) => y > 0) || target.every((y) => y < 0);
     const isPositive = hasOneSign && target[0] > 0;
     const [cosines, powers] = [mapped(cosine, target), mapped(exponential, target)];
     this.fitter = fitter;
     this.waves = wavesOf(fitter.rows, shapes);
+    const of = (value: (y: number) => number): Float64Array => target.map(value);
+    const arcSlopes = cosines.map((cosine) => 1 / Math.max(cosine, 0.1));
     this.links = [
-      link(BRACKET, 1, target, () => 1),
-      hasOneSign &&
-        link(
-          BRACKET,
-          -1,
-          target.map((y) => 1 / y),
-          (y) => y * y,
-        ),
-      isPositive &&
-        link(
-          BRACKET,
-          0.5,
-          target.map((y) => y * y),
-          (y) => 0.5 / y,
-        ),
-      isPositive &&
-        link(
-          BRACKET,
-          -0.5,
-          target.map((y) => 1 / (y * y)),
-          (y) => (y * y * y) / 2,
-        ),
-      largest(target) <= Math.PI / 2 &&
-        link(ASIN, 1, mapped(sine, target), (_, row) => 1 / Math.max(cosines[row], 0.1)),
-      largest(target) < 10 && link(LOG, 1, powers, (_, row) => 1 / powers[row]),
+      { shape: BRACKET, power: 1, wanted: target, slopes: of(() => 1) },
+      hasOneSign && { shape: BRACKET, power: -1, wanted: of((y) => 1 / y), slopes: of((y) => y * y) },
+      isPositive && { shape: BRACKET, power: 0.5, wanted: of((y) => y * y), slopes: of((y) => 0.5 / y) },
+      isPositive && { shape: BRACKET, power: -0.5, wanted: of((y) => 1 / (y * y)), slopes: of((y) => (y * y * y) / 2) },
+      largest(target) <= Math.PI / 2 && { shape: ASIN, power: 1, wanted: mapped(sine, target), slopes: arcSlopes },
+      largest(target) < 10 && { shape: LOG, power: 1, wanted: powers, slopes: powers.map((power) => 1 / power) },
     ].flatMap((option) => (option && shapes.includes(option.shape) ? [option] : []));
   }
 
@@ -149,13 +122,7 @@ export class SparseSums {
       kept.map((place) => powerLaw(solution.weightOf(place), chosen[place].exponents, chosen[place].factors)),
     );
     if (link.shape === BRACKET && link.power === 1) return sum;
-    return [
-      powerLaw(
-        1,
-        typical.map(() => 0),
-        [factor(link.shape, sum, link.power)],
-      ),
-    ];
+    return [powerLaw(1, zeroExponents(rows), [factor(link.shape, sum, link.power)])];
   }
 }
 

@@ -3,6 +3,7 @@ import type { Node } from "../../core/program/forest.ts";
 import { type Raised, writeProduct } from "../algebra/products.ts";
 import type { Syntax } from "../algebra/syntax.ts";
 import type { Fitter } from "./fitter.ts";
+import { zeroExponents } from "./rows.ts";
 import { BRACKET } from "./shapes.ts";
 import {
   copyOf,
@@ -33,7 +34,7 @@ export function formulaOf(
 ): Node | undefined {
   const { forest } = syntax;
   const { units, signs } = fitter.rows;
-  const zeros = units.map(() => 0);
+  const zeros = zeroExponents(fitter.rows);
   let template = copyOf(fitted);
   const changesSign = new Set<Factor>();
   for (const product of productsIn(template)) {

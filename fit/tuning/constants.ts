@@ -1,5 +1,6 @@
 import type { Node } from "../../core/program/forest.ts";
 import { normalEquations } from "../../problems/regression/jacobian.ts";
+import type { Syntax } from "../algebra/syntax.ts";
 import type { FormulaSpace } from "../search/space.ts";
 import { LeastSquares } from "./least-squares.ts";
 import { LOSSES, lossesOf } from "./loss.ts";
@@ -74,20 +75,20 @@ export class Constants {
 }
 
 /** For each constant, whether it is the exponent of a power. */
-export function exponentFlags({ syntax, forest }: Pick<FormulaSpace, "syntax" | "forest">, root: Node): boolean[] {
+export function exponentFlags(syntax: Syntax, root: Node): boolean[] {
   const flagsIn = (node: Node, isExponent: boolean): boolean[] =>
     syntax.isConstant(node)
       ? [isExponent]
-      : Array.from({ length: forest.arity(node) }, (_, slot) =>
-          flagsIn(forest.child(node, slot), slot === 1 && syntax.recordOf(node)?.name === "pow"),
-        ).flat();
+      : syntax
+          .childrenOf(node)
+          .flatMap((child, slot) => flagsIn(child, slot === 1 && syntax.recordOf(node)?.name === "pow"));
   return flagsIn(root, false);
 }
 
 /** The constants that are estimates, and not part of the shape as the 3 of x³ is. Ones come last. */
-export function estimatedIn(space: Pick<FormulaSpace, "syntax" | "forest">, root: Node): number[] {
-  const values = space.syntax.constantsIn(root);
-  const isExponent = exponentFlags(space, root);
+export function estimatedIn(syntax: Syntax, root: Node): number[] {
+  const values = syntax.constantsIn(root);
+  const isExponent = exponentFlags(syntax, root);
   const isOne = (place: number): number => Number(Math.abs(values[place]) === 1);
   return [...values.keys()]
     .filter((place) => !(isExponent[place] && Number.isInteger(12 * values[place])))

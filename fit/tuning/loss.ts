@@ -61,13 +61,12 @@ const absolute: Loss = {
 /** As if half a row spoke against each answer, which keeps a formula's weights finite where the classes part cleanly. */
 const softened = (answer: number, rows: number): number => (answer * rows + 0.5) / (rows + 1);
 
+const onePlusExp = (values: Float64Array): Float64Array => mapped(exponential, values).map((power) => 1 + power);
+
 /** The formula gives the logarithm of the odds. */
 const logistic: Loss = {
   costs(outputs, { target, scales }) {
-    const tails = mapped(
-      exponential,
-      outputs.map((odds) => -Math.abs(odds)),
-    ).map((tail) => 1 + tail);
+    const tails = onePlusExp(outputs.map((odds) => -Math.abs(odds)));
     return mapped(logarithm, tails, tails).map((rest, row) => {
       const cost = rest + Math.max(outputs[row], 0) - softened(target[row], target.length) * outputs[row];
       return scales ? scales[row] * scales[row] * cost : cost;
@@ -77,10 +76,7 @@ const logistic: Loss = {
   reweighted(outputs, sample) {
     const { inputs, target, scales } = sample;
     const odds = outputs ?? new Float64Array(target.length);
-    const chances = mapped(
-      exponential,
-      odds.map((own) => -own),
-    ).map((against) => 1 / (1 + against));
+    const chances = onePlusExp(odds.map((own) => -own)).map((total) => 1 / total);
     const weights = chances.map((chance) => Math.max(chance * (1 - chance), 1e-4));
     return sampleOf({
       inputs,

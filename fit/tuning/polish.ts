@@ -57,7 +57,7 @@ class Polish {
   /** Ones that are there already stay. */
   fitted(root: Node): Estimate {
     const values = this.space.syntax.constantsIn(root);
-    const free = estimatedIn(this.space, root).filter((place) => Math.abs(values[place]) !== 1);
+    const free = estimatedIn(this.space.syntax, root).filter((place) => Math.abs(values[place]) !== 1);
     return this.constants.fitted(root, free);
   }
 
@@ -67,7 +67,7 @@ class Polish {
     const { root, free, error } = start;
     if (!Number.isFinite(error)) return start;
     const values = space.syntax.constantsIn(root);
-    const isExponent = exponentFlags(space, root);
+    const isExponent = exponentFlags(space.syntax, root);
     const solution = constants.linearized(root, free);
     const allowed = this.allowing(start, SNAPPING_ALLOWANCE);
     const options = free

@@ -1,6 +1,8 @@
 import type { Point, Portrait } from "../../core/portrait.ts";
+import { rangeOf } from "../../core/ranks.ts";
 import type { Candidate } from "../../fit/choice/scores.ts";
 import type { Fit, FitData } from "../../fit/fit.ts";
+import { predictionsOf } from "../../fit/formula.ts";
 import type { Logged } from "./log-event.ts";
 
 const MOST_POINTS = 300;
@@ -28,18 +30,15 @@ export function fitEvent(fit: Fit, data: FitData, run = 0): Logged<"fit"> {
 function portraitOf({ formula }: Fit, { inputs, target }: FitData): Portrait {
   const total = target.values.length;
   const length = Math.min(total, MOST_POINTS);
-  const sampled = (values: ArrayLike<number>): Float64Array =>
-    Float64Array.from({ length }, (_, index) => values[Math.floor((index * total) / length)]);
-  const valuesOf = new Map(inputs.map(({ name, values }) => [name, values]));
-  const columns = formula.inputs.map(({ name }) => sampled(valuesOf.get(name) ?? []));
-  const [truth, predicted] = [sampled(target.values), formula.predictColumns(columns, length)];
+  const drawn = Array.from({ length }, (_, index) => Math.floor((index * total) / length));
+  const [truth, predicted] = [drawn.map((row) => target.values[row]), predictionsOf(formula, inputs, drawn)];
   const rows = length < total ? `${length} evenly spaced rows of the ${total}` : `all ${total} rows`;
   return {
     kind: "curve",
     caption: `The chosen formula on ${rows}. On the line, it is right.`,
     xLabel: target.name,
     yLabel: "predicted",
-    points: Array.from(truth, (value, row): Point => [value, predicted[row]]),
-    line: [Math.min(...truth), Math.max(...truth)].map((end): Point => [end, end]),
+    points: truth.map((value, row): Point => [value, predicted[row]]),
+    line: rangeOf(truth).map((end): Point => [end, end]),
   };
 }

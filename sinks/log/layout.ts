@@ -1,4 +1,5 @@
 import type { SettingsSummary } from "../../actors/events.ts";
+import { cellCount } from "../../core/archive/descriptors.ts";
 import { count } from "../../core/numbers.ts";
 
 export function demeCount({ model }: SettingsSummary): number {
@@ -19,8 +20,5 @@ export function describePopulation(settings: SettingsSummary): string {
 
 /** How much there is to look at in one generation: the individuals, or an archive's cells if they are more. */
 export function picturedCells({ population, descriptors = {} }: SettingsSummary): number {
-  return Math.max(
-    population,
-    Object.values(descriptors).reduce((cells, { bins }) => cells * bins, 1),
-  );
+  return Math.max(population, cellCount(descriptors));
 }

@@ -1,3 +1,4 @@
+import { mapInTurn } from "../../core/collections.ts";
 import { InputError } from "../../core/input-error.ts";
 import { type Estimate, rankCorrelation } from "../../metrics/statistics/estimates.ts";
 import { type Summary, summarize } from "../../metrics/statistics/summary.ts";
@@ -64,10 +65,8 @@ export class Findings {
   }
 
   /** One figure from each run. */
-  async sample(where: Labels, read: (run: FinishedRun) => number): Promise<number[]> {
-    const values: number[] = [];
-    for await (const run of this.runs(where)) values.push(read(run));
-    return values;
+  sample<Value = number>(where: Labels, read: (run: FinishedRun) => Value): Promise<Value[]> {
+    return mapInTurn(this.runs(where), read);
   }
 
   /** For each x in turn, what each reader finds in every run there. */
@@ -149,9 +148,7 @@ export class Findings {
     readers: readonly ((run: FinishedRun, x: number) => number)[],
     reduce: (samples: Float64Array[]) => Value,
   ): Promise<Curve<Value>> {
-    const curve: Curve<Value> = [];
-    for await (const { x, samples } of this.crossSections(where, xs, readers)) curve.push({ x, y: reduce(samples) });
-    return curve;
+    return mapInTurn(this.crossSections(where, xs, readers), ({ x, samples }) => ({ x, y: reduce(samples) }));
   }
 }
 

@@ -26,12 +26,11 @@ export interface GroupOutcome {
 }
 
 export async function outcomeOf(findings: Findings, group: Group): Promise<GroupOutcome> {
-  const rows: Record<"best" | "loss" | "generationsTo" | "evaluationsTo" | "spent" | "size", number>[] = [];
-  for await (const run of findings.runs(group.labels)) {
+  const rows = await findings.sample(group.labels, (run) => {
     const best = run.at("bestOfRun");
     const times = { generationsTo: run.generationsTo(), evaluationsTo: run.evaluationsTo() };
-    rows.push({ best, loss: run.loss(best), ...times, spent: run.at("evaluations"), size: run.size });
-  }
+    return { best, loss: run.loss(best), ...times, spent: run.at("evaluations"), size: run.size };
+  });
   const medianOf = (name: keyof (typeof rows)[number], among = rows): number =>
     summarize(among.map((row) => row[name])).quartiles.value;
   const success = successRate(rows.map(({ generationsTo }) => generationsTo));

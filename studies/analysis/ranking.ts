@@ -1,3 +1,4 @@
+import { mapInTurn } from "../../core/collections.ts";
 import { ranks } from "../../core/ranks.ts";
 import { holm, mannWhitney, type RankTest } from "../../metrics/statistics/rank-test.ts";
 import { MOST_FOR_ALL_PAIRS } from "./comparisons.ts";
@@ -22,9 +23,8 @@ export interface Ranking {
 export async function rankingsOf(findings: Findings): Promise<Ranking[]> {
   const rankings: Ranking[] = [];
   for (const problem of findings.problems) {
-    const outcomes: GroupOutcome[] = [];
-    for (const group of findings.groups({ problem }))
-      if (group.setups.length === 1) outcomes.push(await outcomeOf(findings, group));
+    const groups = findings.groups({ problem }).filter(({ setups }) => setups.length === 1);
+    const outcomes = await mapInTurn(groups, (group) => outcomeOf(findings, group));
     const finished = outcomes.filter(({ runs }) => runs > 0);
     const failedRuns = outcomes.reduce((sum, { runs }) => sum + findings.design.runs - runs, 0);
     if (finished.length > 1)

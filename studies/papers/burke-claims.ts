@@ -1,3 +1,4 @@
+import { mapInTurn } from "../../core/collections.ts";
 import { amongMany, type Estimate } from "../../metrics/statistics/estimates.ts";
 import { spearman } from "../../metrics/statistics/spearman.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
@@ -13,28 +14,14 @@ const PHENOTYPIC = ["phenotypes", "phenotypicEntropy"];
 const DISTANCES = ["editDistance1", "editDistance2"];
 
 export async function burkeClaims(findings: Findings): Promise<Claim[]> {
-  async function each(
-    problems: readonly string[],
-    names: readonly string[],
-    check: (problem: string, name: string) => Promise<Check>,
-  ): Promise<Check[]> {
-    const checks: Check[] = [];
-    for (const problem of problems) for (const name of names) checks.push(await check(problem, name));
-    return checks;
-  }
-
-  async function atTheEnd(problems: string[], variants: string[], names: string[], bounds: Bounds): Promise<Check[]> {
-    const checks: Check[] = [];
-    for (const variant of variants) {
-      const found = await each(problems, names, async (problem, series) => ({
-        where: `${problem}, ${variant}, ${series}`,
-        statistic: "Spearman with best fitness",
-        estimate: await findings.finalCorrelation({ problem, variant }, series),
-        ...bounds,
-      }));
-      checks.push(...found);
-    }
-    return checks;
+  function atTheEnd(problems: string[], variants: string[], names: string[], bounds: Bounds): Promise<Check[]> {
+    const cases = variants.flatMap((variant) => problems.map((problem) => ({ problem, variant })));
+    return each(cases, names, async (where, series) => ({
+      where: `${where.problem}, ${where.variant}, ${series}`,
+      statistic: "Spearman with best fitness",
+      estimate: await findings.finalCorrelation(where, series),
+      ...bounds,
+    }));
   }
 
   async function alongRuns(problem: string, series: string): Promise<Check> {
@@ -115,6 +102,16 @@ export async function burkeClaims(findings: Findings): Promise<Claim[]> {
       checks: await Promise.all(findings.problems.map(changesSign)),
     },
   ];
+}
+
+/** A check for each series in each case. */
+function each<Case>(
+  cases: Case[],
+  names: string[],
+  check: (one: Case, name: string) => Promise<Check>,
+): Promise<Check[]> {
+  const pairs = cases.flatMap((one) => names.map((name) => [one, name] as const));
+  return mapInTurn(pairs, (pair) => check(...pair));
 }
 
 /** Whether the whole interval has this sign. */

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { VERSION } from "../../core/version.ts";
+import type { Estimate } from "../../metrics/statistics/estimates.ts";
 import { rankCorrelation } from "../../metrics/statistics/estimates.ts";
 import { summarize } from "../../metrics/statistics/summary.ts";
 import { compareGroups, PERFORMANCE } from "../analysis/comparisons.ts";
@@ -50,6 +51,8 @@ async function* csv(rows: AsyncIterable<Row>): AsyncGenerator<string> {
   }
   if (batch.length > 0) yield text(batch);
 }
+
+const cellsOf = ({ value, low, high }: Estimate): Row => [value, low, high];
 
 function labelCells({ factors }: Design, { labels }: Group): Row {
   return factors.map((factor) => labels[factor]);
@@ -112,9 +115,9 @@ async function* curveRows(findings: Findings): AsyncGenerator<Row> {
     for await (const { x, samples } of findings.crossSections(group.labels, generations, readers)) {
       for (const [place, name] of series.entries()) {
         const { count, mean, sd, min, quartiles, max } = summarize(samples[place]);
-        const { value, low, high } = rankCorrelation(samples[place], samples[series.indexOf("best")]);
-        const spread = [count, mean.value, mean.low, mean.high, sd, min, quartiles.value, max];
-        yield [...labelCells(design, group), x, name, ...spread, value, low, high];
+        const correlation = rankCorrelation(samples[place], samples[series.indexOf("best")]);
+        const spread = [count, ...cellsOf(mean), sd, min, quartiles.value, max];
+        yield [...labelCells(design, group), x, name, ...spread, ...cellsOf(correlation)];
       }
     }
   }
@@ -127,20 +130,8 @@ async function* comparisonRows(findings: Findings): AsyncGenerator<Row> {
     const finals = Array.from(measures, (name) => [name, (run: FinishedRun) => run.at(name)] as const);
     for (const [quantity, read] of [...Object.entries(PERFORMANCE), ...finals]) {
       const firstIs = measures.has(quantity) ? "higher" : "better";
-      for (const { first, second, effect, p, holm } of await compareGroups(findings, problem, read)) {
-        yield [
-          problem,
-          first.caption,
-          second.caption,
-          quantity,
-          firstIs,
-          effect.value,
-          effect.low,
-          effect.high,
-          p,
-          holm,
-        ];
-      }
+      for (const { first, second, effect, p, holm } of await compareGroups(findings, problem, read))
+        yield [problem, first.caption, second.caption, quantity, firstIs, ...cellsOf(effect), p, holm];
     }
   }
 }

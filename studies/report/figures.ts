@@ -1,3 +1,4 @@
+import { mapInTurn } from "../../core/collections.ts";
 import type { Estimate } from "../../metrics/statistics/estimates.ts";
 import type { Summary } from "../../metrics/statistics/summary.ts";
 import type { Curve, Findings } from "../analysis/findings.ts";
@@ -6,7 +7,7 @@ import { seriesOf } from "../design/columns.ts";
 import { type Labels, nameOf } from "../design/design.ts";
 import { withinDemes } from "../saved/run-record.ts";
 import { OUTPUTS } from "../saved/study-folder.ts";
-import { type Figure, type FigurePanel, type Line, MOST_LINES } from "./content.ts";
+import { type Figure, type FigurePanel, type Line, MOST_LINES, type Point } from "./content.ts";
 
 /** A mean this far above the upper quartile is that of a few wild runs. */
 const WILD = 1000;
@@ -14,8 +15,8 @@ const MOST_CORRELATION_PANELS = 24;
 
 type Heading = Partial<Pick<Figure, "name" | "title" | "caption">>;
 
-function lineOf(label: string, curve: Curve<Estimate>): Line {
-  return { label, points: curve.map(({ x, y: { value, low, high } }) => ({ x, y: value, low, high })) };
+function pointOf(x: number, { value, low, high }: Estimate): Point {
+  return { x, y: value, low, high };
 }
 
 function summaryPanel(title: string, x: string, y: string, curves: readonly [string, Curve<Summary>][]): FigurePanel {
@@ -25,12 +26,10 @@ function summaryPanel(title: string, x: string, y: string, curves: readonly [str
   const estimateOf = ({ mean, quartiles, min, max }: Summary): Estimate =>
     byMedian ? quartiles : { ...mean, low: Math.max(mean.low, min), high: Math.min(mean.high, max) };
   const present = curves.filter(([, curve]) => curve.some((point) => point.y.count > 0));
-  const lines = present.map(([label, curve]) =>
-    lineOf(
-      label,
-      curve.map((point) => ({ x: point.x, y: estimateOf(point.y) })),
-    ),
-  );
+  const lines = present.map(([label, curve]) => ({
+    label,
+    points: curve.map(({ x, y }) => pointOf(x, estimateOf(y))),
+  }));
   return { title, x, y: `${y}, ${byMedian ? "median" : "mean"}`, lines };
 }
 
@@ -72,12 +71,13 @@ export async function correlationFigure(
   panels: readonly { readonly title: string; readonly where: Labels; readonly series: readonly string[] }[],
   heading?: Heading,
 ): Promise<Figure> {
-  const drawn: FigurePanel[] = [];
-  for (const { title, where, series } of panels) {
-    const lines: Line[] = [];
-    for (const name of series) lines.push(lineOf(name, await findings.correlations(where, name)));
-    drawn.push({ title, x: "generation", y: "Spearman with best fitness", range: [-1, 1], lines });
-  }
+  const drawn = await mapInTurn(panels, async ({ title, where, series }): Promise<FigurePanel> => {
+    const lines = await mapInTurn(series, async (label) => ({
+      label,
+      points: (await findings.correlations(where, label)).map(({ x, y }) => pointOf(x, y)),
+    }));
+    return { title, x: "generation", y: "Spearman with best fitness", range: [-1, 1], lines };
+  });
   return { name: "correlations", title: "Diversity against fitness", caption: CORRELATIONS, panels: drawn, ...heading };
 }
 
@@ -123,12 +123,7 @@ async function successFigure(findings: Findings, name: string, x: "generation" |
       );
       if (reached.every(Number.isNaN)) continue;
       const xs = await (byGeneration ? findings.generationsRun(labels) : findings.evaluationsSpent(labels));
-      lines.push(
-        lineOf(
-          caption,
-          xs.map((by) => ({ x: by, y: successRate(reached, by) })),
-        ),
-      );
+      lines.push({ label: caption, points: xs.map((by) => pointOf(by, successRate(reached, by))) });
     }
     if (lines.length > 0) panels.push({ title: problem, x, y: "share of runs at the target", range: [0, 1], lines });
   }

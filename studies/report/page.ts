@@ -45,27 +45,20 @@ function cellOf(cell: Cell): Markup {
   return text.length > LONG_CELL ? markup`<td class="long">${content}</td>` : markup`<td>${content}</td>`;
 }
 
+const longestWord = (text: string): number => Math.max(...text.split(" ").map(({ length }) => length));
+
 /** The letters in the longest piece that must stay on one line. */
 function leastWidth(cell: Cell): number {
   if (cell instanceof Markup) return cell.text.replace(/<.*?>/g, "").length;
   const text = String(cell ?? "");
   const pieces = text.split(UNBREAKABLE);
   const isLong = text.length > LONG_CELL;
-  const widths = pieces.flatMap((piece, place) =>
-    place % 2 ? piece.length : isLong ? 20 : piece.split(" ").map(({ length }) => length),
-  );
+  const widths = pieces.map((piece, place) => (place % 2 ? piece.length : isLong ? 20 : longestWord(piece)));
   return Math.max(...widths);
 }
 
 function grid(header: readonly string[], rows: readonly (readonly Cell[])[]): Markup {
-  const widths = header.map(
-    (title) =>
-      Math.max(
-        ...String(title)
-          .split(" ")
-          .map(({ length }) => length),
-      ) * 1.15,
-  );
+  const widths = header.map((title) => 1.15 * longestWord(String(title)));
   for (const row of rows)
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, leastWidth(cell));
   const letters = Math.ceil(widths.reduce((sum, width) => sum + width + 1.6, 0));

@@ -96,14 +96,7 @@ async function* sections(
     const steps = group.setups.length > 1 ? `The first of ${group.setups.length} steps: ` : "";
     yield markup`<details><summary>${nameOf(group)}</summary><p class="caption">${steps}${settings.join(" · ")}</p></details>\n`;
   }
-  const files = [
-    OUTPUTS.settings,
-    OUTPUTS.runs,
-    OUTPUTS.generations,
-    OUTPUTS.curves,
-    OUTPUTS.comparisons,
-    OUTPUTS.programs,
-  ];
+  const files = Object.values(OUTPUTS).filter((file) => file !== OUTPUTS.report && file !== OUTPUTS.figures);
   yield markup`<p>Beside this page: ${files.map((file) => markup`<a href="${file}">${file}</a> `)}</p></html>\n`;
 }
 

@@ -20,33 +20,18 @@ function successCell({ success }: GroupOutcome): string {
 }
 
 export function rankingTable({ problem, groups }: Ranking): ReportTable {
-  const against = (ranked: RankedGroup): string[] => {
-    if (!ranked.test) return ["", ""];
-    const { effect, holm } = ranked.test;
-    return [withInterval(effect, percent), `${isBeaten(ranked) ? "✓ yes" : "no"}, ${pValue(holm)}`];
+  const columns: Record<string, (ranked: RankedGroup) => string> = {
+    Rank: ({ rank }) => String(rank),
+    Group: ({ group }) => group.caption,
+    Success: successCell,
+    "Evaluations per solution": ({ evaluationsPerSolution }) => timeToTarget(evaluationsPerSolution),
+    "Median best": ({ medianBest }) => figure(medianBest),
+    "Median size": ({ size }) => figure(size),
+    "Chance that the first beats it": ({ test }) => (test ? withInterval(test.effect, percent) : ""),
+    Significant: (ranked) => (ranked.test ? `${isBeaten(ranked) ? "✓ yes" : "no"}, ${pValue(ranked.test.holm)}` : ""),
   };
-  return {
-    title: `Ranking: ${problem}`,
-    header: [
-      "Rank",
-      "Group",
-      "Success",
-      "Evaluations per solution",
-      "Median best",
-      "Median size",
-      "Chance that the first beats it",
-      "Significant",
-    ],
-    rows: groups.map((ranked) => [
-      String(ranked.rank),
-      ranked.group.caption,
-      successCell(ranked),
-      timeToTarget(ranked.evaluationsPerSolution),
-      figure(ranked.medianBest),
-      figure(ranked.size),
-      ...against(ranked),
-    ]),
-  };
+  const rows = groups.map((ranked) => Object.values(columns).map((cell) => cell(ranked)));
+  return { title: `Ranking: ${problem}`, header: Object.keys(columns), rows };
 }
 
 export async function outcomeTable(findings: Findings): Promise<ReportTable> {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Run } from "../../actors/run.ts";
+import { entryOf } from "../../core/collections.ts";
 import type { StoredFormat } from "../../platform/node/files/stored-file.ts";
 
 /** What every run records in each generation, besides its measures. */
@@ -24,11 +25,10 @@ export const RUN_FORMAT: StoredFormat<RunRecord> = { name: "skerry-study-run", v
 export async function record(run: Run, notify: (message: string) => void): Promise<RunRecord | undefined> {
   const series = new Map<string, number[]>();
   const add = (name: string, value: number): void => {
-    const values = series.get(name) ?? [];
+    const values = entryOf(series, name, () => []);
     // A run may change its number of demes, and so lack a series in some generations.
     while (values.length < generation) values.push(Number.NaN);
     values.push(value);
-    series.set(name, values);
   };
   let generation = 0;
   let bestOfRun: number | undefined;

@@ -14,12 +14,12 @@ import { RUN_FORMAT, type RunRecord } from "./run-record.ts";
 export const OUTPUTS = {
   report: "report.html",
   figures: "figures",
+  settings: "study.json",
   runs: "runs.csv",
   generations: "generations.csv",
   curves: "curves.csv",
   comparisons: "comparisons.csv",
   programs: "programs.jsonl",
-  settings: "study.json",
 } as const;
 
 /** How each file begins, which tells it from one that the user has put there since the study was begun. */

@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { z } from "zod";
-import { parseOptions, wholeNumber } from "../../../core/parts/options.ts";
+import { folderPath, parseOptions, wholeNumber } from "../../../core/parts/options.ts";
 import { serveSite, writeSite } from "../../playground/site.ts";
 import { refuseFlags } from "../flags/choices.ts";
 import { interruption } from "../interrupt.ts";
 
 const flagsSchema = z.object({
   port: wholeNumber(0, 65_535).optional(),
-  out: z.string().min(1, { error: "must be a folder" }).optional(),
+  out: folderPath.optional(),
   force: z.boolean().optional(),
 });
 

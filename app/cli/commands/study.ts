@@ -8,11 +8,12 @@ import { folino } from "../../../studies/papers/folino.ts";
 import { outcomeTable } from "../../../studies/report/tables.ts";
 import { runStudy, type StudyResult } from "../../../studies/run-study.ts";
 import { loadStudy, type Study } from "../../../studies/study.ts";
+import { commandLine } from "../flags/flag.ts";
 import { placementFrom } from "../flags/placement.ts";
 import type { StudyFlags } from "../flags/study.ts";
 import { interruption } from "../interrupt.ts";
+import { columns } from "../output/columns.ts";
 import { Progress } from "../output/progress.ts";
-import { columns } from "../output/summary.ts";
 
 const PAPERS = new Map(Object.entries({ burke, folino }));
 
@@ -20,7 +21,7 @@ export async function studyCommand(argument: string, flags: StudyFlags): Promise
   const placement = placementFrom(flags);
   const given = await studyNamed(argument);
   const study = { ...given, runs: flags.runs ?? given.runs, seed: flags.seed ?? given.seed };
-  const choices = (["runs", "seed"] as const).flatMap((name) => (name in flags ? `--${name} ${flags[name]}` : []));
+  const choices = (["runs", "seed"] as const).flatMap((name) => (name in flags ? [`--${name}`, `${flags[name]}`] : []));
   const out = flags.out ?? parse(argument).name;
   const { signal } = interruption();
   const progress = new Progress();
@@ -40,7 +41,7 @@ export async function studyCommand(argument: string, flags: StudyFlags): Promise
       out,
       force: flags.force,
       signal,
-      command: ["skerry study", quoted(argument), "--out DIR", ...choices].join(" "),
+      command: commandLine(["study", argument, "--out", "DIR", ...choices]),
       onProgress,
       onNotice: (message) => progress.say(message),
     });
@@ -65,10 +66,6 @@ async function studyNamed(argument: string): Promise<Study> {
   if (isModule && existsSync(argument)) return loadStudy(argument);
   const cause = isModule ? `there is no file ${argument}` : `unknown study "${argument}"`;
   throw new InputError(`${cause}; name ${[...PAPERS.keys()].join(", ")} or a study module`);
-}
-
-function quoted(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function timeLeft(seconds: number): string {

@@ -37,7 +37,7 @@ export async function watchCommand(
   if (connection) await followNats(connection, merger, troubled);
 
   const source = [...names, ...(nats ? ["NATS"] : [])].join(", ");
-  dashboard = await serveDashboard(flags, "--port", { port: flags.port, source }).catch(async (error) => {
+  dashboard = await serveDashboard(flags, { port: flags.port, source }).catch(async (error) => {
     await connection?.close();
     throw error;
   });

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Observable } from "rxjs";
 import type { Run } from "../../../actors/run.ts";
-import { InputError, OptionError } from "../../../core/input-error.ts";
+import type { InputError } from "../../../core/input-error.ts";
 import { ForeignFileError } from "../../../platform/node/files/output-file.ts";
 import { csvSink, GENERATIONS_CSV } from "../../../sinks/csv.ts";
 import { logOf } from "../../../sinks/log/log.ts";
@@ -12,7 +12,6 @@ import { type Dashboard, type DashboardOptions, openDashboard } from "../../dash
 import { refuseFlags } from "../flags/choices.ts";
 import type { AddressFlags, OutputFlags } from "../flags/output.ts";
 import { type NatsFlags, natsFrom } from "../flags/placement.ts";
-import { interruption } from "../interrupt.ts";
 import type { Output } from "../output/check-outputs.ts";
 import { reportUnwritten } from "../output/standard-output.ts";
 
@@ -34,16 +33,16 @@ export interface WatcherOptions {
   /** Hears that the CSV file has turned out to be another run's. */
   readonly onRefusal?: (error: InputError) => void;
   /** Ends the wait for Ctrl-C. */
-  readonly signal?: AbortSignal;
+  readonly signal: AbortSignal;
 }
 
 export function csvOutput({ csv }: OutputFlags): Output {
   return { flag: "--csv", path: csv, kind: GENERATIONS_CSV };
 }
 
-export async function openWatchers(flags: OutputFlags & NatsFlags, options: WatcherOptions = {}): Promise<Watchers> {
+export async function openWatchers(flags: OutputFlags & NatsFlags, options: WatcherOptions): Promise<Watchers> {
   const { csv, force, paused, pace } = flags;
-  const { resumed, onRefusal } = options;
+  const { resumed, onRefusal, signal } = options;
   if (flags.dashboard === undefined) refuseFlags(flags, ["paused", "pace", "host", "hostNames"], "needs --dashboard");
   if (!flags.json) refuseFlags(flags, ["details"], "needs --json");
 
@@ -61,9 +60,7 @@ export async function openWatchers(flags: OutputFlags & NatsFlags, options: Watc
   if (nats) add(await natsSink(nats), "events to NATS");
   if (csv !== undefined) add(csvSink(csv, { force, resumed }), csv);
   const port = flags.dashboard === true ? undefined : flags.dashboard;
-  const dashboard =
-    flags.dashboard === undefined ? undefined : await serveDashboard(flags, "--dashboard", { port, paused, pace });
-  const signal = options.signal ?? (dashboard && interruption().signal);
+  const dashboard = flags.dashboard === undefined ? undefined : await serveDashboard(flags, { port, paused, pace });
   let wentWell = false;
 
   return {
@@ -86,7 +83,7 @@ export async function openWatchers(flags: OutputFlags & NatsFlags, options: Watc
     async finish() {
       for (const sink of sinks) sink.complete();
       await Promise.all(written);
-      if (dashboard && wentWell && signal && !signal.aborted) {
+      if (dashboard && wentWell && !signal.aborted) {
         console.error(`The dashboard stays at ${dashboard.url} until Ctrl-C.`);
         await once(signal, "abort");
       }
@@ -95,17 +92,8 @@ export async function openWatchers(flags: OutputFlags & NatsFlags, options: Watc
   };
 }
 
-export async function serveDashboard(
-  { host, hostNames }: AddressFlags,
-  portFlag: string,
-  options: DashboardOptions,
-): Promise<Dashboard> {
-  const dashboard = await openDashboard({ ...options, host, names: hostNames }).catch((error) => {
-    if (!(error instanceof OptionError)) throw error;
-    const [option] = error.option.split(".");
-    const flag = { port: portFlag, names: "--host-names" }[option] ?? `--${option}`;
-    throw new InputError(`${flag} ${error.complaint}`);
-  });
+export async function serveDashboard({ host, hostNames }: AddressFlags, options: DashboardOptions): Promise<Dashboard> {
+  const dashboard = await openDashboard({ ...options, host, names: hostNames });
   console.error(`Dashboard: ${dashboard.url}`);
   return dashboard;
 }

@@ -84,6 +84,13 @@ export function flagFor(name: string): string {
   return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
+/** For a POSIX shell, to which every word stays text. */
+export function commandLine(words: readonly string[]): string {
+  const quoted = (word: string): string =>
+    /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return ["skerry", ...words].map(quoted).join(" ");
+}
+
 /** The error's message, with the flag that was typed in place of the library's option. */
 export function explain(error: InputError, groups: readonly FlagGroup[]): string {
   if (!(error instanceof OptionError) || error.complaint === "is not an option") return error.message;

@@ -10,7 +10,7 @@ import { paperMeasureFactories } from "../../../metrics/measures/paper-measures.
 import { parseSchema, schemaMatches } from "../../../metrics/measures/survey/schema.ts";
 import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";
 import { choose } from "./choices.ts";
-import { flagGroup, type Given, list } from "./flag.ts";
+import { flagGroup, type Given, list, texts } from "./flag.ts";
 import { choicesOf } from "./parts.ts";
 
 const each = Object.values(choicesOf<Measure>("measure")).map((create) => create());
@@ -25,9 +25,7 @@ export const measureFlags = flagGroup({
   flags: {
     measures: { ...list, choices: Object.keys(CHOICES), help: "any of", default: "papers" },
     schema: {
-      placeholder: "<pattern>",
-      repeatable: true,
-      read: (pattern: string, earlier: string[] = []) => [...earlier, pattern],
+      ...texts("<pattern>"),
       help: 'also count the programs that contain this, with _ for any subtree, as in "(progn2 move _)"; may be repeated',
     },
   },

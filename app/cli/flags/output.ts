@@ -2,19 +2,26 @@ import { USUAL_PORT } from "../../dashboard/port.ts";
 import { flagGroup, type Given, type GivenIn, list, number, text } from "./flag.ts";
 
 export const addressFlags = flagGroup({
+  calls: ["openDashboard"],
   flags: {
     host: { ...text("<address>"), help: "serve it there, to anyone who can reach it", default: "127.0.0.1" },
-    hostNames: { ...list, help: "other names by which it is reached, such as a proxy's" },
+    hostNames: { ...list, option: "names", help: "other names by which it is reached, such as a proxy's" },
   },
 });
 
 const watchers = flagGroup({
   heading: "Watching",
-  defaults: { dashboard: USUAL_PORT },
+  calls: ["openDashboard"],
+  defaults: { port: USUAL_PORT },
   flags: {
     csv: { ...text("<file>"), help: "write each generation's figures there" },
     force: { help: "let an output replace a file that holds something else" },
-    dashboard: { ...number, placeholder: "[port]", help: "serve a live page, /events and /metrics until Ctrl-C" },
+    dashboard: {
+      ...number,
+      placeholder: "[port]",
+      option: "port",
+      help: "serve a live page, /events and /metrics until Ctrl-C",
+    },
     paused: { help: "wait at generation 0 until the page resumes the run" },
     pace: { ...number, help: "start at no more than n generations a second" },
   },

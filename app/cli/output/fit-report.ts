@@ -3,6 +3,7 @@ import type { Candidate, Score } from "../../../fit/choice/scores.ts";
 import { PLAIN } from "../../../fit/export/notation.ts";
 import type { Fit } from "../../../fit/fit.ts";
 import type { TrainingData } from "../../../problems/table/training-data.ts";
+import { columns } from "./columns.ts";
 
 /** The version of the shape that `fit --json` prints. */
 const FORMAT = 1;
@@ -88,17 +89,13 @@ export function searchSummary({ rows, seed, generations, ending }: Fit): string[
 /** The front as a table, then the choice and how to repeat it. */
 export function fitReport(result: Fit, data: TrainingData): string {
   const { front, formula, rows } = result;
-  const table = frontCells(result).map((cells, row) => [front[row - 1]?.formula === formula ? "*" : "", ...cells]);
-  const widths = table[0].map((_, column) => Math.max(...table.map((cells) => cells[column].length)));
+  const table = frontCells(result).map((cells, row) => {
+    const own = front[row - 1]?.formula;
+    return [own === formula ? "*" : "", ...cells, own?.expression ?? "formula"];
+  });
   const notes = fitNotes(result, data);
   return `${[
-    ...table.map((cells, row) =>
-      [
-        ...cells.map((cell, column) => cell.padStart(widths[column])),
-        front[row - 1]?.formula.expression ?? "formula",
-      ].join("  "),
-    ),
-    "",
+    columns(table, table[0].length - 2),
     `* The choice, which best weighs error against length, with ${rows.validation > 0 ? count(rows.validation, "row") : "no rows"} held out:`,
     `  ${formula}`,
     "",

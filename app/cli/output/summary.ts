@@ -1,26 +1,28 @@
 import type { Result, RunEvent, StartEvent } from "../../../actors/events.ts";
+import { entryOf } from "../../../core/collections.ts";
 import { count, figure } from "../../../core/numbers.ts";
 import { indented } from "../../../core/program/text/indent.ts";
+import { rangeOf } from "../../../core/ranks.ts";
 import { deviation, mean, tally } from "../../../metrics/measures/tally.ts";
 import { columnNames } from "../../../sinks/csv-rows.ts";
 import { describePopulation } from "../../../sinks/log/layout.ts";
+import { columns } from "./columns.ts";
 import { listingsOf } from "./front-and-archive.ts";
-import type { Reporter } from "./reporter.ts";
 import { Trend } from "./trend.ts";
 
 const ENDINGS = { solved: "Solved in", finished: "Finished at", stopped: "Stopped at", aborted: "Interrupted at" };
 
+/** Turns a command's runs into text for people. */
+interface Reporter {
+  /** The text that this event of run number `run` adds, if any. */
+  event(event: RunEvent, run: number): string;
+  /** The text that follows the last run. */
+  close(): string;
+}
+
 /** What is being run, in a few words. */
 export function headline({ settings }: StartEvent): string {
   return `${settings.problem.name}: ${describePopulation(settings)}`;
-}
-
-/** Aligns rows of cells: the first column to the left, those marked numeric to the right. */
-export function columns(rows: readonly (readonly string[])[], numeric: number): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (cell: string, column: number): string =>
-    column > 0 && column <= numeric ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
-  return rows.map((row) => `${row.map(pad).join("  ").trimEnd()}\n`).join("");
 }
 
 /** The fixed figures and then the measures, each under a name of its own. */
@@ -53,20 +55,9 @@ export function runSummary(): Reporter {
     ]);
     const table =
       rows.length > 0 ? `\n${columns([["generation", `${firstGeneration}`, `${generation}`, ""], ...rows], 2)}` : "";
-    const listings = listingsOf(result, settings).map(
-      ({ title, rows }) =>
-        `\n${title}\n${
-          rows.length > 0
-            ? columns(
-                rows.map((row) => ["", ...row]),
-                rows[0].length - 1,
-              )
-            : ""
-        }`,
-    );
     const reason = result.stoppedBy ? `, by the rule ${result.stoppedBy}` : "";
     const outcome = `${ENDINGS[ending]} generation ${generation}, after ${count(individuals, "individual")} and ${seconds.toFixed(2)} s${reason}.`;
-    return `${title}, seed ${seed}\n${outcome}\n\n${bestOf(result)}${listings.join("")}${table}`;
+    return `${title}, seed ${seed}\n${outcome}\n\n${bestOf(result)}${listingsOf(result, settings)}${table}`;
   }
 
   return {
@@ -74,15 +65,8 @@ export function runSummary(): Reporter {
       if (event.type === "start") [title, settings] = [headline(event), event.settings];
       if (event.type === "generation") {
         firstGeneration ??= event.generation;
-        for (const [name, value] of named(
-          { "best fitness": event.best, "mean size": event.meanSize },
-          event.measures,
-        )) {
-          trends
-            .set(name, trends.get(name) ?? new Trend())
-            .get(name)
-            ?.add(value);
-        }
+        const figures = named({ "best fitness": event.best, "mean size": event.meanSize }, event.measures);
+        for (const [name, value] of figures) entryOf(trends, name, () => new Trend()).add(value);
       }
       return event.type === "result" ? summary(event) : "";
     },
@@ -109,12 +93,8 @@ export function batchSummary(): Reporter {
       if (ending !== "aborted") {
         runs++;
         solved += Number(event.solved);
-        for (const [name, value] of named({ "best fitness": best.fitness, "last generation": generation }, measures)) {
-          finals
-            .set(name, finals.get(name) ?? [])
-            .get(name)
-            ?.push(value);
-        }
+        const figures = named({ "best fitness": best.fitness, "last generation": generation }, measures);
+        for (const [name, value] of figures) entryOf(finals, name, () => []).push(value);
       }
       return `seed ${seed}: best ${figure(best.fitness)}, ${ENDINGS[ending].toLowerCase()} generation ${generation}\n`;
     },
@@ -122,12 +102,7 @@ export function batchSummary(): Reporter {
       if (!champion) return "";
       const rows = Array.from(finals, ([name, values]) => {
         const tallied = tally(Float64Array.from(values));
-        return [
-          name,
-          ...[mean(tallied), deviation(tallied), tallied.values[0], tallied.values[tallied.values.length - 1]].map(
-            figure,
-          ),
-        ];
+        return [name, ...[mean(tallied), deviation(tallied), ...rangeOf(tallied.values)].map(figure)];
       });
       const table = runs > 0 ? `${columns([["at the end", "mean", "sd", "min", "max"], ...rows], 4)}\n` : "";
       return `\nSolved ${solved} of ${count(runs, "run")}.\n\n${table}From seed ${champion.seed}:\n${bestOf(champion)}`;

@@ -1,3 +1,5 @@
+import { rangeOf } from "../../../core/ranks.ts";
+
 const WIDTH = 24;
 const BARS = "▁▂▃▄▅▆▇█";
 
@@ -25,8 +27,7 @@ export class Trend {
       { length: width },
       (_, bar) => series[Math.round((bar * (series.length - 1)) / Math.max(width - 1, 1))],
     );
-    const finite = points.filter(Number.isFinite);
-    const [low, high] = [Math.min(...finite), Math.max(...finite)];
+    const [low, high] = rangeOf(points.filter(Number.isFinite));
     const level = (value: number): number =>
       high > low ? Math.round(((value - low) / (high - low)) * (BARS.length - 1)) : 0;
     return points.map((value) => (Number.isFinite(value) ? BARS[level(value)] : " ")).join("");

@@ -101,10 +101,3 @@ export function wordsFor(fields: readonly Field[], settings: Settings): string[]
     .filter(({ name }) => typed[name] !== undefined)
     .flatMap(({ name, flag }) => (flag.negated ? [flagFor(`no-${name}`)] : [flagFor(name), typed[name]]));
 }
-
-/** For a POSIX shell, to which every word stays text. */
-export function commandLine(words: readonly string[]): string {
-  const quoted = (word: string): string =>
-    /^[\w%+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  return ["skerry", ...words].map(quoted).join(" ");
-}

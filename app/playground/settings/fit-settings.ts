@@ -2,8 +2,9 @@ import type { FitOptions } from "../../../fit/fit.ts";
 import type { TableOptions } from "../../../problems/table/decode-table.ts";
 import { overridden } from "../../cli/flags/choices.ts";
 import { searchFlags } from "../../cli/flags/fit.ts";
+import { commandLine } from "../../cli/flags/flag.ts";
 import { fileFlags } from "../../cli/flags/tables/table-flags.ts";
-import { commandLine, fieldsOf, flagsFrom, type Settings, wordsFor } from "./field.ts";
+import { fieldsOf, flagsFrom, type Settings, wordsFor } from "./field.ts";
 import { enclosed, sourceOf } from "./typescript.ts";
 
 /** All that decides a fit. */

@@ -6,7 +6,8 @@ import { InputError } from "../../../core/input-error.ts";
 import { configurationOf } from "../../../core/parts/part.ts";
 import type { Problem } from "../../../core/problem.ts";
 import { withSettings } from "../../cli/flags/experiment.ts";
-import { commandLine, flagsFrom, inEffect, type Refusal, refusalOf, type Settings, wordsFor } from "./field.ts";
+import { commandLine } from "../../cli/flags/flag.ts";
+import { flagsFrom, inEffect, type Refusal, refusalOf, type Settings, wordsFor } from "./field.ts";
 import { RUN_FIELDS, RUN_GROUPS } from "./run-fields.ts";
 
 /** The experiment that `skerry run` makes of these flags. */

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { rangeOf } from "../../../core/ranks.ts";
 import type { FigurePanel, Line, Point } from "../content.ts";
 import { Markup, printable } from "../markup.ts";
 import type { LineStyle } from "./line-styles.ts";
@@ -16,7 +17,7 @@ const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 /** A panel's axes and lines as the inside of an SVG. The axes fit `whole`, of whose lines the panel may have only some. */
 export function drawPlot(panel: FigurePanel, whole: FigurePanel, lineStyles: ReadonlyMap<string, LineStyle>): Markup {
   const points = whole.lines.flatMap((line) => line.points).filter(({ y }) => Number.isFinite(y));
-  const [first, last] = extent(points.map(({ x }) => x));
+  const [first, last] = rangeOf(points.map(({ x }) => x));
   const { scale, ticks, clamp } = verticalAxis(panel, points);
   const yLabel = wrapText(printable(panel.y), 210 / LETTERING.size);
   const beside = LETTERING.leading * (yLabel.length - 1);
@@ -58,16 +59,12 @@ interface Axis {
   clamp(y: number): number;
 }
 
-function extent(values: readonly number[]): [least: number, most: number] {
-  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
-}
-
 function verticalAxis({ range }: FigurePanel, points: readonly Point[]): Axis {
-  const [least, most] = extent(points.map(({ y }) => y));
+  const [least, most] = rangeOf(points.map(({ y }) => y));
   if (range || least < 0 || most < WIDE_SPAN * Math.max(least, 1)) {
     const size = Math.max(most, -least);
     const withBands = points.flatMap(({ y, low = y, high = y }) => [y, low, high].filter(Number.isFinite));
-    const domain = range ?? (size > 0 ? extent(least === most ? [0, ...withBands] : withBands) : [0, 1]);
+    const domain = range ?? (size > 0 ? rangeOf(least === most ? [0, ...withBands] : withBands) : [0, 1]);
     const tickFormat = !range && size > 0 && (size >= 1e6 || size < 1e-3) ? "~e" : "~f";
     return { scale: { type: "linear", domain, nice: 5 }, ticks: { ticks: 5, tickFormat }, clamp: (y) => y };
   }

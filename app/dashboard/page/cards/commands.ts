@@ -1,4 +1,4 @@
-import { count } from "../../../../core/numbers.ts";
+import { clipped, count } from "../../../../core/numbers.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { changeDetector, html } from "../dom.ts";
 import { leaves } from "../state/runs.ts";
@@ -28,15 +28,11 @@ function itemOf({ generation, command, source }: Logged<"command">): HTMLElement
     .flatMap(([name, value]) => leaves(name, value))
     .map(([path, value]) => `${path.replace(/options\.|\.\$part/g, "")} ${value}`)
     .join(", ");
-  const short = details.length > LONGEST_DETAIL ? `${details.slice(0, LONGEST_DETAIL)}…` : details;
+  const facts = [`generation ${shown(generation)}`, `by ${source}`, clipped(details, LONGEST_DETAIL)];
   return html(
     "li",
     {},
     html("strong", {}, deme === undefined ? type : `${type} deme ${deme}`),
-    html(
-      "span",
-      { class: "note" },
-      [`generation ${shown(generation)}`, `by ${source}`, short].filter(Boolean).join(" · "),
-    ),
+    html("span", { class: "note" }, facts.filter(Boolean).join(" · ")),
   );
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "../../../../core/input-error.ts";
-import { count } from "../../../../core/numbers.ts";
+import { clipped, count } from "../../../../core/numbers.ts";
 import { type Expression, parseExpression } from "../../../../core/program/text/expression.ts";
 import { changeDetector, html } from "../dom.ts";
 import { save } from "../downloads.ts";
@@ -54,7 +54,7 @@ export function programRenderer({ byId, say }: Page): Renderer {
     }
     const rest = isShort ? "" : " It is too long to show in full: download it.";
     say("program-note", `${fitness}, ${count(expression.size, "node")}, depth ${expression.depth}.${rest}`);
-    say("program-text", isShort ? indented(expression) : `${text.slice(0, LONGEST_TEXT)}…`);
+    say("program-text", isShort ? indented(expression) : clipped(text, LONGEST_TEXT));
     showTree();
   };
 }

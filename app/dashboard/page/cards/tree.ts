@@ -1,3 +1,4 @@
+import { clipped } from "../../../../core/numbers.ts";
 import type { Expression } from "../../../../core/program/text/expression.ts";
 import { svg } from "../dom.ts";
 
@@ -47,8 +48,7 @@ export function drawTree(canvas: SVGElement, root: Expression, budget: number): 
 /** Each subtree is pushed as close to its elder siblings as its outline allows. */
 function layOut(node: Expression, open: ReadonlySet<Expression>): Laid {
   const kind = node.children.length === 0 ? "terminal" : open.has(node) ? "function" : "folded";
-  const name = node.token.length > LONGEST_LABEL ? `${node.token.slice(0, LONGEST_LABEL - 1)}…` : node.token;
-  const label = kind === "folded" ? `+${node.size}` : name;
+  const label = kind === "folded" ? `+${node.size}` : clipped(node.token, LONGEST_LABEL);
   const width = CHARACTER * label.length + PADDING;
   const [left, right]: number[][] = [[], []];
   const placed = (kind === "function" ? node.children : []).map((child) => {

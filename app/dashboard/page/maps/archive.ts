@@ -1,13 +1,13 @@
-import { grouped } from "../../../../core/numbers.ts";
+import { cellCount } from "../../../../core/archive/descriptors.ts";
+import { clipped, grouped } from "../../../../core/numbers.ts";
 import { type Axis, archiveAxes, archivePicture, squareOf } from "../../../../sinks/log/archive-picture.ts";
-import { decodeLayer } from "../../../../sinks/log/heat-layer.ts";
 import { tickLabel, ticksBetween } from "../charts/axis.ts";
 import { changeDetector, freshCanvas, type KeyEntry } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
 import type { Surface } from "../portraits/surface.ts";
 import { lackOf, sentences } from "../state/sampling.ts";
 import { type Page, type Renderer, resultInView, shown } from "../state/view.ts";
-import { bitmapOf, colorAt, type Frame, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
+import { bitmapOf, coloring, type Frame, showRamp, VIRIDIS } from "./ramp.ts";
 
 const LONGEST_PROGRAM = 2000;
 const EMPTY = [0, 0, 0, 0];
@@ -27,8 +27,8 @@ export function archiveRenderer({ byId, say }: Page): Renderer {
   return (view) => {
     const { run, generation, theme } = view;
     const { settings } = run.start;
-    const descriptors = Object.entries(settings.descriptors ?? {});
-    card.hidden = descriptors.length === 0;
+    const { descriptors } = settings;
+    card.hidden = !descriptors;
     const [[taken], elites] = [run.archives.at(generation), resultInView(view)?.archive];
     const { clientWidth: width, clientHeight: height } = canvas;
     if (card.hidden || !changed(run, generation, taken, elites, theme, width, height)) return;
@@ -43,15 +43,10 @@ export function archiveRenderer({ byId, say }: Page): Renderer {
     const axes = archiveAxes(settings);
     const [across, up] = axes;
     const { levels } = picture.fitness;
-    const cells = decodeLayer(picture.fitness);
-    const colors = shadesOf(levels.length, cells).map((shade) =>
-      colorAt(VIRIDIS, settings.maximize ? 1 - shade : shade),
-    );
+    const { cells, colors, light, dark } = coloring(VIRIDIS, picture.fitness, settings.maximize);
     const frame = draw(surface, axes, bitmapOf(across.squares, up.squares, cells, colors, EMPTY));
-    const ends = [levels[0], levels.at(-1)].map(shown);
-    const [best, worst] = settings.maximize ? ends.reverse() : ends;
-    key = showRamp(byId("archive-ramp"), VIRIDIS, `best ${best}`, `worst ${worst}`);
-    const total = descriptors.reduce((product, [, { bins }]) => product * bins, 1);
+    key = showRamp(byId("archive-ramp"), VIRIDIS, `best ${light}`, `worst ${dark}`);
+    const total = cellCount(descriptors ?? {});
     say(
       "archive-note",
       sentences(
@@ -70,8 +65,7 @@ export function archiveRenderer({ byId, say }: Page): Renderer {
       const elite = inSquare.sort((a, b) => (a.fitness ?? 0) - (b.fitness ?? 0)).at(settings.maximize ? -1 : 0);
       if (!elite)
         return `${place}: ${cells[square] < levels.length ? `about ${shown(levels[cells[square]])}` : "empty"}`;
-      const text = String(elite.program);
-      return `${place}: ${shown(elite.fitness)}, ${text.slice(0, LONGEST_PROGRAM)}${text.length > LONGEST_PROGRAM ? "…" : ""}`;
+      return `${place}: ${shown(elite.fitness)}, ${clipped(String(elite.program), LONGEST_PROGRAM)}`;
     };
   };
 }

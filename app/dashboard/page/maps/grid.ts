@@ -1,11 +1,10 @@
-import { decodeLayer } from "../../../../sinks/log/heat-layer.ts";
 import { hasGrid } from "../../../../sinks/log/layout.ts";
 import type { Logged } from "../../../../sinks/log/log-event.ts";
 import { changeDetector, freshCanvas, type KeyEntry } from "../dom.ts";
 import { pictureButton } from "../downloads.ts";
 import { lackOf, sampledPictures, sentences } from "../state/sampling.ts";
 import { atGeneration, type Page, type Picked, type Renderer, shown } from "../state/view.ts";
-import { bitmapOf, colorAt, PLASMA, shadesOf, showRamp, VIRIDIS } from "./ramp.ts";
+import { bitmapOf, coloring, PLASMA, showRamp, VIRIDIS } from "./ramp.ts";
 
 const RAMPS = { fitness: VIRIDIS, genotype: PLASMA };
 const GAP = 8;
@@ -63,19 +62,13 @@ export function gridRenderer({ byId, say, choose }: Page): Renderer {
     }
 
     const layer = picture[name];
-    const cells = decodeLayer(layer);
-    const flipped = name === "fitness" && settings.maximize;
-    const colors = shadesOf(layer.levels.length, cells).map((shade) =>
-      colorAt(RAMPS[name], flipped ? 1 - shade : shade),
-    );
+    const { cells, colors, light, dark } = coloring(RAMPS[name], layer, name === "fitness" && settings.maximize);
     const tiles = arrange(picture.grids, canvas.clientWidth, canvas.clientHeight);
     const borders = actors.filter(({ first }) => first > 0);
     for (const tile of tiles) paint(context, tile, cells, colors);
     for (const tile of tiles)
       for (const { deme, first } of borders) if (deme === tile.deme) drawBorder(context, tile, first);
 
-    const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
-    const [light, dark] = flipped ? ends.reverse() : ends;
     const labels = name === "fitness" ? [`best ${light}`, `worst ${dark}`] : [light, dark];
     key = showRamp(byId("grid-ramp"), RAMPS[name], labels[0], labels[1]);
     say(
@@ -136,19 +129,9 @@ function paint(context: CanvasRenderingContext2D, tile: Tile, cells: Uint8Array,
 /** A block is a run of consecutive cells, so its upper border has one step in it. */
 function drawBorder(context: CanvasRenderingContext2D, { left, top, cell, width, stride }: Tile, first: number): void {
   const [row, column] = [Math.floor(first / width), first % width];
-  const step =
-    column > 0
-      ? [
-          [0, row + 1],
-          [column, row + 1],
-        ]
-      : [];
-  context.beginPath();
-  for (const [x, y] of [...step, [column, row], [width, row]])
-    context.lineTo(left + (x * cell) / stride, top + (y * cell) / stride);
-  for (const [lineWidth, strokeStyle] of [
-    [3.5, "#000"],
-    [1.5, "#fff"],
-  ])
-    Object.assign(context, { lineWidth, strokeStyle }).stroke();
+  const [y, x, right] = [row, column, width].map((cells) => (cells * cell) / stride);
+  const step = column > 0 ? `M${left} ${top + y + cell / stride}h${x}L` : "M";
+  const border = new Path2D(`${step}${left + x} ${top + y}H${left + right}`);
+  Object.assign(context, { lineWidth: 3.5, strokeStyle: "#000" }).stroke(border);
+  Object.assign(context, { lineWidth: 1.5, strokeStyle: "#fff" }).stroke(border);
 }

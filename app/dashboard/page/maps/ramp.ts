@@ -1,4 +1,7 @@
+import type { HeatLayer } from "../../../../sinks/log/heat-layer.ts";
+import { decodeLayer } from "../../../../sinks/log/heat-layer.ts";
 import { html, type KeyEntry } from "../dom.ts";
+import { shown } from "../state/view.ts";
 
 /** Stops of the viridis and plasma colour maps, from light to dark. Both read the same without colour vision. */
 export const VIRIDIS = ["#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154"];
@@ -31,6 +34,15 @@ export function shadesOf(levels: number, cells: Uint8Array): number[] {
     return rank;
   });
   return ranks.map((own) => own / (rank || 1));
+}
+
+/** Each level's colour by the rank of its cells, and the figures at the ramp's light and dark ends. */
+export function coloring(ramp: readonly string[], layer: HeatLayer, highIsLight = false) {
+  const cells = decodeLayer(layer);
+  const colors = shadesOf(layer.levels.length, cells).map((shade) => colorAt(ramp, highIsLight ? 1 - shade : shade));
+  const ends = [layer.levels[0], layer.levels.at(-1)].map(shown);
+  const [light, dark] = highIsLight ? ends.reverse() : ends;
+  return { cells, colors, light, dark };
 }
 
 /** A picture with one pixel for each cell, in the colour of its level. */

@@ -1,4 +1,6 @@
 import type { SettingsSummary } from "../../../../actors/events.ts";
+import { entryOf } from "../../../../core/collections.ts";
+import { clipped } from "../../../../core/numbers.ts";
 import type { History } from "../../../../sinks/log/history.ts";
 import type { RunHistory } from "../../../../sinks/log/run-history.ts";
 
@@ -9,9 +11,7 @@ const flattened = new WeakMap<SettingsSummary, Map<string, string>>();
 /** Each setting as text, by a path such as `model.migration.every`. */
 export function settingsOf({ start: { settings } }: RunHistory): Map<string, string> {
   const { meanings, measures, ...rest } = settings;
-  const flat = flattened.get(settings) ?? new Map(Object.entries(rest).flatMap(([name, value]) => leaves(name, value)));
-  flattened.set(settings, flat);
-  return flat;
+  return entryOf(flattened, settings, () => new Map(Object.entries(rest).flatMap((entry) => leaves(...entry))));
 }
 
 export function leaves(path: string, value: unknown, depth = 0): [string, string][] {
@@ -41,8 +41,7 @@ export function setupsOf({ runs }: History): Map<RunHistory, string> {
   const groups = new Map<string, RunHistory[]>();
   for (const run of runs.values()) {
     const { problem, model } = run.start.settings;
-    const key = `${problem.name}, ${model.kind}`;
-    groups.set(key, [...(groups.get(key) ?? []), run]);
+    entryOf(groups, `${problem.name}, ${model.kind}`, () => []).push(run);
   }
   const setups = new Map<RunHistory, string>();
   for (const [kind, group] of groups) {
@@ -52,10 +51,7 @@ export function setupsOf({ runs }: History): Map<RunHistory, string> {
     for (const [index, run] of group.entries()) {
       const own = differing.filter((path) => all[index].has(path)).slice(0, MOST_DIFFERENCES);
       const parts = own.map((path) => `${path.replace(/^model\./, "")} ${all[index].get(path)}`);
-      const short = parts.map((part) =>
-        part.length > LONGEST_DIFFERENCE ? `${part.slice(0, LONGEST_DIFFERENCE)}…` : part,
-      );
-      setups.set(run, [kind, ...short].join(", "));
+      setups.set(run, [kind, ...parts.map((part) => clipped(part, LONGEST_DIFFERENCE))].join(", "));
     }
   }
   return setups;
