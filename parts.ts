@@ -1,29 +1,9 @@
 // The public built-in parts. Each is exported, can be built by workers, and is offered by its flag.
 
 export { whenBelow, whenFalling } from "./actors/experiment/migration-rules.ts";
-export { mutateOnCollapse, restartOnStagnation, rewireToMostDifferent } from "./actors/steering/controllers.ts";
-export {
-  replaceMostSimilar,
-  replaceRandom,
-  replaceWorst,
-  sendBest,
-  sendByTournament,
-  sendMostDistant,
-  sendRandom,
-} from "./core/migration/policies.ts";
-export {
-  complete,
-  edgeList,
-  hypercube,
-  nested,
-  randomTopology,
-  ring,
-  smallWorld,
-  star,
-  torus,
-  twoWayRing,
-  union,
-} from "./core/migration/topologies.ts";
+export * from "./actors/steering/controllers.ts";
+export * from "./core/migration/policies.ts";
+export * from "./core/migration/topologies.ts";
 export { direct, greedy, probabilistic } from "./core/population/replacement.ts";
 export { depthWeightedDistance, ekartNemethDistance, overlapDistance } from "./core/program/distances.ts";
 export { guidedMutation } from "./core/search/guided-mutation.ts";

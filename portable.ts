@@ -35,7 +35,6 @@ export type { Subtrees } from "./core/evaluation/subtrees.ts";
 export { InputError } from "./core/input-error.ts";
 export { portableMath } from "./core/math.ts";
 // Parts of your own
-export type { Emigration, Immigration } from "./core/migration/policies.ts";
 export type { Topology } from "./core/migration/topology.ts";
 export type { PartDefinition, PartFactory, Role } from "./core/parts/part.ts";
 export { defineUserPart as definePart } from "./core/parts/user-part.ts";

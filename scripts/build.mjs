@@ -14,6 +14,7 @@ const CHUNKS = Object.entries({
   basics: ["core/input-error.ts", "core/version.ts", "platform/node/address-limit.ts", "platform/node/own-package.ts"],
   flags: [
     "app/cli/add-flags.ts",
+    "app/cli/flags/choices.ts",
     "app/cli/flags/output.ts",
     "app/cli/flags/tables/table-flags.ts",
     "app/cli/output/standard-output.ts",

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { descriptorsSchema } from "../../core/archive/descriptors.ts";
 import { type Emigration, type Immigration, replaceWorst, sendBest } from "../../core/migration/policies.ts";
-import { MAX_DEMES, randomTopology, topologySchema } from "../../core/migration/topologies.ts";
+import { randomTopology } from "../../core/migration/topologies.ts";
+import { MAX_DEMES, topologySchema } from "../../core/migration/topology.ts";
 import type { OptionsFor } from "../../core/parts/options.ts";
 import { callable, oneOf, parseOptions, probability, wholeNumber } from "../../core/parts/options.ts";
 import type { BreederFactory } from "../../core/population/breeding.ts";

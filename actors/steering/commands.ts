@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../core/input-error.ts";
-import { MAX_DEMES, topologySchema } from "../../core/migration/topologies.ts";
+import { MAX_DEMES, topologySchema } from "../../core/migration/topology.ts";
 import { parseOptions, wholeNumber } from "../../core/parts/options.ts";
 import { builtInParts } from "../../core/parts/part.ts";
 import { Program } from "../../core/program/program.ts";

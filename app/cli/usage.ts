@@ -1,5 +1,6 @@
 import { USUAL_PORT } from "../dashboard/port.ts";
 import { PLAYGROUND_PORT } from "../playground/port.ts";
+import { nameAmong } from "./flags/choices.ts";
 import { type FlagGroup, number, text, withFullHelp } from "./flags/flag.ts";
 import { addressFlags, outputFlags, watchFlags } from "./flags/output.ts";
 import { fileFlags } from "./flags/tables/table-flags.ts";
@@ -114,7 +115,14 @@ export const COMMANDS: Readonly<Record<string, Usage>> = {
     about: [MODEL_FILE],
     async flags() {
       const { EXPORT_LANGUAGES: choices } = await import("../../fit/export/export.ts");
-      return [{ flags: { to: { ...text("<language>"), choices, required: true, help: "one of" } } }, sizeFlags];
+      return [
+        {
+          flags: {
+            to: { ...nameAmong("language", choices), placeholder: "<language>", required: true, help: "one of" },
+          },
+        },
+        sizeFlags,
+      ];
     },
     action: async () => (await import("./commands/export.ts")).exportCommand,
   },

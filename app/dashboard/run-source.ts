@@ -19,11 +19,6 @@ export class RunSource implements Source {
     this.controls = new Controls({ paused, pace }, () => this.sendSoon());
   }
 
-  /** Whether Stop has been pressed. */
-  get stopped(): boolean {
-    return this.controls.stopped;
-  }
-
   /** Shows a run that has just been started, and lets the page control it. Gives its log, with details. */
   watch(run: Run, number?: number): Observable<LogEvent> {
     return this.controls.watch(run, (event) => this.next(event), number);

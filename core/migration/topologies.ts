@@ -1,15 +1,12 @@
 import { z } from "zod";
 import { entryOf } from "../collections.ts";
 import { InputError } from "../input-error.ts";
-import { callable, probability, wholeNumber } from "../parts/options.ts";
+import { probability, wholeNumber } from "../parts/options.ts";
 import { definePart } from "../parts/part.ts";
 import { blockOf, squarestShape } from "../population/torus.ts";
 import { Random } from "../random.ts";
 import type { Topology } from "./topology.ts";
-
-export const MAX_DEMES = 4096;
-
-export const topologySchema = callable<Topology>("ring()").meta({ role: "topology" });
+import { MAX_DEMES, topologySchema } from "./topology.ts";
 
 const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 const anotherDeme = (deme: number, count: number, random: Random): number => (deme + 1 + random.int(count - 1)) % count;

@@ -1,6 +1,9 @@
 import { InputError } from "../input-error.ts";
 import { grouped } from "../numbers.ts";
+import { callable } from "../parts/options.ts";
 import { Random } from "../random.ts";
+
+export const MAX_DEMES = 4096;
 
 export interface TopologyQuery {
   /** The deme that is sending, from 0 up to `count`. */
@@ -18,6 +21,8 @@ export interface TopologyQuery {
  * A deme's own number is ignored, and so is a repeat.
  */
 export type Topology = (query: TopologyQuery) => readonly number[];
+
+export const topologySchema = callable<Topology>("ring()").meta({ role: "topology" });
 
 /** Who sends to whom in one epoch, by deme and ascending. */
 export interface Routes {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { EVENT_FORMAT, type SettingsSummary } from "../../actors/events.ts";
 import { stampedCommandSchema } from "../../actors/steering/schedule.ts";
 import { InputError } from "../../core/input-error.ts";
-import { MAX_DEMES } from "../../core/migration/topologies.ts";
+import { MAX_DEMES } from "../../core/migration/topology.ts";
 import { natural, shaped } from "../../core/parts/options.ts";
 import { PORTRAIT_LIMIT, type Portrait } from "../../core/portrait.ts";
 import type { Program } from "../../core/program/program.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Experiment, seedSchema } from "../../actors/experiment/experiment.ts";
+import type { OptionsFor } from "../../core/parts/options.ts";
 import { callable, wholeNumber } from "../../core/parts/options.ts";
 
 export const MAX_RUNS = 1_000_000;
@@ -21,21 +22,13 @@ export interface Variant extends Settings {
 }
 
 /** All of a study but its review. */
-export interface StudyDefinition {
-  readonly title?: string;
-  readonly description?: string;
+export interface StudyDefinition extends OptionsFor<typeof fields> {
   /** What all runs share. `measures` defaults to those of the two papers. */
   readonly settings?: Settings;
   /** Every combination of these is a group of runs. */
   readonly vary?: Factors;
   /** Settings that change together, by label. They are crossed with `vary`, as the factor `variant`. */
   readonly variants?: Readonly<Record<string, Variant>>;
-  /** In each group. @default 30 */
-  readonly runs?: number;
-  /** A group's runs have the seeds `seed`, `seed` + 1, … @default 1 */
-  readonly seed?: number;
-  /** The fitness that counts as success, or one for each problem's label. @default the problem's goal */
-  readonly target?: number | Readonly<Record<string, number>>;
 }
 
 const settings = z.looseObject(
@@ -49,19 +42,26 @@ const levels = z
   })
   .refine((values) => Object.keys(values).length > 0, { error: "must have at least one value" });
 
-export const studySchema = z.strictObject({
+const fields = {
   title: z.string().default("Study"),
   description: z.string().optional(),
+  /** In each group. @default 30 */
+  runs: wholeNumber(1, MAX_RUNS).default(30),
+  /** A group's runs have the seeds `seed`, `seed` + 1, … @default 1 */
+  seed: seedSchema.default(1),
+  /** The fitness that counts as success, or one for each problem's label. @default the problem's goal */
+  target: z
+    .union([z.number(), z.record(z.string(), z.number())], { error: "must be a fitness, or one for each problem" })
+    .optional(),
+};
+
+export const studySchema = z.strictObject({
+  ...fields,
   settings: settings.optional(),
   vary: settings.catchall(levels).optional(),
   variants: z
     .record(z.string(), settings.extend({ steps: z.array(settings).min(1).optional() }))
     .refine((variants) => Object.keys(variants).length > 0, { error: "must have at least one variant" })
-    .optional(),
-  runs: wholeNumber(1, MAX_RUNS).default(30),
-  seed: seedSchema.default(1),
-  target: z
-    .union([z.number(), z.record(z.string(), z.number())], { error: "must be a fitness, or one for each problem" })
     .optional(),
   review: callable("(findings) => ({ claims })").optional(),
 });

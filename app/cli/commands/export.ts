@@ -1,12 +1,14 @@
-import { EXPORT_LANGUAGES, exportFormula } from "../../../fit/export/export.ts";
+import type { ExportLanguage } from "../../../fit/export/export.ts";
+import { exportFormula } from "../../../fit/export/export.ts";
 import { cellsOf } from "../../../fit/export/languages/spreadsheet.ts";
 import { loadModel } from "../../../fit/export/model-file.ts";
 import { quote } from "../../../problems/table/table.ts";
-import { chooseName } from "../flags/choices.ts";
 import { print } from "../output/standard-output.ts";
 
-export async function exportCommand(path: string, { to, size }: { to: string; size?: number }): Promise<void> {
-  const language = chooseName("language", to, EXPORT_LANGUAGES);
+export async function exportCommand(
+  path: string,
+  { to: language, size }: { to: ExportLanguage; size?: number },
+): Promise<void> {
   const formula = await loadModel(path, { size });
   await print([exportFormula(formula, language)]);
   if (language !== "spreadsheet" || formula.inputs.length === 0) return;

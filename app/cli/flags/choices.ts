@@ -11,12 +11,9 @@ export function choose<Choice>(what: string, name: string, choices: Readonly<Rec
   return choices[found];
 }
 
-export function chooseName<Name extends string>(what: string, name: string, names: readonly Name[]): Name {
-  return choose(what, name, Object.fromEntries(names.map((known) => [known, known])));
-}
-
 export function nameAmong<const Name extends string>(what: string, choices: readonly Name[]) {
-  return { placeholder: "<name>", choices, read: (typed: string): Name => chooseName(what, typed, choices) };
+  const byName = Object.fromEntries(choices.map((name) => [name, name]));
+  return { placeholder: "<name>", choices, read: (typed: string): Name => choose(what, typed, byName) };
 }
 
 export function namesAmong<Name extends string>(what: string, choices: readonly Name[]) {

@@ -110,7 +110,6 @@ export function withSettings(own: Experiment, flags: SettingFlags): Experiment {
   const experiment = overridden(own, {
     ...settings,
     ...breeding,
-    earlyStop: flags.earlyStop,
     model: modelFrom(flags, own.model),
     selection: selectionFrom(flags, PRESETS[flags.preset ?? own.preset ?? usualPreset].breeding.selection),
     controllers: flags.controllers && [...(own.controllers ?? []), ...flags.controllers],

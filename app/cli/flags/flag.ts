@@ -3,8 +3,9 @@ import { InputError, OptionError } from "../../../core/input-error.ts";
 /** What was typed cannot be read at all. Its message is a sentence, and does not name the flag. */
 export class UnreadableValue extends InputError {}
 
-/** How a flag's text is read. Whether the value makes sense is for the library to say, as it would to any caller. */
-export interface Reader<Value> {
+/** A flag only reads its text. Whether the value makes sense is for the library to say, as it would to any caller. */
+export interface Flag<Value = unknown> {
+  readonly help: string;
   /** Such as `<n>`, or `[port]` where it may be left out. A switch has none. */
   readonly placeholder?: string;
   read?(text: string, earlier?: Value): Value;
@@ -13,10 +14,6 @@ export interface Reader<Value> {
   readonly choices?: readonly string[];
   /** The text that stands for a value. */
   write?(value: unknown): string;
-}
-
-export interface Flag<Value = unknown> extends Reader<Value> {
-  readonly help: string;
   /** The library's option that it gives. @default the flag's own name */
   readonly option?: string;
   /** In words, where its group's `defaults` cannot tell. */

@@ -4,9 +4,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { planOf } from "../../../actors/experiment/plan.ts";
 import { addFlags } from "../../../app/cli/add-flags.ts";
+import { commandLine } from "../../../app/cli/flags/flag.ts";
 import { experimentFlags, experimentFrom } from "../../../app/cli/flags/problem.ts";
 import { EXAMPLES } from "../../../app/playground/page/examples.ts";
-import { commandLine, inEffect, wordsFor } from "../../../app/playground/settings/field.ts";
+import { inEffect, wordsFor } from "../../../app/playground/settings/field.ts";
 import { fragmentOf, sidesOf, trialIn } from "../../../app/playground/settings/link.ts";
 import { RUN_FIELDS } from "../../../app/playground/settings/run-fields.ts";
 import {

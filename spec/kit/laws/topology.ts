@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { z } from "zod";
-import { MAX_DEMES } from "../../../core/migration/topologies.ts";
 import type { Topology } from "../../../core/migration/topology.ts";
+import { MAX_DEMES } from "../../../core/migration/topology.ts";
 import { wholeNumber } from "../../../core/parts/options.ts";
 import { Random } from "../../../core/random.ts";
 import { checkLaws, ensure, ensureEqual, type LawOptions, seeds } from "../verdict.ts";
