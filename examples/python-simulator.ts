@@ -1,6 +1,5 @@
 // A simulator in another language: two Python processes each score one program at a time.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { defineProblem, evolve, type Program } from "skerry";
@@ -9,7 +8,7 @@ function startSimulator() {
   const child = spawn("python3", [fileURLToPath(new URL("cart.py", import.meta.url))], {
     stdio: ["pipe", "pipe", "inherit"],
   });
-  return { child, answers: createInterface(child.stdout) };
+  return { child, answers: createInterface(child.stdout)[Symbol.asyncIterator]() };
 }
 
 const treeOf = ({ name, children }: Program): unknown[] => [name, ...children.map(treeOf)];
@@ -27,18 +26,16 @@ const problem = defineProblem({
   functions: { "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b, abs: Math.abs },
   concurrency: idle.length,
   timeout: 10_000,
+  retries: 1,
   async evaluate(program, starts, _random, { signal }) {
     const simulator = idle.pop() ?? startSimulator();
-    try {
-      simulator.child.stdin.write(`${JSON.stringify({ tree: treeOf(program), starts })}\n`);
-      const [answer] = await once(simulator.answers, "line", { signal });
-      idle.push(simulator);
-      return JSON.parse(answer);
-    } catch (error) {
-      // Its answer may still come, and would be taken for the next program's.
-      simulator.child.kill();
-      throw error;
-    }
+    // A late answer would be taken for the next program's.
+    signal.addEventListener("abort", () => simulator.child.kill());
+    simulator.child.stdin.write(`${JSON.stringify({ tree: treeOf(program), starts })}\n`);
+    const { value, done } = await simulator.answers.next();
+    if (done) throw new Error("the simulator has ended");
+    idle.push(simulator);
+    return JSON.parse(value);
   },
 });
 

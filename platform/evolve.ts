@@ -84,13 +84,15 @@ export function evolve<Name extends string = never>(options: EvolveOptions<Name>
   return start({ ...configOf(plan, module), checkpoints, replay: replay && commandsIn(plan, replay) }, given);
 }
 
-/** Starts a run on a placement of the caller's, as a study does with each of its runs. */
+/** Starts one of a study's runs: on a placement of the caller's, or on threads as `evolve` would. */
 export function evolveOn<Name extends string>(
-  placement: Placement,
+  placement: Placement | Pick<RunOptions, "threads">,
   experiment: Experiment<Name>,
   signal?: AbortSignal,
 ): Run<Name> {
-  return runOf(new Supervisor({ ...configOf(planOf(experiment), moduleOf(experiment)), placement }), signal);
+  const config = configOf(planOf(experiment), moduleOf(experiment));
+  if (typeof placement !== "function") return start(config, { ...placement, signal });
+  return runOf(new Supervisor({ ...config, placement }), signal);
 }
 
 function configOf(plan: Plan, module?: UserModule): Pick<RunConfig, "plan" | "serialized"> {
@@ -126,7 +128,7 @@ export async function launcherFor(options: EvolveOptions): Promise<() => Run> {
   const { threads, nats, signal, checkpoint, ...experiment } = options;
   if (checkpoint === undefined || !holdsCheckpoint(checkpoint)) return () => evolve(options);
   const { checkpoints, progress } = await Checkpoints.read(checkpoint);
-  const state = progress?.snapshot.state;
+  const state = progress?.snapshot?.state;
   const generations = Math.max(experiment.generations ?? 0, state ? state.generation + Number(!state.ending) : 0);
   const plan = planOf({ ...experiment, generations });
   const [given, stored] = [serialize(plan.experiment), checkpoints.serialized].map((own) =>
@@ -134,10 +136,11 @@ export async function launcherFor(options: EvolveOptions): Promise<() => Run> {
   );
   if (given !== stored)
     throw new InputError(`${checkpoint} holds a search with other rows or options: give the same, or another folder`);
-  const goesOn = progress && state?.ending === "finished" && generations > state.generation;
-  const resumed = goesOn
-    ? { ...progress, snapshot: { ...progress.snapshot, state: { ...state, ending: undefined } } }
-    : progress;
+  const goesOn = state?.ending === "finished" && generations > state.generation;
+  const resumed =
+    goesOn && progress?.snapshot
+      ? { ...progress, snapshot: { ...progress.snapshot, state: { ...state, ending: undefined } } }
+      : progress;
   return () => start({ ...configOf(plan), checkpoints, resumed }, { threads, nats, signal });
 }
 

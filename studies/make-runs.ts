@@ -46,11 +46,14 @@ export async function makeRuns(
 
   // Finding no host is no fault of one run, and the others would fare no better.
   const refusals = new Set<unknown>();
-  const placement: Placement = (request) =>
-    pool.placement(request).catch((error) => {
-      if (!request.signal.aborted) refusals.add(error);
-      throw error;
-    });
+  const watched =
+    (place: Placement): Placement =>
+    (request) =>
+      place(request).catch((error) => {
+        if (!request.signal.aborted) refusals.add(error);
+        throw error;
+      });
+  const placement = typeof pool.placement === "function" ? watched(pool.placement) : pool.placement;
 
   async function make({ experiment, seed, group }: PlannedRun): Promise<RunRecord | undefined> {
     const notify = (message: string): void => onNotice(`${nameOf(group)}, seed ${seed}: ${message}`);

@@ -1,16 +1,25 @@
+import { once } from "node:events";
 import { availableParallelism } from "#platform/workers";
 import type { Experiment } from "../actors/experiment/experiment.ts";
 import { type SerializedExperiment, serialize } from "../actors/experiment/serialization.ts";
 import { moduleOf } from "../actors/experiment/user-module.ts";
 import { inProcess } from "../actors/transport/in-process.ts";
 import type { Placement } from "../actors/transport/placement.ts";
+import { isThenable, orElse } from "../core/awaitable.ts";
+import { evaluationsOf } from "../core/evaluation/evaluation.ts";
 import { InputError } from "../core/input-error.ts";
+import { isData } from "../core/parts/plain-data.ts";
+import { Forest } from "../core/program/forest.ts";
+import { HARD_LIMITS } from "../core/program/limits.ts";
+import { Random } from "../core/random.ts";
+import { foundingTree } from "../core/variation/random-trees.ts";
+import type { RunOptions } from "../platform/evolve.ts";
 import { onThreads } from "../platform/threads/threads.ts";
 
 /** Where many runs go. Each has one host to itself, which spares the messages between its demes. */
 export interface RunPool {
   /** For `evolveOn`. */
-  readonly placement: Placement;
+  readonly placement: Placement | Pick<RunOptions, "threads">;
   /** How many runs to keep going. It is asked again for each run, since workers come and go. */
   capacity(): Promise<number>;
 }
@@ -18,6 +27,30 @@ export interface RunPool {
 /** A run on each thread, by default one a core. A pool of one is the caller's own thread. */
 export function localPool(threads = availableParallelism()): RunPool {
   return { placement: threads > 1 ? onThreads(1) : inProcess, capacity: async () => threads };
+}
+
+/** One run after another, each on all the threads. Runs side by side would each have a problem's whole `concurrency`. */
+export function oneAtATime(threads?: number): RunPool {
+  return { placement: { threads }, capacity: async () => 1 };
+}
+
+/** Whether some problem's fitness is awaited. Unless its function is `async`, that takes a call to find out. */
+export async function anyAwaited(experiments: readonly Experiment[], signal: AbortSignal): Promise<boolean> {
+  const problems = [...new Set(experiments.map(({ problem }) => problem))].filter((problem) => !isData(problem));
+  if (problems.some(({ awaited }) => awaited)) return true;
+  for (const problem of problems) {
+    const forest = new Forest(problem.primitives);
+    const roots = Int32Array.of(foundingTree(forest, new Random({ seed: 0, purpose: "probes" }), [1, 1], HARD_LIMITS));
+    // A problem that throws is left to fail in its runs.
+    const call = orElse(
+      () => evaluationsOf(problem, problem.evaluator(forest, 0, { fresh: true }), { roots, signal }),
+      () => [],
+    );
+    if (!isThenable(call)) continue;
+    if (!signal.aborted) await Promise.race([call, once(signal, "abort")]);
+    return true;
+  }
+  return false;
 }
 
 /** The experiment as it would travel, or nothing if it holds code that cannot leave this process. */

@@ -12,7 +12,7 @@ import { refuseTakenNames } from "./design/columns.ts";
 import { type Design, designOf } from "./design/design.ts";
 import { makeRuns, type RunFailure, type StudyProgress } from "./make-runs.ts";
 import { type Conclusion, conclusionOf } from "./report/conclusion.ts";
-import { localPool, type RunPool, trySerialize } from "./run-pool.ts";
+import { anyAwaited, localPool, oneAtATime, type RunPool, trySerialize } from "./run-pool.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
 
@@ -74,7 +74,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
       : await (await import("../platform/nats/supervisor/cluster.ts")).connectCluster(nats);
   const pool: RunPool = cluster
     ? { placement: cluster.placement({ hosts: 1 }), capacity: () => cluster.capacity(signal, onNotice) }
-    : localPool(staysHere ? 1 : threads);
+    : await poolHere(design, staysHere ? 1 : threads, signal);
   let folder: StudyFolder;
   let failures: RunFailure[];
   try {
@@ -93,6 +93,11 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
   await folder.tidy();
   const verdicts = (review.claims ?? []).map((claim) => ({ statement: claim.statement, verdict: verdictOf(claim) }));
   return { report: join(out, OUTPUTS.report), findings, conclusions: rankings.map(conclusionOf), verdicts, failures };
+}
+
+async function poolHere({ groups }: Design, threads: number | undefined, signal: AbortSignal): Promise<RunPool> {
+  const experiments = groups.flatMap(({ setups }) => setups.map(({ experiment }) => experiment));
+  return threads !== 1 && (await anyAwaited(experiments, signal)) ? oneAtATime(threads) : localPool(threads);
 }
 
 function travels({ groups }: Design): boolean {

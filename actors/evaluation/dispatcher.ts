@@ -57,6 +57,7 @@ export class Dispatcher {
   readonly hosts = new Set<EvaluationHost>();
   private readonly problem: Problem;
   private readonly pace: Pace;
+  private readonly afterBatch: () => void;
   private readonly tasks = new TaskQueue();
   /** Batches under way, each with its end once it has begun. */
   private readonly running = new Map<AbortController, Awaitable<void> | undefined>();
@@ -69,7 +70,9 @@ export class Dispatcher {
   private paused = false;
   private cancelled = false;
 
-  constructor(problem: Problem, pace: Pace) {
+  /** @param afterBatch Is called once a batch of submitted work has been found. */
+  constructor(problem: Problem, pace: Pace, afterBatch: () => void) {
+    this.afterBatch = afterBatch;
     this.problem = problem;
     this.pace = pace;
   }
@@ -197,6 +200,7 @@ export class Dispatcher {
       for (const [index, place] of places.entries()) request.found(place, evaluations[index]);
       request.missing -= places.length;
       if (request.missing === 0) request.settle();
+      this.afterBatch();
     };
     const recover = (error: unknown): void => {
       if (error instanceof HostStuck && alone) take([{ fitness: Number.POSITIVE_INFINITY, timedOut: true }]);

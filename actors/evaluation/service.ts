@@ -13,17 +13,16 @@ import { LocalHost } from "./local-host.ts";
 export class EvaluationService {
   readonly local: LocalHost;
   readonly cache: EvaluationCache;
-  /** Fires when this thread has scored some programs itself. */
-  readonly worked = new Subject<void>();
+  /** Fires after each batch of programs, wherever it was scored. */
+  readonly scored = new Subject<void>();
   private readonly plan: Plan;
   private readonly dispatcher: Dispatcher;
-  private busyMsSaid = 0;
 
   constructor(plan: Plan, saved?: readonly SavedEvaluation[]) {
     this.plan = plan;
     this.local = new LocalHost(plan);
     this.cache = new EvaluationCache(plan.population, saved);
-    this.dispatcher = new Dispatcher(plan.problem, this.local);
+    this.dispatcher = new Dispatcher(plan.problem, this.local, () => this.scored.next());
     this.dispatcher.hosts.add(this.local);
   }
 
@@ -69,12 +68,9 @@ export class EvaluationService {
     }
     let own: Awaitable<void> | undefined;
     try {
-      own = this.run({ forest, roots: Int32Array.from(unknownRoots), choice }, (place, evaluation) => {
-        this.cache.fill(unknown[place], evaluation);
-        if (this.local.busyMs === this.busyMsSaid) return;
-        this.busyMsSaid = this.local.busyMs;
-        this.worked.next();
-      });
+      own = this.run({ forest, roots: Int32Array.from(unknownRoots), choice }, (place, evaluation) =>
+        this.cache.fill(unknown[place], evaluation),
+      );
     } finally {
       markPending(own ?? undefined);
     }
@@ -127,6 +123,7 @@ export class EvaluationService {
     if (!atOnce) return this.dispatcher.submit(work, found, host);
     return andThen(this.dispatcher.atOnce(work, local), (evaluations) => {
       for (let place = 0; place < count; place++) found(place, evaluations[place]);
+      this.scored.next();
     });
   }
 }

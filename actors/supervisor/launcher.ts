@@ -57,7 +57,7 @@ export class Launcher {
     if (!supply) return placement;
     if (placement === inProcess) {
       const startPool = (): void => this.startPool(supply, (error) => this.stay(error));
-      service.worked.pipe(filter(overworked(plan, service.local)), take(1)).subscribe(startPool);
+      service.scored.pipe(filter(overworked(plan, service.local)), take(1)).subscribe(startPool);
       return placement;
     }
     const { programs } = await checks.probes();

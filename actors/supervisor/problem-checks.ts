@@ -19,7 +19,7 @@ import { type EvaluationHost, HostLost } from "../evaluation/dispatcher.ts";
 import type { EvaluationService } from "../evaluation/service.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { PackedBest } from "../protocol.ts";
-import type { Progress, RunState } from "./run-state.ts";
+import type { Progress, RunState, Snapshot } from "./run-state.ts";
 
 /** Few, as fitness may be expensive: more than the least only while some primitive is in none of them. */
 const PROBES = { least: 4, most: 12, deepest: 4 };
@@ -113,18 +113,18 @@ export class ProblemChecks {
     );
   }
 
-  async verifyResumed({ snapshot: { state, shards }, probes }: Progress): Promise<void> {
-    const { primitives, varies } = this.plan.problem;
-    const sample = spread(unpackIndividuals(new Forest(primitives), shards[0].individuals), varies ? 0 : SAMPLED);
-    const differing = await this.compare([
-      ...this.lasting([state.best, ...state.front]),
-      sample,
-      ...(probes ? [probes] : []),
-    ]);
+  async verifyResumed({ snapshot, probes }: Progress): Promise<void> {
+    const differing = await this.compare([...(snapshot ? this.sampleOf(snapshot) : []), ...(probes ? [probes] : [])]);
     if (!differing) return;
     throw new InputError(
       `the problem has changed since the checkpoint, as ${differing.program} now scores ${scoreIn(differing)}: ${OTHER_INPUTS}`,
     );
+  }
+
+  private sampleOf({ state, shards }: Snapshot): (PackedBest | PackedIndividuals)[] {
+    const { primitives, varies } = this.plan.problem;
+    const sample = spread(unpackIndividuals(new Forest(primitives), shards[0].individuals), varies ? 0 : SAMPLED);
+    return [...this.lasting([state.best, ...state.front]), sample];
   }
 
   /** A moving target's best has its fitness only in its own generation. */

@@ -38,7 +38,8 @@ const snapshotSchema = z.object({ state: runStateSchema, shards: z.array(shardSc
 
 /** What a checkpoint holds besides the experiment. Those of format 1 have no probes. */
 export const progressSchema = z.object({
-  snapshot: snapshotSchema,
+  /** Absent until generation 0 is complete. */
+  snapshot: snapshotSchema.optional(),
   probes: individualsSchema.optional(),
   /** Fitness that has been paid for. */
   evaluated: z.array(z.object({ key: z.number(), check: z.number(), evaluation: evaluationSchema })).optional(),

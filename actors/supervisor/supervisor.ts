@@ -55,7 +55,7 @@ export class Supervisor {
   constructor(config: RunConfig) {
     const { plan, resumed, inspect } = config;
     this.config = config;
-    this.state = resumed?.snapshot.state;
+    this.state = resumed?.snapshot?.state;
     this.publisher = new Publisher(plan, this.state);
     this.schedule = new CommandSchedule(resumed?.commands ?? config.replay ?? []);
     if (this.state?.pending.length) this.schedule.expect(this.state.generation + 1);
@@ -63,6 +63,7 @@ export class Supervisor {
     const checks = new ProblemChecks(plan, service, resumed?.probes);
     this.context = { config, plan, service, checks, notify: (message) => this.publisher.notify(message) };
     this.snapshots = new SnapshotKeeper(this.context, this.schedule, () => this.seconds());
+    service.scored.subscribe(() => this.running && this.snapshots.saveIfLate(this.state, this.launch));
     this.launcher = new Launcher(this.context, {
       poolChanged: (pool) => this.publisher.pooled(pool),
       failed: (error) => this.machine.send({ type: "failed", error }),
@@ -121,7 +122,7 @@ export class Supervisor {
       checkNext(config.plan, state, schedule.changesIn(generation), { generation, command, source: BY_HAND });
       schedule.add({ generation, command, source: BY_HAND });
       if (command.type !== "stop") this.expectCommands(generation);
-      if (config.checkpoints && this.startedAt !== undefined) void this.snapshots.saveCommands(state, launch);
+      if (config.checkpoints && this.startedAt !== undefined) void this.snapshots.saveNow(state, launch);
       queueMicrotask(() => this.publishReady());
       return { generation };
     } catch (error) {
@@ -162,7 +163,7 @@ export class Supervisor {
   private async open(): Promise<void> {
     const { plan, resumed, ready, checkpoints } = this.config;
     if (resumed) {
-      checkSnapshot(plan, resumed.snapshot);
+      if (resumed.snapshot) checkSnapshot(plan, resumed.snapshot);
       await this.context.checks.verifyResumed(resumed);
     }
     await ready?.();

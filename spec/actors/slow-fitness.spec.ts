@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import {
   cellular,
   defineProblem,
@@ -9,8 +9,10 @@ import {
   islands,
   lexicase,
   loadExperiment,
+  loadStudy,
   panmictic,
   resume,
+  runStudy,
   score,
 } from "../../dist/index.js";
 import { scratchFolder, scratchModule, startSkerry } from "../command.ts";
@@ -31,6 +33,8 @@ const outputOf = ({ name, children }, x) =>
     ? language.functions[name](...children.map((child) => outputOf(child, x)))
     : language.terminals[name](x);
 const errorsOf = (program, given) => given.map((x) => miss(outputOf(program, x), x));
+/** The most calls under way, from a "+" for each start and a "-" for each end. */
+const peakOf = (signs) => Math.max(...[...signs].map((_, end) => 2 * signs.slice(0, end).split("+").length - 2 - end));
 let turn = 0;
 /** Later, and out of order. */
 const late = async (value) => {
@@ -252,6 +256,54 @@ it("scores no program twice, through lexicase, compaction, migration and a resum
   expect(scored.length - new Set(scored).size).toBeLessThan(20);
 });
 
+describe("a generation that is cut short", () => {
+  const module = () =>
+    scratchModule(`
+    import { defineExperiment, defineProblem, panmictic } from "skerry";
+    export default defineExperiment({
+      problem: defineProblem({
+        terminals: { x: () => 0 }, functions: { f: (a, b) => 0, g: (a) => 0 }, concurrency: 1,
+        evaluate: async (program) => (await globalThis.called(String(program)), 1 / program.size),
+      }),
+      preset: "folino", model: panmictic(), population: 40, generations: 1, seed: 1,
+    });`);
+
+  it.for(["an abort", "a crash"])("keeps its fitness through %s, even in generation 0", async (end) => {
+    const [scored, checkpoint, copy] = [[], join(scratchFolder(), "saved"), scratchFolder()];
+    const now = performance.now.bind(performance);
+    onTestFinished(() => vi.restoreAllMocks() && vi.unstubAllGlobals());
+    vi.stubGlobal("called", (text) => {
+      if (scored.push(text) === 39 && end === "a crash")
+        vi.spyOn(performance, "now").mockImplementation(() => now() + 5000);
+      if (scored.length === 40) return new Promise(() => {});
+    });
+    const first = evolve({ ...(await loadExperiment(module())), threads: 1, checkpoint });
+    await vi.waitUntil(() => scored.length === 40, 20_000);
+    if (end === "a crash") {
+      await vi.waitUntil(() => existsSync(join(checkpoint, "progress.skerry")), 20_000);
+      cpSync(checkpoint, copy, { recursive: true });
+    }
+    first.abort();
+    await expect(first.result).rejects.toThrow("before its first generation");
+    await (await resume(end === "a crash" ? copy : checkpoint, { threads: 1 })).result;
+    expect(scored.length - new Set(scored).size).toBeLessThan(15);
+  });
+});
+
+it("keeps a study's runs together within `concurrency`", async () => {
+  const log = join(scratchFolder(), "calls");
+  const path = scratchModule(`
+    import { appendFileSync } from "node:fs";
+    import { setTimeout as sleep } from "node:timers/promises";
+    import { defineProblem, defineStudy } from "skerry";
+    const note = (sign) => appendFileSync(${JSON.stringify(log)}, sign);
+    const simulate = (run) => (note("+"), sleep(2).then(() => (note("-"), 1 / run())));
+    const problem = defineProblem({ terminals: { x: () => 1 }, functions: { f: (a, b) => a + b }, concurrency: 2, simulate });
+    export default defineStudy({ settings: { problem, preset: "burke", population: 20, generations: 1 }, runs: 2 });`);
+  await runStudy(await loadStudy(path), { out: scratchFolder() });
+  expect(peakOf(readFileSync(log, "utf8"))).toBe(2);
+});
+
 describe("a pool", () => {
   const module = (scoring) =>
     scratchModule(`
@@ -324,8 +376,6 @@ describe("a pool", () => {
       await eventually(() => poolsOf(events).at(-1)?.length === 2);
       run.resume();
       await run.result;
-      const peakOf = (signs) =>
-        Math.max(...[...signs].map((_, end) => 2 * signs.slice(0, end).split("+").length - 2 - end));
       expect(peakOf(readFileSync(log, "utf8"))).toBe(2);
       expect(peakOf(traffic)).toBeGreaterThan(2);
     },

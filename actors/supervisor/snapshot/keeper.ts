@@ -30,16 +30,18 @@ export class SnapshotKeeper {
   isDue({ generation }: RunState, launch: Launch): boolean {
     const { checkpoints, resumed } = this.context.config;
     // Commands that came before the launch, as those of a replay do, must not wait for the clock.
-    const isFirst = generation === (resumed?.snapshot.state.generation ?? -1) + 1;
+    const isFirst = generation === (resumed?.snapshot?.state.generation ?? -1) + 1;
     if (checkpoints && isFirst && this.schedule.inStepAfter(generation)) return true;
     if (checkpoints?.every && generation % checkpoints.every === 0) return true;
     const byClock = launch.deployment.fallible || (checkpoints !== undefined && !checkpoints.every);
     return byClock && performance.now() - this.takenAt > SNAPSHOT_EVERY_MS;
   }
 
+  /** Before generation 0 is complete, there is only the fitness that has been paid for. */
   async take(state?: RunState, launch?: Launch): Promise<void> {
     this.takenAt = performance.now();
-    const shards = state && (await launch?.shardsOf(state.generation));
+    if (!state) return this.save();
+    const shards = await launch?.shardsOf(state.generation);
     if (!shards || state.generation < (this.latest?.state.generation ?? -1)) return;
     this.latest = { state, shards };
     await this.save(this.latest);
@@ -50,12 +52,21 @@ export class SnapshotKeeper {
     return this.latest?.state.generation === state?.generation ? this.latest : undefined;
   }
 
-  saveCommands(state?: RunState, launch?: Launch): Promise<void> {
+  /** Stores what has come since the last generation: commands, and the fitness of programs for the next. */
+  saveNow(state?: RunState, launch?: Launch): Promise<void> {
     const snapshot = this.of(state);
     return snapshot ? this.save(snapshot) : this.take(state, launch);
   }
 
-  private async save(snapshot: Snapshot): Promise<void> {
+  /** One generation of slow fitness may last for hours. */
+  saveIfLate(state?: RunState, launch?: Launch): void {
+    const { checkpoints } = this.context.config;
+    if (!checkpoints || checkpoints.every || performance.now() - this.takenAt <= SNAPSHOT_EVERY_MS) return;
+    this.takenAt = performance.now();
+    void this.saveNow(state, launch);
+  }
+
+  private async save(snapshot?: Snapshot): Promise<void> {
     const { checks, service, notify } = this.context;
     this.context.config.checkpoints
       ?.save({
@@ -65,6 +76,6 @@ export class SnapshotKeeper {
         commands: this.schedule.all,
         seconds: this.seconds(),
       })
-      .catch((error) => notify(`generation ${snapshot.state.generation} was not saved: ${messageOf(error)}`));
+      .catch((error) => notify(`generation ${snapshot?.state.generation ?? 0} was not saved: ${messageOf(error)}`));
   }
 }

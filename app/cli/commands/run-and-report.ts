@@ -86,6 +86,7 @@ export async function runAndReport(
       stop.abort();
       throw error;
     }
+    if (process.exitCode) progress.say("the run was stopped within generation 0, so it has no best");
   } finally {
     progress.clear();
     await dump?.close();
