@@ -21,9 +21,12 @@ function cbor(): Encoder {
   return encoder;
 }
 
-const MAJOR = { bytes: 2, text: 3, array: 4, map: 5, tag: 6 };
+const MAJOR = { natural: 0, bytes: 2, text: 3, array: 4, map: 5, tag: 6 };
+const TAG = { shared: 28, repeat: 29 };
+/** How many items the repeats may stand for. Whatever walks the data meets each of them, and they can double at each level. */
+const REPEATED_ITEMS = { always: 2 ** 20, forEachByte: 16 };
 /** Dates, big integers, repeats of an earlier item, sets and maps. */
-const DATA_TAGS = new Set([1, 2, 3, 28, 29, 258, 259]);
+const DATA_TAGS = new Set([1, 2, 3, TAG.shared, TAG.repeat, 258, 259]);
 const isTypedArrayTag = (tag: number): boolean => tag >= 64 && tag <= 87;
 
 /**
@@ -31,8 +34,16 @@ const isTypedArrayTag = (tag: number): boolean => tag >= 64 && tag <= 87;
  * out: it allocates whatever length five bytes claim, and for some tags it compiles code.
  */
 function isPlainData(bytes: Uint8Array): boolean {
-  let at = 0;
+  const mostItems = REPEATED_ITEMS.always + REPEATED_ITEMS.forEachByte * bytes.length;
+  /** The items in each shared one, and those that have begun but not ended. */
+  const sizes: number[] = [];
+  const open: { number: number; owed: number; items: number }[] = [];
+  let [at, items, isRepeat] = [0, 0, false];
   for (let owed = 1; owed > 0; owed--) {
+    while (open.length > 0 && owed < open[open.length - 1].owed) {
+      const [ended] = open.splice(-1);
+      sizes[ended.number] = items - ended.items;
+    }
     if (at + owed > bytes.length) return false;
     const major = bytes[at] >> 5;
     let argument = bytes[at++] & 31;
@@ -42,11 +53,16 @@ function isPlainData(bytes: Uint8Array): boolean {
       if (end > bytes.length) return false;
       for (argument = 0; at < end; at++) argument = argument * 256 + bytes[at];
     }
+    if (isRepeat && major !== MAJOR.natural) return false;
+    items += isRepeat ? sizes[argument] : 1;
+    if (!(items <= mostItems)) return false;
+    isRepeat = major === MAJOR.tag && argument === TAG.repeat;
     if (major === MAJOR.bytes || major === MAJOR.text) at += argument;
     else if (major === MAJOR.array) owed += argument;
     else if (major === MAJOR.map) owed += 2 * argument;
     else if (major === MAJOR.tag) {
       if (!DATA_TAGS.has(argument) && !isTypedArrayTag(argument)) return false;
+      if (argument === TAG.shared) open.push({ number: sizes.push(1) - 1, owed, items });
       owed++;
     }
   }
@@ -56,7 +72,8 @@ function isPlainData(bytes: Uint8Array): boolean {
 /** Throws for what `decode` would not take, so that nothing a run waits for is dropped at the other end. */
 export function encode(value: unknown): Uint8Array {
   const bytes = cbor().encode(value);
-  if (!isPlainData(bytes)) throw new Error("it holds something other than plain data and typed arrays");
+  if (!isPlainData(bytes))
+    throw new Error("it holds something other than plain data and typed arrays, or repeats too much of it");
   return bytes;
 }
 

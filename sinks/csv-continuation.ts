@@ -77,7 +77,7 @@ export class CsvContinuation {
     ];
 
     // Without its line break, the last row may be cut short, even within a number.
-    const unfinished = /[\r\n]\s*$/.test(text) ? undefined : rows.pop();
+    const unfinished = /[\r\n]/.test(text.slice(text.trimEnd().length)) ? undefined : rows.pop();
     if (saved && unfinished?.length === columns.length && generationOf(unfinished) === resumedAt) {
       rows.push(unfinished.with(-1, saved[saved.length - 1]));
     }

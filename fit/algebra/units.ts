@@ -36,13 +36,15 @@ const DEFINITIONS = new Map(
   Object.entries(DERIVED).flatMap(([names, meaning]) => names.split(" ").map((name) => [name, meaning] as const)),
 );
 const PREFIX = /^(?:da|[PTGMkhdcmµμunpf])(?=.)/u;
+const MOST_CHARACTERS = 200;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const TOKEN =
   /\s*(?:([()/])|[*·⋅×.]|((?:[\p{L}°%℃$€£_]+|1|-(?!\d))))(?:(?:\^|\*\*)\(?(-?\d+(?:\.\d+|\/\d+(?=\)))?)(?:(?<=\([^()]*)\))?|(-?\d+))?/uy;
 
 /** What a name such as `v [m/s]` or `v (m/s)` ends with. */
 export function unitIn(name: string): string | undefined {
-  return (/\[([^[\]]*)\]\s*$/.exec(name) ?? /\s\((.*)\)\s*$/.exec(name))?.[1];
+  const end = name.trimEnd().slice(-MOST_CHARACTERS);
+  return (/\[([^[\]]*)\]$/.exec(end) ?? /\s\((.*)\)$/.exec(end))?.[1];
 }
 
 /** The dimensions of some units, over common bases. A unit that is not known, such as `USD`, is a base of its own. */
@@ -66,6 +68,7 @@ function powersIn(unit: string): Powers {
   const refuse = (): never => {
     throw new InputError(`cannot read the unit ${quote(unit)}: write it as in kg*m/s^2`);
   };
+  if (text.length > MOST_CHARACTERS) refuse();
   const open = [{ powers: new Map() as Powers, sign: 1 }];
   for (let at = 0; at < text.length; ) {
     TOKEN.lastIndex = at;
@@ -80,7 +83,7 @@ function powersIn(unit: string): Powers {
       for (const [base, power] of inner) powers.set(base, (powers.get(base) ?? 0) + (sign * power * above) / below);
     }
   }
-  return open.length === 1 ? open[0].powers : refuse();
+  return open.length === 1 && [...open[0].powers.values()].every(Number.isFinite) ? open[0].powers : refuse();
 }
 
 function powersOfName(name: string): Powers {

@@ -1,13 +1,18 @@
 import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
 import readSheets, { type Sheet } from "read-excel-file/universal";
-import { InputError, messageOf } from "../../core/input-error.ts";
+import { InputError } from "../../core/input-error.ts";
 import type { LayoutOptions } from "./layout.ts";
 import { TableParser } from "./parse-table.ts";
 import { pastLimit, quote, type Table, tableLimits, tidyName } from "./table.ts";
 
 /** A cell that holds something, with the letters and the number of its place. */
-const FILLED_CELL = /<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!\/)>/g;
+const FILLED_CELL = /<(?:\w+:)?c\s(?=[^<>]*(?<!\/)>)[^<>]*?\br=["']([A-Z]+)(\d+)/g;
+/** A place far past a sheet's last row or column, up to which the library would fill in the gap. */
+const WILD_PLACE = /<(?:\w+:)?(?:c|row)\s[^<>]*?(?<=\s)r=["'](?![A-Za-z]{0,3}1?\d{1,6}["'])/;
+/** Passes over comments and CDATA, and captures the start of a broken tag. The library searches the whole file at each. */
+const BROKEN_TAG =
+  /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|(<)(?![!?]|\/?[\w:.-]+(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/gs;
 /** As a program leaves it that writes formulas but cannot compute them. */
 const UNCOMPUTED = /<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
@@ -57,7 +62,7 @@ async function unpacked(file: Blob, name: string): Promise<{ sheets: Sheet[]; is
     return { sheets: (await readSheets(bytes)).filter(({ data }) => data.length > 0), isUncomputed };
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
-    throw new InputError(`${name} is a workbook that is cut short or damaged (${messageOf(cause)}).`, { cause });
+    throw new InputError(`${name} is a workbook that is cut short or damaged.`, { cause });
   }
 }
 
@@ -68,7 +73,7 @@ function checkedXml(bytes: Uint8Array, name: string): string[] {
     filter({ name: path, originalSize }) {
       if (/\.(?:xml|rels)$/.test(path)) total += originalSize;
       if (total > tableLimits.workbookBytes) throw pastLimit(`${name}, unpacked,`, tableLimits.workbookBytes, "bytes");
-      return /^xl\/(?:workbook|worksheets\/[^/]+)\.xml$/.test(path);
+      return /^xl\/(?:workbook|sharedStrings|styles|worksheets\/[^/]+|_rels\/workbook)\.xml(?:\.rels)?$/.test(path);
     },
   });
   const texts = Object.values(files).map((file) => strFromU8(file));
@@ -79,6 +84,8 @@ function checkedXml(bytes: Uint8Array, name: string): string[] {
   }
   let cells = 0;
   for (const xml of texts) {
+    for (const [, broken] of xml.matchAll(BROKEN_TAG)) if (broken) throw new Error("a tag is broken");
+    if (WILD_PLACE.test(xml)) throw new Error("a row or a cell lies outside any sheet");
     let [columns, rows] = [0, 0];
     for (const [, letters, row] of xml.matchAll(FILLED_CELL)) {
       let column = 0;

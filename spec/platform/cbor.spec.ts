@@ -59,3 +59,10 @@ test("what the decoder would compile is neither read nor sent", () => {
   expect(read(new Encoder({ useRecords: true }).encode([{ a: 1 }, { a: 2 }]))).toBeUndefined();
   expect(() => encode({ pattern: /a+/ })).toThrow("other than plain data");
 });
+
+test("repeats of repeats that stand for a huge tree are neither read nor sent", () => {
+  const doubled = (times) => (times === 0 ? 1 : Array(2).fill(doubled(times - 1)));
+  expect(read(encode(doubled(10)))).toEqual(doubled(10));
+  expect(read(new Encoder({ structuredClone: true, useRecords: false }).encode(doubled(40)))).toBeUndefined();
+  expect(() => encode(doubled(40))).toThrow("repeats too much");
+});

@@ -22,7 +22,12 @@ const files = flagGroup({
 const units = {
   placeholder: "[list]",
   read(typed: string): Record<string, string> {
-    const pairs = typed.split(",").map((pair) => /^\s*(.+?)\s*=\s*([^=]*?)\s*$/.exec(pair)?.slice(1));
+    const pairs = typed.split(",").map((pair) =>
+      /^(.+)=([^=]*)$/s
+        .exec(pair.trim())
+        ?.slice(1)
+        .map((side) => side.trim()),
+    );
     if (pairs.includes(undefined)) throw new UnreadableValue("It must look like v=m/s,t=s.");
     return Object.fromEntries(pairs as string[][]);
   },

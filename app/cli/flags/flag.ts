@@ -125,7 +125,8 @@ export function texts<const Placeholder extends string>(placeholder: Placeholder
 export const number = {
   placeholder: "<n>",
   read(typed: string): number {
-    if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim())) throw new UnreadableValue("It must be a number.");
+    if (!/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(typed.trim()))
+      throw new UnreadableValue("It must be a number.");
     return Number(typed);
   },
 };

@@ -40,7 +40,7 @@ export function measureSeries({ start: { settings } }: RunHistory): Series[] {
 
 /** `phenotypicSd` as "Phenotypic deviation". A name that is not in camel case is left as its author wrote it. */
 export function titleOf(name: string): string {
-  if (!/^[a-z]+([A-Z][a-z]+|\d+)*$/.test(name)) return name;
+  if (!/^[a-z]+([A-Z][a-z]+|\d)*$/.test(name)) return name;
   const words = name
     .replace(/[A-Z]|\d+/g, (start) => ` ${start.toLowerCase()}`)
     .replace(/ sd\b/, " deviation")
