@@ -19,6 +19,8 @@ export interface EvaluationHost {
   readonly process: string;
   /** How many awaited batches may wait there beyond `concurrency`, so that no slot is idle for a round trip. */
   readonly queueLength?: number;
+  /** Set if `evaluate` only sends the work off, and so may be called from anywhere. */
+  readonly remote?: boolean;
   /** Rejects with `HostLost` if the work should be tried elsewhere. */
   evaluate(work: Work, signal?: AbortSignal): Awaitable<Evaluation[]>;
 }
@@ -208,15 +210,18 @@ export class Dispatcher {
         request[error instanceof HostStuck ? "suspects" : "waiting"].push(...places);
       else request.settle({ error });
     };
-    (this.immediate ?? this.tasks).push(() => {
+    const begin = (): void => {
       if (batch.signal.aborted) return;
       const { forest, choice, fresh } = request;
       const work = { forest, choice, fresh, roots: Int32Array.from(places, (place) => request.roots[place]) };
       const outcome = orElse(() => andThen(host.evaluate(work, batch.signal), take), recover);
       this.releaseAfter(outcome, host, batch);
       // It may just have been learnt that the evaluator is awaited, and so that there is room for more.
-      if (outcome) this.dispatch();
-    });
+      if (outcome && !host.remote) this.dispatch();
+    };
+    // Before this thread turns to anything else, such as the last generation's measures.
+    if (host.remote) begin();
+    else (this.immediate ?? this.tasks).push(begin);
   }
 
   private addLoad(host: EvaluationHost, change: number): void {

@@ -32,6 +32,7 @@ export interface RemoteSetting {
 /** A thread or a worker, as somewhere to score programs. */
 export class RemoteHost implements EvaluationHost {
   readonly process: string;
+  readonly remote = true;
   /** Why it takes no more work. Whatever it has under way is rejected with that. */
   readonly ended = new ReplaySubject<Error>(1);
   private readonly setting: RemoteSetting;
