@@ -28,7 +28,7 @@ const runFlags = flagGroup({
     seconds: { ...number, help: "end after this many seconds" },
     seed: { ...number, help: "fixes the result", default: "drawn, and printed" },
     runs: { ...number, help: "repeat with the seeds n, n+1, …" },
-    earlyStop: { negated: true, help: "go on after fitness 0" },
+    earlyStop: { negated: true, help: "go on after the problem is solved" },
     shrink: { negated: true, help: "leave the best program as it was found" },
   },
 });
