@@ -1,25 +1,35 @@
 import { scramble } from "../random.ts";
-import type { Forest, ForestListener, Node } from "./forest.ts";
+
+/** What it reads of the forest that owns it. */
+interface Nodes {
+  readonly count: number;
+  readonly capacity: number;
+  symbol(node: number): number;
+  arity(node: number): number;
+  child(node: number, slot: number): number;
+  isConstant(node: number): boolean;
+  listen(listener: ContentHashes): void;
+}
 
 /**
  * The 64 bits that identify each subtree in every forest of the same primitives. They are worked out when one is
  * asked for, in one sweep up through the nodes that are new, so breeding alone never pays for them.
  */
-export class ContentHashes implements ForestListener {
-  private readonly forest: Forest;
+export class ContentHashes {
+  private readonly forest: Nodes;
   /** The two words that a constant adds to the hash of its symbol. */
-  private readonly constantWord: (node: Node, half: number) => number;
+  private readonly constantWord: (node: number, half: number) => number;
   /** A low and a high half for each node below `swept`. */
   private halves = new Int32Array(0);
   private swept = 0;
 
-  constructor(forest: Forest, constantWord: (node: Node, half: number) => number) {
+  constructor(forest: Nodes, constantWord: (node: number, half: number) => number) {
     this.forest = forest;
     this.constantWord = constantWord;
     forest.listen(this);
   }
 
-  half(node: Node, half: 0 | 1): number {
+  half(node: number, half: 0 | 1): number {
     if (node >= this.swept) this.sweep();
     return this.halves[2 * node + half];
   }
