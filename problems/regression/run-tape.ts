@@ -30,7 +30,7 @@ export interface Budget {
   readonly threads?: number;
 }
 
-export const BUDGET: Budget = { instructions: 32_768, slotBytes: 2 ** 22, rowsBeforeFusing: 2 ** 23 };
+export const BUDGET: Budget = { instructions: 32_768, slotBytes: 2 ** 22, rowsBeforeFusing: 2 ** 25 };
 /** A thread with a smaller share would spend its time on handing over. */
 const LEAST_ROWS_PER_THREAD = 256;
 const OUTPUT = codeOf("output");

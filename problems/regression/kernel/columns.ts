@@ -22,7 +22,7 @@ export function mapped(
   out: Float64Array = new Float64Array(column.length),
 ): Float64Array {
   const slotAt = WORKSPACE + BLOCK_BYTES;
-  const { run, words, doubles } = kernelWith(slotAt + 8 * MAX_TILE_ROWS);
+  const { run, words, doubles } = kernelWith(slotAt + 8 * MAX_TILE_ROWS, operator);
   words.fill(0, WORKSPACE / 4, WORKSPACE / 4 + INSTRUCTION_WORDS);
   words[WORKSPACE / 4 + CODE] = operator;
   for (let start = 0; start < column.length; start += MAX_TILE_ROWS) {
@@ -43,7 +43,7 @@ export function innerProducts(columns: readonly Float64Array[]): number[] {
   const slotsAt = WORKSPACE + pairs * BLOCK_BYTES;
   const tapeAt = slotsAt + 8 * size * tileRows;
   const tapeEnd = tapeAt + 4 * INSTRUCTION_WORDS * pairs;
-  const { run, words, doubles } = kernelWith(tapeEnd);
+  const { run, words, doubles } = kernelWith(tapeEnd, PRODUCT);
   doubles.fill(0, WORKSPACE / 8, slotsAt / 8);
   for (let left = 0, pair = 0; left < size; left++) {
     for (let right = 0; right <= left; right++, pair++) {

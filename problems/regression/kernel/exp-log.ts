@@ -1,5 +1,5 @@
 import { defineOperator, type Operator } from "./kernel.ts";
-import { FRACTION_BITS, MULTIPLES, POWERS_OF_TWO, QUOTIENTS, REMAINDERS } from "./layout.ts";
+import { FRACTION_BITS, MULTIPLES, POWERS_OF_TWO, QUOTIENTS, REMAINDERS, TRANSCENDENTAL } from "./layout.ts";
 import { interleaving } from "./loops.ts";
 import {
   abs,
@@ -58,9 +58,11 @@ const recall = (offset: number): Wat[] => [
 const note = (bits: Wat): Wat => set("largest", op("i32x4.max_u")(get("largest"), bits));
 const noneReached = (limit: bigint): Wat => `(i32x4.all_true (i32x4.le_u ${get("largest")} ${bothBits(limit - 1n)}))`;
 
-export const exponential: Operator = defineOperator(exp);
-export const logarithm: Operator = defineOperator(log);
-export const logOfMagnitudeOrZero: Operator = defineOperator(() => logOfMagnitude(abs, (exponent) => exponent));
+const defined = (body: () => Wat): Operator => defineOperator(body, undefined, TRANSCENDENTAL);
+
+export const exponential: Operator = defined(exp);
+export const logarithm: Operator = defined(log);
+export const logOfMagnitudeOrZero: Operator = defined(() => logOfMagnitude(abs, (exponent) => exponent));
 
 /** eˣ = 2ᵏ eʳ, where k is a multiple of 1/256 and |r| ≤ ln 2 / 512. */
 function exp(): Wat {

@@ -36,7 +36,8 @@ const INSTRUCTIONS = ["input", "constant", "fused", ...BODIES.map(({ name }) => 
 let instance: KernelInstance | undefined;
 /** Whether the interpreter lacks an operator that is wanted. */
 let isStale = true;
-let hasRare = false;
+/** The flags of the operators that are. */
+let wantedFlags = 0;
 
 const operators: {
   readonly name: string;
@@ -89,9 +90,9 @@ export function defineRareOperator(body: () => Wat, calls?: () => Wat): Operator
   return defineOperator(body, calls, RARE);
 }
 
-/** An operator of one argument as a pass of another, for `inPasses`. */
+/** An operator of one argument as a pass of a rare one, for `inPasses`. */
 export function passOf(operator: Operator): { inPlace(address: Wat): Wat } {
-  return { inPlace: (at) => `(call $operator${operator} ${at} ${at} ${at} ${get("bytes")} ${int(0)})` };
+  return { inPlace: (at) => `(call $operator${operator & CODE_MASK} ${at} ${at} ${at} ${get("bytes")} ${int(0)})` };
 }
 
 const callbacks: ((x: number, y: number) => number)[] = [];
@@ -124,11 +125,13 @@ function callBack(out: number, left: number, right: number, bytes: number, flags
 export function kernelWith(bytes: number, flags = RARE): Kernel {
   if (isCallingBack)
     throw new InputError("a function of your own cannot evaluate a formula while one is being evaluated");
-  if (flags & RARE && !hasRare) [hasRare, isStale] = [true, true];
+  if (!isWanted({ flags })) [wantedFlags, isStale] = [wantedFlags | (flags & RARE), true];
   if (isStale) kernelInstance().useInterpreter(assemble(moduleText()));
   isStale = false;
   return kernelInstance().sized(bytes);
 }
+
+const isWanted = ({ flags }: { flags: number }): boolean => (flags & RARE & ~wantedFlags) === 0;
 
 export function kernelInstance(): KernelInstance {
   instance ??= new KernelInstance(callBack);
@@ -159,7 +162,6 @@ export function defineLoop(body: Wat): number {
 
 function moduleText(): Wat {
   const parameters = "(param $out i32) (param $left i32) (param $right i32) (param $bytes i32) (param $flags i32)";
-  const isWanted = ({ flags }: { flags: number }): boolean => hasRare || !(flags & RARE);
   const subroutines = new Set(operators.filter(isWanted).flatMap(({ calls }) => calls ?? []));
   const bodies = [...BODIES, ...operators.filter(isWanted)];
   const functions = bodies.map(({ name, body }) => `(func $${name} ${parameters} ${body()})`);

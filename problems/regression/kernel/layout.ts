@@ -16,12 +16,13 @@ export const CODE_MASK = 0xff;
 export const LEFT_UNIFORM = 0x100;
 export const RIGHT_UNIFORM = 0x200;
 export const UNIFORM = LEFT_UNIFORM | RIGHT_UNIFORM;
-/** The operator is left out of the kernel until an instruction needs it. */
-export const RARE = 0x400;
 /** Only the next instruction reads the result, so the two may be fused. */
-export const FEEDS_NEXT = 0x800;
+export const FEEDS_NEXT = 0x400;
+/** Assembly takes time, so operators with these flags are left out of the kernel until one of their kind is needed. */
+export const TRANSCENDENTAL = 0x800;
+export const RARE = 0x1000 | TRANSCENDENTAL;
 /** The bits from here up say which JavaScript function, or which fused loop, an instruction calls. */
-export const CALLEE_SHIFT = 12;
+export const CALLEE_SHIFT = 13;
 
 /** Enough bits of 2/π to leave 190 below the point after multiplying by the largest double. */
 export const TWO_OVER_PI_BITS = 1168;

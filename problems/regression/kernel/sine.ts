@@ -1,5 +1,13 @@
 import { defineOperator, type Operator } from "./kernel.ts";
-import { MULTIPLES, QUADRANT_SERIES, REMAINDERS, SERIES_LENGTH, TWO_OVER_PI, TWO_OVER_PI_BITS } from "./layout.ts";
+import {
+  MULTIPLES,
+  QUADRANT_SERIES,
+  REMAINDERS,
+  SERIES_LENGTH,
+  TRANSCENDENTAL,
+  TWO_OVER_PI,
+  TWO_OVER_PI_BITS,
+} from "./layout.ts";
 import { interleaving } from "./loops.ts";
 import {
   abs,
@@ -32,7 +40,11 @@ const HALF_PI_TAIL = 6.123233995736766e-17;
 const DOUBT = 1 / 2 ** 50;
 
 const shifted = (phase: number): Operator =>
-  defineOperator(() => `(call $shiftedSine ${get("out")} ${get("left")} ${get("bytes")} ${int(phase)})`, shiftedSine);
+  defineOperator(
+    () => `(call $shiftedSine ${get("out")} ${get("left")} ${get("bytes")} ${int(phase)})`,
+    shiftedSine,
+    TRANSCENDENTAL,
+  );
 
 export const sine: Operator = shifted(0);
 export const cosine: Operator = shifted(1);
