@@ -2,7 +2,7 @@ import { type Awaitable, andThen } from "../../core/awaitable.ts";
 import type { Breeder, BreederState, Breeding, Offspring } from "../../core/population/breeding.ts";
 import { asChildren, asFounders } from "../../core/population/inheritance.ts";
 import { copyIndividual, headOf, type Population, vacantPopulation } from "../../core/population/population.ts";
-import { tagged } from "../../core/population/tags.ts";
+import { taggedFounders } from "../../core/population/tags.ts";
 import { type Block, blockOf } from "../../core/population/torus.ts";
 import { subtreesOf } from "../../core/problem.ts";
 import { Forest } from "../../core/program/forest.ts";
@@ -51,7 +51,7 @@ export class DemeState {
     this.partition = partition;
     this.history = history;
     this.forest = forest;
-    this.compact = forest.own();
+    this.compact = forest.own(size / plan.population);
     this.block = grid && blockOf(grid, first, size);
     this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);
@@ -216,10 +216,7 @@ export class DemeState {
   private founders(scored: Population): Population {
     const { plan, forest, generation } = this;
     const first = this.firstFounder();
-    const roots =
-      plan.tags && generation === 0
-        ? scored.roots.map((root, place) => tagged(forest, root, first + place))
-        : scored.roots;
+    const roots = plan.tags && generation === 0 ? taggedFounders(forest, scored.roots, first) : scored.roots;
     return asFounders({ ...scored, roots }, plan.columns, first);
   }
 

@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../../core/input-error.ts";
+import { count } from "../../core/numbers.ts";
 import { configurationOf } from "../../core/parts/part.ts";
 import type { Breeding } from "../../core/population/breeding.ts";
 import type { Problem } from "../../core/problem.ts";
@@ -12,6 +13,8 @@ import type { DemePlan } from "./demes.ts";
 
 /** How many nodes generation 0 may be expected to have. */
 const MAX_FOUNDING_NODES = 200_000_000;
+/** With tags no two of them share their storage, and each takes about 80 bytes. */
+const MAX_TAGGED_NODES = 50_000_000;
 
 /** Refuses settings that are each valid but cannot work with this problem, or in this kind of deme. */
 export function checkDeme(problem: Problem, { size, breeding, grid, custom }: DemePlan, population: number): void {
@@ -43,6 +46,14 @@ export function checkMeasures(run: MeasuredRun, demes: readonly DemePlan[], meas
       refuse("measures", `lists ${name}, which needs the cellular model`);
     if (needs.includes("cases") && !problem.cases)
       refuse("measures", `lists ${name}, which needs per-case errors that ${problem.name} lacks`);
+    if (!needs.includes("tags")) continue;
+    const nodes = demes.reduce((sum, { size, breeding }) => sum + size * founderSizes(problem, breeding).meanSize, 0);
+    if (nodes > MAX_TAGGED_NODES) {
+      refuse(
+        "measures",
+        `lists ${name}, which can follow ${count(MAX_TAGGED_NODES, "node")}, but generation 0 would have about ${nodes.toPrecision(2)}: lower its depth or the population`,
+      );
+    }
   }
 }
 
@@ -51,12 +62,19 @@ export function checkColumns(columns: readonly { readonly name: string }[]): voi
   if (twice) throw new InputError(`two different columns are called "${twice.name}"`);
 }
 
-function checkFounders({ primitives: { types } }: Problem, breeding: Breeding, population: number): void {
-  const {
-    maxDepth,
-    maxSize,
-    initialDepth: [min, max],
-  } = breeding;
+/** What to expect of generation 0, half of which is FULL trees: the size of the deepest of those, and the mean. */
+function founderSizes(
+  { primitives }: Problem,
+  { initialDepth: [min, max] }: Breeding,
+): { fullSize: number; meanSize: number } {
+  const fullSizes = meanFullSizes(primitives.types, max).slice(min);
+  const meanSize = fullSizes.reduce((sum, size) => sum + size, 0) / (2 * fullSizes.length);
+  return { fullSize: Math.max(...fullSizes), meanSize };
+}
+
+function checkFounders(problem: Problem, breeding: Breeding, population: number): void {
+  const { types } = problem.primitives;
+  const { maxDepth, maxSize, initialDepth } = breeding;
   const least = types.within(maxDepth).smallest[types.root].size;
   const program = `program of the type "${types.names[types.root]}"`;
   if (least === Number.POSITIVE_INFINITY) {
@@ -68,13 +86,11 @@ function checkFounders({ primitives: { types } }: Problem, breeding: Breeding, p
   if (least > maxSize) refuse("maxSize", `of ${maxSize} is too small: the smallest ${program} has ${least} nodes`);
 
   // FULL trees grow exponentially with depth, so a careless range would fill the memory before the run began.
-  const fullSizes = meanFullSizes(types, max).slice(min);
-  const fullSize = Math.max(...fullSizes);
-  const meanSize = fullSizes.reduce((sum, size) => sum + size, 0) / (2 * fullSizes.length);
+  const { fullSize, meanSize } = founderSizes(problem, breeding);
   if (fullSize > HARD_LIMITS.maxSize || meanSize * population > MAX_FOUNDING_NODES) {
     refuse(
       "initialDepth",
-      `of ${max} makes full trees of about ${fullSize.toPrecision(2)} nodes, too large for ${population} individuals`,
+      `of ${initialDepth[1]} makes full trees of about ${fullSize.toPrecision(2)} nodes, too large for ${population} individuals`,
     );
   }
 }

@@ -29,8 +29,8 @@ const DEEPEST_RECORD = 1023;
 const LARGEST_RECORD = 2 ** 26;
 const FIRST_CAPACITY = 256;
 const GARBAGE_PER_LIVE_NODE = 3;
-/** Past this much garbage memory matters more than time, and a forest is compacted once it has doubled. */
-const AMPLE_GARBAGE = 2 ** 20;
+/** Past this much garbage in a run, memory matters more than time, and a forest is compacted once it has doubled. */
+const AMPLE_GARBAGE = 2 ** 18;
 
 /** Without a branch, which the processor would guess wrongly half the time. */
 const larger = (a: number, b: number): number => {
@@ -71,6 +71,7 @@ export class Forest {
   private tableCount = 0;
   private liveCount = 0;
   private owned = false;
+  private share = 1;
   private constants = new ConstantTable();
   private readonly listeners: ForestListener[] = [];
   private readonly caches = new Map<string, unknown>();
@@ -204,7 +205,7 @@ export class Forest {
   graft(path: Int32Array, slots: Uint8Array, levels: number, subtree: Node): Node {
     let child = this.checked(subtree);
     if (levels === 0) return child;
-    while (this.count + levels > this.capacity) this.grow();
+    if (this.count + levels > this.capacity) this.reserve(levels);
     const { records, stride, tagged } = this;
     const old = this.child(this.checked(path[levels - 1]), slots[levels - 1]);
     const moreNodes = this.size(child) - this.size(old);
@@ -235,6 +236,16 @@ export class Forest {
     return child;
   }
 
+  /** Makes room for this many more nodes in one step, which leaves no outgrown arrays behind on the way. */
+  reserve(nodes: number): void {
+    if (this.count + nodes <= this.capacity) return;
+    while (this.count + nodes > this.capacity) this.capacity *= 2;
+    const records = new Int32Array(this.capacity * this.stride);
+    records.set(this.records);
+    this.records = records;
+    for (const listener of this.listeners) listener.grown(this.capacity);
+  }
+
   listen(listener: ForestListener): void {
     this.listeners.push(listener);
   }
@@ -250,7 +261,7 @@ export class Forest {
     const { count, liveCount } = this;
     return (
       count - liveCount >
-      FIRST_CAPACITY + Math.min(GARBAGE_PER_LIVE_NODE * liveCount, Math.max(liveCount, AMPLE_GARBAGE))
+      FIRST_CAPACITY + Math.min(GARBAGE_PER_LIVE_NODE * liveCount, Math.max(liveCount, this.share * AMPLE_GARBAGE))
     );
   }
 
@@ -260,10 +271,14 @@ export class Forest {
     this.renumber(rootLists);
   }
 
-  /** From now on only the function returned can compact this forest. */
-  own(): Forest["compact"] {
+  /**
+   * From now on only the function returned can compact this forest.
+   * @param share Its part of the run's population, and so of the garbage that the run may keep.
+   */
+  own(share = 1): Forest["compact"] {
     if (this.owned) throw new Error("the forest has an owner already");
     this.owned = true;
+    this.share = share;
     return (rootLists) => this.renumber(rootLists);
   }
 
@@ -324,7 +339,7 @@ export class Forest {
 
   /** Where the next node's record starts. It is written there, and kept only if it has no twin. */
   private draft(tag: number): number {
-    if (this.count === this.capacity) this.grow();
+    if (this.count === this.capacity) this.reserve(1);
     const start = this.count * this.stride;
     this.records[start + SLOTS] = 0;
     this.records[start + SLOTS + 1] = 0;
@@ -400,13 +415,5 @@ export class Forest {
     this.tableCount = 0;
     for (let bucket = 0; bucket < entries.length; bucket++)
       if (entries[bucket] !== NO_NODE) this.enterInTable(entries[bucket]);
-  }
-
-  private grow(): void {
-    this.capacity *= 2;
-    const records = new Int32Array(this.capacity * this.stride);
-    records.set(this.records);
-    this.records = records;
-    for (const listener of this.listeners) listener.grown(this.capacity);
   }
 }

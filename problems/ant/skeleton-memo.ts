@@ -10,7 +10,10 @@ const OUTCOME = 2;
 const RECORD = 3;
 
 const NONE = 0;
-const ENTRIES_PER_FOREST_NODE = 4;
+/** Just short of four entries, so that the last few do not double the array. */
+const WORDS_PER_FOREST_NODE = 4 * RECORD - 1;
+/** The trie grows no further with a forest larger than this. */
+const LARGEST_FOREST = 1 << 18;
 
 /**
  * Spares the ant most of its runs. A program's *skeleton* is the symbols that it runs, in the order of their first
@@ -33,7 +36,7 @@ export class SkeletonMemo {
 
   resultOf(root: Node): number {
     // Starting afresh keeps memory in step with the forest's, and the skeletons in use soon come back.
-    if (this.end > this.forest.capacity * ENTRIES_PER_FOREST_NODE * RECORD) this.end = 0;
+    if (this.end > Math.min(this.forest.capacity, LARGEST_FOREST) * WORDS_PER_FOREST_NODE) this.end = 0;
     const { simulation, entries } = this;
     let site = simulation.load(root);
     for (let entry = 0; site >= 0; entry += RECORD) {

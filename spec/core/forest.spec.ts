@@ -191,3 +191,13 @@ describe("packing", () => {
     );
   });
 });
+
+it("a forest that is a small share of its run keeps no more garbage than live nodes", () => {
+  const garbageKept = (share) => {
+    const forest = new Forest(mixedPrimitives);
+    forest.own(share)([Int32Array.from({ length: 1000 }, (_, value) => forest.addConstant(value))]);
+    while (!forest.crowded) forest.addConstant(forest.count);
+    return Math.floor(forest.count / 1000) - 1;
+  };
+  expect([1, 1 / 1000].map(garbageKept)).toEqual([3, 1]);
+});

@@ -1,6 +1,6 @@
 import { builtInMeasure } from "../built-in.ts";
 import { distinct, mergeTallies, tally } from "../tally.ts";
-import { subtreesOf } from "./occurrences.ts";
+import { mergeTagSets, tagCount, tagsOf } from "./tag-set.ts";
 
 /** McPhee and Hopper's founders that are still reached by following the parents that gave the root. */
 export const rootAncestors = builtInMeasure({
@@ -17,12 +17,7 @@ export const nodeTags = builtInMeasure({
   name: "nodeTags",
   meaning: "How many nodes of the initial population still have a copy",
   needs: ["tags"],
-  summarize({ forest, roots }) {
-    const tags = new Set<number>();
-    for (const node of subtreesOf(forest, roots).nodes) tags.add(forest.tag(node));
-    tags.delete(0);
-    return tally(Float64Array.from(tags));
-  },
-  merge: mergeTallies,
-  value: distinct,
+  summarize: ({ forest, roots }) => tagsOf(forest, roots),
+  merge: mergeTagSets,
+  value: tagCount,
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { planOf } from "../../../actors/experiment/plan.ts";
 import { ANCESTORS } from "../../../core/population/columns.ts";
 import { asFounders } from "../../../core/population/inheritance.ts";
 import { tagged } from "../../../core/population/tags.ts";
@@ -11,6 +12,7 @@ import { commonestSubtrees } from "../../../metrics/measures/survey/commonest-su
 import * as survey from "../../../metrics/measures/survey/parts.ts";
 import { surveyMeasures } from "../../../metrics/measures/survey/survey-measures.ts";
 import { MeasureSet } from "../../../metrics/observers/measure-set.ts";
+import { parity } from "../../../problems/boolean/parity.ts";
 import { programTexts } from "../../arbitraries.ts";
 import { mixedPrimitives, nodesOf, sum } from "../../plain-trees.ts";
 import { expectFigures } from "../../runs.ts";
@@ -71,6 +73,30 @@ describe("the survey's measures", () => {
       fc.property(populations, fc.array(fc.nat()), fc.boolean(), (individuals, cuts, reversed) => {
         expect(measured(measures, individuals, { cuts, reversed })).toEqual(measured(measures, individuals));
       }),
+    );
+  });
+
+  it("count each tag once, in whatever words and forests it lies", () => {
+    const { summarize, merge, value } = survey.nodeTags();
+    const tag = fc.tuple(fc.constantFrom(0, 2 ** 32, 2e12), fc.nat(70)).map(([base, offset]) => base + offset);
+    const summaryOf = (tags) => {
+      const forest = new Forest(mixedPrimitives, true);
+      forest.addConstant(1, 99);
+      return summarize({ forest, roots: Int32Array.from(tags, (one) => forest.addConstant(0, one)) });
+    };
+    fc.assert(
+      fc.property(fc.array(fc.array(tag, { maxLength: 60, size: "max" }), { minLength: 1, maxLength: 3 }), (lists) => {
+        expect(value(lists.map(summaryOf).reduce(merge))).toBe(new Set(lists.flat().filter(Boolean)).size);
+      }),
+      { numRuns: 40 },
+    );
+  });
+
+  it("refuse to tag more nodes than the limit", () => {
+    const experiment = { problem: parity({ bits: 5 }), preset: "folino", initialDepth: [17, 17], population: 1000 };
+    expect(planOf(experiment).tags).toBe(false);
+    expect(() => planOf({ ...experiment, measures: [survey.nodeTags()] })).toThrow(
+      "nodeTags, which can follow 50,000,000 nodes",
     );
   });
 
