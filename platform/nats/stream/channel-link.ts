@@ -31,7 +31,7 @@ export function channelLink(channel: Channel): Link {
     for (const { message } of envelopes) urgency.note(message);
     lingering.set(host, (lingering.get(host) ?? []).concat(envelopes));
     if (!canWait(envelopes)) flush(host);
-    else if (!flushDue) {
+    else if (!flushDue && !envelopes.every(({ message }) => urgency.isCarried(message))) {
       flushDue = true;
       setTimeout(flushAll, Math.min((performance.now() - firstSentAt) * LINGER.share, LINGER.mostMs));
     }

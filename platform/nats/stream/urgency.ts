@@ -7,18 +7,27 @@ export class Urgency {
   /** The generation after which the actors pause, and the one that ends the run. */
   private through = 0;
   private last = Number.POSITIVE_INFINITY;
+  private briefs = false;
 
   note(message: Message): void {
     if (message.type === "advance") this.through = Math.max(this.through, message.through);
     else if (message.type === "reports") this.reported = Math.max(this.reported, message.generation);
-    else if (message.type === "brief" && message.last) this.last = message.generation;
+    else if (message.type === "brief") {
+      this.briefs = true;
+      if (message.last) this.last = message.generation;
+    }
+  }
+
+  /** Whether a later message is sure to take it along in time, as each generation's briefing does the leave to go on. */
+  isCarried({ type }: Message): boolean {
+    return type === "advance" && this.briefs;
   }
 
   /** A generation's own messages can wait while the actors have later ones to make. */
   canWait(message: Message): boolean {
     switch (message.type) {
       case "advance":
-        return message.through > this.reported + 1;
+        return message.through > this.reported + 2;
       case "reports":
       case "brief":
       case "summary":

@@ -46,8 +46,17 @@ test("migrants take along what waits, and the generation that ends the run does 
 test("the supervisor's leave to go on waits only until the actors are about to need it", () => {
   const { sent, send, receive } = agedLink();
   for (const host of [0, 1]) send(host, { type: "advance", through: 11 });
-  receive({ type: "reports", generation: 9 });
+  receive({ type: "reports", generation: 8 });
   expect(sent).toEqual([]);
-  receive({ type: "reports", generation: 10 });
+  receive({ type: "reports", generation: 9 });
   expect(sent).toEqual(["0: advance", "1: advance"]);
+});
+
+test("where there are briefings, the leave to go on travels with the next", () => {
+  const { sent, send } = agedLink();
+  for (const message of [{ type: "brief", generation: 0 }, { type: "advance", through: 9 }, { type: "brief", generation: 1 }]) {
+    send(0, message);
+    vi.advanceTimersByTime(1000);
+  }
+  expect(sent).toEqual(["0: brief", "0: advance brief"]);
 });
