@@ -46,13 +46,19 @@ export async function measureTraffic(url: string, options: EvolveOptions): Promi
   return { generations: generation + 1, seconds, flows };
 }
 
-/** The processor time that the supervisor's process spends on a run, in seconds. */
-export function measureSupervisor(url: string, options: EvolveOptions): Promise<number> {
+/** The seconds of processor time that the supervisor's process spends on a run, and from its first generation to its last. */
+export function measureSupervisor(url: string, options: EvolveOptions): Promise<{ all: number; generations: number }> {
   return withWorkers(url, 2, async () => {
     const before = process.cpuUsage();
-    await evolve({ preset: "folino", ...options, nats: url }).result;
-    const { user, system } = process.cpuUsage(before);
-    return (user + system) / 1e6;
+    const spent = (): number => {
+      const { user, system } = process.cpuUsage(before);
+      return (user + system) / 1e6;
+    };
+    const run = evolve({ preset: "folino", ...options, nats: url });
+    const marks: number[] = [];
+    run.generations$.subscribe(() => marks.push(spent()));
+    await run.result;
+    return { all: spent(), generations: marks[marks.length - 1] - marks[0] };
   });
 }
 

@@ -34,7 +34,7 @@ async function compareWithThreads(workload: string): Promise<void> {
   ]);
   const share = threads / workers;
   const times = `${round(threads)} s on two threads, ${round(workers)} s on two workers`;
-  console.log(`${workload}: ${times}: ${round(100 * share)}% (target: at least 80%)`);
+  console.log(`${workload}: ${times}: ${round(100 * share)}% (target: at least 85%)`);
 }
 
 /** From the signal to the next new generation. It comes just before the first snapshot is due, when it costs most. */
@@ -67,9 +67,9 @@ async function describeTraffic(title: string, demes: number, changes: Partial<Ev
     const rate = `${round(messages / seconds)} messages a second of ${round(bytes / messages)} bytes`;
     console.log(`  ${name}: ${rate}; ${each(messages)} messages and ${each(bytes)} bytes a deme and generation`);
   }
-  console.log(
-    `  the supervisor's CPU: ${each(1000 * (await measureSupervisor(url, options)))} ms a deme and generation`,
-  );
+  const cpu = await measureSupervisor(url, options);
+  const [running, all] = [cpu.generations, cpu.all].map((seconds) => each(1000 * seconds));
+  console.log(`  the supervisor's CPU: ${running} ms a deme and generation, or ${all} with the run's start and end`);
 }
 
 try {

@@ -54,7 +54,11 @@ test("the supervisor's leave to go on waits only until the actors are about to n
 
 test("where there are briefings, the leave to go on travels with the next", () => {
   const { sent, send } = agedLink();
-  for (const message of [{ type: "brief", generation: 0 }, { type: "advance", through: 9 }, { type: "brief", generation: 1 }]) {
+  for (const message of [
+    { type: "brief", generation: 0 },
+    { type: "advance", through: 9 },
+    { type: "brief", generation: 1 },
+  ]) {
     send(0, message);
     vi.advanceTimersByTime(1000);
   }
