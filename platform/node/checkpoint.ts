@@ -19,10 +19,10 @@ export function checkpointFiles(folder: string): [run: string, progress: string]
 export const holdsCheckpoint = (folder: string): boolean => checkpointFiles(folder).some(existsSync);
 
 /** The part of a checkpoint that says what is being run. */
-export async function readRun(folder: string): Promise<z.output<typeof RUN.schema>> {
+export async function readRun(folder: string, withTable = true): Promise<z.output<typeof RUN.schema>> {
   const [path] = checkpointFiles(folder);
   if (!existsSync(path)) throw new InputError(`${folder} holds no checkpoint: there is no ${RUN.file} in it`);
-  const run = await retrieve(path, RUN);
+  const run = await retrieve(path, RUN, withTable);
   // It may name parts and options that this version lacks, even where the format is the same.
   if (run.serialized.version.localeCompare(VERSION, "en", { numeric: true }) > 0) {
     throw new InputError(`${folder} comes from a newer Skerry (${run.serialized.version}; this is ${VERSION})`);

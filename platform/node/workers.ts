@@ -18,12 +18,17 @@ export function availableParallelism(): number {
 
 export const startThread = (listener: ThreadListener): Thread => start("./thread.js", listener);
 
-/** A thread that runs tiles of a table for this one, and never keeps the process from ending. */
-export const startHelper: typeof startThread | undefined = (listener) => {
-  const thread = start("./helper.js", listener);
-  thread.keepAlive(false);
-  return thread;
-};
+/**
+ * A thread that runs tiles of a table for this one, and never keeps the process from ending. There is none under an
+ * address limit, as `running` does not count the threads that other threads start.
+ */
+export const startHelper = limit
+  ? undefined
+  : (listener: ThreadListener): Thread => {
+      const thread = start("./helper.js", listener);
+      thread.keepAlive(false);
+      return thread;
+    };
 
 function start(entry: string, { message, ended }: ThreadListener): Thread {
   // V8 would end the whole process.

@@ -61,6 +61,7 @@ describe("a checkpoint", () => {
     expect(Buffer.from(target.values.slice().buffer).equals(Buffer.from(y.values.buffer))).toBe(true);
     expect(inputs[0].values.every((value, row) => value === x.values[row])).toBe(true);
     expect(target.values.buffer).toBeInstanceOf(SharedArrayBuffer);
+    expect((await readRun(checkpoint, false)).serialized.experiment.population).toBe(10);
     expect((await (await resume(checkpoint, { threads: 1 })).result).best.fitness).toBe(first.best.fitness);
 
     const path = join(checkpoint, "run.skerry");

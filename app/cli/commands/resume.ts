@@ -12,7 +12,7 @@ export async function resumeCommand(
 ): Promise<void> {
   const { checkpointEvery } = flags;
   spareCheckpoint(folder, flags);
-  const inputs = [...checkpointFiles(folder), (await readRun(folder)).serialized.module?.path];
+  const inputs = [...checkpointFiles(folder), (await readRun(folder, false)).serialized.module?.path];
   await runAndReport(
     1,
     (_, signal) => resumeWith(catalogue, folder, { ...placementFrom(flags), checkpointEvery, signal }),

@@ -57,7 +57,7 @@ interface Sections {
   readonly cells: Float64Array;
 }
 
-async function sectionsOf(path: string): Promise<Sections> {
+async function sectionsOf(path: string, withTable: boolean): Promise<Sections> {
   const file = await open(path);
   try {
     const { size } = await file.stat();
@@ -66,7 +66,7 @@ async function sectionsOf(path: string): Promise<Sections> {
     const header = start.toString("latin1", 0, bodyAt - 1).split(" ");
     const cellsAt = /^\d+$/.test(header[3]) ? Math.min(size, bodyAt + Number(header[3])) : size;
     const body = await filled(file, Buffer.allocUnsafe(cellsAt - bodyAt), bodyAt);
-    const cells = newColumn(Math.floor((size - cellsAt) / 8));
+    const cells = newColumn(withTable ? Math.floor((size - cellsAt) / 8) : 0);
     await filled(file, bytesOf(cells), cellsAt);
     return { size, header, body, cells };
   } finally {
@@ -89,26 +89,26 @@ function withColumns(data: unknown, cells: Float64Array): unknown {
   return $column ? cells.subarray(...$column) : mapValues(data as object, (inner) => withColumns(inner, cells));
 }
 
+/** @param withTable Without it, long columns are left unread, and so is the checksum of a file that has any. */
 export async function retrieve<Content>(
   path: string,
   { name, version, schema, upgrades = {} }: StoredFormat<Content>,
+  withTable = true,
 ): Promise<Content> {
-  const { size, header, body, cells } = await sectionsOf(path).catch((cause) => {
+  const { size, header, body, cells } = await sectionsOf(path, withTable).catch((cause) => {
     throw new InputError(`cannot read ${path}: ${messageOf(cause)}`, { cause });
   });
   if (size === 0)
     throw new InputError(
       `${path} is empty: whatever claimed it is only just starting, or was killed as it did. If nothing is running there, delete it`,
     );
-  const [foundName, foundVersion, foundChecksum] = header;
+  const [foundName, foundVersion, foundChecksum, bodyLength] = header;
   if (foundName !== name) throw new InputError(`${path} is damaged, or was not written by Skerry`);
   if (Number(foundVersion) > version) {
     throw new InputError(`${path} comes from a newer Skerry (format ${foundVersion}; this one reads up to ${version})`);
   }
-  if (
-    !(Number(foundVersion) === version || Object.hasOwn(upgrades, foundVersion)) ||
-    checksum([body, bytesOf(cells)]) !== foundChecksum
-  )
+  const isWhole = (bodyLength && !withTable) || checksum([body, bytesOf(cells)]) === foundChecksum;
+  if (!(Number(foundVersion) === version || Object.hasOwn(upgrades, foundVersion)) || !isWhole)
     throw new InputError(`${path} is damaged: its checksum is wrong`);
   try {
     let content: unknown = decodePlain(body);

@@ -54,7 +54,7 @@ export function runWithHelpers(job: TapeJob, tape: LoadedTape, sinks: readonly n
   } catch {
     hasFailed = true;
   }
-  const pipeline = openPipeline(sinks, tape.tiles);
+  const pipeline = openPipeline(sinks, tape.tiles, count + 1);
   // A view would take the whole of its buffer along.
   const sent = { ...job, words: job.words.slice() };
   for (const helper of [...helpers].slice(0, count)) helper.ask(sent, pipeline);

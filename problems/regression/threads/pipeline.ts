@@ -5,7 +5,8 @@ import { BLOCK_ROWS } from "../kernel/layout.ts";
 import type { LoadedTape } from "../kernel/loaded-tape.ts";
 
 /** Enough that a thread is soon let into the first, and few enough that handing over costs little. */
-const MOST_STAGES = 64;
+const STAGES_PER_THREAD = 8;
+const MOST_STAGES = 128;
 /** The thread ahead is most often about to leave, so this many looks cost less than sleeping and waking. */
 const LOOKS_BEFORE_SLEEP = 20_000;
 
@@ -31,7 +32,7 @@ export interface Pipeline extends Shared {
 let shared: Shared | undefined;
 
 /** @param sinks Their places on the tape, which must end with one. */
-export function openPipeline(sinks: readonly number[], tiles: number): Pipeline {
+export function openPipeline(sinks: readonly number[], tiles: number, threads: number): Pipeline {
   const length = sinks.length * BLOCK_ROWS;
   if (!shared || shared.sums.length < length) {
     shared = {
@@ -42,7 +43,7 @@ export function openPipeline(sinks: readonly number[], tiles: number): Pipeline 
   const firstTile = Atomics.load(shared.counters, NEXT_TILE);
   shared.counters.fill(firstTile, STAGES);
   shared.sums.fill(0, 0, length);
-  const count = Math.min(MOST_STAGES, sinks.length);
+  const count = Math.min(STAGES_PER_THREAD * threads, MOST_STAGES, sinks.length);
   const stages = Array.from({ length: count }, (_, stage) => {
     const results = Math.floor(((stage + 1) * sinks.length) / count);
     return [sinks[results - 1] + 1, results * BLOCK_ROWS] as const;
@@ -50,15 +51,14 @@ export function openPipeline(sinks: readonly number[], tiles: number): Pipeline 
   return { ...shared, firstTile, tiles, stages };
 }
 
-/** Runs tiles until none is left to take, and says how many it ran. */
-export function runTiles(pipeline: Pipeline, tape: LoadedTape): number {
+/** Runs tiles until none is left to take. */
+export function runTiles(pipeline: Pipeline, tape: LoadedTape): void {
   const { counters, sums, firstTile, tiles, stages } = pipeline;
-  for (let taken = 0; ; ) {
+  for (;;) {
     const number = Atomics.load(counters, NEXT_TILE);
     const tile = (number - firstTile) >>> 0;
-    if (tile >= tiles) return taken;
+    if (tile >= tiles) return;
     if (Atomics.compareExchange(counters, NEXT_TILE, number, number + 1) !== number) continue;
-    taken++;
     tape.loadTile(tile);
     let [place, sum] = [0, 0];
     for (const [stage, [endPlace, endSum]] of stages.entries()) {
