@@ -111,7 +111,7 @@ export const appReaders = {
     read: (command) =>
       steered((run) => {
         const controls = new Controls({ paused: false }, () => {});
-        controls.add(run, 0);
+        controls.watch(run, () => {});
         controls.apply({ type: "command", command });
       }),
   }),

@@ -28,10 +28,12 @@ export function initialize(given: HookData): void {
 }
 
 function loadOf(url: string | undefined): Load | undefined {
+  // First, since the lines below may load a built-in module, which comes through these hooks too.
+  if (!url?.startsWith("file:")) return undefined;
   for (let posted = receiveMessageOnPort(data.port); posted; posted = receiveMessageOnPort(data.port)) {
     loads.set(posted.message.id, posted.message);
   }
-  return url?.startsWith("file:") ? loads.get(new URL(url).searchParams.get("skerry") ?? "") : undefined;
+  return loads.get(new URL(url).searchParams.get("skerry") ?? "");
 }
 
 export const resolve: ResolveHook = (name, context, next) => {
