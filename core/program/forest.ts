@@ -1,6 +1,7 @@
 import { type Constant, ConstantTable, NOT_A_NUMBER } from "./constants.ts";
 import { ContentHashes } from "./content-hashes.ts";
 import type { PrimitiveSet } from "./primitives.ts";
+import { reachable } from "./reachable.ts";
 
 /** A subtree, as an index into one forest. It never leaves that forest's actor, and compaction renumbers it. */
 export type Node = number;
@@ -228,7 +229,7 @@ export class Forest {
         deepest = larger(deepest, records[Math.imul(sibling, stride)] >> 21);
         youngest = larger(youngest, sibling);
       }
-      if (tagged) records.copyWithin(to + stride - 2, from + stride - 2, from + stride);
+      if (tagged) for (let word = stride - 2; word < stride; word++) records[to + word] = records[from + word];
       const size = (records[(from + SIZE) | 0] + moreNodes) | 0;
       const functions = (records[(from + FUNCTIONS) | 0] + moreFunctions) | 0;
       child = this.intern(header & 0x1fffff, size, functions, deepest, youngest);
@@ -284,8 +285,7 @@ export class Forest {
 
   private renumber(rootLists: readonly Int32Array[]): void {
     const { records, stride } = this;
-    const renamed = new Int32Array(this.count);
-    const survivors = this.reachable(rootLists, renamed);
+    const { nodes: survivors, scratch: renamed } = reachable(this, rootLists);
     this.table.fill(NO_NODE);
     this.tableCount = 0;
     if (this.constants.stored.length > 0) this.keepConstantsOf(survivors);
@@ -303,7 +303,8 @@ export class Forest {
         records[(to + word) | 0] = child;
         youngest = larger(youngest, child);
       }
-      if (arity === 0 || this.tagged) records.copyWithin(to + SLOTS + arity, from + SLOTS + arity, from + stride);
+      if (arity === 0 || this.tagged)
+        for (let word = SLOTS + arity; word < stride; word++) records[to + word] = records[from + word];
       this.enter(node, youngest);
     }
     for (const roots of rootLists) {
@@ -322,19 +323,6 @@ export class Forest {
       if (!this.isConstant(node) || this.child(node, 1) !== NOT_A_NUMBER) continue;
       this.records[node * this.stride + SLOTS] = this.constants.keep(stored[this.child(node, 0)]);
     }
-  }
-
-  /** One sweep from the top finds them all, because children lie below their parents. */
-  private reachable(rootLists: readonly Int32Array[], marks: Int32Array): Int32Array {
-    for (const roots of rootLists) for (let index = 0; index < roots.length; index++) marks[roots[index]] = 1;
-    const found = new Int32Array(this.count);
-    let first = found.length;
-    for (let node = this.count - 1; node >= 0; node--) {
-      if (marks[node] === 0) continue;
-      found[--first] = node;
-      for (let slot = this.arity(node) - 1; slot >= 0; slot--) marks[this.child(node, slot)] = 1;
-    }
-    return found.subarray(first);
   }
 
   /** Where the next node's record starts. It is written there, and kept only if it has no twin. */
