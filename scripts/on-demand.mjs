@@ -45,10 +45,11 @@ export const onDemand = {
     const paths = names.map((name) => [name, (library === "rxjs" && rxjsFiles.get(name)) || library]);
     // Chosen on loading, so that the command and whatever it imports share one copy of Skerry's classes.
     const isBundled = peer ? USE_BUNDLED : file !== undefined;
+    // By way of the package's entry, so that the file is found from a user's bundle for Node too.
+    const separate = `require.resolve("skerry").replace(/index\\.js$/, "${file}")`;
     return `for (const [name, own] of ${JSON.stringify(paths)}) {
-      const path = ${isBundled} ? "./${file}" : own;
       let source;
-      const get = () => (source ??= require(path))[name];
+      const get = () => (source ??= require(${isBundled} ? ${separate} : own))[name];
       Object.defineProperty(module.exports, name, { enumerable: true, get });
     }`;
   },

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { eventsOf } from "./command.ts";
 
@@ -48,6 +49,13 @@ describe("the tarball, in an empty project", () => {
       await lastValueFrom(merge(three, run.events$).pipe(toArray()));
       console.log(run.generations$ instanceof Observable, trace.join());`;
     expect((await node("--input-type=module", "--eval", source)).stdout).toBe("true 0,1,2,left\n");
+  });
+
+  it("finds the libraries that it loads on demand from a user's bundle for Node", async () => {
+    const contents = 'import { parseTable } from "skerry"; console.log(parseTable("a,b\\n1,2\\n").columns[1].name);';
+    const outfile = join(project, "out", "bundle.js");
+    await build({ stdin: { contents, resolveDir: project }, bundle: true, platform: "node", format: "esm", outfile });
+    expect((await node(outfile)).stdout).toBe("b\n");
   });
 
   it("serves the dashboard", async () => {

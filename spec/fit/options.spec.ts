@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { InputError } from "../../core/input-error.ts";
 import { dimensionsOf } from "../../fit/algebra/units.ts";
 import { fit } from "../../fit/fit.ts";
@@ -134,6 +134,31 @@ describe("fit's options", () => {
     });
     expect(runs[0].pausedSeconds).toBeGreaterThan(0);
     expect(runs[0].pausedSeconds).toBe(runs[0].pausedSeconds);
+  });
+
+  it("give a search that begins paused all its seconds, however long its set-up took", async () => {
+    const stop = new AbortController();
+    function onStart(run) {
+      const now = performance.now.bind(performance);
+      const anHourLater = vi.spyOn(performance, "now").mockImplementation(() => now() + 3_600_000);
+      onTestFinished(() => anHourLater.mockRestore());
+      run.pause();
+      setTimeout(() => run.resume());
+      run.generations$.subscribe(({ generation }) => generation === 1 && stop.abort());
+    }
+    const jagged = {
+      ...line,
+      target: { name: "y", values: Array.from(line.target.values, (_, row) => (row * row) % 7) },
+    };
+    const options = {
+      ...arithmetic,
+      generations: undefined,
+      loss: "squared",
+      seconds: 1000,
+      signal: stop.signal,
+      onStart,
+    };
+    expect((await fit(jagged, options)).generations).toBe(1);
   });
 
   it.each([
