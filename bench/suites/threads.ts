@@ -3,12 +3,15 @@ import { scratchFolder } from "../command.ts";
 import { LONG_RUNS, medianRound, secondsOf } from "../pairs.ts";
 import { writeFriedman } from "../tables.ts";
 
-const table = `${writeFriedman(scratchFolder(), 10_000)} --target y --functions +,-,*,/,sin,exp --max-size 60 --no-early-stop --seed 1`;
+const tableOf = (rows: number): string =>
+  `${writeFriedman(scratchFolder(), rows)} --target y --functions +,-,*,/,sin,exp --max-size 60 --no-early-stop --seed 1`;
+const table = tableOf(10_000);
 const workloads = {
   ...LONG_RUNS,
   "a table on 8 islands": `${table} --islands 8 --population 4000 --generations 40`,
   "a table on a 50 × 40 grid": `${table} --grid 50x40 --generations 40`,
   "a table in one deme": `${table} --model panmictic --population 4000 --generations 40`,
+  "200,000 rows in one deme": `${tableOf(200_000)} --model panmictic --population 500 --generations 15`,
 };
 
 for (const [name, args] of Object.entries(workloads)) {

@@ -75,8 +75,7 @@ export interface Fusable {
 
 /** By code. */
 export const fusables: (Fusable | undefined)[] = [];
-for (const name of ["squaredError", "product"] as const)
-  fusables[codeOf(name)] = { arity: 2, formula: SINKS[name], isSink: true };
+fusables[codeOf("squaredError")] = { arity: 2, formula: SINKS.squaredError, isSink: true };
 
 /** An operator that is one short formula of its arguments. */
 export function defineFormula(arity: 1 | 2, formula: Formula, { commutes = false } = {}): Operator {
