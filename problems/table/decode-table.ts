@@ -1,6 +1,6 @@
 import { InputError } from "../../core/input-error.ts";
-import type { LayoutOptions } from "./layout.ts";
 import { TableParser } from "./parse-table.ts";
+import type { LayoutOptions } from "./reading/layout.ts";
 import { pastLimit, quote, type Table, tableLimits } from "./table.ts";
 
 export interface TableOptions extends LayoutOptions {
@@ -52,7 +52,7 @@ export async function tableFromPieces(pieces: Pieces, name: string, options: Tab
 }
 
 async function readUnpacked(start: string, bytes: Pieces, name: string, options: TableOptions): Promise<Table> {
-  if (start.startsWith(ZIP)) return (await import("./workbook.ts")).readWorkbook(bytes, name, options);
+  if (start.startsWith(ZIP)) return (await import("./reading/workbook.ts")).readWorkbook(bytes, name, options);
   const [, other] = Object.entries(OTHER_FILES).find(([signature]) => start.startsWith(signature)) ?? [];
   if (other) throw new InputError(`${name} is ${other}.`);
   if (TAR.test(start) && start.includes("\0")) throw new InputError(`${name} is a tar archive. Unpack it first.`);

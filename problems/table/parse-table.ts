@@ -1,8 +1,8 @@
 import { InputError } from "../../core/input-error.ts";
-import { findLayout, type LayoutOptions, overlongRow } from "./layout.ts";
-import { splitRows } from "./rows.ts";
+import { findLayout, type LayoutOptions, overlongRow } from "./reading/layout.ts";
+import { splitRows } from "./reading/rows.ts";
+import { TableBuilder } from "./reading/table-builder.ts";
 import { type Table, tableLimits } from "./table.ts";
-import { TableBuilder } from "./table-builder.ts";
 
 export const pieceLength = 65_536;
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { decodePlain, encode } from "../../../platform/cbor.ts";
-import { GrowingColumn } from "../../../problems/table/growing-column.ts";
+import { GrowingColumn } from "../../../problems/table/reading/growing-column.ts";
 import { LONG_COLUMN, sharedColumn } from "../../../problems/table/shared-columns.ts";
 
 const bytesOf = (values) => Buffer.from(values.slice().buffer);

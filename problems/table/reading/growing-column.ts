@@ -1,5 +1,5 @@
 /// <reference lib="es2024.arraybuffer" />
-import { LONG_COLUMN, newColumn } from "./shared-columns.ts";
+import { LONG_COLUMN, newColumn } from "../shared-columns.ts";
 
 /**
  * A column of a length that is not known yet, with NaN where nothing is written. A long one grows in place and is given

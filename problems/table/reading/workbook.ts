@@ -1,10 +1,10 @@
 import { strFromU8, unzipSync } from "fflate";
 import Papa from "papaparse";
 import readSheets, { type Sheet } from "read-excel-file/universal";
-import { InputError } from "../../core/input-error.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { TableParser } from "../parse-table.ts";
+import { pastLimit, quote, type Table, tableLimits, tidyName } from "../table.ts";
 import type { LayoutOptions } from "./layout.ts";
-import { TableParser } from "./parse-table.ts";
-import { pastLimit, quote, type Table, tableLimits, tidyName } from "./table.ts";
 
 /** A cell that holds something, with the letters and the number of its place. */
 const FILLED_CELL = /<(?:\w+:)?c\s(?=[^<>]*(?<!\/)>)[^<>]*?\br=["']([A-Z]+)(\d+)/g;

@@ -1,7 +1,7 @@
-import { InputError } from "../../core/input-error.ts";
-import { type Cell, isNumber, readCell } from "./cell.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { type Cell, isNumber, readCell } from "../cell.ts";
+import { pastLimit, quote, tableLimits, tidyName, withoutCommentMark } from "../table.ts";
 import { type Row, SPACES, splitRows } from "./rows.ts";
-import { pastLimit, quote, tableLimits, tidyName, withoutCommentMark } from "./table.ts";
 
 export interface Layout {
   readonly separator: string;

@@ -1,9 +1,9 @@
-import { InputError } from "../../core/input-error.ts";
-import { isNumber, readCell } from "./cell.ts";
+import { InputError } from "../../../core/input-error.ts";
+import { isNumber, readCell } from "../cell.ts";
+import { pastLimit, quote, type Table, tableLimits } from "../table.ts";
 import { ColumnReader } from "./column-reader.ts";
 import type { Layout } from "./layout.ts";
 import { type Row, SPACES } from "./rows.ts";
-import { pastLimit, quote, type Table, tableLimits } from "./table.ts";
 
 const totalLabel = /^(?:(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|gesamtergebnis)\s?:?$/i;
 const partialTotalLabel = /^(?:grand|sub)/i;

@@ -1,7 +1,7 @@
-import { type DecimalMark, looksLikeDate, type NumberCell, readBoolean, readCell, timesPowerOfTen } from "./cell.ts";
+import { type DecimalMark, looksLikeDate, type NumberCell, readBoolean, readCell, timesPowerOfTen } from "../cell.ts";
+import { LabelReader } from "../labels.ts";
+import { type ColumnContent, type Labels, quote } from "../table.ts";
 import { GrowingColumn } from "./growing-column.ts";
-import { LabelReader } from "./labels.ts";
-import { type ColumnContent, type Labels, quote } from "./table.ts";
 
 interface Example {
   readonly text: string;
