@@ -1,3 +1,4 @@
+import { scratchWords } from "../scratch.ts";
 import { wholePower } from "../whole-power.ts";
 import type { Forest, Node } from "./forest.ts";
 import { NodeMemo } from "./node-memo.ts";
@@ -123,7 +124,7 @@ export class Overlay {
     const { words, doubles } = this;
     const { capacity } = this.forest;
     // Shifted by one, so that an empty record has a place. It stays empty, as does one whose opposite was dropped.
-    const renamed = new Int32Array(capacity + 1);
+    const renamed = scratchWords(capacity + 1);
     for (let node = 0; node < survivors.length; node++) renamed[survivors[node] + 1] = ~node;
     for (let node = 0; node < survivors.length; node++) {
       const old = survivors[node];

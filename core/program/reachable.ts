@@ -1,3 +1,5 @@
+import { scratchWords } from "../scratch.ts";
+
 /** Nodes from 0 up to `count`, each of whose children lie below it. */
 interface Graph {
   readonly count: number;
@@ -5,21 +7,13 @@ interface Graph {
   child(node: number, slot: number): number;
 }
 
-/** Shared by a thread's forests, since fresh arrays of this size set off full garbage collections. */
-let spare: WeakRef<Int32Array> | undefined;
-
 /**
  * The nodes that the roots reach, ascending. One sweep from the top finds them all.
- * `scratch` has a word for each node, and is the caller's until the next call.
+ * `scratch` has a word for each node, for the caller to use at once.
  */
 export function reachable(graph: Graph, rootLists: readonly Int32Array[]): { nodes: Int32Array; scratch: Int32Array } {
   const { count } = graph;
-  let words = spare?.deref();
-  if (!words || words.length < 2 * count) {
-    words = new Int32Array(2 * count + (count >> 1));
-    spare = new WeakRef(words);
-  }
-  words.fill(0, 0, count);
+  const words = scratchWords(2 * count);
   for (const roots of rootLists) for (let index = 0; index < roots.length; index++) words[roots[index]] = 1;
   let first = 2 * count;
   for (let node = count - 1; node >= 0; node--) {

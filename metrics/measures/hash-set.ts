@@ -1,4 +1,5 @@
 import { scramble } from "../../core/random.ts";
+import { scratchWords } from "../../core/scratch.ts";
 import type { Census } from "../measure.ts";
 
 /** Distinct subtrees as their 64-bit hashes, two words each, so that they can be compared across actors. */
@@ -26,14 +27,11 @@ export function hashSetSize(hashes: HashSet): number {
   return hashes.length / 2;
 }
 
-/** Allocating so few would cost about as much as using them. */
-const keptBuckets = new Int32Array(2 ** 13);
-
 /** Moves the first of each hash to the front. They are well mixed, so their own bits pick the bucket. */
 export function withoutRepeats(hashes: Int32Array): HashSet {
   const mask = -1 >>> Math.clz32((2 * hashes.length) | 1);
   // A bucket holds where its hash ends, which leaves 0 to mean empty.
-  const buckets = mask < keptBuckets.length ? keptBuckets.fill(0, 0, mask + 1) : new Int32Array(mask + 1);
+  const buckets = scratchWords(mask + 1);
   let end = 0;
   for (let next = 0; next < hashes.length; next += 2) {
     const low = hashes[next];
