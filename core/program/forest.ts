@@ -1,7 +1,7 @@
 import { type Constant, ConstantTable, NOT_A_NUMBER } from "./constants.ts";
-import { ContentHashes } from "./content-hashes.ts";
+import { ContentHashes } from "./nodes/content-hashes.ts";
+import { reachable } from "./nodes/reachable.ts";
 import type { PrimitiveSet } from "./primitives.ts";
-import { reachable } from "./reachable.ts";
 
 /** A subtree, as an index into one forest. It never leaves that forest's actor, and compaction renumbers it. */
 export type Node = number;

@@ -1,6 +1,6 @@
 import { builtInMeasure } from "../built-in.ts";
 import { distinct, mergeTallies, tally } from "../tally.ts";
-import { mergeTagSets, tagCount, tagsOf } from "./tag-set.ts";
+import { mergeTagSets, tagCount, tagsOf } from "./summaries/tag-set.ts";
 
 /** McPhee and Hopper's founders that are still reached by following the parents that gave the root. */
 export const rootAncestors = builtInMeasure({

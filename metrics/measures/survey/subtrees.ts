@@ -1,8 +1,8 @@
 import type { Node } from "../../../core/program/forest.ts";
 import type { Census } from "../../measure.ts";
 import { builtInMeasure } from "../built-in.ts";
-import { HashCounter, type HashTally, mergeHashTallies } from "./hash-tally.ts";
 import { subtreesOf } from "./occurrences.ts";
+import { HashCounter, type HashTally, mergeHashTallies } from "./summaries/hash-tally.ts";
 
 export interface Subtrees {
   readonly terminals: HashTally;

@@ -1,4 +1,4 @@
-import type { Forest } from "../../../core/program/forest.ts";
+import type { Forest } from "../../../../core/program/forest.ts";
 
 /** Tags as bits, 32 consecutive ones to a word. Those of a subtree are consecutive, so most words are full. */
 export interface TagSet {

@@ -1,4 +1,4 @@
-import { scratchWords } from "../scratch.ts";
+import { scratchWords } from "../../scratch.ts";
 
 /** Nodes from 0 up to `count`, each of whose children lie below it. */
 interface Graph {

@@ -1,4 +1,4 @@
-import { scramble } from "../random.ts";
+import { scramble } from "../../random.ts";
 
 /** What it reads of the forest that owns it. */
 interface Nodes {
