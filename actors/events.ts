@@ -147,7 +147,7 @@ export interface Result<Name extends string = string> {
   readonly evaluations: number;
   /** How many of those were timed out, if any were. */
   readonly timeouts?: number;
-  /** Wall time from seeding to the last event, less pauses. */
+  /** Wall time from seeding to the last event. */
   readonly seconds: number;
   /** The last generation, by deme, then index. A run aborted while its workers are away gives its last snapshot. */
   population(): Individual[];

@@ -48,7 +48,8 @@ export class Supervisor {
   private successor?: Launch;
   /** A launch whose actors may have made a generation without its commands. */
   private outrun?: Launch;
-  private startedAt?: number;
+  /** By the wall clock, and by the gate's, which stands still in a pause. */
+  private startedAt?: { readonly wall: number; readonly unpaused: number };
   private watched = false;
   private abortReason: unknown;
 
@@ -62,7 +63,7 @@ export class Supervisor {
     const service = new EvaluationService(plan, resumed?.evaluated);
     const checks = new ProblemChecks(plan, service, resumed?.probes);
     this.context = { config, plan, service, checks, notify: (message) => this.publisher.notify(message) };
-    this.snapshots = new SnapshotKeeper(this.context, this.schedule, () => this.seconds());
+    this.snapshots = new SnapshotKeeper(this.context, this.schedule, () => this.seconds("unpaused"));
     service.scored.subscribe(() => this.running && this.snapshots.saveIfLate(this.state, this.launch));
     this.launcher = new Launcher(this.context, {
       poolChanged: (pool) => this.publisher.pooled(pool),
@@ -184,7 +185,7 @@ export class Supervisor {
     const launch = this.successor as Launch;
     this.launcher.stop(this.launch);
     this.launch = launch;
-    this.startedAt ??= gate.now;
+    this.startedAt ??= { wall: performance.now(), unpaused: gate.now };
     launch.news.subscribe(() => this.publishReady());
     launch.statuses.subscribe(({ actor, state, generation }) =>
       this.actorStates.next({ actor, state: state === "paused" && !gate.paused ? "waiting" : state, generation }),
@@ -242,7 +243,7 @@ export class Supervisor {
     if (!ending && this.snapshots.isDue(record.state, launch)) void this.snapshots.take(record.state, launch);
     // As a command, so that a replay of the log ends where the clock ended this run.
     const { seconds } = this.config.plan.experiment;
-    if (seconds && !ending && !this.abortReason && this.seconds() >= seconds)
+    if (seconds && !ending && !this.abortReason && this.seconds("unpaused") >= seconds)
       this.send({ type: "stop", reason: "seconds" });
   }
 
@@ -269,7 +270,7 @@ export class Supervisor {
   }
 
   private async close(failure?: { readonly error: unknown }): Promise<void> {
-    const seconds = this.seconds();
+    const seconds = this.seconds("wall");
     const callsEnded = this.context.service.cancel();
     const waits = !failure && !this.abortReason;
     await Promise.allSettled([
@@ -298,8 +299,8 @@ export class Supervisor {
     }
   }
 
-  private seconds(): number {
-    const { now } = this.gate;
-    return (this.config.resumed?.seconds ?? 0) + Math.max(0, now - (this.startedAt ?? now)) / 1000;
+  private seconds(clock: "wall" | "unpaused"): number {
+    const now = clock === "wall" ? performance.now() : this.gate.now;
+    return (this.config.resumed?.seconds ?? 0) + Math.max(0, now - (this.startedAt?.[clock] ?? now)) / 1000;
   }
 }

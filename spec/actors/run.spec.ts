@@ -52,7 +52,7 @@ describe.each([1, 2])("a run on %i thread(s)", (threads) => {
     expect(aborted).toEqual({ ...expected, result: { ...expected.result, ending: "aborted" } });
   });
 
-  it("counts no paused time among its seconds, nor against a budget of them", async () => {
+  it("counts paused time among its seconds, but not against a budget of them", async () => {
     const run = evolve({ ...options, generations: 2, seconds: 1000 });
     await run.step();
     const now = performance.now.bind(performance);
@@ -60,7 +60,7 @@ describe.each([1, 2])("a run on %i thread(s)", (threads) => {
     onTestFinished(() => anHourLater.mockRestore());
     run.resume();
     const { ending, seconds } = await run.result;
-    expect([ending, seconds < 3600, run.pausedSeconds > 3600]).toEqual(["finished", true, true]);
+    expect([ending, seconds > 3600, run.pausedSeconds > 3600]).toEqual(["finished", true, true]);
   });
 
   it("can be aborted while paused, and before it begins", async () => {
