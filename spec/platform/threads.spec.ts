@@ -89,11 +89,11 @@ describe("threads", () => {
   });
 
   it("are started by default only when much slow work remains", () => {
-    const advice = (milliseconds, generations, model = islands()) => {
+    const advice = (milliseconds, generations, model = islands(), problem = ant()) => {
       const events = new Subject();
       let now = 0;
       const said = collect(
-        threadsWorthStarting(planOf({ problem: ant(), preset: "folino", generations, model }), events, () => now),
+        threadsWorthStarting(planOf({ problem, preset: "folino", generations, model }), events, () => now),
       );
       for (let generation = 0; generation <= generations; generation++) {
         events.next({ generation });
@@ -107,6 +107,10 @@ describe("threads", () => {
       [],
       [],
     ]);
+    // Its rows keep the cores busy already, so only a longer run moves.
+    const [x, y] = ["x", "y"].map((name) => ({ name, values: new Float64Array(2048) }));
+    const long = skerry.regression({ inputs: [x], target: y });
+    expect([advice(50, 80), advice(50, 80, undefined, long), advice(50, 200, undefined, long)]).toEqual([[4], [], [4]]);
   });
 
   it("are not started for a run that only waits", async () => {
