@@ -55,14 +55,16 @@ export const implicitSharing = definePart({
     tournamentByErrors(size, ({ rows, distinct, copies }) => {
       const least = rows[0].slice();
       const totals = new Float64Array(least.length);
-      for (const [number, row] of distinct.entries()) {
+      for (let number = 0; number < distinct.length; number++) {
+        const row = distinct[number];
         for (let index = 0; index < row.length; index++) {
           if (row[index] < least[index]) least[index] = row[index];
           totals[index] += copies[number] * Number(row[index] === 0);
         }
       }
       // Where the least error is 0, the total reward is that count of solvers.
-      const unsolved = [...least.keys()].filter((index) => least[index] !== 0);
+      const unsolved: number[] = [];
+      for (let index = 0; index < least.length; index++) if (least[index] !== 0) unsolved.push(index);
       for (const index of unsolved) totals[index] = 0;
       for (const row of rows) for (const index of unsolved) totals[index] += reward(row[index], least[index]);
       return (row) => {
@@ -82,7 +84,8 @@ export const caseWeighting = definePart({
   create: ({ size, tolerance }) =>
     tournamentByErrors(size, ({ distinct, copies }) => {
       const solvers = new Float64Array(distinct[0].length);
-      for (const [number, row] of distinct.entries()) {
+      for (let number = 0; number < distinct.length; number++) {
+        const row = distinct[number];
         for (let index = 0; index < row.length; index++)
           solvers[index] += copies[number] * Number(row[index] <= tolerance);
       }

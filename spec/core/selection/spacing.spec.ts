@@ -12,7 +12,7 @@ import { mixedPrimitives } from "../../plain-trees.ts";
 const texts = programTexts(mixedPrimitives, { maxDepth: 4, constants: fc.constantFrom(0, -0, 1) });
 // Drawing programs takes longer than measuring them, so each crowd is a part of one pool.
 const pool = fc.sample(texts, { numRuns: 200, seed: 1 });
-const crowd = fc.shuffledSubarray(pool, { minLength: 70, maxLength: 90 });
+const crowd = fc.shuffledSubarray(pool, { minLength: 100, maxLength: 120 });
 
 it.each([
   ["Ekárt and Németh's distance", ekartNemethDistance()],
