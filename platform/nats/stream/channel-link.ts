@@ -5,7 +5,7 @@ import { Urgency } from "./urgency.ts";
 
 // A message costs the server and both ends far more than an envelope does, so envelopes wait for company while the actors
 // run ahead. The wait is a share of the link's age, which keeps it from adding much to a short run.
-const LINGER = { share: 1 / 16, mostMs: 100 };
+const LINGER = { share: 1 / 16, mostMs: 100, carriedMs: 2000 };
 
 /** Links hosts over JetStream. Subscribe to it before the channel is opened. */
 export function channelLink(channel: Channel): Link {
@@ -14,7 +14,7 @@ export function channelLink(channel: Channel): Link {
   const canWait = (envelopes: readonly Envelope[]): boolean =>
     envelopes.every(({ message }) => urgency.canWait(message));
   let firstSentAt: number | undefined;
-  let flushDue = false;
+  let due: { readonly at: number; readonly timer: NodeJS.Timeout } | undefined;
 
   function flush(host: number): void {
     channel.send(host, { type: "envelopes", envelopes: lingering.get(host) ?? [] });
@@ -22,8 +22,15 @@ export function channelLink(channel: Channel): Link {
   }
 
   function flushAll(): void {
-    flushDue = false;
+    due = undefined;
     for (const host of lingering.keys()) flush(host);
+  }
+
+  function flushWithin(ms: number): void {
+    const at = performance.now() + ms;
+    if (due && due.at <= at) return;
+    clearTimeout(due?.timer);
+    due = { at, timer: setTimeout(flushAll, ms).unref() };
   }
 
   function send(host: number, envelopes: readonly Envelope[]): void {
@@ -31,10 +38,8 @@ export function channelLink(channel: Channel): Link {
     for (const { message } of envelopes) urgency.note(message);
     lingering.set(host, (lingering.get(host) ?? []).concat(envelopes));
     if (!canWait(envelopes)) flush(host);
-    else if (!flushDue && !envelopes.every(({ message }) => urgency.isCarried(message))) {
-      flushDue = true;
-      setTimeout(flushAll, Math.min((performance.now() - firstSentAt) * LINGER.share, LINGER.mostMs));
-    }
+    else if (envelopes.every(({ message }) => urgency.isCarried(message))) flushWithin(LINGER.carriedMs);
+    else flushWithin(Math.min((performance.now() - firstSentAt) * LINGER.share, LINGER.mostMs));
   }
 
   /** Actors that have come further may now be waiting for what lingers. */

@@ -18,7 +18,7 @@ export class Urgency {
     }
   }
 
-  /** Whether a later message is sure to take it along in time, as each generation's briefing does the leave to go on. */
+  /** Whether a later message will take it along, as each generation's briefing does the leave to go on. */
   isCarried({ type }: Message): boolean {
     return type === "advance" && this.briefs;
   }

@@ -52,7 +52,7 @@ test("the supervisor's leave to go on waits only until the actors are about to n
   expect(sent).toEqual(["0: advance", "1: advance"]);
 });
 
-test("where there are briefings, the leave to go on travels with the next", () => {
+test("where there are briefings, the leave to go on travels with the next, or alone if none comes", () => {
   const { sent, send } = agedLink();
   for (const message of [
     { type: "brief", generation: 0 },
@@ -63,4 +63,7 @@ test("where there are briefings, the leave to go on travels with the next", () =
     vi.advanceTimersByTime(1000);
   }
   expect(sent).toEqual(["0: brief", "0: advance brief"]);
+  send(0, { type: "advance", through: 10 });
+  vi.advanceTimersByTime(2000);
+  expect(sent.at(-1)).toBe("0: advance");
 });
