@@ -28,7 +28,7 @@ test("a long repeat or a huge number is refused", async () => {
     await expect(async () => read(input)).rejects.toBeInstanceOf(InputError);
   };
   const files = unzipSync(workbook({ one: { A1: 1 } }));
-  for (const rows of [long('<c r="A1" '), `<row ${long('r" ')}/>`, '<row r="4000000000"></row>']) {
+  for (const rows of [long('<c r="A1" '), `<row ${long('r" ')}/>`, `<${long("row")}/>`, '<row r="4000000000"></row>']) {
     const sheet = strToU8(`<worksheet><sheetData>${rows}</sheetData></worksheet>`);
     await isRefused("workbooks", zipSync({ ...files, "xl/worksheets/0.xml": sheet }));
   }

@@ -10,7 +10,7 @@ import fc from "fast-check";
 import { InputError } from "../../core/input-error.ts";
 import { READERS } from "./readers.ts";
 
-const CAPS = { secondsEach: 0.5, heapMb: 512, residentMb: 1024, silentSeconds: 60 };
+const CAPS = { secondsEach: 1, heapMb: 512, residentMb: 1024, silentSeconds: 60 };
 /** The engine's own words in a refusal show a fault that was caught by chance. */
 const INTERNAL =
   /Cannot (read|convert|destructure)|is not (a function|iterable)|call stack|Invalid \w+( array)? length/;

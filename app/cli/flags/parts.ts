@@ -54,11 +54,12 @@ export function partNamed<Part>(role: Role, what: string = role) {
 /** Reads one operator, or several with weights, such as `point:3,hoist`. */
 export function mixNamed<Operator>(role: Role, mixed: (mix: { operator: Operator; weight: number }[]) => Operator) {
   const read = (typed: string): Operator => {
+    const choices = choicesOf<Operator>(role);
     const mix = list.read(typed).map((kind) => {
       const [, name, weight = "1"] = /^([^:]*)(?::(.*))?$/.exec(kind) ?? [];
       if (!(Number(weight) > 0 && Number(weight) <= 1e9))
         throw new InputError(`--${role}-kind has "${kind}", but a weight is a number above 0, as in subtree:3`);
-      return { operator: choose(`kind of ${role}`, name, choicesOf<Operator>(role))(), weight: Number(weight) };
+      return { operator: choose(`kind of ${role}`, name, choices)(), weight: Number(weight) };
     });
     return mix.length === 1 ? mix[0].operator : mixed(mix);
   };

@@ -12,7 +12,7 @@ const FILLED_CELL = /<(?:\w+:)?c\s(?=[^<>]*(?<!\/)>)[^<>]*?\br=["']([A-Z]+)(\d+)
 const WILD_PLACE = /<(?:\w+:)?(?:c|row)\s[^<>]*?(?<=\s)r=["'](?![A-Za-z]{0,3}1?\d{1,6}["'])/;
 /** Passes over comments and CDATA, and captures the start of a broken tag. The library searches the whole file at each. */
 const BROKEN_TAG =
-  /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|(<)(?![!?]|\/?[\w:.-]+(?:\s+[\w:.-]+\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/gs;
+  /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|(<)(?![!?]|\/?[\w:.-]{1,100}(?:\s+[\w:.-]{1,100}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/gs;
 /** As a program leaves it that writes formulas but cannot compute them. */
 const UNCOMPUTED = /<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
