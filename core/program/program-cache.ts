@@ -12,7 +12,6 @@ export type Label = string | number | { readonly name: string; readonly constant
 export class ProgramCache {
   private readonly forest: Forest;
   private programs: (Program | undefined)[] = [];
-  private readonly nodes = new Map<Program, Node>();
 
   static of(forest: Forest): ProgramCache {
     return forest.cached("programs", () => new ProgramCache(forest));
@@ -25,8 +24,10 @@ export class ProgramCache {
       compacted: (survivors) => {
         const before = this.programs;
         this.programs = [];
-        this.nodes.clear();
-        for (const [node, was] of survivors.entries()) if (before[was]) this.set(node, before[was]);
+        for (let node = 0; node < survivors.length; node++) {
+          const program = before[survivors[node]];
+          if (program) this.set(Program.nodeOf(program, node), program);
+        }
       },
     });
   }
@@ -39,18 +40,17 @@ export class ProgramCache {
     // An array with gaps would turn into a slow dictionary.
     while (this.programs.length < node) this.programs.push(undefined);
     this.programs[node] = program;
-    this.nodes.set(program, node);
   }
 
   programAt(node: Node): Program {
-    return this.programs[node] ?? Program.detach(this.forest, [node], this)[0];
+    return Program.copyOf(this.forest, node, this);
   }
 
   /** Unlike `addTo`, it takes a subtree of any type, and leaves the check of types to the caller. */
   nodeOf(program: Program): Node {
-    const known = this.nodes.get(program);
-    if (known !== undefined) return known;
     if (!(program instanceof Program)) throw new InputError(`a program is needed here, not ${String(program)}`);
+    const known = Program.nodeOf(program);
+    if (this.programs[known] === program) return known;
     const { name, constant } = program;
     const value = this.forest.primitives.kinds.length === 1 ? program.value : undefined;
     return this.add(constant === undefined ? name : (value ?? { name, constant }), program.children);

@@ -25,6 +25,7 @@ export class Program {
   readonly depth: number;
   /** Whether it is a number of its set's only kind, and so is written without that. */
   readonly #bare: boolean;
+  #node: Node;
 
   private constructor(forest: Forest, node: Node, children: readonly Program[]) {
     const symbol = forest.symbol(node);
@@ -35,6 +36,7 @@ export class Program {
     this.children = Object.freeze(children);
     this.size = forest.size(node);
     this.depth = forest.depth(node);
+    this.#node = node;
     Object.freeze(this);
   }
 
@@ -43,17 +45,26 @@ export class Program {
    * @param copies Those made by earlier calls, if the forest has not been compacted since.
    */
   static detach(forest: Forest, roots: ArrayLike<Node>, copies: Copies = new Map()): Program[] {
-    const copy = (node: Node): Program => {
-      let program = copies.get(node);
-      if (!program) {
-        const children = new Array<Program>(forest.arity(node));
-        for (let slot = 0; slot < children.length; slot++) children[slot] = copy(forest.child(node, slot));
-        program = new Program(forest, node, children);
-        copies.set(node, program);
-      }
-      return program;
-    };
-    return Array.from(roots, copy);
+    return Array.from(roots, (root) => Program.copyOf(forest, root, copies));
+  }
+
+  /** @internal One of `detach`'s programs. */
+  static copyOf(forest: Forest, node: Node, copies: Copies): Program {
+    let program = copies.get(node);
+    if (!program) {
+      const children = new Array<Program>(forest.arity(node));
+      for (let slot = 0; slot < children.length; slot++)
+        children[slot] = Program.copyOf(forest, forest.child(node, slot), copies);
+      program = new Program(forest, node, children);
+      copies.set(node, program);
+    }
+    return program;
+  }
+
+  /** @internal Where a program last lay in the forest that it came from, which spares a map from programs to nodes. */
+  static nodeOf(program: Program, movedTo?: Node): Node {
+    program.#node = movedTo ?? program.#node;
+    return program.#node;
   }
 
   static parse(primitives: PrimitiveSet, text: string): Program {
