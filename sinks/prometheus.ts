@@ -78,7 +78,8 @@ export class PrometheusSink extends Sink {
       const options = { name: `skerry_${name}`, help, labelNames: LABELS, registers: [registry] };
       const metric = name.endsWith("_total") ? new Counter(options) : new Gauge(options);
       for (const [run, latest] of this.runs) {
-        for (const [value, labels] of samplesOf(latest)) {
+        // A damaged log may lack some of the demes.
+        for (const [value, labels] of samplesOf({ ...latest, demes: latest.demes.filter(Boolean) })) {
           if (Number.isFinite(value)) metric.inc({ run, ...labels }, Number(value));
         }
       }

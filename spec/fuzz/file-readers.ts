@@ -134,7 +134,7 @@ export const fileReaders = {
       const merger = new LogMerger((event) => [history.add(event), prometheus.next(event)]);
       await readLog(path, merger.addInput("log"), () => {});
       JSON.stringify(history.since(0));
-      await prometheus.metrics();
+      return prometheus.metrics();
     }
     return { inputs: fc.oneof(damagedText(logs.map(textOf)), damagedData(logs).map(textOf)), read };
   },

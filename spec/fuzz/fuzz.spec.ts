@@ -4,6 +4,7 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { titleOf } from "../../app/dashboard/page/charts/series.ts";
 import { InputError } from "../../core/input-error.ts";
+import { madeUpLog } from "../app/dashboard/pages.ts";
 import { scratchFolder } from "../command.ts";
 import { workbook } from "../problems/table/workbook.ts";
 import { READERS } from "./readers.ts";
@@ -38,4 +39,10 @@ test("a long repeat or a huge number is refused", async () => {
   await isRefused("units", "m^(1/0)");
   await isRefused("CSV files to continue", `${long("\n")}x`);
   expect(titleOf(`a${"1".repeat(100)}_`)).toMatch(/^a1+_$/);
+});
+
+test("a log that lacks its first deme still gives metrics", async () => {
+  const { read } = await READERS["event logs"](scratchFolder());
+  const events = [...madeUpLog({ demes: 2 })].filter(({ type, deme }) => type !== "deme" || deme > 0);
+  expect(await read(events.map((event) => JSON.stringify(event)).join("\n"))).toMatch(/deme_mean_size.*deme="1"/);
 });
