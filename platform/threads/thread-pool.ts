@@ -2,11 +2,14 @@ import { firstValueFrom, fromEvent, merge, type Observable, Subject, type Subscr
 import { filesOfModule } from "#platform/services";
 import { availableParallelism, startThread } from "#platform/workers";
 import { InputError } from "../../core/input-error.ts";
+import { mapColumns } from "../../problems/table/shared-columns.ts";
 import type { ThreadJob, ThreadReply, ThreadRequest } from "./thread-host.ts";
 
 /** A thread that is still busy this long after its job ends is stuck in a user's code, or in work that nobody wants. */
 const GRACE_MS = 1000;
 const IDLE_LIFE_MS = 30_000;
+/** Shared memory does not prompt a thread to collect its garbage, so one that was sent so much is ended to free it. */
+const MOST_TABLE_BYTES = 2 ** 27;
 
 /** A thread that works for one run only, so that runs never meet in it. */
 export interface AcquiredThread {
@@ -30,6 +33,8 @@ class PooledThread {
   });
   private idleTimeout?: Subscription;
   private moduleKey?: string;
+  private readonly columns = new WeakSet<Float64Array>();
+  private tableBytes = 0;
 
   /** A thread never forgets a module, nor the data and packages that it read, so it serves one load of one module. */
   suits(job: ThreadJob): boolean {
@@ -40,6 +45,10 @@ class PooledThread {
     idle.delete(this);
     this.idleTimeout?.unsubscribe();
     this.moduleKey ??= moduleKeyOf(job);
+    mapColumns(job.serialized.experiment, (column) => {
+      if (!this.columns.has(column)) this.tableBytes += column.byteLength;
+      this.columns.add(column);
+    });
     this.thread.keepAlive(true);
     try {
       const { module } = job.serialized;
@@ -53,7 +62,8 @@ class PooledThread {
   async release(): Promise<void> {
     try {
       await this.ask({ type: "stop" }, AbortSignal.timeout(GRACE_MS));
-      this.rest();
+      if (this.tableBytes < MOST_TABLE_BYTES) this.rest();
+      else this.terminate();
     } catch {
       this.terminate();
     }

@@ -11,7 +11,7 @@ const LEAST_ROWS = 2048;
 export interface RowSplitting {
   /** An `evaluator` of the same results that splits the rows between so many threads. */
   evaluatorOn(threads: number): Problem["evaluator"];
-  /** One of the table's columns in shared memory, the same each time. */
+  /** One of the table's columns as it is now, in the same shared memory each time. */
   shared(column: Float64Array): Float64Array;
 }
 
@@ -24,13 +24,18 @@ export function rowSplitting(primitives: RegressionPrimitives, { inputs, target 
   if (!startHelper || target.length < LEAST_ROWS) return undefined;
   const copies = new Map<Float64Array, Float64Array>();
   function shared(column: Float64Array): Float64Array {
-    const copy = copies.get(column) ?? sharedColumn(column);
+    const earlier = copies.get(column);
+    // The user may have changed the column since an earlier run.
+    if (earlier !== column) earlier?.set(column);
+    const copy = earlier ?? sharedColumn(column);
     copies.set(column, copy);
     return copy;
   }
   return {
     shared,
-    evaluatorOn: (threads) => (forest) =>
-      squaredError(forest, primitives, { inputs: inputs.map(shared), target: shared(target) }, { ...BUDGET, threads }),
+    evaluatorOn(threads) {
+      const dataset = { inputs: inputs.map(shared), target: shared(target) };
+      return (forest) => squaredError(forest, primitives, dataset, { ...BUDGET, threads });
+    },
   };
 }

@@ -1,3 +1,4 @@
+import { Worker } from "node:worker_threads";
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { planOf } from "../../../actors/experiment/plan.ts";
@@ -83,4 +84,34 @@ it("sends all threads one copy of a table", () => {
   expect(first.buffer).toBeInstanceOf(SharedArrayBuffer);
   expect(second).toBe(first);
   expect([...first]).toEqual([...targetIn(serialize(plan.experiment))]);
+});
+
+it("reads a table that was changed between two runs as it is now", async () => {
+  const [x, y] = ["x", "y"].map((name) => ({ name, values: new Float64Array(2048).map((_, row) => row) }));
+  const problem = regression({ inputs: [x], target: y });
+  const experiment = { problem, preset: "folino", model: panmictic(), population: 20, generations: 1, seed: 1 };
+  for (const threads of [undefined, undefined, 2]) {
+    y.values[0] += 1000;
+    const alone = await outcomeOf(evolve({ ...experiment, threads: 1 }));
+    expect(await outcomeOf(evolve({ ...experiment, threads }))).toEqual(alone);
+  }
+});
+
+it("ends a thread that has been sent large tables, which it would not free", async () => {
+  const terminate = vi.spyOn(Worker.prototype, "terminate");
+  onTestFinished(() => terminate.mockRestore());
+  const cells = new SharedArrayBuffer(2 ** 19);
+  async function threadsEndedBy(columns) {
+    const [target, ...inputs] = Array.from({ length: columns }, (_, at) => ({
+      name: `x${at}`,
+      values: new Float64Array(cells),
+    }));
+    const problem = regression({ inputs, target });
+    terminate.mockClear();
+    await evolve({ problem, preset: "folino", model: panmictic(), population: 4, generations: 0, seed: 1, threads: 2 })
+      .result;
+    return terminate.mock.calls.length;
+  }
+  expect(await threadsEndedBy(2)).toBe(0);
+  expect(await threadsEndedBy(256)).toBeGreaterThan(0);
 });
