@@ -53,7 +53,8 @@ export class Simulation {
 
   /** Starts a new table, and gives its one site. */
   load(root: Node): number {
-    this.kernel = this.world.kernelFor(this.forest.size(root));
+    const size = this.forest.size(root);
+    if (size > this.kernel.siteCount) this.kernel = this.world.kernelFor(size);
     this.end = START;
     return this.addSite(root, START);
   }

@@ -62,6 +62,7 @@ export interface SiteReader {
 /** A trail and a table of sites in WebAssembly's memory, where ants walk one at a time. */
 export class WalkKernel {
   readonly sites: Int32Array;
+  readonly siteCount: number;
   /** The cells that the last ant emptied, with room for every pellet. */
   readonly meals: Int32Array;
   private readonly food: Uint8Array;
@@ -75,6 +76,7 @@ export class WalkKernel {
     const mealsAt = restartsAt + 8 * forward.length;
     const foodAt = mealsAt + 4 * pellets.length;
     const memory = kernelMemory(Math.ceil((foodAt + forward.length / 4) / PAGE_BYTES));
+    this.siteCount = siteCount;
     this.sites = new Int32Array(memory.buffer, 0, SITE_WORDS * siteCount);
     this.meals = new Int32Array(memory.buffer, mealsAt, pellets.length);
     this.food = new Uint8Array(memory.buffer, foodAt);

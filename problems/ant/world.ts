@@ -17,8 +17,8 @@ export class World {
   readonly forward: Int32Array;
   /** The cells that hold food at the start, row by row. */
   readonly pellets: readonly number[];
-  private kernel?: WalkKernel = undefined;
-  private siteCount = 0;
+  /** Weak, since every result keeps its problem, and a process has addresses for only some 13,000 kernels. */
+  private kernel?: WeakRef<WalkKernel> = undefined;
 
   constructor({ width, height, pellets }: Trail) {
     this.pellets = pellets;
@@ -33,9 +33,10 @@ export class World {
 
   /** The kernel that all of this world's forests share, or a larger one in its place. */
   kernelFor(siteCount: number): WalkKernel {
-    if (this.kernel && siteCount <= this.siteCount) return this.kernel;
-    this.siteCount = Math.max(2 * siteCount, LEAST_SITES);
-    this.kernel = new WalkKernel(this.forward, this.pellets, this.siteCount);
-    return this.kernel;
+    const shared = this.kernel?.deref();
+    if (shared && siteCount <= shared.siteCount) return shared;
+    const larger = new WalkKernel(this.forward, this.pellets, Math.max(2 * siteCount, LEAST_SITES));
+    this.kernel = new WeakRef(larger);
+    return larger;
   }
 }

@@ -17,10 +17,12 @@ interface BooleanFunction {
 
 /** The problem of building a function from gates. Fitness is the number of settings of the inputs answered wrongly. */
 export function booleanProblem({ name, gates, inputs, answer }: BooleanFunction): Problem {
-  let made: TableStore | undefined;
+  // Weak, since every result keeps its problem.
+  let made: WeakRef<TableStore> | undefined;
   const sharedStore = (): TableStore => {
-    made ??= new TableStore(inputs.length, answer);
-    return made;
+    const store = made?.deref() ?? new TableStore(inputs.length, answer);
+    made = new WeakRef(store);
+    return store;
   };
   const problem = {
     name,
