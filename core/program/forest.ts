@@ -198,6 +198,7 @@ export class Forest {
   /** The node that is `parent` but for one child. */
   withChild(parent: Node, slot: number, child: Node): Node {
     onlyParent[0] = this.checked(parent);
+    if (!(slot >= 0 && slot < this.arity(parent))) throw new RangeError(`the node has no child in slot ${slot}`);
     onlySlot[0] = slot;
     return this.graft(onlyParent, onlySlot, 1, child);
   }

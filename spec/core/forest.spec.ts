@@ -68,6 +68,13 @@ describe("a forest", () => {
     expect(() => cursor.graft(roots[0])).toThrow("a cursor must be placed again");
   });
 
+  it("refuses to replace a child that a node does not have", () => {
+    const forest = new Forest(mixedPrimitives);
+    const [sum, leaf] = plant(forest, ["(+ x 1)", "x"]);
+    expect(() => forest.withChild(sum, 2, leaf)).toThrow("no child in slot 2");
+    expect(() => forest.withChild(leaf, 0, sum)).toThrow("no child in slot 0");
+  });
+
   it("hashes a program alike in every forest", () => {
     fc.assert(
       fc.property(populations, texts, (others, text) => {
