@@ -46,3 +46,9 @@ test("a log that lacks its first deme still gives metrics", async () => {
   const events = [...madeUpLog({ demes: 2 })].filter(({ type, deme }) => type !== "deme" || deme > 0);
   expect(await read(events.map((event) => JSON.stringify(event)).join("\n"))).toMatch(/deme_mean_size.*deme="1"/);
 });
+
+test("a workbook with one sheet broken and another missing leaves no promise unhandled", async () => {
+  const { "xl/worksheets/1.xml": _, ...files } = unzipSync(workbook({ one: { A1: 1 }, two: { A1: 1 } }));
+  const bytes = zipSync({ ...files, "xl/worksheets/0.xml": strToU8("<worksheet/>") });
+  await expect(READERS.workbooks().read(bytes)).rejects.toMatchObject({ cause: { message: "a sheet is missing" } });
+});

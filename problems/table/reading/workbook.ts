@@ -13,6 +13,8 @@ const WILD_PLACE = /<(?:\w+:)?(?:c|row)\s[^<>]*?(?<=\s)r=["'](?![A-Za-z]{0,3}1?\
 /** Passes over comments and CDATA, and captures the start of a broken tag. The library searches the whole file at each. */
 const BROKEN_TAG =
   /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|(<)(?![!?]|\/?[\w:.-]{1,100}(?:\s+[\w:.-]{1,100}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/gs;
+/** Where the workbook says that a sheet is. */
+const SHEET_PATH = /<Relationship\s(?=[^<>]*\/worksheet")[^<>]*?\bTarget="(\/?)([^"<>]*)"/g;
 /** As a program leaves it that writes formulas but cannot compute them. */
 const UNCOMPUTED = /<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
@@ -69,8 +71,10 @@ async function unpacked(file: Blob, name: string): Promise<{ sheets: Sheet[]; is
 /** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
 function checkedXml(bytes: Uint8Array, name: string): string[] {
   let total = 0;
+  const paths = new Set<string>();
   const files = unzipSync(bytes, {
     filter({ name: path, originalSize }) {
+      paths.add(path);
       if (/\.(?:xml|rels)$/.test(path)) total += originalSize;
       if (total > tableLimits.workbookBytes) throw pastLimit(`${name}, unpacked,`, tableLimits.workbookBytes, "bytes");
       return /^xl\/(?:workbook|sharedStrings|styles|worksheets\/[^/]+|_rels\/workbook)\.xml(?:\.rels)?$/.test(path);
@@ -86,6 +90,9 @@ function checkedXml(bytes: Uint8Array, name: string): string[] {
   for (const xml of texts) {
     for (const [, broken] of xml.matchAll(BROKEN_TAG)) if (broken) throw new Error("a tag is broken");
     if (WILD_PLACE.test(xml)) throw new Error("a row or a cell lies outside any sheet");
+    // At a missing sheet the library drops its promises for the others, and one that then fails would end the process.
+    for (const [, absolute, path] of xml.matchAll(SHEET_PATH))
+      if (!paths.has(absolute ? path : `xl/${path}`)) throw new Error("a sheet is missing");
     let [columns, rows] = [0, 0];
     for (const [, letters, row] of xml.matchAll(FILLED_CELL)) {
       let column = 0;
