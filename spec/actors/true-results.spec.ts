@@ -8,9 +8,12 @@ import {
   defineProblem,
   evolve,
   genotypicEntropy,
+  islands,
   loadExperiment,
+  paperMeasures,
   parity,
   stopOnCollapse,
+  surveyMeasures,
 } from "../../dist/index.js";
 import { scratchFolder, scratchModule, skerry, startSkerry } from "../command.ts";
 import { collect, outcomeOf } from "../runs.ts";
@@ -120,6 +123,16 @@ describe("a run", () => {
     const [events, { population }] = [collect(run.events$), await outcomeOf(run)];
     expect(population).toEqual((await outcomeOf(evolve(options))).population);
     expect(events.find(({ type }) => type === "notice").message).toContain(complaint);
+  });
+
+  it("gives a built-in measure the same value under a name of the user's", async () => {
+    const builtIn = [...paperMeasures(), ...surveyMeasures()];
+    const run = { ...options, model: islands({ count: 2 }), population: 20, generations: 1 };
+    const renamed = builtIn.map((measure) => ({ ...measure, name: `my ${measure.name}` }));
+    const { measures } = await evolve({ ...run, measures: renamed }).result;
+    expect(Object.values(measures)).toEqual(
+      Object.values((await evolve({ ...run, measures: builtIn }).result).measures),
+    );
   });
 
   const keeping = (choose) => (forest) => {

@@ -3,6 +3,7 @@ import { wholeNumber } from "../../../core/parts/options.ts";
 import { definePart } from "../../../core/parts/part.ts";
 import { lowestIndices } from "../../../core/population/population.ts";
 import { overlapDistance } from "../../../core/program/distances.ts";
+import { Forest } from "../../../core/program/forest.ts";
 import { type PackedPrograms, pack, unpack } from "../../../core/program/pack.ts";
 import { Random } from "../../../core/random.ts";
 import { type Briefing, type Census, defineMeasure } from "../../measure.ts";
@@ -31,17 +32,22 @@ function sampleOf({ forest, roots, seed, generation, deme, first }: Census, size
 
 /** Each pair is measured by the actor that holds the later of the two. */
 function squaredDistances({ forest, roots, deme, first }: Census, { shared }: Briefing<Sampled[]>): Tally {
-  const between = distance(forest);
+  const isOwn = shared.map(
+    (member) => member.deme === deme && member.index >= first && member.index < first + roots.length,
+  );
+  const needed = shared.slice(0, isOwn.lastIndexOf(true) + 1);
+  // A census's forest may be read-only, so other actors' programs are compared in another.
+  const common = isOwn.every(Boolean) ? forest : new Forest(forest.primitives, forest.tagged);
+  const programs = needed.map(({ index, program }) =>
+    common === forest ? roots[index - first] : unpack(common, program)[0],
+  );
+  const between = distance(common);
   const squares: number[] = [];
-  const earlier: number[] = [];
-  for (const member of shared) {
-    const isOwn = member.deme === deme && member.index >= first && member.index < first + roots.length;
-    const root = isOwn ? roots[member.index - first] : unpack(forest, member.program)[0];
-    for (const other of isOwn ? earlier : []) {
-      const apart = between(other, root);
+  for (const [later, root] of programs.entries()) {
+    for (let earlier = 0; isOwn[later] && earlier < later; earlier++) {
+      const apart = between(programs[earlier], root);
       squares.push(apart * apart);
     }
-    earlier.push(root);
   }
   return tally(Float64Array.from(squares));
 }
