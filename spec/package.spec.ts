@@ -86,7 +86,7 @@ describe("the tarball, in an empty project", () => {
     writeFileSync(join(project, "use.ts"), source);
     await node(
       resolve("node_modules/typescript-native/bin/tsc"),
-      ..."use.ts --strict --module nodenext --target es2023 --types node --skipLibCheck".split(" "),
+      ..."use.ts --strict --module nodenext --target es2023 --lib es2023 --types node".split(" "),
     );
     expect((await node("use.js")).stdout).toBe("true undefined\n");
   });

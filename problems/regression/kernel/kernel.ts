@@ -120,6 +120,7 @@ function callBack(out: number, left: number, right: number, bytes: number, flags
  * This thread's one kernel, compiled on first use, with at least so much memory. Its views are good until the next
  * call. Nothing is kept in it from one batch to the next, so any number of runs can take turns with it.
  * @param flags Those of all the instructions that it is to run. @default any
+ * @internal
  */
 export function kernelWith(bytes: number, flags = RARE): Kernel {
   if (isCallingBack)
@@ -132,6 +133,7 @@ export function kernelWith(bytes: number, flags = RARE): Kernel {
 
 const isWanted = ({ flags }: { flags: number }): boolean => (flags & RARE & ~wantedFlags) === 0;
 
+/** @internal Its type would need the DOM's `WebAssembly` in a user's project. */
 export function kernelInstance(): KernelInstance {
   instance ??= new KernelInstance(callBack);
   return instance;
