@@ -116,6 +116,8 @@ export class Run<Name extends string = string> implements AsyncIterable<Generati
       },
     };
     const reader = new ReadableStream(source, { highWaterMark: 0 }).getReader();
-    return { next: () => reader.read(), return: () => reader.cancel().then(() => reader.read()) };
+    const left = (): IteratorReturnResult<undefined> => ({ done: true, value: undefined });
+    // Whoever leaves the loop is not told of a failure that came meanwhile.
+    return { next: () => reader.read(), return: () => reader.cancel().then(left, left) };
   }
 }

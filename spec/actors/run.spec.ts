@@ -159,6 +159,7 @@ describe("a run", () => {
     expect(error).toBeInstanceOf(DemeError);
     expect([error.message, error.cause, seen.length]).toEqual([`${name} failed in generation 2: boom`, thrown, 2]);
     await expect(loop).rejects.toBe(error);
+    await expect(run[Symbol.asyncIterator]().return()).resolves.toEqual({ done: true, value: undefined });
   });
 
   it("treats NaN and the infinities as one class, worse than any other", async () => {
