@@ -1,38 +1,14 @@
-const TREE_NODES = 50_000;
-const ROWS = 2000;
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 
-/** Branches that cannot be predicted, and loads that depend on each other, as in walking programs. */
-function descendTrees(children: Int32Array): number {
-  let bits = 0x2545f491;
-  let steps = 0;
-  for (let descent = 0; descent < 500_000; descent++) {
-    for (let node = TREE_NODES - 1 - (descent % 997); node > 0; steps++) {
-      bits ^= bits << 13;
-      bits ^= bits >>> 17;
-      bits ^= bits << 5;
-      if (bits & 1) node = children[2 * node];
-      else node = children[2 * node + 1];
-    }
-  }
-  return steps;
-}
+/** How long the work that the peers were timed with takes, as a multiple of ours. */
+const PEERS_WORK = 0.94;
 
-/** Streaming arithmetic, as in evaluating over a table. */
-function blendColumns(mixed: Float64Array, added: Float64Array): number {
-  for (let pass = 0; pass < 25_000; pass++) {
-    for (let row = 0; row < ROWS; row++) mixed[row] = 0.75 * mixed[row] + added[row];
-  }
-  return mixed[ROWS - 1];
-}
-
-/** The CPU seconds that a fixed piece of work takes now: the least of seven. Changing the work voids the peers' rates. */
+/**
+ * The processor seconds that the peers' yardstick takes on this machine now. It runs in a fresh process, because in one
+ * that has loaded Skerry and a TypeScript loader it takes a third longer, which would flatter every ratio.
+ */
 export function yardstick(): number {
-  const children = Int32Array.from({ length: 2 * TREE_NODES }, (_, slot) => (slot >> 1) * (slot & 1 ? 0.45 : 0.7));
-  const seconds = Array.from({ length: 7 }, () => {
-    const before = process.cpuUsage();
-    const work = descendTrees(children) + blendColumns(new Float64Array(ROWS), new Float64Array(ROWS).fill(1));
-    const { user, system } = process.cpuUsage(before);
-    return work > 0 ? (user + system) / 1e6 : Number.NaN;
-  });
-  return Math.min(...seconds);
+  const work = fileURLToPath(new URL("yardstick-work.mjs", import.meta.url));
+  return PEERS_WORK * Number(execFileSync(process.execPath, [work], { encoding: "utf8" }));
 }

@@ -16,9 +16,6 @@ interface Workload {
   readonly peerMeanSize?: number;
 }
 
-/** How long the yardstick that the peers were timed with takes, as a multiple of ours. */
-const PEER_YARDSTICK = 0.98;
-
 const friedman = `${writeFriedman(scratchFolder(), 10_000)} --target y --population 1000 --generations 20`;
 const ECJ = "ECJ";
 const OPERON = "Operon, single precision";
@@ -72,7 +69,7 @@ for (const { name, args, runs, target, peer, rate, cases, rateInDoubles, peerMea
   const common = `--model panmictic --threads 1 --measures none --no-early-stop --seed 1 --runs ${warmUp + runs}`;
   const results = (await runResults(`${args} ${common}`)).slice(warmUp);
   // Noise only ever lengthens a yardstick, which would flatter us, so the shorter one counts.
-  const yardsticks = total(results, "seconds") / (PEER_YARDSTICK * Math.min(before, yardstick()));
+  const yardsticks = total(results, "seconds") / Math.min(before, yardstick());
   const [individuals, nodes] = [total(results, "individuals"), total(results, "nodes")];
   const ratio = (cases ? nodes * cases : individuals) / yardsticks / rate;
   rows[name] = {
