@@ -1,12 +1,14 @@
 import { compile } from "#platform/assembler";
 import { InputError } from "../core/input-error.ts";
 
+export const PAGE_BYTES = 2 ** 16;
+
 /** Compiles WebAssembly text. */
 export function assemble(text: string): WebAssembly.Module {
   return new WebAssembly.Module(Uint8Array.from(compile(text)));
 }
 
-/** Both sizes are in pages of 64 KiB. Where addresses are scarce, a memory without a maximum would take 4 GiB of them. */
+/** Both sizes are in pages. Where addresses are scarce, a memory without a maximum would take 4 GiB of them. */
 export function kernelMemory(initial: number, maximum = initial): WebAssembly.Memory {
   try {
     return new WebAssembly.Memory({ initial, maximum });

@@ -1,4 +1,4 @@
-import { assemble, kernelMemory } from "../assemble.ts";
+import { assemble, kernelMemory, PAGE_BYTES } from "../assemble.ts";
 
 const SITE_WORDS = 4;
 
@@ -49,8 +49,6 @@ const SOURCE = `(module
         (i64.store (local.get $at) (global.get $fast))))
       (br_if $next (local.tee $steps (i32.sub (local.get $steps) (i32.const 1))))))
     (local.get $eaten)))`;
-
-const PAGE_BYTES = 2 ** 16;
 
 let compiled: WebAssembly.Module | undefined;
 

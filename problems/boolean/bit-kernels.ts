@@ -1,4 +1,6 @@
+import { entryOf } from "../../core/collections.ts";
 import { assemble } from "../assemble.ts";
+import { repeat, VECTOR_BYTES } from "../regression/kernel/wat.ts";
 
 /** A truth table in memory, one bit a case: its address, plus 1 if it is to be read inverted. */
 export type Table = number;
@@ -19,7 +21,6 @@ export interface BitKernels {
   countDifferences(left: Table, right: Table): number;
 }
 
-const VECTOR_BYTES = 16;
 const UNROLLED_BYTES = 128;
 
 const vectorOf = (table: string, offset: number): string =>
@@ -36,7 +37,7 @@ function forEachVector(bytes: number, tables: readonly string[], body: (offset: 
       (local.set ${table} (i32.and (local.get ${table}) (i32.const -2)))`,
     )}
     (loop $next
-      ${Array.from({ length: step / VECTOR_BYTES }, (_, vector) => body(vector * VECTOR_BYTES)).join("\n")}
+      ${repeat(step / VECTOR_BYTES, (vector) => body(vector * VECTOR_BYTES))}
       ${each((table) => `(local.set ${table} (i32.add (local.get ${table}) (i32.const ${step})))`)}
       (br_if $next (i32.ne (local.tee $done (i32.add (local.get $done) (i32.const ${step}))) (i32.const ${bytes}))))`;
 }
@@ -65,7 +66,6 @@ const sourceFor = (bytes: number): string => `(module
 const compiled = new Map<number, WebAssembly.Module>();
 
 export function bitKernels(memory: WebAssembly.Memory, bytes: number): BitKernels {
-  const module = compiled.get(bytes) ?? assemble(sourceFor(bytes));
-  compiled.set(bytes, module);
+  const module = entryOf(compiled, bytes, () => assemble(sourceFor(bytes)));
   return new WebAssembly.Instance(module, { tables: { memory } }).exports as unknown as BitKernels;
 }

@@ -1,4 +1,4 @@
-import { kernelMemory } from "../assemble.ts";
+import { kernelMemory, PAGE_BYTES } from "../assemble.ts";
 import { type BitKernels, bitKernels, FALSE, not, type Table, TRUE } from "./bit-kernels.ts";
 import { type Answer, inputWord } from "./cases.ts";
 
@@ -9,7 +9,6 @@ const BUDGET_BYTES = 32 * 2 ** 20;
 const MOST_TABLES = 2 ** 19;
 /** Two tables wait at each level of the deepest tree that a forest can hold. */
 const STACK_TABLES = 2048;
-const PAGE_BYTES = 2 ** 16;
 
 /**
  * The memory for one problem's truth tables. All of its forests share it, so that one budget holds however many

@@ -9,6 +9,7 @@ import { tableOf } from "./formulas.ts";
 
 const quick = { seed: 1, generations: 0, threads: 1 };
 const arithmetic = { ...quick, functions: ["+", "*"], maxSize: 5 };
+const timed = { ...arithmetic, generations: undefined, loss: "squared", seconds: 1000 };
 const plain = { ...arithmetic, loss: "squared" };
 const line = tableOf({ a: [1, 9] }, 30, (a, noise) => 2 * a + 3 + noise / 5);
 
@@ -124,14 +125,7 @@ describe("fit's options", () => {
       setTimeout(() => run.resume(), 50);
       run.generations$.subscribe(() => stop.abort());
     }
-    await fit(line, {
-      ...arithmetic,
-      generations: undefined,
-      loss: "squared",
-      seconds: 1000,
-      signal: stop.signal,
-      onStart,
-    });
+    await fit(line, { ...timed, signal: stop.signal, onStart });
     expect(runs[0].pausedSeconds).toBeGreaterThan(0);
     expect(runs[0].pausedSeconds).toBe(runs[0].pausedSeconds);
   });
@@ -150,15 +144,7 @@ describe("fit's options", () => {
       ...line,
       target: { name: "y", values: Array.from(line.target.values, (_, row) => (row * row) % 7) },
     };
-    const options = {
-      ...arithmetic,
-      generations: undefined,
-      loss: "squared",
-      seconds: 1000,
-      signal: stop.signal,
-      onStart,
-    };
-    expect((await fit(jagged, options)).generations).toBe(1);
+    expect((await fit(jagged, { ...timed, signal: stop.signal, onStart })).generations).toBe(1);
   });
 
   it.each([

@@ -1,7 +1,6 @@
-import { kernelMemory } from "../../assemble.ts";
+import { kernelMemory, PAGE_BYTES } from "../../assemble.ts";
 import { writeTables } from "./tables.ts";
 
-const PAGE_BYTES = 65_536;
 /** 128 MiB. The tape and slots of a program of a million nodes, the most allowed, take at most 80 MB. */
 const MOST_PAGES = 2048;
 
