@@ -1,9 +1,11 @@
 // A few inputs for each reader. long-run.ts tries many more, and larger ones, under a cap on time and memory.
+import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
-import { strToU8, unzipSync, zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { titleOf } from "../../app/dashboard/page/charts/series.ts";
 import { InputError } from "../../core/input-error.ts";
+import { decodeTable } from "../../problems/table/decode-table.ts";
 import { madeUpLog } from "../app/dashboard/pages.ts";
 import { scratchFolder } from "../command.ts";
 import { workbook } from "../problems/table/workbook.ts";
@@ -47,8 +49,45 @@ test("a log that lacks its first deme still gives metrics", async () => {
   expect(await read(events.map((event) => JSON.stringify(event)).join("\n"))).toMatch(/deme_mean_size.*deme="1"/);
 });
 
-test("a workbook with one sheet broken and another missing leaves no promise unhandled", async () => {
-  const { "xl/worksheets/1.xml": _, ...files } = unzipSync(workbook({ one: { A1: 1 }, two: { A1: 1 } }));
-  const bytes = zipSync({ ...files, "xl/worksheets/0.xml": strToU8("<worksheet/>") });
-  await expect(READERS.workbooks().read(bytes)).rejects.toMatchObject({ cause: { message: "a sheet is missing" } });
+test("a workbook with two damaged sheets leaves no promise unhandled", async () => {
+  const files = unzipSync(workbook({ one: { A1: 1 }, two: { A1: 1 } }));
+  const relations = strFromU8(files["xl/_rels/workbook.xml.rels"]);
+  const faults = [
+    undefined,
+    "<worksheet/>",
+    "<worksheet><!-- <sheetData/> --></worksheet>",
+    "<worksheet><sheetData></worksheet>",
+    '<worksheet><sheetData><row r="2"></row><row r="1"></row></sheetData></worksheet>',
+  ];
+  const unhandled = [];
+  const listener = (reason) => unhandled.push(reason);
+  process.on("unhandledRejection", listener);
+  for (const quote of ['"', "'"]) {
+    for (const pair of faults.flatMap((first) => faults.map((second) => [first, second]))) {
+      const damaged = { ...files, "xl/_rels/workbook.xml.rels": strToU8(relations.replaceAll('"', quote)) };
+      for (const [sheet, xml] of pair.entries()) {
+        if (xml) damaged[`xl/worksheets/${sheet}.xml`] = strToU8(xml);
+        else delete damaged[`xl/worksheets/${sheet}.xml`];
+      }
+      await expect(READERS.workbooks().read(zipSync(damaged))).rejects.toThrow("cut short or damaged");
+    }
+  }
+  await setImmediate();
+  process.off("unhandledRejection", listener);
+  expect(unhandled).toEqual([]);
+});
+
+test("a sheet outside the usual folder is held to the limits too", async () => {
+  const { "xl/worksheets/0.xml": _, ...files } = unzipSync(workbook({ one: { A1: 1 } }));
+  const relations = strFromU8(files["xl/_rels/workbook.xml.rels"]).replace("worksheets/0", "sheet");
+  const read = (cells) =>
+    decodeTable(
+      zipSync({
+        ...files,
+        "xl/_rels/workbook.xml.rels": strToU8(relations),
+        "xl/sheet.xml": unzipSync(workbook({ one: cells }))["xl/worksheets/0.xml"],
+      }),
+    );
+  expect([...(await read({ A1: "x", A2: 7 })).columns[0].values]).toEqual([7]);
+  await expect(read({ XFD20000: 1 })).rejects.toThrow("cells up to the last that is filled");
 });

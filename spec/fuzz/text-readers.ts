@@ -100,9 +100,19 @@ export const textReaders = {
   workbooks() {
     const bytes = workbook({ one: { A1: "x", B1: "y", A2: 1.5, B2: true, A3: 2, B3: false }, two: { C9: "note" } });
     const files = unzipSync(bytes);
-    const withDamagedFile = Object.entries(files).map(([path, content]) =>
-      damagedText([strFromU8(content)]).map((xml) => zipSync({ ...files, [path]: strToU8(xml) }, { mtime: 1e12 })),
-    );
-    return { inputs: fc.oneof(damagedBytes([zipSync(files, { mtime: 1e12 })]), ...withDamagedFile), read: readAsTable };
+    const versions = Object.entries(files).map(([path, content]) => [
+      path,
+      fc.oneof(
+        { arbitrary: fc.constant(content), weight: 2 },
+        damagedText([strFromU8(content)]).map((xml) => strToU8(xml)),
+      ),
+    ]);
+    const withDamagedFiles = fc
+      .record(Object.fromEntries(versions))
+      .map((damaged) => zipSync(damaged, { mtime: 1e12 }));
+    return {
+      inputs: fc.oneof(damagedBytes([zipSync(files, { mtime: 1e12 })]), withDamagedFiles, withDamagedFiles),
+      read: readAsTable,
+    };
   },
 };

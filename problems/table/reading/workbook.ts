@@ -10,11 +10,14 @@ import type { LayoutOptions } from "./layout.ts";
 const FILLED_CELL = /<(?:\w+:)?c\s(?=[^<>]*(?<!\/)>)[^<>]*?\br=["']([A-Z]+)(\d+)/g;
 /** A place far past a sheet's last row or column, up to which the library would fill in the gap. */
 const WILD_PLACE = /<(?:\w+:)?(?:c|row)\s[^<>]*?(?<=\s)r=["'](?![A-Za-z]{0,3}1?\d{1,6}["'])/;
-/** Passes over comments and CDATA, and captures the start of a broken tag. The library searches the whole file at each. */
-const BROKEN_TAG =
-  /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|(<)(?![!?]|\/?[\w:.-]{1,100}(?:\s+[\w:.-]{1,100}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/gs;
+/** What the library reads as no tag. */
+const REMARK = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?:\?>|$)/gs;
+/** The library searches the whole file at each. */
+const BROKEN_TAG = /<(?!!|\/?[\w:.-]{1,100}(?:\s+[\w:.-]{1,100}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/;
 /** Where the workbook says that a sheet is. */
-const SHEET_PATH = /<Relationship\s(?=[^<>]*\/worksheet")[^<>]*?\bTarget="(\/?)([^"<>]*)"/g;
+const SHEET_PATH = /<(?:\w+:)?Relationship\s(?=[^<>]*\/worksheet["'])[^<>]*?\bTarget=["'](\/?)([^"'<>]*)/g;
+const SHEET_DATA = /<(?:\w+:)?sheetData[\s/>]/;
+const SHARED_PARTS = ["xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/sharedStrings.xml", "xl/styles.xml"];
 /** As a program leaves it that writes formulas but cannot compute them. */
 const UNCOMPUTED = /<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
@@ -71,28 +74,34 @@ async function unpacked(file: Blob, name: string): Promise<{ sheets: Sheet[]; is
 /** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
 function checkedXml(bytes: Uint8Array, name: string): string[] {
   let total = 0;
-  const paths = new Set<string>();
   const files = unzipSync(bytes, {
     filter({ name: path, originalSize }) {
-      paths.add(path);
-      if (/\.(?:xml|rels)$/.test(path)) total += originalSize;
+      if (!/\.(?:xml|rels)$/.test(path)) return false;
+      total += originalSize;
       if (total > tableLimits.workbookBytes) throw pastLimit(`${name}, unpacked,`, tableLimits.workbookBytes, "bytes");
-      return /^xl\/(?:workbook|sharedStrings|styles|worksheets\/[^/]+|_rels\/workbook)\.xml(?:\.rels)?$/.test(path);
+      return true;
     },
   });
-  const texts = Object.values(files).map((file) => strFromU8(file));
-  if (texts.length === 0) {
+  const tagsOf = (path: string): string => {
+    const xml = Object.hasOwn(files, path) ? strFromU8(files[path]).replace(REMARK, "") : "";
+    if (BROKEN_TAG.test(xml)) throw new Error("a tag is broken");
+    return xml;
+  };
+  const [book, relations] = SHARED_PARTS.map(tagsOf);
+  if (!book && !relations) {
     throw new InputError(
       `${name} is a zip archive but no .xlsx workbook. Unpack it, or save its table as .xlsx or CSV.`,
     );
   }
+  const paths = new Set(
+    Array.from(relations.matchAll(SHEET_PATH), ([, absolute, path]) => (absolute ? path : `xl/${path}`)),
+  );
+  const texts = Array.from(paths, tagsOf);
   let cells = 0;
   for (const xml of texts) {
-    for (const [, broken] of xml.matchAll(BROKEN_TAG)) if (broken) throw new Error("a tag is broken");
+    // The library rejects a promise for such a sheet. If a later one then throws, it drops that, which ends the process.
+    if (!SHEET_DATA.test(xml)) throw new Error("a sheet is missing, or has no table");
     if (WILD_PLACE.test(xml)) throw new Error("a row or a cell lies outside any sheet");
-    // At a missing sheet the library drops its promises for the others, and one that then fails would end the process.
-    for (const [, absolute, path] of xml.matchAll(SHEET_PATH))
-      if (!paths.has(absolute ? path : `xl/${path}`)) throw new Error("a sheet is missing");
     let [columns, rows] = [0, 0];
     for (const [, letters, row] of xml.matchAll(FILLED_CELL)) {
       let column = 0;
