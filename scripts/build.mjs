@@ -103,7 +103,7 @@ writeFileSync("dist/skerry.js", `#!/usr/bin/env node\n${entryFor("launch.js")}`)
 chmodSync("dist/skerry.js", 0o755);
 
 const thread = await bundle({
-  input: "thread.ts",
+  input: "web-worker.ts",
   platform: "browser",
   write: false,
   output: { format: "iife", codeSplitting: false, minify: { compress: false } },

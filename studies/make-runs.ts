@@ -1,9 +1,7 @@
-import type { Placement } from "../actors/transport/placement.ts";
 import { messageOf } from "../core/input-error.ts";
-import { evolveOn } from "../platform/evolve.ts";
 import { type Design, nameOf, type PlannedRun, plannedRunOf } from "./design/design.ts";
 import { forEachInPool, type RunPool, trySerialize } from "./run-pool.ts";
-import { type RunRecord, record, sameRecord } from "./saved/run-record.ts";
+import { type RunRecord, sameRecord } from "./saved/run-record.ts";
 import type { StudyFolder } from "./saved/study-folder.ts";
 
 export interface StudyProgress {
@@ -46,18 +44,11 @@ export async function makeRuns(
 
   // Finding no host is no fault of one run, and the others would fare no better.
   const refusals = new Set<unknown>();
-  const watched =
-    (place: Placement): Placement =>
-    (request) =>
-      place(request).catch((error) => {
-        if (!request.signal.aborted) refusals.add(error);
-        throw error;
-      });
-  const placement = typeof pool.placement === "function" ? watched(pool.placement) : pool.placement;
+  const refused = (error: unknown): void => void refusals.add(error);
 
   async function make({ experiment, seed, group }: PlannedRun): Promise<RunRecord | undefined> {
     const notify = (message: string): void => onNotice(`${nameOf(group)}, seed ${seed}: ${message}`);
-    const made = await record(evolveOn(placement, { ...experiment, seed }, signal), notify);
+    const made = await pool.record({ ...experiment, seed }, { signal, notify, refused });
     // A run that is aborted while its best is shrunk still gives a result, but not its seed's.
     return signal.aborted ? undefined : made;
   }

@@ -13,25 +13,64 @@ import { Forest } from "../core/program/forest.ts";
 import { HARD_LIMITS } from "../core/program/limits.ts";
 import { Random } from "../core/random.ts";
 import { foundingTree } from "../core/variation/random-trees.ts";
-import type { RunOptions } from "../platform/evolve.ts";
+import { evolveOn } from "../platform/evolve.ts";
+import { withSharedTable } from "../platform/threads/split-rows.ts";
+import { acquireThread } from "../platform/threads/thread-pool.ts";
 import { onThreads } from "../platform/threads/threads.ts";
+import { receiveRecord } from "./record-on-thread.ts";
+import { type RunRecord, record } from "./saved/run-record.ts";
+
+export interface RunListener {
+  readonly signal: AbortSignal;
+  notify(message: string): void;
+  /** Hears that no host took the run, before the run fails with that error. */
+  refused(error: unknown): void;
+}
 
 /** Where many runs go. Each has one host to itself, which spares the messages between its demes. */
 export interface RunPool {
-  /** For `evolveOn`. */
-  readonly placement: Placement | Pick<RunOptions, "threads">;
+  /** Makes one run. One that is aborted gives nothing. */
+  record(experiment: Experiment, listener: RunListener): Promise<RunRecord | undefined>;
   /** How many runs to keep going. It is asked again for each run, since workers come and go. */
   capacity(): Promise<number>;
 }
 
+/** Supervises each run here, with its actors where the placement puts them. */
+export function recordOn(place: Placement): RunPool["record"] {
+  return async (experiment, { signal, notify, refused }) => {
+    const watched: Placement = (request) =>
+      place(request).catch((error) => {
+        if (!request.signal.aborted) refused(error);
+        throw error;
+      });
+    return record(evolveOn(watched, experiment, signal), notify);
+  };
+}
+
+/** A user's code is supervised from here, which checks that the thread's copy scores alike, and can end a stuck one. */
+const recordOnThread: RunPool["record"] = async (experiment, listener) => {
+  const own = trySerialize(experiment);
+  if (!own || own.module) return recordOn(onThreads(1))(experiment, listener);
+  const serialized = withSharedTable({ problem: experiment.problem, builtInProblem: true }, own);
+  const { port1, port2 } = new MessageChannel();
+  const thread = await acquireThread({ serialized, port: port2 }, listener.signal).catch((error) => {
+    listener.refused(error);
+    throw error;
+  });
+  return receiveRecord(thread, port1, listener.notify, listener.signal);
+};
+
 /** A run on each thread, by default one a core. A pool of one is the caller's own thread. */
 export function localPool(threads = availableParallelism()): RunPool {
-  return { placement: threads > 1 ? onThreads(1) : inProcess, capacity: async () => threads };
+  return { record: threads > 1 ? recordOnThread : recordOn(inProcess), capacity: async () => threads };
 }
 
 /** One run after another, each on all the threads. Runs side by side would each have a problem's whole `concurrency`. */
 export function oneAtATime(threads?: number): RunPool {
-  return { placement: { threads }, capacity: async () => 1 };
+  return {
+    record: async (experiment, { signal, notify }) => record(evolveOn({ threads }, experiment, signal), notify),
+    capacity: async () => 1,
+  };
 }
 
 /** Whether some problem's fitness is awaited. Unless its function is `async`, that takes a call to find out. */

@@ -12,7 +12,7 @@ import { refuseTakenNames } from "./design/columns.ts";
 import { type Design, designOf } from "./design/design.ts";
 import { makeRuns, type RunFailure, type StudyProgress } from "./make-runs.ts";
 import { type Conclusion, conclusionOf } from "./report/conclusion.ts";
-import { anyAwaited, localPool, oneAtATime, type RunPool, trySerialize } from "./run-pool.ts";
+import { anyAwaited, localPool, oneAtATime, type RunPool, recordOn, trySerialize } from "./run-pool.ts";
 import { OUTPUTS, StudyFolder } from "./saved/study-folder.ts";
 import { reviewOf, type Study } from "./study.ts";
 
@@ -73,7 +73,7 @@ export async function runStudy(study: Study, options: StudyOptions): Promise<Stu
       ? undefined
       : await (await import("../platform/nats/supervisor/cluster.ts")).connectCluster(nats);
   const pool: RunPool = cluster
-    ? { placement: cluster.placement({ hosts: 1 }), capacity: () => cluster.capacity(signal, onNotice) }
+    ? { record: recordOn(cluster.placement({ hosts: 1 })), capacity: () => cluster.capacity(signal, onNotice) }
     : await poolHere(design, staysHere ? 1 : threads, signal);
   let folder: StudyFolder;
   let failures: RunFailure[];

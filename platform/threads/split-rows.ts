@@ -9,8 +9,10 @@ import { mapColumns } from "../../problems/table/shared-columns.ts";
 /** Past this, the breeding of one block would keep its threads waiting. */
 const THREADS_PER_BLOCK = 4;
 
+type PlannedProblem = Pick<Plan, "problem" | "builtInProblem">;
+
 /** A function of the user's own cannot run on a helper, which loads no module. */
-const splittingOf = ({ problem, builtInProblem }: Plan): RowSplitting | undefined =>
+const splittingOf = ({ problem, builtInProblem }: PlannedProblem): RowSplitting | undefined =>
   builtInProblem ? (problem as TableProblem).splitting : undefined;
 
 /** Per-case errors are found by one thread, so a run that reads them is better split by its actors. */
@@ -26,7 +28,7 @@ export function withThreads(plan: Plan, threads: number): Plan {
 }
 
 /** The same experiment, with a table that threads can be sent without a copy for each. */
-export function withSharedTable(plan: Plan, serialized: SerializedExperiment): SerializedExperiment {
+export function withSharedTable(plan: PlannedProblem, serialized: SerializedExperiment): SerializedExperiment {
   const splitting = splittingOf(plan);
   if (!splitting) return serialized;
   const { problem, ...rest } = serialized.experiment as { problem: unknown };

@@ -1,6 +1,7 @@
 import { Subscription } from "rxjs";
 import { loadModule, prepareToImport } from "#platform/services";
 import { startDemes } from "../../actors/deme/start-deme.ts";
+import type { Experiment } from "../../actors/experiment/experiment.ts";
 import { planOf } from "../../actors/experiment/plan.ts";
 import { type Catalogue, deserialize, type SerializedExperiment } from "../../actors/experiment/serialization.ts";
 import type { UserModule } from "../../actors/experiment/user-module.ts";
@@ -13,7 +14,7 @@ import { withThreads } from "./split-rows.ts";
 import type { ParentPort } from "./thread.ts";
 
 /** One host's part in a run. */
-export interface ThreadJob {
+interface HostJob {
   /** The thread loads the module that it names, so its path must come from this machine's user. */
   readonly serialized: SerializedExperiment;
   readonly hostCount: number;
@@ -24,6 +25,20 @@ export interface ThreadJob {
   readonly peers: readonly PeerPort[];
 }
 
+/** A whole run, of which the thread tells only what its `WholeRun` sends. */
+interface WholeRunJob {
+  readonly serialized: SerializedExperiment;
+  readonly port: MessagePort;
+}
+
+export type ThreadJob = HostJob | WholeRunJob;
+
+/** Starts a run, and tells of it through the port until it is unsubscribed. */
+type WholeRun = (experiment: Experiment, port: MessagePort) => Subscription;
+
+export const portsOf = (job: ThreadJob): MessagePort[] =>
+  "port" in job ? [job.port] : job.peers.map(({ port }) => port);
+
 export type ThreadRequest =
   | { readonly type: "job"; readonly job: ThreadJob; readonly moduleFiles?: unknown }
   | { readonly type: "stop" | "expect a module" };
@@ -32,25 +47,19 @@ export type ThreadRequest =
 export type ThreadReply = { readonly refusal?: { readonly message: string; readonly badInput: boolean } };
 
 /** The main loop of a pooled thread: one job at a time. */
-export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
+export function serveJobs(parent: ParentPort, catalogue: Catalogue, wholeRun?: WholeRun): void {
   let current = new Subscription();
   /** The pool gives a thread no other module than its first. */
   let module: UserModule | undefined;
 
-  async function take(
-    { serialized, hostCount, here, peers, threads = 1 }: ThreadJob,
-    moduleFiles: unknown,
-  ): Promise<void> {
-    const tasks = new TaskQueue();
+  async function take(job: ThreadJob, moduleFiles: unknown): Promise<void> {
+    const { serialized } = job;
     current = new Subscription(() => {
-      tasks.close();
-      for (const { port } of peers) port.close();
+      for (const port of portsOf(job)) port.close();
     });
     if (serialized.module) module ??= await loadModule(serialized.module.path, serialized.module.digest, moduleFiles);
-    const plan = withThreads(planOf(deserialize(serialized, catalogue, module)), threads);
-    const partitions = partitionsOf(plan, hostCount);
-    const transport = linkedTransport(tasks, portLink(peers), { here, hosts: partitions.map(({ host }) => host) });
-    current.add(startDemes({ plan, partitions, transport, tasks }, here));
+    const experiment = deserialize<Experiment>(serialized, catalogue, module);
+    current.add("port" in job ? wholeRun?.(experiment, job.port) : host(experiment, job));
   }
 
   parent.onmessage = async ({ data: request }: MessageEvent<ThreadRequest>) => {
@@ -65,4 +74,14 @@ export function serveJobs(parent: ParentPort, catalogue: Catalogue): void {
       reply({ refusal: { message: messageOf(error), badInput: error instanceof InputError } });
     }
   };
+}
+
+function host(experiment: Experiment, { hostCount, here, peers, threads = 1 }: HostJob): Subscription {
+  const tasks = new TaskQueue();
+  const plan = withThreads(planOf(experiment), threads);
+  const partitions = partitionsOf(plan, hostCount);
+  const transport = linkedTransport(tasks, portLink(peers), { here, hosts: partitions.map(({ host }) => host) });
+  const running = new Subscription(() => tasks.close());
+  running.add(startDemes({ plan, partitions, transport, tasks }, here));
+  return running;
 }

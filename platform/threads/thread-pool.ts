@@ -3,7 +3,7 @@ import { filesOfModule } from "#platform/services";
 import { availableParallelism, startThread } from "#platform/workers";
 import { InputError } from "../../core/input-error.ts";
 import { mapColumns } from "../../problems/table/shared-columns.ts";
-import type { ThreadJob, ThreadReply, ThreadRequest } from "./thread-host.ts";
+import { portsOf, type ThreadJob, type ThreadReply, type ThreadRequest } from "./thread-host.ts";
 
 /** A thread that is still busy this long after its job ends is stuck in a user's code, or in work that nobody wants. */
 const GRACE_MS = 1000;
@@ -88,7 +88,7 @@ class PooledThread {
 
   private async ask(request: ThreadRequest, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
-    this.thread.post(request, request.type === "job" ? request.job.peers.map(({ port }) => port) : []);
+    this.thread.post(request, request.type === "job" ? portsOf(request.job) : []);
     const answers = merge(this.replies, this.death).pipe(takeUntil(fromEvent(signal, "abort")));
     const { refusal } = await firstValueFrom(answers);
     if (refusal) throw new (refusal.badInput ? InputError : Error)(refusal.message);
