@@ -75,13 +75,32 @@ export class DemeState {
     this.population = vacantPopulation({ forest }, 0);
   }
 
-  breed(generation: number, directive?: Directive): Offspring {
+  turnTo(generation: number, directive?: Directive): void {
     this.generation = generation;
     if (this.forest.crowded) this.compact(this.history.liveRoots());
     this.evaluator.beforeBreeding();
     if (this.directive?.restart) this.breeder = this.breederWith(this.breeding);
     this.directive = directive;
     if (directive) this.steer(directive);
+  }
+
+  /**
+   * The coming population with only a block's edge in it, if that can be known before the rest is bred. Its programs
+   * come up again with the rest, and their fitness is then remembered.
+   */
+  edge(): Awaitable<Population> | undefined {
+    const { plan, population, generation } = this;
+    // New cases or a command would yet change these cells, and a time limit could judge them otherwise the next time.
+    if (this.directive || plan.problem.varies || plan.problem.timeLimit !== undefined) return undefined;
+    const offspring = this.breeder.breedEdge?.(population, generation);
+    if (!offspring) return undefined;
+    return andThen(this.evaluator.offspring(offspring.roots), (children) =>
+      offspring.survivors(asChildren(children, plan.columns, offspring, population, this.firstFounder()), population),
+    );
+  }
+
+  breed(): Offspring {
+    const { generation, directive } = this;
     if (directive?.restart) {
       // Streams are keyed by the seed, so the same one would draw generation 0 again.
       const seed = new Random({ seed: this.plan.seed, purpose: "restart", generation }).int(2 ** 31);

@@ -1,6 +1,6 @@
 import { andThen } from "../../core/awaitable.ts";
 import type { Offspring } from "../../core/population/breeding.ts";
-import { fittestIndex } from "../../core/population/population.ts";
+import { fittestIndex, type Population } from "../../core/population/population.ts";
 import { unpack } from "../../core/program/pack.ts";
 import type { Census } from "../../metrics/measure.ts";
 import type { MeasureSet } from "../../metrics/observers/measure-set.ts";
@@ -35,12 +35,14 @@ export function demeEffects(
   observer: HostObserver,
 ): DemeEffects {
   const { seed, migration } = plan;
-  const { deme } = partitions[actor];
+  const { deme, host } = partitions[actor];
   const inbox = new Inbox();
   const bests = new ReportedBests();
   let state: DemeState;
   let exchange: Exchange;
   let offspring: Offspring;
+  /** The last generation whose packets have left. */
+  let offered = -1;
 
   /** Left to the first step, so that code of the experiment that throws here fails the deme like any other. */
   function open(): void {
@@ -61,6 +63,11 @@ export function demeEffects(
 
   function post(packets: readonly Packet[]): void {
     for (const packet of packets) transport.publish(packet.to, packet);
+  }
+
+  function offer(population: Population): void {
+    if (offered < state.generation) post(exchange.offer(population, state.generation));
+    offered = state.generation;
   }
 
   function reportOf(census: Census, arrivals: Arrivals): MessageOf<"report"> {
@@ -96,11 +103,17 @@ export function demeEffects(
       return andThen(state.refresh(), () => void state.remember(exchange.memory));
     },
     breed(generation, directive) {
-      offspring = state.breed(generation, directive);
+      state.turnTo(generation, directive);
       // Fitness on other cases cannot be compared, so each generation has a best of its own.
       if (plan.problem.varies) bests.best = undefined;
+      // A block sends its edge first, which then travels while it breeds its interior.
+      const waitedFor = state.block && exchange.senders(generation).some((other) => partitions[other].host !== host);
+      return andThen(waitedFor ? state.edge() : undefined, (edge) => {
+        if (edge) offer(edge);
+        offspring = state.breed();
+      });
     },
-    evaluate: () => andThen(state.evaluate(offspring), () => post(exchange.offer(state.population, state.generation))),
+    evaluate: () => andThen(state.evaluate(offspring), () => offer(state.population)),
     store: (packet) => inbox.add(packet),
     conclude() {
       const { generation } = state;

@@ -7,7 +7,7 @@ import type { TaskQueue } from "../transport/task-queue.ts";
 export interface DemeEffects {
   seed(): void;
   restore(origin: Origin): Awaitable<void>;
-  breed(generation: number, directive?: Directive): void;
+  breed(generation: number, directive?: Directive): Awaitable<void>;
   /** Gives the offspring their fitness, then sends migrants or border cells. */
   evaluate(): Awaitable<void>;
   store(packet: Packet): void;
@@ -62,10 +62,10 @@ const seed: Step = ({ effects }) => {
   return { type: "bred" };
 };
 
-const breed: Step = ({ effects, generation, directive }) => {
-  effects.breed(generation, directive?.generation === generation ? directive : undefined);
-  return { type: "bred" };
-};
+const breed: Step = ({ effects, generation, directive }) =>
+  andThen(effects.breed(generation, directive?.generation === generation ? directive : undefined), () => ({
+    type: "bred",
+  }));
 
 const exchange: Step = ({ effects }) =>
   andThen(effects.conclude(), (done) => (done ? { type: "concluded" } : undefined));

@@ -63,6 +63,8 @@ export interface BreederState {
 export interface Breeder {
   seed(): Offspring;
   breed(population: Population, generation: number): Offspring;
+  /** @internal The part of the next `breed` that other blocks wait for. Its `survivors` fill only those places. */
+  breedEdge?(population: Population, generation: number): Offspring;
   /** Called after each generation. What it gives must not be changed later, as a snapshot may still be made of it. */
   save?(): BreederState;
   /** Called with the last state saved, before each `breed`: the forest may be renumbered, or another one. */

@@ -68,6 +68,19 @@ export function blockOf(torus: Torus, first: number, size: number): Block {
   };
 }
 
+/** A block's own places, first those on its `edge`, which have a neighbour in another block. */
+export function edgeFirst({ size, degree, neighbors }: Block): { places: Int32Array; edge: number } {
+  const isOnEdge = new Uint8Array(size);
+  for (let index = 0; index < neighbors.length; index++)
+    if (neighbors[index] >= size) isOnEdge[Math.floor(index / degree)] = 1;
+  const places = new Int32Array(size);
+  let count = 0;
+  for (let place = 0; place < size; place++) if (isOnEdge[place]) places[count++] = place;
+  const edge = count;
+  for (let place = 0; place < size; place++) if (!isOnEdge[place]) places[count++] = place;
+  return { places, edge };
+}
+
 /** The width and height, in that order, of the squarest torus with exactly this many cells. */
 export function squarestShape(cells: number): [width: number, height: number] {
   let height = Math.floor(Math.sqrt(cells));
