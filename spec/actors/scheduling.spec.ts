@@ -1,12 +1,23 @@
 import { setImmediate as turn } from "node:timers/promises";
 import fc from "fast-check";
-import { Subject } from "rxjs";
+import { NEVER, Subject } from "rxjs";
 import { describe, expect, it } from "vitest";
 import { startDemes } from "../../actors/deme/start-deme.ts";
 import { partitionsOf } from "../../actors/transport/partitions.ts";
 import { TaskQueue } from "../../actors/transport/task-queue.ts";
 import { memoryTransport } from "../../actors/transport/transport.ts";
-import { cellular, editDistance1, evolve, genotypes, islands, parity, phenotypes, whenFalling } from "../../index.ts";
+import {
+  cellular,
+  defineProblem,
+  editDistance1,
+  evolve,
+  genotypes,
+  islands,
+  parity,
+  phenotypes,
+  tournament,
+  whenFalling,
+} from "../../index.ts";
 import { evolveOn } from "../../platform/evolve.ts";
 import { seeds } from "../arbitraries.ts";
 import { outcomeOf } from "../runs.ts";
@@ -139,4 +150,53 @@ describe("messages that are delayed, reordered and repeated", () => {
       { numRuns: 10 },
     );
   });
+});
+
+it("has a block send its edge to another host before it breeds its interior, and scores no program twice", async () => {
+  const happenings = [];
+  const scored = [];
+  const selection = (candidates, context) => {
+    happenings.push(`bred ${context.generation}`);
+    return tournament({ size: 2 })(candidates, context);
+  };
+  const problem = defineProblem({
+    terminals: { x: (x) => x },
+    functions: { "+": (a, b) => a + b, "*": (a, b) => a * b },
+    evaluate: (program) => {
+      scored.push(String(program));
+      return Math.abs(program.size - 30);
+    },
+  });
+  const experiment = {
+    problem,
+    preset: "folino",
+    model: cellular({ grid: [4, 12], blocks: 2 }),
+    selection,
+    crossoverRate: 1,
+    mutationRate: 0,
+    generations: 1,
+    seed: 1,
+  };
+  const placement = async ({ plan, service }) => {
+    const tasks = new TaskQueue();
+    const { publish, messages } = memoryTransport(tasks);
+    const transport = {
+      messages,
+      publish(subject, message) {
+        if (message.type === "packet") happenings.push(`sent ${message.generation}`);
+        publish(subject, message);
+      },
+    };
+    const partitions = partitionsOf(plan, 2);
+    for (const here of [0, 1]) startDemes({ plan, partitions, transport, tasks, service }, here);
+    const dismiss = async () => tasks.close();
+    return { partitions, hosts: ["a", "b"], local: true, transport, runAhead: 1, losses: NEVER, dismiss };
+  };
+  const outcome = await outcomeOf(evolveOn(placement, experiment));
+  const [calls, later] = [scored.splice(0), happenings.splice(0).filter((what) => what.endsWith("1"))];
+  // Each block has two rows of edge, and four of interior.
+  expect(later.indexOf("sent 1")).toBe(8);
+  expect(later).toHaveLength(48 + 2);
+  expect(outcome).toEqual(await outcomeOf(evolve({ ...experiment, threads: 1 })));
+  expect(calls.toSorted()).toEqual(scored.toSorted());
 });
