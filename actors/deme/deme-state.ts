@@ -42,7 +42,8 @@ export class DemeState {
   private changes?: string;
   private directive?: Directive;
 
-  constructor(plan: Plan, partition: Partition, history: History, service: EvaluationService) {
+  /** @param compiled Whether its forest may have a WebAssembly memory. */
+  constructor(plan: Plan, partition: Partition, history: History, service: EvaluationService, compiled: boolean) {
     const { seed, problem } = plan;
     const { deme, first, size } = partition;
     const { breeding, grid } = plan.demes[deme];
@@ -51,7 +52,7 @@ export class DemeState {
     this.partition = partition;
     this.history = history;
     this.forest = forest;
-    this.compact = forest.own(size / plan.population);
+    this.compact = forest.own(size / plan.population, compiled);
     this.block = grid && blockOf(grid, first, size);
     this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);

@@ -1,3 +1,4 @@
+import { hasRoomForMemories } from "#platform/workers";
 import { andThen } from "../../core/awaitable.ts";
 import type { Offspring } from "../../core/population/breeding.ts";
 import { fittestIndex, type Population } from "../../core/population/population.ts";
@@ -46,7 +47,8 @@ export function demeEffects(
 
   /** Left to the first step, so that code of the experiment that throws here fails the deme like any other. */
   function open(): void {
-    state = new DemeState(plan, partitions[actor], history, service);
+    const here = partitions.filter((other) => other.host === host).length;
+    state = new DemeState(plan, partitions[actor], history, service, hasRoomForMemories(here, partitions.length));
     const inForce = (generation: number): MigrationPlan =>
       migrationIn(plan, state.migrations, generation) as MigrationPlan;
     exchange = migration
@@ -128,6 +130,7 @@ export function demeEffects(
         return true;
       });
     },
+    close: () => state?.forest.release(),
     forgetBefore: (generation) => history.forgetBefore(generation),
     fail: (error, generation) => transport.publish(SUPERVISOR, failureOf(error, actor, generation)),
   };

@@ -14,6 +14,8 @@ export interface DemeEffects {
   /** Takes in the packets that the deme is owed, and reports. False while one is missing. */
   conclude(): Awaitable<boolean>;
   forgetBefore(generation: number): void;
+  /** Once the machine has stopped. */
+  close(): void;
   fail(error: unknown, generation: number): void;
 }
 

@@ -68,6 +68,7 @@ export function startDemes(host: Host, here: number): Subscription {
     const machine = createActor(demeMachine, { id: partitions[actor].name, input, inspect }).start();
     const deme = { machine, history, watched };
     running.add(() => machine.stop());
+    running.add(input.effects.close);
     running.add(
       watched
         .pipe(switchMap(() => from(machine).pipe(auditTime(STATUS_EVERY_MS), startWith(machine.getSnapshot()))))

@@ -12,7 +12,7 @@ const READERS = [
   "hashHigh",
   "tag",
 ] as const;
-const WRITERS = ["add", "addConstant", "withChild", "graft", "reserve", "compact", "own"] as const;
+const WRITERS = ["add", "addConstant", "withChild", "graft", "reserve", "compact", "own", "release"] as const;
 
 /** The same forest for code that only watches: it cannot be changed, and reading a node that it lacks throws. */
 export function readOnly(forest: Forest): Forest {

@@ -102,7 +102,7 @@ function sprout(forest: Forest, random: Random, method: Method, type: Type, dept
   const { draw } = all[symbol];
   if (draw) return forest.addConstant(draw(random), 0, symbol);
   const parameters = types.parameters[symbol];
-  const children = new Array<Node>(parameters.length);
+  const children: Node[] = [];
   const below = types.below(symbol, depth);
   for (let slot = 0; slot < parameters.length; slot++)
     children[slot] = sprout(forest, random, method, parameters[slot], below);

@@ -8,6 +8,9 @@ export function availableParallelism(): number {
   return navigator.hardwareConcurrency;
 }
 
+/** A page and all its workers have addresses for about a hundred WebAssembly memories, of which a forest may outgrow several. */
+export const hasRoomForMemories = (_here: number, inAll: number): boolean => inAll <= 8;
+
 export function startThread({ message, ended }: ThreadListener): Thread {
   threadUrl ??= URL.createObjectURL(new Blob([THREAD_SOURCE], { type: "text/javascript" }));
   const worker = new Worker(threadUrl);

@@ -16,6 +16,9 @@ export function availableParallelism(): number {
   return Math.min(cores(), mostThreads);
 }
 
+/** Whether so many forests of a run on this thread may each have a WebAssembly memory, which reserves 10 GB of addresses. */
+export const hasRoomForMemories = (here: number, _inAll: number): boolean => !limit && here <= 32;
+
 export const startThread = (listener: ThreadListener): Thread => start("./thread.js", listener);
 
 /**

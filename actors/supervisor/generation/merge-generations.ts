@@ -28,6 +28,8 @@ export interface GenerationRecord {
 interface Settled {
   readonly state: RunState;
   readonly before?: RunState;
+  /** By actor. */
+  readonly reports: readonly Report[];
   readonly reportsByDeme: readonly (readonly Report[])[];
   /** By host. */
   readonly shares: readonly (readonly Summarized[])[];
@@ -59,14 +61,13 @@ export function mergeGenerations(merging: Merging): Observable<GenerationRecord>
 
   function settleNext(fromHosts: readonly MessageOf<"reports">[]): ObservableInput<Settled> {
     const reportsByDeme = demes.map((): Report[] => []);
-    for (const [host, packed] of fromHosts.entries()) {
-      for (const report of unpackReports(packed, hosts[host]))
-        reportsByDeme[partitions[report.actor].deme].push(report);
-    }
+    const reports: Report[] = [];
+    for (const [host, packed] of fromHosts.entries()) reports.push(...unpackReports(packed, hosts[host]));
+    for (const report of reports) reportsByDeme[partitions[report.actor].deme].push(report);
     const before = latest;
-    const settled = andThen(settle(merging, before, reportsByDeme), (state) => {
+    const settled = andThen(settle(merging, before, reports, reportsByDeme), (state) => {
       latest = state;
-      return { state, before, reportsByDeme, shares: fromHosts.map(({ shares }) => shares) };
+      return { state, before, reports, reportsByDeme, shares: fromHosts.map(({ shares }) => shares) };
     });
     return isThenable(settled) ? settled : [settled];
   }
@@ -105,7 +106,7 @@ export function mergeGenerations(merging: Merging): Observable<GenerationRecord>
   return zip(settled.pipe(tap(brief)), readings).pipe(map(([generation, read]) => recordOf(plan, generation, read)));
 }
 
-function recordOf(plan: Plan, { state, reportsByDeme }: Settled, readings: Readings): GenerationRecord {
+function recordOf(plan: Plan, { state, reports, reportsByDeme }: Settled, readings: Readings): GenerationRecord {
   const { demes } = plan;
   const { generation, evaluations, improvedAt } = state;
   const measureErrors = new Map<string, string>();
@@ -128,7 +129,6 @@ function recordOf(plan: Plan, { state, reportsByDeme }: Settled, readings: Readi
   }
 
   const events: RunEvent[] = [];
-  const reports = reportsByDeme.flat();
   for (const { actor, arrivals } of reports) {
     for (const { from, count } of arrivals) events.push({ type: "migration", generation, from, to: actor, count });
   }

@@ -21,13 +21,13 @@ export interface Settling {
 export function settle(
   { plan, service, checks, hostOf }: Settling,
   before: RunState | undefined,
+  reports: readonly Report[],
   reportsByDeme: readonly (readonly Report[])[],
 ): Awaitable<RunState> {
   const { problem } = plan;
   const demeBests = reportsByDeme.map((own, deme) =>
     fittestOf(problem.varies ? undefined : before?.demeBests[deme], own.flatMap(bestIn)),
   );
-  const reports = reportsByDeme.flat();
   const leader = fittestOf(undefined, demeBests);
   return andThen(problem.varies === "cases" ? onAllCases(plan, service, leader) : leader, (rival) => {
     const outdated =
