@@ -3,7 +3,8 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { batchRunFactory } from "../../app/cli/commands/batch.ts";
-import { ant } from "../../index.ts";
+import { withSettings } from "../../app/cli/flags/experiment.ts";
+import { ant, cellular, islands, mapElites, panmictic } from "../../index.ts";
 import { eventsOf, linesOf, scratchFolder, skerry, startSkerry } from "../command.ts";
 
 function fileWith(name, text) {
@@ -13,6 +14,16 @@ function fileWith(name, text) {
 }
 
 describe("skerry run", () => {
+  it("keeps a module's model, of whatever kind, unless --model names another", () => {
+    const archive = mapElites({ descriptors: { size: { range: [0, 50], bins: 5 } } });
+    const ofIslands = [undefined, cellular(), archive].map((model) => islands({ count: 2, each: { model } }));
+    for (const model of [undefined, panmictic(), cellular({ blocks: 2 }), archive, ...ofIslands]) {
+      const own = { problem: ant(), preset: "burke", model, measures: [] };
+      expect(withSettings(own, { seed: 1 })).toEqual({ ...own, seed: 1, stop: [] });
+      expect(withSettings(own, { model: "panmictic" }).model).toEqual(panmictic());
+    }
+  });
+
   it("prints the seed that it drew, the best program, and how diversity moved", async () => {
     const { code, stdout } = await skerry("run ant --preset folino --generations 3 --population 50");
     expect(code).toBe(0);

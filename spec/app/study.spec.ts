@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadStudy, runStudy } from "skerry";
+import { ant, cellular, genotypes, islands, loadStudy, regression, runStudy } from "skerry";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder, skerry, startSkerry } from "../command.ts";
 import { hasNatsServer, startNatsServer } from "../nats-server.ts";
@@ -31,6 +31,23 @@ async function inOneGo() {
   }
   return reference;
 }
+
+test("a study of built-in parts gives the same files on threads, also when it was aborted on the way", async () => {
+  const table = { inputs: [{ name: "x", values: [1, 2, 3] }], target: { name: "y", values: [2, 5, 10] } };
+  const study = {
+    settings: { preset: "burke", population: 18, generations: 4, measures: [genotypes()] },
+    vary: { problem: [ant(), regression(table)], model: [islands({ count: 3 }), cellular()] },
+    runs: 3,
+  };
+  const [here, onThreads, stop] = [scratchFolder(), scratchFolder(), new AbortController()];
+  await runStudy(study, { out: here, threads: 1 });
+  const onProgress = ({ done }) => done === 3 && stop.abort(new Error("enough"));
+  await expect(runStudy(study, { out: onThreads, threads: 2, signal: stop.signal, onProgress })).rejects.toThrow(
+    "enough",
+  );
+  expect((await runStudy(study, { out: onThreads, threads: 2 })).failures).toEqual([]);
+  expect(dataOf(onThreads)).toEqual(dataOf(here));
+});
 
 test("a study with parts of its own, interrupted on threads and then killed, ends as if run in one go", {
   tags: "slow",

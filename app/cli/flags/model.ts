@@ -98,7 +98,7 @@ export function modelFrom(flags: ModelFlags, own: Model | undefined): Model | un
   refuseFlags(flags, ISLAND_FLAGS, "needs --model islands");
   if (kind === "cellular") return cellularFrom(flags, own);
   refuseFlags(flags, GRID_FLAGS, "needs --model cellular");
-  return kind && panmictic();
+  return flags.model ? panmictic() : own;
 }
 
 function islandsFrom(flags: ModelFlags, { kind, ...own }: Islands): Islands {
