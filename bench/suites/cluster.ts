@@ -1,9 +1,10 @@
 // NATS workers against threads, the cost of a killed worker, and the figures that docs/cluster.md estimates from.
 import { ant, type EvolveOptions, evolve, islands, paperMeasures } from "skerry";
 import { startNatsServer } from "../../spec/nats-server.ts";
+import { delayedLink } from "../nats-delay.ts";
 import { measureShortRun, measureStream, measureSupervisor, measureTraffic } from "../nats-traffic.ts";
 import { withWorkers } from "../nats-workers.ts";
-import { medianRound, secondsOf } from "../pairs.ts";
+import { LONG_RUNS, medianRound, secondsOf } from "../pairs.ts";
 
 const ISLANDS = 8;
 const WORKLOADS = [
@@ -24,7 +25,7 @@ const experiment: EvolveOptions = {
 };
 
 const round = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 3 });
-const { url, stop } = await startNatsServer();
+const { url, port, stop } = await startNatsServer();
 
 async function compareWithThreads(workload: string): Promise<void> {
   const time = (where: string): Promise<number> => secondsOf(`${workload} --seed 1 --no-early-stop ${where}`);
@@ -35,6 +36,18 @@ async function compareWithThreads(workload: string): Promise<void> {
   const share = threads / workers;
   const times = `${round(threads)} s on two threads, ${round(workers)} s on two workers`;
   console.log(`${workload}: ${times}: ${round(100 * share)}% (target: at least 85%)`);
+}
+
+/** A block's edge travels while it breeds its interior, so a delay that is shorter than a generation should cost little. */
+async function delayBorders(oneWayMs: number): Promise<void> {
+  const link = await delayedLink(port, oneWayMs);
+  const time = (): Promise<number> => secondsOf(`${LONG_RUNS["a 120 × 100 grid"]} --nats ${url}`);
+  const [delayed, direct] = await medianRound(async () => [
+    await withWorkers(link.url, 2, time),
+    await withWorkers(url, 2, time),
+  ]);
+  link.close();
+  console.log(`a grid on two workers: ${round(direct)} s, or ${round(delayed)} s with ${2 * oneWayMs} ms between them`);
 }
 
 /** From the signal to the next new generation. It comes just before the first snapshot is due, when it costs most. */
@@ -74,6 +87,7 @@ async function describeTraffic(title: string, demes: number, changes: Partial<Ev
 
 try {
   for (const workload of WORKLOADS) await compareWithThreads(workload);
+  await delayBorders(10);
   console.log(`a killed worker, one of three: ${round(await costOf("SIGKILL"))} s (target: under 10 s)`);
   console.log(`a stalled worker, one of three: ${round(await costOf("SIGSTOP"))} s`);
   console.log(`starting and ending a run on a warm worker: ${round(await measureShortRun(url))} ms`);

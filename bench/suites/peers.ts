@@ -67,7 +67,8 @@ for (const { name, args, runs, target, peer, rate, cases, rateInDoubles, peerMea
   const warmUp = Math.ceil(runs / 3);
   const before = yardstick();
   const common = `--model panmictic --threads 1 --measures none --no-early-stop --seed 1 --runs ${warmUp + runs}`;
-  const results = (await runResults(`${args} ${common}`)).slice(warmUp);
+  const all = await runResults(`${args} ${common}`);
+  const results = all.slice(warmUp);
   // Noise only ever lengthens a yardstick, which would flatter us, so the shorter one counts.
   const yardsticks = total(results, "seconds") / Math.min(before, yardstick());
   const [individuals, nodes] = [total(results, "individuals"), total(results, "nodes")];
@@ -78,6 +79,7 @@ for (const { name, args, runs, target, peer, rate, cases, rateInDoubles, peerMea
     peer,
     ratio: `${ratio.toFixed(1)}× in ${cases ? "node-cases" : "individuals"}`,
     target: `${target}× ${ratio >= target ? "met" : "missed"}`,
+    "first run's rate": `${Math.round((100 * total(results, "seconds")) / runs / all[0].seconds)}%`,
     ...(rateInDoubles && { "against its doubles": `${(individuals / yardsticks / rateInDoubles).toFixed(1)}×` }),
   };
 }
