@@ -1,4 +1,4 @@
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8, type Unzipped, unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
 import readSheets, { type Sheet } from "read-excel-file/universal";
 import { InputError } from "../../../core/input-error.ts";
@@ -62,19 +62,20 @@ export async function readWorkbook(
 
 async function unpacked(file: Blob, name: string): Promise<{ sheets: Sheet[]; isUncomputed: boolean }> {
   try {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const isUncomputed = checkedXml(bytes, name).some((xml) => UNCOMPUTED.test(xml));
-    return { sheets: (await readSheets(bytes)).filter(({ data }) => data.length > 0), isUncomputed };
+    const files = xmlFilesIn(new Uint8Array(await file.arrayBuffer()), name);
+    const isUncomputed = checkedSheets(files, name).some((xml) => UNCOMPUTED.test(xml));
+    // The library would inflate them again, in workers, which some flags of Node and some pages do not allow.
+    const sheets = await readSheets(zipSync(files, { level: 0 }));
+    return { sheets: sheets.filter(({ data }) => data.length > 0), isUncomputed };
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${name} is a workbook that is cut short or damaged.`, { cause });
   }
 }
 
-/** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
-function checkedXml(bytes: Uint8Array, name: string): string[] {
+function xmlFilesIn(bytes: Uint8Array, name: string): Unzipped {
   let total = 0;
-  const files = unzipSync(bytes, {
+  return unzipSync(bytes, {
     filter({ name: path, originalSize }) {
       if (!/\.(?:xml|rels)$/.test(path)) return false;
       total += originalSize;
@@ -82,6 +83,10 @@ function checkedXml(bytes: Uint8Array, name: string): string[] {
       return true;
     },
   });
+}
+
+/** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
+function checkedSheets(files: Unzipped, name: string): string[] {
   const tagsOf = (path: string): string => {
     const xml = Object.hasOwn(files, path) ? strFromU8(files[path]).replace(REMARK, "") : "";
     if (BROKEN_TAG.test(xml)) throw new Error("a tag is broken");

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
@@ -90,4 +91,13 @@ it.each([
   ["a sheet of text", strToU8("x\n1"), { sheet: "one" }, "no workbook"],
 ])("names the cause for %s", async (_, bytes, options, cause) => {
   await expect(read(bytes, options)).rejects.toThrow(cause);
+});
+
+it("reads a large workbook in a process whose flags would break a worker", () => {
+  const cells = Array.from({ length: 20_000 }, (_, row) => [`A${row + 2}`, Math.sqrt(row)]);
+  const script = `import { readFileSync } from "node:fs"; import { decodeTable } from "skerry";
+    console.log((await decodeTable(readFileSync(0))).columns[0].values.length.toString());`;
+  const input = workbook({ One: { A1: "x", ...Object.fromEntries(cells) } });
+  const printed = execFileSync(process.execPath, ["--input-type=module", "-e", script], { input, encoding: "utf8" });
+  expect(printed).toBe("20000\n");
 });
