@@ -1,3 +1,4 @@
+import { countOnes } from "../../core/count-ones.ts";
 import type { Evaluator } from "../../core/problem.ts";
 import type { Forest, Node } from "../../core/program/forest.ts";
 import { type Answer, inputWords, type TruthTables, WORD_BITS } from "./cases.ts";
@@ -63,10 +64,4 @@ function sweep(forest: Forest, gates: readonly Gate[], inputs: Int32Array, words
     const ifOff = no > 0 ? words[forest.child(node, no)] : no;
     words[node] = ((test & ifOn) | (~test & ifOff)) ^ negated;
   }
-}
-
-function countOnes(word: number): number {
-  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -1,3 +1,4 @@
+import { countOnes } from "../../count-ones.ts";
 import type { Random } from "../../random.ts";
 import type { Behavior } from "./behavior.ts";
 import { type DesiredBits, type DesiredOutput, ROUNDING } from "./desired-outputs.ts";
@@ -68,13 +69,15 @@ export class BestMatch {
   /** By the squared error that is left with its best multiple, to which the best constant is added if it is `shifted`. */
   byMultiple(table: SubtreeTable, end: number, desired: readonly DesiredOutput[], shifted: boolean): void {
     const codes = table.codes();
-    const weights = desired.map(({ slope }) => slope * slope);
-    const starts = desired.map(({ at }) => at * table.stride);
+    const weights = Float64Array.from(desired, ({ slope }) => slope * slope);
+    const starts = Int32Array.from(desired, ({ at }) => at * table.stride);
     const total = weights.reduce((sum, weight) => sum + weight, 0);
     const centre = shifted ? desired.reduce((sum, { value }, row) => sum + weights[row] * value, 0) / total : 0;
-    const wanted = desired.map(({ value }) => value - centre);
+    const wanted = Float64Array.from(desired, ({ value }) => value - centre);
     for (let index = 0; index < end; index++) {
-      let [sum, squares, products] = [0, 0, 0];
+      let sum = 0;
+      let squares = 0;
+      let products = 0;
       for (let row = 0; row < starts.length; row++) {
         const code = codes[starts[row] + index];
         sum += weights[row] * code;
@@ -100,10 +103,4 @@ export class BestMatch {
     this.least = cost;
     return cost;
   }
-}
-
-function countOnes(word: number): number {
-  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -81,6 +81,29 @@ describe("the kernels of lexicase", () => {
     );
   });
 
+  it("sift the same by a ranking, once a case has met enough crowds", () => {
+    const error = fc.oneof({ arbitrary: fc.nat(60), weight: 20 }, fc.constant(Number.POSITIVE_INFINITY));
+    const cases = fc.array(fc.array(error, { minLength: 200, maxLength: 200 }), { minLength: 3, maxLength: 3 });
+    fc.assert(
+      fc.property(fc.integer({ min: 70, max: 200 }), cases, fc.integer({ min: 1, max: 50 }), (count, rows, slack) => {
+        const thresholds = rows.map((errors) => thresholdOf(Float64Array.from(errors.slice(0, count)), slack));
+        const everyone = thresholdOf(new Float64Array(count), 0);
+        const filter = new CaseFilter(count);
+        for (let round = 0; round < 60; round++) {
+          filter.open(everyone);
+          let pool = [...Array(count).keys()];
+          for (const index of [round % 3, (round + 1) % 3, (round + 2) % 3]) {
+            filter.sift(thresholds[index]);
+            pool = plainSift(pool, rows[index], slack);
+          }
+          expect(filter.remaining()).toEqual(pool);
+        }
+        expect(thresholds.every(({ ranking }) => ranking)).toBe(true);
+      }),
+      { numRuns: 30 },
+    );
+  });
+
   it("find the median that sorting does", () => {
     fc.assert(
       fc.property(fc.array(fc.nat(20), { minLength: 1, maxLength: 60, size: "max" }), (values) => {
