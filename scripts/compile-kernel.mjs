@@ -19,7 +19,7 @@ type Words = i32;
 export async function compiledKernel() {
   const source = readFileSync(inNodes("kernel.ts"), "utf8")
     .replace(/^import .*$/m, "")
-    .replaceAll(/^export const/gm, "const")
+    .replaceAll(/^export (?=const|function \w+In\()/gm, "")
     // Node 20 inlines nothing in WebAssembly by itself. The table's two functions call each other.
     .replaceAll(/^function (?!enterInTable|growTable)/gm, "@inline function ");
   const options = { optimizeLevel: 3, runtime: "stub", importMemory: true, noExportMemory: true, noAssert: true };

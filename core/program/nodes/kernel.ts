@@ -2,7 +2,7 @@
 // this file, so they keep to what TypeScript and AssemblyScript share: whole numbers, and one array of words.
 import { clear, get, type Int, set, times, type Words } from "./words.ts";
 
-// The array begins with these figures. The last four say where its later parts start.
+// The array has these figures, two paths, the records, the table, the marks and the survivors.
 export const COUNT = 0;
 export const CAPACITY = 1;
 export const STRIDE = 2;
@@ -13,11 +13,6 @@ export const BUCKETS = 5;
 const ENTRIES = 6;
 /** How far down the last descent went. */
 export const LEVELS = 7;
-/** Room for twice the capacity in buckets, each empty (0) or a node plus 1, under the top bits of its key. */
-export const TABLE = 8;
-/** Each has a word for every node. */
-export const MARKS = 9;
-export const SURVIVORS = 10;
 
 const DEEPEST_RECORD = 1023;
 const LARGEST_RECORD = 1 << 26;
@@ -36,12 +31,26 @@ export const SLOTS = 4; // the children, or the two halves of a constant; then a
 
 const NONE = -1;
 /** Of a bucket. The others spare most looks at a node that is no twin, each of which would miss the cache. */
-const NODE_BITS = (1 << 28) - 1;
+const NODE_BITS = (1 << 29) - 1;
 /** In place of a node that its record could not describe. */
 export const TOO_LARGE = -1;
 
 function recordOf(node: Int, stride: Int): Int {
   return (RECORDS + times(node, stride)) | 0;
+}
+
+/** Room for twice the capacity in buckets, each empty (0) or a node plus 1, under the top bits of its key. */
+export function tableIn(words: Words): Int {
+  return RECORDS + get(words, CAPACITY) * get(words, STRIDE);
+}
+
+/** The marks and the survivors each have a word for every node. */
+export function marksIn(words: Words): Int {
+  return tableIn(words) + 2 * get(words, CAPACITY);
+}
+
+export function survivorsIn(words: Words): Int {
+  return marksIn(words) + get(words, CAPACITY);
 }
 
 function arityIn(header: Int): Int {
@@ -78,7 +87,7 @@ function mixed(key: Int, word: Int): Int {
 /** Open addressing, at most half full. */
 function enterInTable(words: Words, node: Int, stride: Int): Int {
   const record = recordOf(node, stride);
-  const table = get(words, TABLE);
+  const table = tableIn(words);
   const buckets = get(words, BUCKETS);
   let key = get(words, record);
   for (let word = SLOTS + slotsIn(key) - 1; word >= SLOTS; word--) key = mixed(key, get(words, record + word));
@@ -96,8 +105,8 @@ function enterInTable(words: Words, node: Int, stride: Int): Int {
 }
 
 function growTable(words: Words, stride: Int): void {
-  const table = get(words, TABLE);
-  const kept = get(words, MARKS);
+  const table = tableIn(words);
+  const kept = marksIn(words);
   const buckets = get(words, BUCKETS);
   let count = 0;
   for (let bucket = 0; bucket < buckets; bucket++) {
@@ -110,7 +119,7 @@ function growTable(words: Words, stride: Int): void {
 }
 
 function emptyTable(words: Words): void {
-  clear(words, get(words, TABLE), get(words, BUCKETS));
+  clear(words, tableIn(words), get(words, BUCKETS));
   set(words, ENTRIES, 0);
 }
 
@@ -250,8 +259,8 @@ export function toTerminal(words: Words, path: Int, root: Int, rank: Int): Int {
 /** Lists the nodes that those marked with 1 reach, ascending, and counts them. One sweep from the top finds them all. */
 export function listSurvivors(words: Words): Int {
   const stride = get(words, STRIDE);
-  const marks = get(words, MARKS);
-  const survivors = get(words, SURVIVORS);
+  const marks = marksIn(words);
+  const survivors = survivorsIn(words);
   const count = get(words, COUNT);
   for (let node = count - 1; node >= 0; node--) {
     if (get(words, marks + node) === 0) continue;
@@ -270,8 +279,8 @@ export function listSurvivors(words: Words): Int {
 /** Keeps only the survivors, and leaves each one's new number in place of its mark. */
 export function renumber(words: Words, count: Int): void {
   const stride = get(words, STRIDE);
-  const renamed = get(words, MARKS);
-  const survivors = get(words, SURVIVORS);
+  const renamed = marksIn(words);
+  const survivors = survivorsIn(words);
   // No more nodes need the table than before, so it does not grow, which would write over the marks.
   emptyTable(words);
   for (let node = 0; node < count; node++) {

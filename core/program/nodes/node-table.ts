@@ -4,16 +4,16 @@ import {
   CAPACITY,
   COUNT,
   LEVELS,
-  MARKS,
+  marksIn,
   PATH_WORDS,
   PATHS,
   RECORDS,
   SLOTS,
   STRIDE,
-  SURVIVORS,
-  TABLE,
+  survivorsIn,
   TAG_WORDS,
   TUPLE,
+  tableIn,
 } from "./kernel.ts";
 import { compiledStorage, isWorthRecycling, plainStorage, recycle, type Storage } from "./storage.ts";
 
@@ -40,12 +40,13 @@ export class NodeTable {
   constructor({ maxArity, tuple }: PrimitiveSet, tagWords: number, capacity: number) {
     this.stride = SLOTS + Math.max(2, maxArity) + tagWords;
     this.storage = this.storageFor(capacity);
-    this.records = this.layOut(capacity);
     const { words } = this.storage;
     words[STRIDE] = this.stride;
     words[TAG_WORDS] = tagWords;
     words[TUPLE] = tuple;
     words[BUCKETS] = capacity;
+    words[CAPACITY] = capacity;
+    this.records = words.subarray(RECORDS, tableIn(words));
   }
 
   get count(): number {
@@ -109,7 +110,7 @@ export class NodeTable {
     const { kernel, handle, words } = this.storage;
     const marks = this.marks().fill(0);
     for (const roots of rootLists) for (let index = 0; index < roots.length; index++) marks[roots[index]] = 1;
-    return words.subarray(words[SURVIVORS], words[SURVIVORS] + kernel.listSurvivors(handle));
+    return words.subarray(survivorsIn(words), survivorsIn(words) + kernel.listSurvivors(handle));
   }
 
   /** Keeps only the survivors that were just listed, and gives the roots their new numbers. */
@@ -123,7 +124,7 @@ export class NodeTable {
 
   private marks(): Int32Array {
     const { words } = this.storage;
-    return words.subarray(words[MARKS], words[MARKS] + words[COUNT]);
+    return words.subarray(marksIn(words), marksIn(words) + words[COUNT]);
   }
 
   /** Where the path starts among the words. */
@@ -150,26 +151,16 @@ export class NodeTable {
     this.storage = this.storageFor(capacity);
     const { words } = this.storage;
     words.set(old.subarray(0, RECORDS + old[COUNT] * this.stride));
-    this.records = this.layOut(capacity);
-    words.set(old.subarray(old[TABLE], old[TABLE] + old[BUCKETS]), words[TABLE]);
+    words[CAPACITY] = capacity;
+    words.set(old.subarray(tableIn(old), tableIn(old) + old[BUCKETS]), tableIn(words));
+    this.records = words.subarray(RECORDS, tableIn(words));
     recycle(outgrown);
   }
 
-  /** Much of the last three parts is never touched, and so takes no memory. */
+  /** Much of what follows the records is never touched, and so takes no memory. */
   private storageFor(capacity: number): Storage {
-    const length = RECORDS + capacity * (this.stride + 4);
-    if (length >= 2 ** 31)
+    if (RECORDS + capacity * this.stride >= 2 ** 31)
       throw new RangeError("a deme has too many distinct subtrees: use more demes, or lower maxSize");
-    return this.allocate(length);
-  }
-
-  /** Says where the parts start, and gives the records. */
-  private layOut(capacity: number): Int32Array {
-    const { words } = this.storage;
-    words[CAPACITY] = capacity;
-    words[TABLE] = RECORDS + capacity * this.stride;
-    words[MARKS] = words[TABLE] + 2 * capacity;
-    words[SURVIVORS] = words[MARKS] + capacity;
-    return words.subarray(RECORDS, words[TABLE]);
+    return this.allocate(RECORDS + capacity * (this.stride + 4));
   }
 }
