@@ -47,13 +47,17 @@ export function recordOn(place: Placement): RunPool["record"] {
   };
 }
 
-/** A user's code is supervised from here, which checks that the thread's copy scores alike, and can end a stuck one. */
+/**
+ * A run of built-in parts is made whole on its thread. One with a user's code is supervised from here, which checks that
+ * the thread's copy scores alike, and can end a stuck one.
+ */
 const recordOnThread: RunPool["record"] = async (experiment, listener) => {
-  const own = trySerialize(experiment);
-  if (!own || own.module) return recordOn(onThreads(1))(experiment, listener);
-  const serialized = withSharedTable({ problem: experiment.problem, builtInProblem: true }, own);
+  const described = trySerialize(experiment);
+  if (!described || described.module) return recordOn(onThreads(1))(experiment, listener);
+  const serialized = withSharedTable({ problem: experiment.problem, builtInProblem: true }, described);
   const { port1, port2 } = new MessageChannel();
   const thread = await acquireThread({ serialized, port: port2 }, listener.signal).catch((error) => {
+    port1.close();
     listener.refused(error);
     throw error;
   });

@@ -1,3 +1,4 @@
+import { FOREST_MEMORIES } from "#platform/workers";
 import { type Awaitable, andThen } from "../../core/awaitable.ts";
 import type { Breeder, BreederState, Breeding, Offspring } from "../../core/population/breeding.ts";
 import { asChildren, asFounders } from "../../core/population/inheritance.ts";
@@ -42,8 +43,7 @@ export class DemeState {
   private changes?: string;
   private directive?: Directive;
 
-  /** @param compiled Whether its forest may have a WebAssembly memory. */
-  constructor(plan: Plan, partition: Partition, history: History, service: EvaluationService, compiled: boolean) {
+  constructor(plan: Plan, partition: Partition, history: History, service: EvaluationService) {
     const { seed, problem } = plan;
     const { deme, first, size } = partition;
     const { breeding, grid } = plan.demes[deme];
@@ -52,7 +52,7 @@ export class DemeState {
     this.partition = partition;
     this.history = history;
     this.forest = forest;
-    this.compact = forest.own(size / plan.population, compiled);
+    this.compact = forest.own(size / plan.population, FOREST_MEMORIES);
     this.block = grid && blockOf(grid, first, size);
     this.evaluator = new DemeEvaluator(plan, forest, size, service);
     const refine = problem.refiner?.(forest, seed);

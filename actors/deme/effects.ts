@@ -1,4 +1,3 @@
-import { hasRoomForMemories } from "#platform/workers";
 import { andThen } from "../../core/awaitable.ts";
 import type { Offspring } from "../../core/population/breeding.ts";
 import { fittestIndex, type Population } from "../../core/population/population.ts";
@@ -47,8 +46,7 @@ export function demeEffects(
 
   /** Left to the first step, so that code of the experiment that throws here fails the deme like any other. */
   function open(): void {
-    const here = partitions.filter((other) => other.host === host).length;
-    state = new DemeState(plan, partitions[actor], history, service, hasRoomForMemories(here, partitions.length));
+    state = new DemeState(plan, partitions[actor], history, service);
     const inForce = (generation: number): MigrationPlan =>
       migrationIn(plan, state.migrations, generation) as MigrationPlan;
     exchange = migration

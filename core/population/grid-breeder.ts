@@ -69,7 +69,7 @@ export function gridBreeder(breedingContext: BreedingContext, block: Block, repl
       buffer.reproduce(random.forCell(cells[place]), population.roots, place, findMate);
       firstChild[turn + 1] = buffer.count;
     }
-    turnsTaken = turns % size;
+    turnsTaken = turns === size ? 0 : turns;
     return buffer.offspring((children, parents) => contest(parents, children, generation, turns));
   }
 

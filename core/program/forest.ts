@@ -42,7 +42,7 @@ export class Forest {
   compactions = 0;
   /** While it is set, it gets every node that is built, new or not. */
   built?: Set<Node> = undefined;
-  /** @internal For a cursor, which only reads it. */
+  /** @internal For a cursor, which keeps its path there. */
   readonly nodes: NodeTable;
   private readonly stride: number;
   private records: Int32Array;
@@ -229,13 +229,13 @@ export class Forest {
   /**
    * From now on only the function returned can compact this forest.
    * @param share Its part of the run's population, and so of the garbage that the run may keep.
-   * @param compiled Whether it may have a WebAssembly memory, in which it is quicker.
+   * @param mostMemories It is quicker in a WebAssembly memory, of which this thread's forests may have so many.
    */
-  own(share = 1, compiled = false): Forest["compact"] {
+  own(share = 1, mostMemories = 0): Forest["compact"] {
     if (this.owned) throw new Error("the forest has an owner already");
     this.owned = true;
     this.share = share;
-    if (compiled) this.nodes.compile();
+    if (mostMemories > 0) this.nodes.compile(mostMemories);
     this.records = this.nodes.records;
     return (rootLists) => this.renumber(rootLists);
   }

@@ -16,8 +16,8 @@ export function availableParallelism(): number {
   return Math.min(cores(), mostThreads);
 }
 
-/** Whether so many forests of a run on this thread may each have a WebAssembly memory, which reserves 10 GB of addresses. */
-export const hasRoomForMemories = (here: number, _inAll: number): boolean => !limit && here <= 32;
+/** The WebAssembly memories that one thread's forests may have. A process has addresses for some 13,000. */
+export const FOREST_MEMORIES = limit ? 0 : Math.min(128, Math.floor(4096 / cores()));
 
 export const startThread = (listener: ThreadListener): Thread => start("./thread.js", listener);
 

@@ -59,7 +59,9 @@ export function serveJobs(parent: ParentPort, catalogue: Catalogue, wholeRun?: W
     });
     if (serialized.module) module ??= await loadModule(serialized.module.path, serialized.module.digest, moduleFiles);
     const experiment = deserialize<Experiment>(serialized, catalogue, module);
-    current.add("port" in job ? wholeRun?.(experiment, job.port) : host(experiment, job));
+    if (!("port" in job)) current.add(host(experiment, job));
+    else if (wholeRun) current.add(wholeRun(experiment, job.port));
+    else throw new Error("this thread makes no whole runs");
   }
 
   parent.onmessage = async ({ data: request }: MessageEvent<ThreadRequest>) => {

@@ -15,12 +15,13 @@ import { mixedPrimitives } from "../plain-trees.ts";
 
 afterEach(() => vi.unstubAllGlobals());
 
+const PLENTY = 10_000;
 const textOf = (forest, node) => String(Program.detach(forest, [node])[0]);
 
 /** Breeds in a forest that is compacted and outgrows some memories, and gives all that it saw. */
 function bred(seed, { tagged, compiled, releaseAt = -1 }) {
   const forest = new Forest(mixedPrimitives, tagged);
-  const compact = forest.own(1, compiled);
+  const compact = forest.own(1, compiled ? PLENTY : 0);
   const random = new Random({ seed, purpose: "test" });
   const roots = Int32Array.from({ length: 100 }, () => rampedHalfAndHalf(forest, random, [2, 6]));
   const [here, there] = [new Cursor(forest), new Cursor(forest)];
@@ -42,7 +43,7 @@ function bred(seed, { tagged, compiled, releaseAt = -1 }) {
 describe("the forest's kernel", () => {
   it("is compiled from its present source, or else `npm run kernel` is due", async () => {
     expect(readFileSync("core/program/nodes/compiled-kernel.ts", "utf8")).toBe(await compiledKernel());
-    expect(compiledStorage(10_000).kernel).not.toBe(plainStorage(0).kernel);
+    expect(compiledStorage(10_000, PLENTY).kernel).not.toBe(plainStorage(0).kernel);
   });
 
   it("builds the same nodes as WebAssembly, in memories that were used before, and after one is given back", () => {
@@ -59,16 +60,36 @@ describe("the forest's kernel", () => {
   it("runs uncompiled where a memory is refused", () => {
     const expected = bred(1, { compiled: false });
     vi.stubGlobal("WebAssembly", undefined);
-    expect(compiledStorage(12_345_678).kernel).toBe(plainStorage(0).kernel);
+    expect(compiledStorage(12_345_678, PLENTY).kernel).toBe(plainStorage(0).kernel);
     expect(bred(1, { compiled: true })).toEqual(expected);
+  });
+
+  it("takes no memory past the thread's allowance, whichever runs hold the others", () => {
+    const held = [compiledStorage(5_000_000, PLENTY), compiledStorage(5_000_000, PLENTY)];
+    expect(compiledStorage(5_000_000, held.length).kernel).toBe(plainStorage(0).kernel);
+    expect(held[1].kernel).not.toBe(plainStorage(0).kernel);
+  });
+
+  it("can compact a forest of any size that has given its memory back", () => {
+    fc.assert(
+      fc.property(fc.integer({ min: 1, max: 1100 }), (count) => {
+        const forest = new Forest(mixedPrimitives);
+        const compact = forest.own(1, PLENTY);
+        const values = [...Array(count).keys()];
+        const roots = Int32Array.from(values, (value) => forest.addConstant(value));
+        forest.release();
+        compact([roots]);
+        expect(Array.from(roots, (root) => forest.value(root))).toEqual(values);
+      }),
+    );
   });
 
   it("keeps a forest's nodes when its memory goes to another", () => {
     const [first, second] = [new Forest(mixedPrimitives), new Forest(mixedPrimitives)];
-    first.own(1, true);
+    first.own(1, PLENTY);
     const root = parseInto(first, "(+ x (not 1))");
     first.release();
-    second.own(1, true);
+    second.own(1, PLENTY);
     parseInto(second, "(not (+ 2 (+ 3 4)))");
     expect(textOf(first, root)).toBe("(+ x (not 1))");
     expect(parseInto(first, "(+ x (not 1))")).toBe(root);
@@ -79,7 +100,7 @@ describe("the forest's kernel", () => {
     fc.assert(
       fc.property(parents, (list) => {
         const forest = new Forest(mixedPrimitives);
-        forest.own(1, compiled);
+        forest.own(1, compiled ? PLENTY : 0);
         const placed = ([text, seed]) =>
           new Cursor(forest).toRandomPoint(new Random({ seed, purpose: "test" }), parseInto(forest, text), 0.9);
         const deeper = (cursor) => (forest.arity(cursor.node) > 0 ? cursor.toChild(0) : cursor);
@@ -93,7 +114,7 @@ describe("the forest's kernel", () => {
 
   it.each([false, true])("refuses a program that is too deep, and stays whole (compiled: %s)", (compiled) => {
     const forest = new Forest(mixedPrimitives);
-    forest.own(1, compiled);
+    forest.own(1, compiled ? PLENTY : 0);
     const not = mixedPrimitives.functionNamed("not");
     let root = parseInto(forest, "x");
     for (let depth = 1; depth < 1023; depth++) root = forest.add(not, [root]);

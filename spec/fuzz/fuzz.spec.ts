@@ -91,3 +91,11 @@ test("a sheet outside the usual folder is held to the limits too", async () => {
   expect([...(await read({ A1: "x", A2: 7 })).columns[0].values]).toEqual([7]);
   await expect(read({ XFD20000: 1 })).rejects.toThrow("cells up to the last that is filled");
 });
+
+test("no sheet escapes the checks by how its kind is spelt", async () => {
+  const files = unzipSync(workbook({ one: { A1: 1 } }));
+  const relations = strFromU8(files["xl/_rels/workbook.xml.rels"]).replace('/worksheet"', '/w&#111;rksheet"');
+  await expect(decodeTable(zipSync({ ...files, "xl/_rels/workbook.xml.rels": strToU8(relations) }))).rejects.toThrow(
+    "damaged",
+  );
+});

@@ -15,7 +15,7 @@ import {
   TUPLE,
   tableIn,
 } from "./kernel.ts";
-import { compiledStorage, isWorthRecycling, plainStorage, recycle, type Storage } from "./storage.ts";
+import { compiledStorage, hasMemory, isWorthRecycling, plainStorage, recycle, type Storage } from "./storage.ts";
 
 /** A WebAssembly memory takes longer to set up than to fill with fewer nodes than this. */
 const LEAST_COMPILED_CAPACITY = 2 ** 14;
@@ -33,7 +33,7 @@ export class NodeTable {
   /** Replaced when room is made. */
   records: Int32Array;
   private storage: Storage;
-  private allocate = plainStorage;
+  private allocate: (length: number) => Storage = plainStorage;
   private readonly paths = [new Path(), new Path()];
   private lastPlace = 0;
 
@@ -58,16 +58,16 @@ export class NodeTable {
     if (capacity > this.storage.words[CAPACITY]) this.move(capacity);
   }
 
-  /** From now on the kernel runs as WebAssembly. */
-  compile(): void {
-    this.allocate = compiledStorage;
-    this.move(Math.max(this.storage.words[CAPACITY], LEAST_COMPILED_CAPACITY));
+  /** From now on the kernel runs as WebAssembly, while the thread has fewer than so many memories. */
+  compile(mostMemories: number): void {
+    this.allocate = (length) => compiledStorage(length, mostMemories);
+    if (hasMemory(mostMemories)) this.move(Math.max(this.storage.words[CAPACITY], LEAST_COMPILED_CAPACITY));
   }
 
-  /** Gives a WebAssembly memory back. Whoever still uses the table finds the same nodes in a plain array. */
+  /** Gives a small WebAssembly memory back. Whoever still uses the table then finds the same nodes in a plain array. */
   release(capacity: number): void {
     this.allocate = plainStorage;
-    if (isWorthRecycling(this.storage)) this.move(capacity);
+    if (isWorthRecycling(this.storage)) this.move(Math.max(capacity, this.storage.words[BUCKETS] / 2));
   }
 
   add(symbol: number, arity: number): number {

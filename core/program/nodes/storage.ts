@@ -15,7 +15,10 @@ const PAGE_WORDS = 2 ** 14;
 let compiled: WebAssembly.Module | undefined;
 
 /** Touching fresh pages takes an eighth of a short run, so memories are used again until they are collected. */
-let spares: WeakRef<Storage>[] = [];
+const spares = new Map<WeakRef<Storage>, number>();
+/** This thread's that have not been collected, whichever runs they belong to. */
+let memories = 0;
+const collected = new FinalizationRegistry(() => memories--);
 /** A forest that is larger lives long enough for that not to matter. */
 const LARGEST_SPARE = 2 ** 22;
 
@@ -27,20 +30,33 @@ export function plainStorage(length: number): Storage {
 export const isWorthRecycling = ({ kernel, words }: Storage): boolean =>
   kernel !== PLAIN && words.length <= LARGEST_SPARE;
 
+/** Whether `compiledStorage` is likely to find one. */
+export const hasMemory = (mostMemories: number): boolean => spares.size > 0 || memories < mostMemories;
+
 /** Gives up a storage that nothing reads any more. */
 export function recycle(storage: Storage): void {
-  if (isWorthRecycling(storage)) spares.push(new WeakRef(storage));
+  if (isWorthRecycling(storage)) spares.set(new WeakRef(storage), storage.words.length);
 }
 
-/** In a WebAssembly memory of its own, which may hold old words. Where there is none to be had, as past 4 GB, the same kernel runs uncompiled. */
-export function compiledStorage(length: number): Storage {
+/**
+ * In a WebAssembly memory of its own. One that is used again still holds its old words. Where none is to be had, as
+ * past 4 GB, the same kernel runs uncompiled.
+ * @param mostMemories For all of this thread's forests. Problems need some too, and cannot do without.
+ */
+export function compiledStorage(length: number, mostMemories: number): Storage {
   const pages = Math.ceil(length / PAGE_WORDS);
-  const spare = spares.findLast((one) => one.deref()?.words.length === pages * PAGE_WORDS)?.deref();
-  spares = spares.filter((one) => ![spare, undefined].includes(one.deref()));
-  if (spare) return spare;
+  for (const [reference, words] of spares) {
+    if (words !== pages * PAGE_WORDS) continue;
+    spares.delete(reference);
+    const spare = reference.deref();
+    if (spare) return spare;
+  }
+  if (memories >= mostMemories) return plainStorage(length);
   try {
     // It never grows: once any buffer has been detached, V8 checks for that at each access to every typed array.
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    memories++;
+    collected.register(memory, undefined);
     compiled ??= new WebAssembly.Module(Uint8Array.from(atob(COMPILED_KERNEL), (byte) => byte.charCodeAt(0)));
     const { add, graft, listSurvivors, renumber, toFunction, toTerminal } = new WebAssembly.Instance(compiled, {
       env: { memory },

@@ -1,6 +1,7 @@
 import { strFromU8, type Unzipped, unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
 import readSheets, { type Sheet } from "read-excel-file/universal";
+import { entryOf } from "../../../core/collections.ts";
 import { InputError } from "../../../core/input-error.ts";
 import { TableParser } from "../parse-table.ts";
 import { pastLimit, quote, type Table, tableLimits, tidyName } from "../table.ts";
@@ -14,10 +15,12 @@ const WILD_PLACE = /<(?:\w+:)?(?:c|row)\s[^<>]*?(?<=\s)r=["'](?![A-Za-z]{0,3}1?\
 const REMARK = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?:\?>|$)/gs;
 /** The library searches the whole file at each. */
 const BROKEN_TAG = /<(?!!|\/?[\w:.-]{1,100}(?:\s+[\w:.-]{1,100}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/;
-/** Where the workbook says that a sheet is. */
-const SHEET_PATH = /<(?:\w+:)?Relationship\s(?=[^<>]*\/worksheet["'])[^<>]*?\bTarget=["'](\/?)([^"'<>]*)/g;
+/** Where the workbook says that one of the parts is which the library reads. */
+const PART =
+  /<(?:\w+:)?Relationship\s(?=[^<>]*\/(worksheet|sharedStrings|styles)["'])[^<>]*?\bTarget=["'](\/?)([^"'<>]*)/g;
 const SHEET_DATA = /<(?:\w+:)?sheetData[\s/>]/;
-const SHARED_PARTS = ["xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/sharedStrings.xml", "xl/styles.xml"];
+const RELATIONS = "xl/_rels/workbook.xml.rels";
+const USUAL_PARTS = [RELATIONS, "xl/workbook.xml", "xl/sharedStrings.xml", "xl/styles.xml"];
 /** As a program leaves it that writes formulas but cannot compute them. */
 const UNCOMPUTED = /<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/;
 
@@ -62,11 +65,11 @@ export async function readWorkbook(
 
 async function unpacked(file: Blob, name: string): Promise<{ sheets: Sheet[]; isUncomputed: boolean }> {
   try {
-    const files = xmlFilesIn(new Uint8Array(await file.arrayBuffer()), name);
-    const isUncomputed = checkedSheets(files, name).some((xml) => UNCOMPUTED.test(xml));
+    const { parts, isUncomputed } = checkedParts(xmlFilesIn(new Uint8Array(await file.arrayBuffer()), name), name);
     // The library would inflate them again, in workers, which some flags of Node and some pages do not allow.
-    const sheets = await readSheets(zipSync(files, { level: 0 }));
-    return { sheets: sheets.filter(({ data }) => data.length > 0), isUncomputed };
+    const sheets = await readSheets(zipSync(parts, { level: 0 }));
+    // A sheet that is only a chart has no data at all.
+    return { sheets: sheets.filter(({ data }) => data?.length > 0), isUncomputed };
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     throw new InputError(`${name} is a workbook that is cut short or damaged.`, { cause });
@@ -86,26 +89,27 @@ function xmlFilesIn(bytes: Uint8Array, name: string): Unzipped {
 }
 
 /** The library holds a whole workbook in memory, and fills in every gap of a sheet, so the limits come first. */
-function checkedSheets(files: Unzipped, name: string): string[] {
-  const tagsOf = (path: string): string => {
-    const xml = Object.hasOwn(files, path) ? strFromU8(files[path]).replace(REMARK, "") : "";
-    if (BROKEN_TAG.test(xml)) throw new Error("a tag is broken");
-    return xml;
-  };
-  const [book, relations] = SHARED_PARTS.map(tagsOf);
-  if (!book && !relations) {
+function checkedParts(files: Unzipped, name: string): { parts: Unzipped; isUncomputed: boolean } {
+  const texts = new Map<string, string>();
+  const tagsOf = (path: string): string =>
+    Object.hasOwn(files, path) ? entryOf(texts, path, () => checkedTags(strFromU8(files[path]))) : "";
+  for (const path of USUAL_PARTS) tagsOf(path);
+  if (texts.size === 0) {
     throw new InputError(
       `${name} is a zip archive but no .xlsx workbook. Unpack it, or save its table as .xlsx or CSV.`,
     );
   }
-  const paths = new Set(
-    Array.from(relations.matchAll(SHEET_PATH), ([, absolute, path]) => (absolute ? path : `xl/${path}`)),
-  );
-  const texts = Array.from(paths, tagsOf);
+  if (tagsOf(RELATIONS).includes("&#")) throw new Error("the list of parts spells a name in character codes");
+  const sheets = new Set<string>();
+  for (const [, kind, absolute, target] of tagsOf(RELATIONS).matchAll(PART)) {
+    const path = absolute ? target : `xl/${target}`;
+    tagsOf(path);
+    if (kind === "worksheet") sheets.add(path);
+  }
+  // The library rejects a promise for such a sheet. If a later one then throws, it drops that, which ends the process.
+  for (const path of sheets) if (!SHEET_DATA.test(tagsOf(path))) throw new Error("a sheet is missing, or has no table");
   let cells = 0;
-  for (const xml of texts) {
-    // The library rejects a promise for such a sheet. If a later one then throws, it drops that, which ends the process.
-    if (!SHEET_DATA.test(xml)) throw new Error("a sheet is missing, or has no table");
+  for (const xml of texts.values()) {
     if (WILD_PLACE.test(xml)) throw new Error("a row or a cell lies outside any sheet");
     let [columns, rows] = [0, 0];
     for (const [, letters, row] of xml.matchAll(FILLED_CELL)) {
@@ -116,7 +120,16 @@ function checkedSheets(files: Unzipped, name: string): string[] {
     cells += columns * rows;
   }
   if (cells > tableLimits.cells) throw pastLimit(name, tableLimits.cells, "cells up to the last that is filled");
-  return texts;
+  return {
+    parts: Object.fromEntries(Array.from(texts.keys(), (path) => [path, files[path]])),
+    isUncomputed: [...texts.values()].some((xml) => UNCOMPUTED.test(xml)),
+  };
+}
+
+function checkedTags(xml: string): string {
+  const tags = xml.replace(REMARK, "");
+  if (BROKEN_TAG.test(tags)) throw new Error("a tag is broken");
+  return tags;
 }
 
 function textOf(cell: unknown): string {

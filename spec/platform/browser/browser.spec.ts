@@ -47,6 +47,13 @@ describe.skipIf(!hasBrowser)("the package, bundled by esbuild with no configurat
     expect(await page.evaluate(source)).toBe("finished");
   });
 
+  it("has WebAssembly memories left for the problems of many runs at once", async () => {
+    const source = `Promise.all(Array.from({ length: 30 }, () => skerry.evolve({
+      problem: skerry.ant(), preset: "burke", model: skerry.islands(), population: 50, generations: 1, earlyStop: false, threads: 1,
+    }).result.then(({ ending }) => ending)))`;
+    expect(await page.evaluate(source)).toEqual(Array(30).fill("finished"));
+  });
+
   it("reads a table from the bytes of a workbook or of gzip", async () => {
     for (const bytes of [workbook({ One: { A1: "x", A2: 7 } }), gzipSync("x\n7")]) {
       const table = `skerry.decodeTable(Uint8Array.of(${bytes.join()}))`;

@@ -101,3 +101,15 @@ it("reads a large workbook in a process whose flags would break a worker", () =>
   const printed = execFileSync(process.execPath, ["--input-type=module", "-e", script], { input, encoding: "utf8" });
   expect(printed).toBe("20000\n");
 });
+
+it("passes over a sheet that is only a chart", async () => {
+  const files = unzipSync(workbook({ Chart: {}, Data: { A1: "x", A2: 7 } }));
+  const relations = strFromU8(files["xl/_rels/workbook.xml.rels"]).replace('/worksheet"', '/chartsheet"');
+  const charted = {
+    ...files,
+    "xl/_rels/workbook.xml.rels": strToU8(relations),
+    "xl/worksheets/0.xml": strToU8("<chartsheet/>"),
+  };
+  const { sheets, columns } = await decodeTable(zipSync(charted));
+  expect([sheets, [...columns[0].values]]).toEqual([["Data"], [7]]);
+});
