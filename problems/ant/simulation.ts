@@ -14,13 +14,12 @@ export const antPrimitives = new PrimitiveSet([
 
 // None of these is exported: V8 folds only a module's private constants into a hot loop.
 const IF_FOOD_AHEAD = 0;
-const PROGN2 = 1;
 const PROGN3 = 2;
 const UNREAD = -1;
 
-// A site is one record of 32-bit words, and is named by where that starts.
-const OPERATION = 0; // a symbol, or UNREAD
-const NEXT = 1; // the site that runs next, and one word on, the one that a sensor picks if it finds food
+// A site is one record of 32-bit words, and is named by where that starts. Its first word is a symbol, or UNREAD.
+const NEXT = 1; // the site that runs next
+const NEXT_IF_FOOD = 2;
 const SUBTREE = 3;
 const RECORD = 4;
 
@@ -55,43 +54,56 @@ export class Simulation {
   load(root: Node): number {
     const size = this.forest.size(root);
     if (size > this.kernel.siteCount) this.kernel = this.world.kernelFor(size);
-    this.end = START;
-    return this.addSite(root, START);
+    const { sites } = this.kernel;
+    sites[START] = UNREAD;
+    sites[START + NEXT] = START;
+    sites[START + SUBTREE] = root;
+    this.end = START + RECORD;
+    return START;
   }
 
   /** Compiles the top node of an unread site, and gives its symbol. A sequence leaves its first part unread there. */
   read(site: number): number {
     const { forest } = this;
     const { sites } = this.kernel;
-    const node = sites[site + SUBTREE];
+    const node = sites[(site + SUBTREE) | 0];
     const symbol = forest.symbol(node);
-    let next = sites[site + NEXT];
-    if (symbol === IF_FOOD_AHEAD) {
-      sites[site + OPERATION] = IF_FOOD_AHEAD;
-      sites[site + NEXT] = this.addSite(forest.child(node, 1), next);
-      sites[site + NEXT + 1] = this.addSite(forest.child(node, 0), next);
-    } else if (symbol === PROGN2 || symbol === PROGN3) {
-      if (symbol === PROGN3) next = this.addSite(forest.child(node, 2), next);
-      sites[site + NEXT] = this.addSite(forest.child(node, 1), next);
-      sites[site + SUBTREE] = forest.child(node, 0);
-    } else {
-      sites[site + OPERATION] = symbol;
+    if (symbol > PROGN3) {
+      sites[site] = symbol;
+      return symbol;
     }
+    // Written out, since with calls it would be too large for V8 to inline. Each `| 0` spares a check for overflow.
+    let end = this.end | 0;
+    let next = sites[(site + NEXT) | 0];
+    if (symbol === PROGN3) {
+      sites[end] = UNREAD;
+      sites[(end + NEXT) | 0] = next;
+      sites[(end + SUBTREE) | 0] = forest.child(node, 2);
+      next = end;
+      end = (end + RECORD) | 0;
+    }
+    sites[end] = UNREAD;
+    sites[(end + NEXT) | 0] = next;
+    sites[(end + SUBTREE) | 0] = forest.child(node, 1);
+    sites[(site + NEXT) | 0] = end;
+    end = (end + RECORD) | 0;
+    const first = forest.child(node, 0);
+    if (symbol === IF_FOOD_AHEAD) {
+      sites[site] = IF_FOOD_AHEAD;
+      sites[end] = UNREAD;
+      sites[(end + NEXT) | 0] = next;
+      sites[(end + SUBTREE) | 0] = first;
+      sites[(site + NEXT_IF_FOOD) | 0] = end;
+      end = (end + RECORD) | 0;
+    } else {
+      sites[(site + SUBTREE) | 0] = first;
+    }
+    this.end = end;
     return symbol;
   }
 
   /** Runs the program from its start. At each unread site it calls on `reader`, which must `read` it. */
   pelletsMissed(reader: SiteReader): number {
     return this.kernel.pelletsMissed(this.steps, reader);
-  }
-
-  private addSite(subtree: Node, next: number): number {
-    const { end } = this;
-    const { sites } = this.kernel;
-    sites[end + OPERATION] = UNREAD;
-    sites[end + NEXT] = next;
-    sites[end + SUBTREE] = subtree;
-    this.end = end + RECORD;
-    return end;
   }
 }
