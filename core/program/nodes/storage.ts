@@ -14,13 +14,13 @@ export interface Storage {
 const PAGE_WORDS = 2 ** 14;
 let compiled: WebAssembly.Module | undefined;
 
-/** Touching fresh pages takes an eighth of a short run, so memories are used again until they are collected. */
-const spares = new Map<WeakRef<Storage>, number>();
+/** Touching fresh pages takes an eighth of a short run, so memories are used again. The oldest is first. */
+const spares: Storage[] = [];
+/** In all of them together: 32 MB. A forest that is larger lives long enough for fresh pages not to matter. */
+const MOST_SPARE_WORDS = 2 ** 23;
 /** This thread's that have not been collected, whichever runs they belong to. */
 let memories = 0;
 const collected = new FinalizationRegistry(() => memories--);
-/** A forest that is larger lives long enough for that not to matter. */
-const LARGEST_SPARE = 2 ** 22;
 
 export function plainStorage(length: number): Storage {
   const words = new Int32Array(length);
@@ -28,14 +28,15 @@ export function plainStorage(length: number): Storage {
 }
 
 export const isWorthRecycling = ({ kernel, words }: Storage): boolean =>
-  kernel !== PLAIN && words.length <= LARGEST_SPARE;
+  kernel !== PLAIN && words.length <= MOST_SPARE_WORDS;
 
 /** Whether `compiledStorage` is likely to find one. */
-export const hasMemory = (mostMemories: number): boolean => spares.size > 0 || memories < mostMemories;
+export const hasMemory = (mostMemories: number): boolean => spares.length > 0 || memories < mostMemories;
 
 /** Gives up a storage that nothing reads any more. */
 export function recycle(storage: Storage): void {
-  if (isWorthRecycling(storage)) spares.set(new WeakRef(storage), storage.words.length);
+  if (isWorthRecycling(storage)) spares.push(storage);
+  while (spares.reduce((sum, { words }) => sum + words.length, 0) > MOST_SPARE_WORDS) spares.shift();
 }
 
 /**
@@ -45,12 +46,10 @@ export function recycle(storage: Storage): void {
  */
 export function compiledStorage(length: number, mostMemories: number): Storage {
   const pages = Math.ceil(length / PAGE_WORDS);
-  for (const [reference, words] of spares) {
-    if (words !== pages * PAGE_WORDS) continue;
-    spares.delete(reference);
-    const spare = reference.deref();
-    if (spare) return spare;
-  }
+  const spare = spares.findLastIndex(({ words }) => words.length === pages * PAGE_WORDS);
+  if (spare >= 0) return spares.splice(spare, 1)[0];
+  // Once they are collected, there is room for one that fits.
+  if (memories >= mostMemories) spares.length = 0;
   if (memories >= mostMemories) return plainStorage(length);
   try {
     // It never grows: once any buffer has been detached, V8 checks for that at each access to every typed array.
