@@ -9,6 +9,8 @@ import { FinishedRun } from "./finished-run.ts";
 
 /** The most values held at once. A study with more is read in several passes. */
 const WINDOW_VALUES = 4_000_000;
+/** One at a time, half of a pass would be spent waiting for files. */
+const FILES_AT_ONCE = 16;
 /** Finer than a figure can show. */
 const MOST_STEPS = 250;
 
@@ -57,9 +59,13 @@ export class Findings {
   /** @param most Takes only so many from each group. */
   async *runs(where?: Labels, most = this.design.runs): AsyncGenerator<FinishedRun> {
     for (const group of this.groups(where)) {
-      for (let number = 0; number < Math.min(most, this.design.runs); number++) {
-        const run = await this.run(group, number);
-        if (run) yield run;
+      const count = Math.min(most, this.design.runs);
+      const atOnce = Math.min(FILES_AT_ONCE, Math.ceil(WINDOW_VALUES / (group.generations + 1) / this.series.length));
+      for (let first = 0; first < count; first += atOnce) {
+        const reads = Array.from({ length: Math.min(atOnce, count - first) }, (_, next) =>
+          this.run(group, first + next),
+        );
+        for (const run of await Promise.all(reads)) if (run) yield run;
       }
     }
   }
