@@ -58,10 +58,12 @@ export class NodeTable {
     if (capacity > this.storage.words[CAPACITY]) this.move(capacity);
   }
 
-  /** From now on the kernel runs as WebAssembly, while the thread has fewer than so many memories. */
+  /** From now on the kernel runs as WebAssembly, unless the thread's forests have so many memories already. */
   compile(mostMemories: number): void {
-    this.allocate = (length) => compiledStorage(length, mostMemories);
-    if (hasMemory(mostMemories)) this.move(Math.max(this.storage.words[CAPACITY], LEAST_COMPILED_CAPACITY));
+    if (!hasMemory(mostMemories)) return;
+    // Outgrown memories count until they are collected, which should not cost a growing forest its own.
+    this.allocate = (length) => compiledStorage(length, 2 * mostMemories);
+    this.move(Math.max(this.storage.words[CAPACITY], LEAST_COMPILED_CAPACITY));
   }
 
   /** Gives a small WebAssembly memory back. Whoever still uses the table then finds the same nodes in a plain array. */

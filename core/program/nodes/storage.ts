@@ -42,7 +42,7 @@ export function recycle(storage: Storage): void {
 /**
  * In a WebAssembly memory of its own. One that is used again still holds its old words. Where none is to be had, as
  * past 4 GB, the same kernel runs uncompiled.
- * @param mostMemories For all of this thread's forests. Problems need some too, and cannot do without.
+ * @param mostMemories For all of this thread's forests. It leaves addresses for problems, which have no other way.
  */
 export function compiledStorage(length: number, mostMemories: number): Storage {
   const pages = Math.ceil(length / PAGE_WORDS);

@@ -15,7 +15,7 @@ const WILD_PLACE = /<(?:\w+:)?(?:c|row)\s[^<>]*?(?<=\s)r=["'](?![A-Za-z]{0,3}1?\
 const REMARK = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?:\?>|$)/gs;
 /** The library searches the whole file at each. */
 const BROKEN_TAG = /<(?!!|\/?[\w:.-]{1,100}(?:\s+[\w:.-]{1,100}\s*=\s*(?:"[^"<]*"|'[^'<]*')){0,100}\s*\/?>)/;
-/** Where the workbook says that one of the parts is which the library reads. */
+/** The kind and path of each part that the library reads. */
 const PART =
   /<(?:\w+:)?Relationship\s(?=[^<>]*\/(worksheet|sharedStrings|styles)["'])[^<>]*?\bTarget=["'](\/?)([^"'<>]*)/g;
 const SHEET_DATA = /<(?:\w+:)?sheetData[\s/>]/;
