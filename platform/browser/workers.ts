@@ -8,7 +8,10 @@ export function availableParallelism(): number {
   return navigator.hardwareConcurrency;
 }
 
-/** The WebAssembly memories that one thread's forests may have, or twice that as they grow. A page and all its workers have addresses for about 120. */
+/**
+ * The WebAssembly memories that one thread's forests may have, or twice that as they grow. A page and all its workers
+ * have addresses for about 120.
+ */
 export const FOREST_MEMORIES =
   "document" in globalThis ? 16 : Math.min(16, Math.floor(24 / (globalThis.navigator?.hardwareConcurrency ?? 1)));
 

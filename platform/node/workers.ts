@@ -16,7 +16,10 @@ export function availableParallelism(): number {
   return Math.min(cores(), mostThreads);
 }
 
-/** The WebAssembly memories that one thread's forests may have, or twice that as they grow. A process has addresses for some 13,000. */
+/**
+ * The WebAssembly memories that one thread's forests may have, or twice that as they grow. A process has addresses for
+ * some 13,000.
+ */
 export const FOREST_MEMORIES = limit ? 0 : Math.min(64, Math.floor(4096 / cores()));
 
 export const startThread = (listener: ThreadListener): Thread => start("./thread.js", listener);

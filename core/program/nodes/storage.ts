@@ -48,9 +48,11 @@ export function compiledStorage(length: number, mostMemories: number): Storage {
   const pages = Math.ceil(length / PAGE_WORDS);
   const spare = spares.findLastIndex(({ words }) => words.length === pages * PAGE_WORDS);
   if (spare >= 0) return spares.splice(spare, 1)[0];
-  // Once they are collected, there is room for one that fits.
-  if (memories >= mostMemories) spares.length = 0;
-  if (memories >= mostMemories) return plainStorage(length);
+  if (memories >= mostMemories) {
+    // Once they are collected, there is room for one that fits.
+    spares.length = 0;
+    return plainStorage(length);
+  }
   try {
     // It never grows: once any buffer has been detached, V8 checks for that at each access to every typed array.
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
