@@ -1,6 +1,6 @@
 import { messageOf } from "../core/input-error.ts";
 import { type Design, nameOf, type PlannedRun, plannedRunOf } from "./design/design.ts";
-import { forEachInPool, type RunPool, trySerialize } from "./run-pool.ts";
+import { forEachInPool, type RunPool, withoutOwnCode } from "./run-pool.ts";
 import { type RunRecord, sameRecord } from "./saved/run-record.ts";
 import type { StudyFolder } from "./saved/study-folder.ts";
 
@@ -90,7 +90,7 @@ export async function makeRuns(
   }
   const doubtful = [...samples.values()]
     .map(({ planned }) => planned)
-    .filter((planned) => folder.fromOtherVersion || hasOwnCode(planned));
+    .filter((planned) => folder.fromOtherVersion || !withoutOwnCode(planned.experiment));
   await forEachInPool(pool, doubtful, confirm, signal);
   signal.throwIfAborted();
   await folder.confirm();
@@ -102,9 +102,4 @@ export async function makeRuns(
   await forEachInPool(pool, missing(), attempt, signal);
   signal.throwIfAborted();
   return failures.sort((a, b) => a.group - b.group || a.run - b.run);
-}
-
-function hasOwnCode({ experiment }: PlannedRun): boolean {
-  const serialized = trySerialize(experiment);
-  return !serialized || serialized.module !== undefined;
 }

@@ -52,8 +52,8 @@ export function recordOn(place: Placement): RunPool["record"] {
  * the thread's copy scores alike, and can end a stuck one.
  */
 const recordOnThread: RunPool["record"] = async (experiment, listener) => {
-  const described = trySerialize(experiment);
-  if (!described || described.module) return recordOn(onThreads(1))(experiment, listener);
+  const described = withoutOwnCode(experiment);
+  if (!described) return recordOn(onThreads(1))(experiment, listener);
   const serialized = withSharedTable({ problem: experiment.problem, builtInProblem: true }, described);
   const { port1, port2 } = new MessageChannel();
   const thread = await acquireThread({ serialized, port: port2 }, listener.signal).catch((error) => {
@@ -104,6 +104,12 @@ export function trySerialize(experiment: Experiment): SerializedExperiment | und
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+/** The experiment as it would travel, or nothing if it has any code of the user's own. */
+export function withoutOwnCode(experiment: Experiment): SerializedExperiment | undefined {
+  const serialized = trySerialize(experiment);
+  return serialized?.module ? undefined : serialized;
 }
 
 /**

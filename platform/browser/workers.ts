@@ -1,6 +1,6 @@
 import type { ParentPort, Thread, ThreadListener } from "../threads/thread.ts";
 
-/** The build puts thread.ts here, bundled. As text it passes through any bundler, which a file of its own does not. */
+/** The build puts web-worker.ts here, bundled. As text it passes through any bundler, unlike a file of its own. */
 declare const THREAD_SOURCE: string;
 let threadUrl: string | undefined;
 
